@@ -1,0 +1,43 @@
+import type { RecordProblem, RunCounts, RunPhase } from '../../shared/run.ts';
+
+const PROBLEMS_KEPT = 1000;
+
+function noCounts(): RunCounts {
+  return { read: 0, matched: 0, undecodable: 0, late: 0, failed: 0 };
+}
+
+/** How a run is going. Its producer writes here; whoever shows it looks when `onChange` is called. */
+export class RunReport {
+  readonly counts: RunCounts = noCounts();
+  /** The first few of those that `counts` counts. */
+  readonly problems: RecordProblem[] = [];
+  /** The producer sets the active phases, and the run's owner the final one. */
+  phase: RunPhase = { kind: 'starting' };
+  readonly onChange: () => void;
+  private readonly noticesBySubject = new Map<string, string>();
+
+  constructor(onChange: () => void = () => {}) {
+    this.onChange = onChange;
+  }
+
+  get notices(): string[] {
+    return [...this.noticesBySubject.values()];
+  }
+
+  /** A later notice on the same subject replaces the earlier one, and `undefined` withdraws it. */
+  setNotice(subject: string, text: string | undefined): void {
+    if (text === undefined) this.noticesBySubject.delete(subject);
+    else this.noticesBySubject.set(subject, text);
+  }
+
+  addProblem(kind: RecordProblem['kind'], describe: () => Omit<RecordProblem, 'kind'>): void {
+    if (++this.counts[kind] <= PROBLEMS_KEPT) this.problems.push({ kind, ...describe() });
+  }
+
+  /** For a run that starts over. */
+  reset(): void {
+    Object.assign(this.counts, noCounts());
+    this.problems.length = 0;
+    this.noticesBySubject.clear();
+  }
+}

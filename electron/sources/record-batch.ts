@@ -1,0 +1,103 @@
+export type RecordHeader = readonly [name: string, value: Buffer | null];
+
+/** Turns the position that a source noted for a record's headers into the headers. */
+export type HeaderReader = (bytes: Buffer, start: number) => RecordHeader[];
+
+/** The length of a null key or value, and the timestamp of a record that has none. */
+export const ABSENT = -1;
+
+const KEY_START = 0;
+const KEY_LENGTH = 1;
+const VALUE_START = 2;
+const VALUE_LENGTH = 3;
+const HEADERS_START = 4;
+const SPAN_FIELDS = 5;
+
+/** Consecutive records of one partition, as positions in bytes that stay where they arrived. */
+export class RecordBatch {
+  readonly partition: number;
+  readonly bytes: Buffer;
+  count = 0;
+  /** Nothing is known to follow in this partition, so a merge need not wait for it. */
+  atEnd = false;
+
+  private readonly baseOffset: bigint;
+  private readonly readHeaders: HeaderReader | undefined;
+  private spans: Int32Array;
+  /** Each record's offset delta, then its timestamp. */
+  private numbers: Float64Array;
+
+  constructor(partition: number, bytes: Buffer, baseOffset: bigint, expectedCount = 0, readHeaders?: HeaderReader) {
+    this.partition = partition;
+    this.bytes = bytes;
+    this.baseOffset = baseOffset;
+    this.readHeaders = readHeaders;
+    this.spans = new Int32Array(expectedCount * SPAN_FIELDS);
+    this.numbers = new Float64Array(expectedCount * 2);
+  }
+
+  add(
+    offsetDelta: number,
+    timestamp: number,
+    keyStart: number,
+    keyLength: number,
+    valueStart: number,
+    valueLength: number,
+    headersStart = ABSENT,
+  ): void {
+    const index = this.count++;
+    if (index * 2 === this.numbers.length) this.grow();
+    const { spans, numbers } = this;
+    const at = index * SPAN_FIELDS;
+    spans[at + KEY_START] = keyStart;
+    spans[at + KEY_LENGTH] = keyLength;
+    spans[at + VALUE_START] = valueStart;
+    spans[at + VALUE_LENGTH] = valueLength;
+    spans[at + HEADERS_START] = headersStart;
+    numbers[index * 2] = offsetDelta;
+    numbers[index * 2 + 1] = timestamp;
+  }
+
+  offset(index: number): bigint {
+    return this.baseOffset + BigInt(this.numbers[index * 2]!);
+  }
+
+  timestamp(index: number): number {
+    return this.numbers[index * 2 + 1]!;
+  }
+
+  valueStart(index: number): number {
+    return this.spans[index * SPAN_FIELDS + VALUE_START]!;
+  }
+
+  valueLength(index: number): number {
+    return this.spans[index * SPAN_FIELDS + VALUE_LENGTH]!;
+  }
+
+  /** A view that pins the whole batch, as `value` and `headers` do: copy whatever is kept. */
+  key(index: number): Buffer | null {
+    return this.slice(this.spans[index * SPAN_FIELDS + KEY_START]!, this.spans[index * SPAN_FIELDS + KEY_LENGTH]!);
+  }
+
+  value(index: number): Buffer | null {
+    return this.slice(this.valueStart(index), this.valueLength(index));
+  }
+
+  headers(index: number): RecordHeader[] {
+    const start = this.spans[index * SPAN_FIELDS + HEADERS_START]!;
+    return start === ABSENT || !this.readHeaders ? [] : this.readHeaders(this.bytes, start);
+  }
+
+  private slice(start: number, length: number): Buffer | null {
+    return length === ABSENT ? null : this.bytes.subarray(start, start + length);
+  }
+
+  private grow(): void {
+    const capacity = Math.max(64, this.count * 2);
+    const { spans, numbers } = this;
+    this.spans = new Int32Array(capacity * SPAN_FIELDS);
+    this.spans.set(spans);
+    this.numbers = new Float64Array(capacity * 2);
+    this.numbers.set(numbers);
+  }
+}

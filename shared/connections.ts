@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import type { ErrorInfo } from './errors.ts';
+import type { SqlType } from './types.ts';
+
+const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1).max(200) };
+
+export const kafkaSettingsSchema = z.object({
+  kind: z.literal('kafka'),
+  /** Comma-separated `host:port` addresses, as typed. */
+  bootstrap: z.string().trim().min(1).max(4000),
+  maxBytesPerSecond: z.number().positive().optional(),
+});
+export type KafkaSettings = z.infer<typeof kafkaSettingsSchema>;
+
+/** A connection that the user adds and the workspace keeps. */
+export const savedConnectionSchema = z.discriminatedUnion('kind', [kafkaSettingsSchema.extend(identity)]);
+export type SavedConnection = z.infer<typeof savedConnectionSchema>;
+
+export const SANDBOX = { kind: 'sandbox', id: 'sandbox', name: 'Sandbox' } as const;
+export type Connection = SavedConnection | typeof SANDBOX;
+
+export interface TopicInfo {
+  readonly name: string;
+  readonly partitions: number;
+  readonly internal: boolean;
+}
+
+/** A field seen in a sample of a topic. */
+export interface FieldInfo {
+  /** As TIMESTAMP='…' takes it: `ts`, or `meta->ts` when nested. */
+  readonly path: string;
+  readonly type: SqlType;
+  /** Its sampled values read as ISO-8601 text or as plausible epoch times. */
+  readonly holdsTime: boolean;
+}
+
+export type ConnectionCheck =
+  | { readonly kind: 'ok'; readonly brokers: number; readonly topics: number }
+  | { readonly kind: 'failed'; readonly error: ErrorInfo };

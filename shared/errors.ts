@@ -1,0 +1,60 @@
+/** Positions in a text, in UTF-16 units; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export type ErrorCode =
+  | 'SYNTAX'
+  | 'UNSUPPORTED'
+  | 'INVALID_QUERY'
+  | 'UNKNOWN_COLUMN'
+  | 'UNKNOWN_FUNCTION'
+  | 'TYPE_MISMATCH'
+  | 'TYPE_CONFLICT'
+  | 'UNKNOWN_TOPIC'
+  | 'UNKNOWN_CONNECTION'
+  | 'INVALID_ADDRESS'
+  | 'INVALID_RANGE'
+  | 'UNREACHABLE'
+  | 'ADVERTISED_LISTENER'
+  | 'FORBIDDEN'
+  | 'CORRUPT_DATA'
+  | 'LARGE_READ'
+  | 'LIMIT'
+  | 'FILE'
+  | 'RUN_LOST'
+  | 'INTERNAL';
+
+/** An error as plain data, which is all that survives IPC. */
+export interface ErrorInfo {
+  readonly code: ErrorCode;
+  readonly message: string;
+  /** The next step for the user. */
+  readonly hint?: string;
+  readonly span?: Span;
+}
+
+export class RiffleError extends Error implements ErrorInfo {
+  readonly code: ErrorCode;
+  readonly hint?: string;
+  readonly span?: Span;
+
+  constructor(code: ErrorCode, message: string, details: { hint?: string; span?: Span; cause?: unknown } = {}) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.hint = details.hint;
+    this.span = details.span;
+  }
+}
+
+export function toErrorInfo(error: unknown): ErrorInfo {
+  if (error instanceof RiffleError) {
+    return { code: error.code, message: error.message, hint: error.hint, span: error.span };
+  }
+  return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };
+}
+
+export function assertNever(value: never): never {
+  throw new RiffleError('INTERNAL', `Unhandled case: ${JSON.stringify(value)}`);
+}

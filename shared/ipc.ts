@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { type ConnectionCheck, type FieldInfo, savedConnectionSchema, type TopicInfo } from './connections.ts';
+import type { ErrorInfo } from './errors.ts';
+import type { ChartData, RowPage } from './result.ts';
+import { queryRequestSchema, type RecordProblem, type RunStatus } from './run.ts';
+import { tabsSchema, type Workspace } from './workspace.ts';
+
+const id = z.string().min(1).max(100);
+const index = z.number().int().nonnegative();
+
+/** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
+export const callInputs = {
+  'workspace.load': z.object({}),
+  'workspace.saveTabs': tabsSchema,
+  'connection.save': savedConnectionSchema,
+  'connection.remove': z.object({ connectionId: id }),
+  'connection.test': savedConnectionSchema,
+  'connection.topics': z.object({ connectionId: id }),
+  /** Samples the topic that the query in `span` reads. */
+  'query.fields': queryRequestSchema.pick({ text: true, span: true }).extend({ connectionId: id }),
+  'run.start': z.object({ runId: id, connectionId: id, query: queryRequestSchema }),
+  'run.stop': z.object({ runId: id }),
+  'run.close': z.object({ runId: id }),
+  'run.rows': z.object({ runId: id, start: index, count: index.max(1000) }),
+  'run.chart': z.object({ runId: id, measure: index.optional() }),
+  'run.problems': z.object({ runId: id }),
+  /** Main asks where to save, so the window never names a path. */
+  'run.export': z.object({ runId: id, suggestedName: z.string().max(200) }),
+  'run.cancelExport': z.object({ runId: id }),
+};
+
+export type ExportOutcome =
+  { readonly kind: 'saved'; readonly path: string; readonly rows: number } | { readonly kind: 'cancelled' };
+
+interface CallOutputs {
+  /** `problem` says that the saved file could not be used, and where it now lies. */
+  'workspace.load': { workspace: Workspace; problem?: ErrorInfo };
+  'connection.test': ConnectionCheck;
+  'connection.topics': readonly TopicInfo[];
+  'query.fields': readonly FieldInfo[];
+  'run.rows': RowPage;
+  'run.chart': ChartData;
+  'run.problems': readonly RecordProblem[];
+  'run.export': ExportOutcome;
+}
+
+export interface Events {
+  /** Coalesced: a few dozen a second at most. */
+  'run.changed': { runId: string; status: RunStatus };
+  'run.exportProgress': { runId: string; rows: number; total: number };
+}
+
+export type CallName = keyof typeof callInputs;
+export type CallInput<Name extends CallName> = z.infer<(typeof callInputs)[Name]>;
+export type CallOutput<Name extends CallName> = Name extends keyof CallOutputs ? CallOutputs[Name] : undefined;
+
+/** Electron keeps only the message of a thrown error, so failures travel as values. */
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; error: ErrorInfo };
+
+/** What the preload script puts at `window.riffle`. */
+export interface Bridge {
+  call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Reply<CallOutput<Name>>>;
+  /** Returns the function that unsubscribes. */
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void;
+}

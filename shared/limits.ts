@@ -1,0 +1,26 @@
+import { RiffleError, type Span } from './errors.ts';
+
+const MiB = 1024 * 1024;
+
+/** Every stated limit. docs/limits.md explains each one. */
+export const LIMITS = {
+  queryLength: { name: 'query length', max: 1_000_000, unit: 'characters' },
+  expressionDepth: { name: 'expression nesting', max: 200, unit: 'levels' },
+  recordSize: { name: 'record size', max: 128 * MiB, unit: 'bytes' },
+  batchSize: { name: 'decompressed batch size', max: 256 * MiB, unit: 'bytes' },
+  jsonDepth: { name: 'JSON nesting', max: 500, unit: 'levels' },
+  columns: { name: 'result columns', max: 5_000, unit: 'columns' },
+  windowsPerRecord: { name: 'windows per record', max: 10_000, unit: 'windows' },
+  operatorState: { name: 'operator state', max: 1536 * MiB, unit: 'bytes' },
+  tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
+  spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },
+} as const;
+
+export type LimitName = keyof typeof LIMITS;
+
+/** `subject` starts the sentence: "The query", "Line 7 of a.ndjson". */
+export function limitError(limit: LimitName, subject: string, details?: { hint?: string; span?: Span }): RiffleError {
+  const { name, max, unit } = LIMITS[limit];
+  const amount = unit === 'bytes' ? `${(max / MiB).toLocaleString('en')} MiB` : `${max.toLocaleString('en')} ${unit}`;
+  return new RiffleError('LIMIT', `${subject} is past the limit on ${name} (${amount}).`, details);
+}

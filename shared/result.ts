@@ -1,0 +1,67 @@
+import type { Cell } from './cell.ts';
+import type { SqlType } from './types.ts';
+
+export interface Column {
+  readonly name: string;
+  readonly type: SqlType;
+  /** `time` holds epoch milliseconds; `measure` is a number computed from an aggregate, fit to chart. */
+  readonly role?: 'time' | 'measure';
+  /** Found in the records by `SELECT *`. JSON output leaves it out where missing, and prints null for other columns. */
+  readonly discovered?: true;
+}
+
+/** A log of appended rows, or a table whose rows are upserted and deleted by key. */
+export type ResultShape =
+  | { readonly kind: 'log' }
+  | {
+      readonly kind: 'table';
+      /** When present, each row's key starts with its window's start, and the group's values follow. */
+      readonly window?: WindowInfo;
+      /** Only this many rows show, the first in key order. */
+      readonly limit?: number;
+    };
+
+export interface WindowInfo {
+  readonly sizeMs: number;
+  readonly advanceMs: number;
+  /** The field that gives event time; absent when it is the record's timestamp. */
+  readonly timeField?: string;
+}
+
+/** The record behind a row. */
+export interface RecordOrigin {
+  readonly partition: number;
+  readonly offset: string;
+  readonly timestamp: number | null;
+  readonly key: Cell;
+  readonly headers: readonly (readonly [name: string, value: Cell])[];
+  readonly tombstone: boolean;
+}
+
+export interface Row {
+  /** In column order. Shorter than the columns when some were discovered after this row. */
+  readonly cells: readonly Cell[];
+  /** A log row's record. */
+  readonly origin?: RecordOrigin;
+  /** A table row's key. */
+  readonly key?: readonly Cell[];
+}
+
+export interface RowPage {
+  /** The `RunStatus.version` that these rows belong to. */
+  readonly version: number;
+  readonly start: number;
+  readonly rows: readonly Row[];
+}
+
+export interface ChartData {
+  readonly version: number;
+  /** The index of the column that is drawn. */
+  readonly measure: number;
+  /** Window starts, ascending. */
+  readonly times: readonly number[];
+  /** One per group, in key order; `null` where the group has no row in a window. */
+  readonly series: readonly { readonly label: string; readonly values: readonly (number | null)[] }[];
+  /** Smaller groups and older windows that were left out to keep the chart readable. */
+  readonly omitted: { readonly series: number; readonly windows: number };
+}

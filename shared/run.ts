@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Cell } from './cell.ts';
+import type { ErrorInfo } from './errors.ts';
+import { readRangeSchema } from './range.ts';
+import type { Column, ResultShape } from './result.ts';
+
+export const queryRequestSchema = z.object({
+  text: z.string(),
+  /** The part of the text to run, by default all of it. Declarations that come before it apply. */
+  span: z.object({ start: z.number().int().nonnegative(), end: z.number().int().nonnegative() }).optional(),
+  range: readRangeSchema,
+  /** A `FieldInfo.path` that gives event time, for a source whose declaration names no TIMESTAMP. */
+  timeField: z.string().optional(),
+  /** A read estimated above this fails with LARGE_READ, so that the user can be asked. */
+  askAboveBytes: z.number().positive().optional(),
+});
+export type QueryRequest = z.infer<typeof queryRequestSchema>;
+
+export interface RunCounts {
+  read: number;
+  /** Passed the WHERE clause. */
+  matched: number;
+  undecodable: number;
+  /** Arrived after a window's grace period. */
+  late: number;
+  /** An expression failed on the record, and gave NULL. */
+  failed: number;
+}
+
+export interface RecordProblem {
+  readonly kind: 'undecodable' | 'failed';
+  /** In the source's own terms: "orders, partition 2, offset 17" or "clicks.ndjson, line 18". */
+  readonly position: string;
+  readonly cause: string;
+  readonly key: Cell;
+  /** Text, or bytes where it is not UTF-8. Holds only the start of a value when `truncated`. */
+  readonly value: Cell;
+  readonly truncated: boolean;
+}
+
+export type RunPhase =
+  | { readonly kind: 'starting' }
+  /** `fraction` of the way to the end positions that were fixed at the start. */
+  | { readonly kind: 'reading'; readonly fraction: number }
+  | { readonly kind: 'live' }
+  /** Held up, by a lost broker or a full store. */
+  | { readonly kind: 'waiting'; readonly reason: string }
+  | { readonly kind: 'done' }
+  | { readonly kind: 'stopped' }
+  | { readonly kind: 'failed'; readonly error: ErrorInfo };
+
+/** All that the window knows of a run, short of its rows. */
+export interface RunStatus {
+  readonly phase: RunPhase;
+  /** Rises whenever rows or columns change. */
+  readonly version: number;
+  /** Rises when the run starts over and its earlier rows are gone. */
+  readonly generation: number;
+  readonly shape?: ResultShape;
+  readonly columns: readonly Column[];
+  readonly rowCount: number;
+  readonly counts: Readonly<RunCounts>;
+  readonly recordsPerSecond: number;
+  readonly elapsedMs: number;
+  /** What a reader of the result must know, such as a field that no record had. */
+  readonly notices: readonly string[];
+}
+
+export function isActive({ kind }: RunPhase): boolean {
+  return kind !== 'done' && kind !== 'stopped' && kind !== 'failed';
+}

@@ -1,0 +1,43 @@
+export type SqlType =
+  | { readonly kind: 'BOOLEAN' | 'INT' | 'DOUBLE' | 'STRING' | 'BYTES' | 'DATE' | 'TIME' | 'TIMESTAMP' }
+  /** An inferred BIGINT is `unbounded`: nobody chose 64 bits for it, so its arithmetic never wraps. */
+  | { readonly kind: 'BIGINT'; readonly unbounded?: true }
+  /** An inferred DECIMAL has no `digits`: it holds any number exactly. */
+  | { readonly kind: 'DECIMAL'; readonly digits?: DecimalDigits }
+  | { readonly kind: 'ARRAY'; readonly element: SqlType }
+  | { readonly kind: 'MAP'; readonly key: SqlType; readonly value: SqlType }
+  | { readonly kind: 'STRUCT'; readonly fields: readonly StructField[] }
+  /** The NULL literal, or a field that has held nothing else so far. */
+  | { readonly kind: 'NULL' }
+  /** An undeclared field whose values have no one scalar type: objects, arrays or a mixture. */
+  | { readonly kind: 'JSON' };
+
+export interface DecimalDigits {
+  readonly precision: number;
+  readonly scale: number;
+}
+
+export interface StructField {
+  readonly name: string;
+  readonly type: SqlType;
+}
+
+export function isNumeric({ kind }: SqlType): boolean {
+  return kind === 'INT' || kind === 'BIGINT' || kind === 'DECIMAL' || kind === 'DOUBLE';
+}
+
+/** The type as messages and column headers show it. */
+export function typeName(type: SqlType): string {
+  switch (type.kind) {
+    case 'DECIMAL':
+      return type.digits ? `DECIMAL(${type.digits.precision}, ${type.digits.scale})` : 'DECIMAL';
+    case 'ARRAY':
+      return `ARRAY<${typeName(type.element)}>`;
+    case 'MAP':
+      return `MAP<${typeName(type.key)}, ${typeName(type.value)}>`;
+    case 'STRUCT':
+      return `STRUCT<${type.fields.map((field) => `${field.name} ${typeName(field.type)}`).join(', ')}>`;
+    default:
+      return type.kind;
+  }
+}
