@@ -1,0 +1,17 @@
+import { Command } from 'commander';
+import { exitOnStopRequest, runScript, SetupError } from '../commands.ts';
+import { wholeNumber } from '../options.ts';
+import { startBroker } from './broker.ts';
+
+const { port } = new Command('npm run -s kafka --')
+  .description('Runs a throwaway Apache Kafka broker on 127.0.0.1 until it is interrupted.')
+  .option('--port <N>', 'the port to listen on; 0 picks a free one', wholeNumber(0, 65_535), 9092)
+  .parse()
+  .opts<{ port: number }>();
+
+await runScript(async () => {
+  exitOnStopRequest(0);
+  const broker = await startBroker({ port });
+  console.log(`Kafka is ready on ${broker.address}`);
+  throw new SetupError(`Kafka stopped by itself. Its log ends:\n${await broker.ended}`);
+});

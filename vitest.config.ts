@@ -1,0 +1,25 @@
+import { defineConfig } from 'vitest/config';
+
+const ROOTS = '{bench,electron,renderer,scripts,shared}';
+const KAFKA_TESTS = `${ROOTS}/**/*.kafka.test.ts`;
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: { name: 'unit', include: [`${ROOTS}/**/*.test.{ts,tsx}`], exclude: [KAFKA_TESTS], testTimeout: 30_000 },
+      },
+      {
+        test: {
+          name: 'kafka',
+          include: [KAFKA_TESTS],
+          globalSetup: 'scripts/kafka/global-setup.ts',
+          // Some tests assert that the broker gained no topic or group, which a neighbour would upset.
+          fileParallelism: false,
+          testTimeout: 60_000,
+          hookTimeout: 120_000,
+        },
+      },
+    ],
+  },
+});
