@@ -1,0 +1,50 @@
+import { Decimal } from 'decimal.js';
+import { type Cell, cellText, type NumberCell } from '../../shared/cell.ts';
+
+const KIND_RANKS = { missing: 0, null: 1, boolean: 2, number: 3, string: 4, json: 5, bytes: 6 };
+
+function kindRank(cell: Cell): number {
+  if (cell === undefined) return KIND_RANKS.missing;
+  if (cell === null) return KIND_RANKS.null;
+  return KIND_RANKS[typeof cell === 'object' ? cell.kind : (typeof cell as 'boolean' | 'number' | 'string')];
+}
+
+function compareDoubles(a: number, b: number): number {
+  return a < b ? -1 : a > b ? 1 : Number(Number.isNaN(a)) - Number(Number.isNaN(b));
+}
+
+function compareNumbers(a: number | NumberCell, b: number | NumberCell): number {
+  const [left, right] = [cellText(a), cellText(b)];
+  // Rounding keeps order, so only numbers that round to one double need all their digits.
+  return compareDoubles(Number(left), Number(right)) || (left === right ? 0 : new Decimal(left).cmp(right));
+}
+
+/** By code point, which is the order of UTF-8 bytes and the same in every locale. `<` would compare UTF-16 units. */
+function compareText(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  for (let index = 0; index < shared; index++) {
+    const difference = (a.codePointAt(index) as number) - (b.codePointAt(index) as number);
+    if (difference !== 0) return difference;
+  }
+  return a.length - b.length;
+}
+
+/** Missing, null, booleans, numbers by exact value with NaN last, text, JSON, bytes. */
+export function compareCells(a: Cell, b: Cell): number {
+  if (a === b) return 0;
+  if (typeof a === 'number' && typeof b === 'number') return compareDoubles(a, b);
+  if (typeof a === 'string' && typeof b === 'string') return compareText(a, b);
+  const rank = kindRank(a);
+  if (rank !== kindRank(b)) return rank - kindRank(b);
+  if (rank === KIND_RANKS.number) return compareNumbers(a as number | NumberCell, b as number | NumberCell);
+  return compareText(cellText(a ?? ''), cellText(b ?? ''));
+}
+
+/** The keys of one table all have one length. */
+export function compareKeys(a: readonly Cell[], b: readonly Cell[]): number {
+  for (let index = 0; index < a.length; index++) {
+    const order = compareCells(a[index], b[index]);
+    if (order !== 0) return order;
+  }
+  return 0;
+}

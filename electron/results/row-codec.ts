@@ -1,0 +1,57 @@
+import { deserialize, serialize } from 'node:v8';
+import type { Cell } from '../../shared/cell.ts';
+import type { RecordOrigin, Row } from '../../shared/result.ts';
+
+const BYTES_PER_CELL = 16;
+const ORIGIN_FIELDS = 6;
+
+type OriginFields = [number, string, number | null, Cell, RecordOrigin['headers'], boolean];
+
+function cellSize(cell: Cell): number {
+  if (typeof cell === 'string') return BYTES_PER_CELL + cell.length;
+  if (typeof cell !== 'object' || cell === null) return BYTES_PER_CELL;
+  return BYTES_PER_CELL + (cell.kind === 'bytes' ? cell.hex : cell.text).length;
+}
+
+/** Roughly the bytes that a log row holds. */
+export function rowSize({ cells, origin }: Row): number {
+  let size = BYTES_PER_CELL;
+  for (const cell of cells) size += cellSize(cell);
+  if (!origin) return size;
+  for (const [name, value] of origin.headers) size += name.length + cellSize(value);
+  return size + cellSize(origin.key);
+}
+
+/** V8's format keeps every value as it is, which JSON would not. It writes one flat array far faster than objects. */
+export function encodeRows(rows: readonly Row[]): Buffer {
+  const values: unknown[] = [];
+  for (const { cells, origin } of rows) {
+    values.push(cells.length);
+    for (const cell of cells) values.push(cell);
+    if (origin) {
+      values.push(origin.partition, origin.offset, origin.timestamp, origin.key, origin.headers, origin.tombstone);
+    } else {
+      values.push(null);
+    }
+  }
+  return serialize(values);
+}
+
+export function decodeRows(bytes: Buffer): Row[] {
+  const values: unknown[] = deserialize(bytes);
+  const rows: Row[] = [];
+  let at = 0;
+  while (at < values.length) {
+    const originAt = at + 1 + (values[at] as number);
+    const cells = values.slice(at + 1, originAt) as Cell[];
+    if (values[originAt] === null) {
+      at = originAt + 1;
+      rows.push({ cells });
+    } else {
+      at = originAt + ORIGIN_FIELDS;
+      const [partition, offset, timestamp, key, headers, tombstone] = values.slice(originAt, at) as OriginFields;
+      rows.push({ cells, origin: { partition, offset, timestamp, key, headers, tombstone } });
+    }
+  }
+  return rows;
+}
