@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
+import { terminateWhenOrphaned } from './orphan.mjs';
 
 /** A failure whose message says all that a developer needs, so it is shown without a stack. */
 export class SetupError extends Error {}
@@ -59,6 +60,7 @@ export function exitOnStopRequest(status: number): void {
 
 /** The body of a script, which resolves to its exit status. */
 export async function runScript(main: () => Promise<number>): Promise<void> {
+  terminateWhenOrphaned();
   try {
     process.exitCode = await main();
   } catch (error) {

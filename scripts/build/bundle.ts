@@ -1,0 +1,90 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { build, type InlineConfig, mergeConfig, type Rolldown } from 'vite';
+import { ROOT } from '../root.mjs';
+import type { Target } from './freshness.mjs';
+import type { OutputFile } from './publish.ts';
+
+/** Packages that load a binary from beside their own code. All others are bundled, which makes start-up quicker. */
+const NATIVE_PACKAGES = ['electron', '@node-rs/crc32', 'lz4-napi', 'snappy'];
+
+const COMMON: InlineConfig = {
+  root: ROOT,
+  configFile: false,
+  envDir: false,
+  publicDir: false,
+  // Vite prints anything below a warning on standard output.
+  logLevel: 'warn',
+  // One flat folder, so that `import.meta.url` means the same place in every chunk.
+  build: { write: false, assetsDir: '', reportCompressedSize: false },
+};
+
+const CONFIGS: Record<Target, () => InlineConfig[]> = {
+  cli: () => [forNode(['electron/cli/main.ts'])],
+  app: () => [
+    forNode(['electron/app/main.ts', 'electron/app/run-process.ts']),
+    // A sandboxed preload is a single CommonJS file.
+    forNode(['electron/app/preload.ts'], { format: 'cjs', entryFileNames: '[name].cjs', codeSplitting: false }),
+  ],
+  renderer: () => [
+    {
+      root: join(ROOT, 'renderer'),
+      base: './',
+      plugins: [react()],
+      build: {
+        target: 'esnext',
+        modulePreload: { polyfill: false },
+        // The content security policy would refuse a data: URL.
+        assetsInlineLimit: 0,
+        // The window loads from disk, where a large chunk costs little.
+        chunkSizeWarningLimit: 4000,
+      },
+    },
+  ],
+  bench: () => [forNode(readdirSync(join(ROOT, 'bench/programs')).map((name) => `bench/programs/${name}`))],
+};
+
+function forNode(entries: readonly string[], output: Rolldown.OutputOptions = {}): InlineConfig {
+  return {
+    ssr: { noExternal: true, external: NATIVE_PACKAGES },
+    build: {
+      ssr: true,
+      target: 'node20',
+      rolldownOptions: {
+        input: entries.map((entry) => join(ROOT, entry)),
+        // A lazy chunk that imported shared code from its entry would deadlock with a top-level await there.
+        preserveEntrySignatures: 'strict',
+        checks: { pluginTimings: false },
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', ...output },
+      },
+    },
+  };
+}
+
+/** Builds in memory. */
+export async function bundle(target: Target): Promise<OutputFile[]> {
+  const files: OutputFile[] = [];
+  for (const config of CONFIGS[target]()) {
+    const { output } = (await buildForProduction(mergeConfig(COMMON, config))) as Rolldown.RolldownOutput;
+    for (const file of output) {
+      const name = file.fileName;
+      const content = file.type === 'chunk' ? file.code : file.source;
+      const isNodeEntry = config.ssr !== undefined && file.type === 'chunk' && file.isEntry;
+      files.push({ name, content, isEntry: isNodeEntry || name.endsWith('.html') });
+    }
+  }
+  return files;
+}
+
+/** Vite both reads and sets NODE_ENV: a test runner's value must not reach the bundle, nor Vite's the tests. */
+async function buildForProduction(config: InlineConfig): ReturnType<typeof build> {
+  const { NODE_ENV } = process.env;
+  process.env.NODE_ENV = 'production';
+  try {
+    return await build(config);
+  } finally {
+    if (NODE_ENV === undefined) delete process.env.NODE_ENV;
+    else process.env.NODE_ENV = NODE_ENV;
+  }
+}
