@@ -2,7 +2,7 @@ import type { RecordProblem, RunCounts, RunPhase } from '../../shared/run.ts';
 
 const PROBLEMS_KEPT = 1000;
 
-function noCounts(): RunCounts {
+export function noCounts(): RunCounts {
   return { read: 0, matched: 0, undecodable: 0, late: 0, failed: 0 };
 }
 

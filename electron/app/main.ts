@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import { app, type BrowserWindow, dialog, ipcMain, Menu, session } from 'electron';
+import { toErrorInfo } from '../../shared/errors.ts';
+import { RunManager } from '../runs/run-manager.ts';
+import { defaultUserDataDir } from '../workspace/user-data.ts';
+import { WorkspaceStore } from '../workspace/workspace-store.ts';
+import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
+import { Connections } from './connections.ts';
+import { dispatch } from './dispatcher.ts';
+import { exportDialog } from './export-dialog.ts';
+import { createHandlers } from './handlers.ts';
+import { applicationMenu } from './menu.ts';
+import { PAGE_URL, preparePageSession, registerPageScheme } from './page-session.ts';
+import { spawnRun } from './spawn-run.ts';
+import { createWindow } from './window.ts';
+
+function finishBeforeQuitting(finish: () => Promise<unknown>): void {
+  // By now the window has closed, so the page's last save has arrived.
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void finish().finally(() => app.exit());
+  });
+}
+
+function bringForward(window: BrowserWindow): void {
+  if (window.isDestroyed()) return;
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}
+
+async function start(userDataDir: string): Promise<void> {
+  const [store] = await Promise.all([WorkspaceStore.open(userDataDir), app.whenReady()]);
+  preparePageSession(session.defaultSession);
+  Menu.setApplicationMenu(applicationMenu());
+
+  const window = createWindow(() => void runs.closeRuns());
+  const page = window.webContents;
+  const connections = new Connections(store);
+  const runs: RunManager = new RunManager(spawnRun, (name, event) => {
+    if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
+  });
+  const handlers = createHandlers({ store, connections, runs, chooseExportPath: exportDialog(window) });
+
+  ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
+    // A save that is sent as the page unloads can outlive its frame.
+    const fromOwnPage = sender === page && (senderFrame === null || senderFrame.url === PAGE_URL);
+    return dispatch(handlers, { fromOwnPage, name, input });
+  });
+  app.on('second-instance', () => bringForward(window));
+  finishBeforeQuitting(() => {
+    connections.close();
+    return Promise.allSettled([store.flush(), runs.shutDown()]);
+  });
+
+  page.once('did-finish-load', () => runs.warmUp());
+  // Chromium reports a failed load itself, and a reload or a quit may well cut this one short.
+  window.loadURL(PAGE_URL).catch(() => {});
+}
+
+const userDataDir = resolve(app.commandLine.getSwitchValue('user-data-dir') || defaultUserDataDir());
+app.setPath('userData', userDataDir);
+
+// The lock belongs to the user-data folder, so no two processes ever write one workspace.
+if (app.requestSingleInstanceLock()) {
+  // Chromium would otherwise look for a proxy on the network.
+  app.commandLine.appendSwitch('no-proxy-server');
+  registerPageScheme();
+  start(userDataDir).catch((error: unknown) => {
+    dialog.showErrorBox('Riffle could not start', toErrorInfo(error).message);
+    app.exit(1);
+  });
+} else {
+  console.error(`Riffle is already open on ${userDataDir}.`);
+  app.quit();
+}

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { net, protocol, type Session } from 'electron';
+import { RENDERER_FOLDER } from './paths.ts';
+
+const SCHEME = 'app';
+const ORIGIN = `${SCHEME}://riffle`;
+export const PAGE_URL = `${ORIGIN}/index.html`;
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  // AG Grid and CodeMirror add style elements, and AG Grid's icons are data: URLs.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** Must be called before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+async function serveFile({ url }: Request): Promise<Response> {
+  // Parsing a URL resolves its dot segments, and nothing is decoded here, so the path stays inside the folder.
+  const file = pathToFileURL(join(RENDERER_FOLDER, new URL(url).pathname));
+  const { body, headers } = await net.fetch(file.href);
+  return new Response(body, { headers: [...headers, ['Content-Security-Policy', CONTENT_SECURITY_POLICY]] });
+}
+
+function isPermitted(permission: string): boolean {
+  return permission === 'clipboard-sanitized-write';
+}
+
+/** Serves the built page, and denies it the network, downloads and every permission but copying. */
+export function preparePageSession(session: Session): void {
+  session.protocol.handle(SCHEME, serveFile);
+  session.webRequest.onBeforeRequest({ urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] }, (_, decide) =>
+    decide({ cancel: true }),
+  );
+  session.on('will-download', (event) => event.preventDefault());
+  session.setPermissionCheckHandler((_, permission) => isPermitted(permission));
+  session.setPermissionRequestHandler((_, permission, decide) => decide(isPermitted(permission)));
+  // Chromium downloads a dictionary for each of these languages, even with the checker off.
+  session.setSpellCheckerLanguages([]);
+  session.setSpellCheckerEnabled(false);
+}

@@ -1,0 +1,43 @@
+import { BrowserWindow, nativeTheme } from 'electron';
+import { PAGE_URL } from './page-session.ts';
+import { PRELOAD_SCRIPT } from './paths.ts';
+
+/** A page that crashes again this soon would only go on crashing. */
+const CRASH_LOOP_MS = 5000;
+
+/** The page's own background, which shows before its first paint and while the window is resized. */
+function backgroundColor(): string {
+  return nativeTheme.shouldUseDarkColors ? '#17191d' : '#ffffff';
+}
+
+/** `onPageGone` is called when the page is reloaded or crashes, and has so forgotten its runs. */
+export function createWindow(onPageGone: () => void): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Riffle',
+    width: 1280,
+    height: 800,
+    minWidth: 900,
+    minHeight: 600,
+    backgroundColor: backgroundColor(),
+    autoHideMenuBar: true,
+    webPreferences: { preload: PRELOAD_SCRIPT, sandbox: true, contextIsolation: true, spellcheck: false },
+  });
+  const followTheme = (): void => window.setBackgroundColor(backgroundColor());
+  nativeTheme.on('updated', followTheme);
+  window.once('closed', () => nativeTheme.off('updated', followTheme));
+
+  const page = window.webContents;
+  page.setWindowOpenHandler(() => ({ action: 'deny' }));
+  page.on('will-frame-navigate', (event) => {
+    if (!event.isMainFrame || event.url !== PAGE_URL) event.preventDefault();
+  });
+  page.on('did-navigate', onPageGone);
+
+  let crashedAt = Number.NEGATIVE_INFINITY;
+  page.on('render-process-gone', (_, { reason }) => {
+    onPageGone();
+    if (reason !== 'clean-exit' && performance.now() - crashedAt > CRASH_LOOP_MS) page.reload();
+    crashedAt = performance.now();
+  });
+  return window;
+}

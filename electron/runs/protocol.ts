@@ -1,0 +1,50 @@
+import type { FieldInfo } from '../../shared/connections.ts';
+import { toErrorInfo } from '../../shared/errors.ts';
+import type { Reply } from '../../shared/ipc.ts';
+import type { ChartData, RowPage } from '../../shared/result.ts';
+import type { QueryRequest, RecordProblem, RunStatus } from '../../shared/run.ts';
+import type { SourceSettings } from '../sources/registry.ts';
+
+export type QueryText = Pick<QueryRequest, 'text' | 'span'>;
+
+/** What main may ask of a run's process. A process serves one `start` or one `fields` in its life. */
+export interface RunCalls {
+  fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]>;
+  /** Returns at once. How the run fares, failure included, is told by its status. */
+  start(settings: SourceSettings, query: QueryRequest): void;
+  stop(): Promise<void>;
+  close(): Promise<void>;
+  rows(start: number, count: number): RowPage;
+  chart(measure: number | undefined): ChartData;
+  problems(): readonly RecordProblem[];
+  /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */
+  export(temporaryPath: string, path: string): Promise<number | undefined>;
+  cancelExport(): void;
+}
+
+export type RunCallName = keyof RunCalls;
+
+export interface RunRequest {
+  readonly id: number;
+  readonly name: RunCallName;
+  readonly args: readonly unknown[];
+}
+
+export type RunEvent =
+  | { readonly kind: 'status'; readonly status: RunStatus }
+  | { readonly kind: 'exportProgress'; readonly rows: number; readonly total: number };
+
+export type RunMessage = RunEvent | { readonly kind: 'reply'; readonly id: number; readonly reply: Reply<unknown> };
+
+export async function replyWith<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, error: toErrorInfo(error) };
+  }
+}
+
+/** Carries out one request from main. */
+export async function answer(calls: RunCalls, { id, name, args }: RunRequest): Promise<RunMessage> {
+  return { kind: 'reply', id, reply: await replyWith(() => Reflect.apply(calls[name], calls, args)) };
+}

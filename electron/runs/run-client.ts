@@ -1,0 +1,107 @@
+import { RiffleError } from '../../shared/errors.ts';
+import type { Reply } from '../../shared/ipc.ts';
+import type { RunCallName, RunCalls, RunEvent, RunMessage, RunRequest } from './protocol.ts';
+
+const CLOSE_PATIENCE_MS = 1000;
+
+interface RunProcess {
+  send(request: RunRequest): void;
+  /** Must end a process that is stuck in a loop. */
+  kill(): void;
+}
+
+export type SpawnRun = (on: { message(message: RunMessage): void; exit(code: number | null): void }) => RunProcess;
+
+export function runLost(message: string, hint = 'Run the query again.'): RiffleError {
+  return new RiffleError('RUN_LOST', message, { hint });
+}
+
+/** Main's end of one run's process. Every call settles, however the process ends. */
+export class RunClient {
+  onEvent: (event: RunEvent) => void = () => {};
+  onLost: (error: RiffleError) => void = () => {};
+  /** Why there is no process to talk to any more. */
+  lost: RiffleError | undefined;
+  readonly exited: Promise<void>;
+
+  private readonly process: RunProcess;
+  private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();
+  private requests = 0;
+
+  constructor(spawn: SpawnRun) {
+    let markExited = (): void => {};
+    this.exited = new Promise((resolve) => {
+      markExited = resolve;
+    });
+    this.process = spawn({
+      message: (message) => this.receive(message),
+      exit: (code) => {
+        this.lose(
+          runLost(
+            `The query's process ended unexpectedly (exit code ${code}), and its rows with it.`,
+            'It may have run out of memory. Run the query again, over a shorter range or with fewer groups.',
+          ),
+        );
+        markExited();
+      },
+    });
+  }
+
+  async call<Name extends RunCallName>(
+    name: Name,
+    ...args: Parameters<RunCalls[Name]>
+  ): Promise<Awaited<ReturnType<RunCalls[Name]>>> {
+    if (this.lost) throw this.lost;
+    const id = this.requests++;
+    const reply = await new Promise<Reply<unknown>>((resolve) => {
+      this.pending.set(id, resolve);
+      this.process.send({ id, name, args });
+    });
+    if (!reply.ok) throw new RiffleError(reply.error.code, reply.error.message, reply.error);
+    return reply.value as Awaited<ReturnType<RunCalls[Name]>>;
+  }
+
+  /** Kills the process if `call` is not answered in time. */
+  async within<Value>(millis: number, complaint: RiffleError, call: Promise<Value>): Promise<Value> {
+    const deadline = setTimeout(() => this.kill(complaint), millis);
+    try {
+      return await call;
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  /** Resolves when the process is gone, having given it a moment to take leave of its source. */
+  async close(): Promise<void> {
+    this.onEvent = () => {};
+    this.onLost = () => {};
+    const closed = runLost('The result has been closed.');
+    await Promise.allSettled([this.within(CLOSE_PATIENCE_MS, closed, this.call('close'))]);
+    this.kill(closed);
+    await this.exited;
+  }
+
+  private receive(message: RunMessage): void {
+    if (this.lost) return;
+    if (message.kind === 'reply') {
+      this.pending.get(message.id)?.(message.reply);
+      this.pending.delete(message.id);
+    } else {
+      this.onEvent(message);
+    }
+  }
+
+  private kill(reason: RiffleError): void {
+    if (this.lost) return;
+    this.lose(reason);
+    this.process.kill();
+  }
+
+  private lose(error: RiffleError): void {
+    if (this.lost) return;
+    this.lost = error;
+    for (const settle of this.pending.values()) settle({ ok: false, error });
+    this.pending.clear();
+    this.onLost(error);
+  }
+}

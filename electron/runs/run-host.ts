@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FieldInfo } from '../../shared/connections.ts';
+import { toErrorInfo } from '../../shared/errors.ts';
+import type { ChartData, RowPage } from '../../shared/result.ts';
+import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts';
+import { RunReport } from '../results/run-report.ts';
+import type { ResultSink } from '../results/sink.ts';
+import type { SourceSettings } from '../sources/registry.ts';
+import type { Source } from '../sources/source.ts';
+import { fileError } from '../system/file-error.ts';
+import type { QueryText, RunCalls, RunEvent } from './protocol.ts';
+import { StatusPublisher, type UntimedStatus } from './status-publisher.ts';
+import { StoredResult } from './stored-result.ts';
+import { writeCsv } from './write-csv.ts';
+
+/** How long a stopped engine may take to hand over its last rows before the run is shown as stopped regardless. */
+const FLUSH_MS = 150;
+
+export interface Engine {
+  openSource(settings: SourceSettings): Promise<Source>;
+  runQuery(
+    query: QueryRequest,
+    context: { source: Source; sink: ResultSink; report: RunReport; signal: AbortSignal },
+  ): Promise<void>;
+  sampleFields(query: QueryText, source: Source, signal: AbortSignal): Promise<readonly FieldInfo[]>;
+}
+
+/** What lives in a run's process: one query, its result and its report. */
+export class RunHost implements RunCalls {
+  private readonly engine: Engine;
+  private readonly emit: (event: RunEvent) => void;
+  private readonly result = new StoredResult(() => this.changed());
+  private readonly report = new RunReport(() => this.changed());
+  private readonly reading = new AbortController();
+  private publisher: StatusPublisher | undefined;
+  private finished: Promise<void> = Promise.resolve();
+  private sourceClosed: Promise<unknown> = Promise.resolve();
+  private finalPhase: RunPhase | undefined;
+  private exporting: AbortController | undefined;
+
+  constructor(engine: Engine, emit: (event: RunEvent) => void) {
+    this.engine = engine;
+    this.emit = emit;
+  }
+
+  fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]> {
+    return this.withSource(settings, (source) => this.engine.sampleFields(query, source, this.reading.signal));
+  }
+
+  start(settings: SourceSettings, query: QueryRequest): void {
+    const { result: sink, report } = this;
+    const { signal } = this.reading;
+    this.publisher = new StatusPublisher(
+      () => this.describe(),
+      (status) => this.emit({ kind: 'status', status }),
+    );
+    this.publisher.publish();
+    this.finished = this.withSource(settings, (source) =>
+      this.engine.runQuery(query, { source, sink, report, signal }),
+    ).then(
+      () => this.finish({ kind: signal.aborted ? 'stopped' : 'done' }),
+      (error: unknown) => {
+        const cancelled = signal.aborted && error instanceof Error && error.name === 'AbortError';
+        this.finish(cancelled ? { kind: 'stopped' } : { kind: 'failed', error: toErrorInfo(error) });
+      },
+    );
+  }
+
+  async stop(): Promise<void> {
+    this.reading.abort();
+    await Promise.race([this.finished, sleep(FLUSH_MS)]);
+    if (!this.finalPhase) this.finish({ kind: 'stopped' });
+  }
+
+  async close(): Promise<void> {
+    this.cancelExport();
+    await this.stop();
+    await Promise.all([this.sourceClosed, this.result.close()]);
+  }
+
+  rows(start: number, count: number): RowPage {
+    return { version: this.result.version, start, rows: this.result.rows(start, count) };
+  }
+
+  chart(measure: number | undefined): ChartData {
+    return this.result.chartData(measure);
+  }
+
+  problems(): readonly RecordProblem[] {
+    return this.report.problems;
+  }
+
+  export(temporaryPath: string, path: string): Promise<number | undefined> {
+    this.exporting = new AbortController();
+    const { signal } = this.exporting;
+    return this.result.withSnapshot(async (snapshot) => {
+      const total = snapshot.rowCount;
+      try {
+        await writeCsv(snapshot, temporaryPath, signal, (rows) => this.emit({ kind: 'exportProgress', rows, total }));
+        return total;
+      } catch (error) {
+        if (signal.aborted) return undefined;
+        throw fileError(`save ${path}`, error);
+      }
+    });
+  }
+
+  cancelExport(): void {
+    this.exporting?.abort();
+  }
+
+  private async withSource<Value>(settings: SourceSettings, use: (source: Source) => Promise<Value>): Promise<Value> {
+    const source = await this.engine.openSource(settings);
+    try {
+      return await use(source);
+    } finally {
+      // The answer is complete, so a slow or failed goodbye neither delays it nor spoils it.
+      this.sourceClosed = Promise.allSettled([source.close()]);
+    }
+  }
+
+  private changed(): void {
+    this.publisher?.changed(this.result.rowCount);
+  }
+
+  private finish(phase: RunPhase): void {
+    this.finalPhase = phase;
+    this.publisher?.publish();
+  }
+
+  private phase(): RunPhase {
+    if (this.finalPhase) return this.finalPhase;
+    const { obstacle } = this.result;
+    if (!obstacle) return this.report.phase;
+    return { kind: 'waiting', reason: `${obstacle.message} Reading is paused. ${obstacle.hint}` };
+  }
+
+  private describe(): UntimedStatus {
+    const { version, generation, shape, columns, rowCount } = this.result;
+    const { counts, notices } = this.report;
+    return { phase: this.phase(), version, generation, shape, columns, rowCount, counts: { ...counts }, notices };
+  }
+}

@@ -1,0 +1,149 @@
+import type { FieldInfo } from '../../shared/connections.ts';
+import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
+import type { Events, ExportOutcome } from '../../shared/ipc.ts';
+import type { QueryRequest, RunStatus } from '../../shared/run.ts';
+import { noCounts } from '../results/run-report.ts';
+import type { SourceSettings } from '../sources/registry.ts';
+import { ProcessPool } from './process-pool.ts';
+import type { QueryText } from './protocol.ts';
+import { replaceFile } from './replace-file.ts';
+import { type RunClient, runLost, type SpawnRun } from './run-client.ts';
+
+const STOP_PATIENCE_MS = 3000;
+const FIELDS_PATIENCE_MS = 30_000;
+
+export type Notify = <Name extends keyof Events>(name: Name, event: Events[Name]) => void;
+
+interface Run {
+  readonly client: RunClient;
+  status?: RunStatus;
+  export?: { readonly cancel: AbortController; readonly outcome: Promise<unknown> };
+}
+
+function lostStatus(last: RunStatus | undefined, error: RiffleError): RunStatus {
+  return {
+    phase: { kind: 'failed', error: toErrorInfo(error) },
+    version: (last?.version ?? 0) + 1,
+    generation: (last?.generation ?? 0) + 1,
+    columns: [],
+    rowCount: 0,
+    counts: last?.counts ?? noCounts(),
+    recordsPerSecond: 0,
+    elapsedMs: last?.elapsedMs ?? 0,
+    notices: [],
+  };
+}
+
+/** Main's register of runs, each in a process of its own. */
+export class RunManager {
+  private readonly pool: ProcessPool;
+  private readonly notify: Notify;
+  private readonly runs = new Map<string, Run>();
+  private readonly closing = new Set<Promise<unknown>>();
+
+  constructor(spawn: SpawnRun, notify: Notify) {
+    this.pool = new ProcessPool(spawn);
+    this.notify = notify;
+  }
+
+  warmUp(): void {
+    this.pool.warmUp();
+  }
+
+  async fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]> {
+    const client = this.pool.take();
+    const complaint = runLost('Sampling the topic took too long.', 'Check the connection, and try again.');
+    try {
+      return await client.within(FIELDS_PATIENCE_MS, complaint, client.call('fields', settings, query));
+    } finally {
+      void client.close();
+    }
+  }
+
+  async start(runId: string, settings: SourceSettings, query: QueryRequest): Promise<void> {
+    void this.close(runId);
+    const run: Run = { client: this.pool.take() };
+    this.runs.set(runId, run);
+    const publish = (status: RunStatus): void => {
+      run.status = status;
+      this.notify('run.changed', { runId, status });
+    };
+    run.client.onLost = (error) => publish(lostStatus(run.status, error));
+    run.client.onEvent = (event) => {
+      if (event.kind === 'status') publish(event.status);
+      else this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
+    };
+    await run.client.call('start', settings, query);
+  }
+
+  /** For reading a run's rows, chart and problems. */
+  client(runId: string): RunClient {
+    return this.find(runId).client;
+  }
+
+  /** The run's status tells how it ended, also when its process had to be killed. */
+  async stop(runId: string): Promise<void> {
+    const client = this.runs.get(runId)?.client;
+    const complaint = runLost('The query did not answer Stop, so its process was ended, and its rows with it.');
+    await Promise.allSettled([client?.within(STOP_PATIENCE_MS, complaint, client.call('stop'))]);
+  }
+
+  async export(runId: string, path: string): Promise<ExportOutcome> {
+    const run = this.find(runId);
+    if (run.export) {
+      throw new RiffleError('FILE', 'This result is already being exported.', { hint: 'Wait, or cancel that export.' });
+    }
+    const cancel = new AbortController();
+    const outcome = replaceFile(path, async (temporaryPath) => {
+      try {
+        cancel.signal.throwIfAborted();
+        const rows = await run.client.call('export', temporaryPath, path);
+        cancel.signal.throwIfAborted();
+        return rows;
+      } catch (error) {
+        if (cancel.signal.aborted) return undefined;
+        throw error;
+      }
+    });
+    run.export = { cancel, outcome };
+    try {
+      const rows = await outcome;
+      return rows === undefined ? { kind: 'cancelled' } : { kind: 'saved', path, rows };
+    } finally {
+      run.export = undefined;
+    }
+  }
+
+  async cancelExport(runId: string): Promise<void> {
+    const run = this.runs.get(runId);
+    run?.export?.cancel.abort();
+    await Promise.allSettled([run?.client.call('cancelExport')]);
+  }
+
+  /** Resolves when the run's process is gone, and the temporary file of any export with it. */
+  async close(runId: string): Promise<void> {
+    const run = this.runs.get(runId);
+    if (!run) return;
+    this.runs.delete(runId);
+    run.export?.cancel.abort();
+    const closed = Promise.allSettled([run.client.close(), run.export?.outcome]);
+    this.closing.add(closed);
+    await closed;
+    this.closing.delete(closed);
+  }
+
+  async closeRuns(): Promise<void> {
+    for (const runId of this.runs.keys()) void this.close(runId);
+    await Promise.all(this.closing);
+  }
+
+  async shutDown(): Promise<void> {
+    await Promise.all([this.closeRuns(), this.pool.close()]);
+  }
+
+  private find(runId: string): Run {
+    const run = this.runs.get(runId);
+    if (!run) throw runLost('The result has been closed.');
+    return run;
+  }
+}

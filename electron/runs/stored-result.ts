@@ -1,0 +1,131 @@
+import { RiffleError } from '../../shared/errors.ts';
+import type { ChartData, Column, ResultShape, Row } from '../../shared/result.ts';
+import { LogSpool } from '../results/log-spool.ts';
+import type { ResultSink, SinkNeeds, TableChange } from '../results/sink.ts';
+import { TableStore } from '../results/table-store.ts';
+import { WindowChart } from './window-chart.ts';
+
+const TABLE_BATCH_ROWS = 2000;
+
+/** A whole result as of one moment, whatever happens to the run afterwards. */
+export interface ResultSnapshot {
+  readonly columns: readonly Column[];
+  readonly rowCount: number;
+  readonly batches: Iterable<readonly Row[]>;
+}
+
+function* inBatches(rows: readonly Row[]): Generator<Row[]> {
+  for (let start = 0; start < rows.length; start += TABLE_BATCH_ROWS) yield rows.slice(start, start + TABLE_BATCH_ROWS);
+}
+
+/** The sink of a run in the app: it keeps every row, for the grid, the chart and export to ask for. */
+export class StoredResult implements ResultSink {
+  readonly needs: SinkNeeds = { updates: 'coalesced', origins: true };
+  shape: ResultShape | undefined;
+  columns: readonly Column[] = [];
+  version = 0;
+  generation = 0;
+
+  private readonly onChange: () => void;
+  private log = new LogSpool();
+  private table = new TableStore();
+  /** Kept up to date only once somebody has looked. */
+  private chart: WindowChart | undefined;
+  private snapshotInUse: Promise<unknown> = Promise.resolve();
+
+  constructor(onChange: () => void) {
+    this.onChange = onChange;
+  }
+
+  get rowCount(): number {
+    return this.store.rowCount;
+  }
+
+  /** Why the source is paused. */
+  get obstacle(): RiffleError | undefined {
+    return this.log.obstacle;
+  }
+
+  canRestart(): boolean {
+    return true;
+  }
+
+  begin(shape: ResultShape, columns: readonly Column[]): void {
+    if (this.shape) this.generation++;
+    void this.close();
+    this.shape = shape;
+    this.log = new LogSpool();
+    this.table = new TableStore(shape.kind === 'table' ? shape.limit : undefined);
+    this.chart = undefined;
+    this.setColumns(columns);
+  }
+
+  setColumns(columns: readonly Column[]): void {
+    this.columns = [...columns];
+    this.changed();
+  }
+
+  append(rows: readonly Row[]): void {
+    if (rows.length === 0) return;
+    this.log.append(rows);
+    this.changed();
+  }
+
+  change(changes: readonly TableChange[]): void {
+    if (changes.length === 0) return;
+    // Under a LIMIT, a change to one window moves rows of others in and out of view.
+    if (this.shape?.kind === 'table' && this.shape.limit !== undefined) this.chart = undefined;
+    this.chart?.noteChanges(changes);
+    try {
+      this.table.apply(changes);
+    } finally {
+      this.changed();
+    }
+  }
+
+  async ready(signal: AbortSignal): Promise<void> {
+    if (!this.obstacle) return;
+    await this.log.ready(signal);
+    this.onChange();
+  }
+
+  rows(start: number, count: number): Row[] {
+    return this.store.rows(start, count);
+  }
+
+  chartData(measure = this.columns.findIndex(({ role }) => role === 'measure')): ChartData {
+    const column = this.columns[measure];
+    if (this.shape?.kind !== 'table' || !this.shape.window || !column) {
+      throw new RiffleError('UNSUPPORTED', 'This result has nothing to chart.', {
+        hint: 'Select an aggregate such as COUNT(*), with a WINDOW clause.',
+      });
+    }
+    this.chart ??= new WindowChart(this.table);
+    return { version: this.version, ...this.chart.draw(measure, column.name) };
+  }
+
+  withSnapshot<Value>(use: (snapshot: ResultSnapshot) => Promise<Value>): Promise<Value> {
+    const { columns, rowCount, store } = this;
+    // A log only grows, so its length is all there is to remember.
+    const batches = store instanceof LogSpool ? store.batches(0, rowCount) : inBatches(store.rows(0, rowCount));
+    const outcome = use({ columns, rowCount, batches });
+    this.snapshotInUse = Promise.allSettled([this.snapshotInUse, outcome]);
+    return outcome;
+  }
+
+  /** Frees the present rows, once no snapshot needs them. */
+  async close(): Promise<void> {
+    const { log } = this;
+    await this.snapshotInUse;
+    log.close();
+  }
+
+  private get store(): LogSpool | TableStore {
+    return this.shape?.kind === 'table' ? this.table : this.log;
+  }
+
+  private changed(): void {
+    this.version++;
+    this.onChange();
+  }
+}

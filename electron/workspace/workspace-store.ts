@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { readdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { writeFile } from 'atomically';
+import { SANDBOX, type SavedConnection } from '../../shared/connections.ts';
+import { RiffleError } from '../../shared/errors.ts';
+import { WELCOME_QUERY } from '../../shared/sandbox.ts';
+import type { Tabs, Workspace } from '../../shared/workspace.ts';
+import { fileError } from '../system/file-error.ts';
+import { inspectWorkspace, workspacePath, workspaceText } from './workspace-file.ts';
+
+const HOUR_MS = 3_600_000;
+/** How long to keep trying a file that is locked, as Windows' virus scanners do to new ones. */
+const LOCKED_FILE_PATIENCE_MS = 1000;
+
+function firstWorkspace(): Workspace {
+  const id = randomUUID();
+  const range = { from: { kind: 'last', millis: HOUR_MS }, to: { kind: 'live' } } as const;
+  const tab = { kind: 'query', id, title: 'Welcome', connectionId: SANDBOX.id, text: WELCOME_QUERY, range } as const;
+  return { tabs: [tab], activeTabId: id, connections: [] };
+}
+
+/** Removes what a process that was killed in the middle of a save left beside `path`. */
+async function sweepUnfinishedSaves(path: string): Promise<void> {
+  const folder = dirname(path);
+  const unfinished = (await readdir(folder)).filter((name) => name.startsWith(`${basename(path)}.tmp-`));
+  await Promise.all(unfinished.map((name) => rm(join(folder, name))));
+}
+
+/** The app's workspace, written out in the order in which it changes. */
+export class WorkspaceStore {
+  /** Why the saved file was not used. */
+  problem: RiffleError | undefined;
+
+  private readonly path: string;
+  private current = firstWorkspace();
+  private savedText: string | undefined;
+  /** Set when the file must be left as it is. */
+  private refusal: RiffleError | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Always gives a workspace to work in, with a `problem` if it is not the saved one. */
+  static async open(userDataDir: string): Promise<WorkspaceStore> {
+    const store = new WorkspaceStore(workspacePath(userDataDir));
+    const [file] = await Promise.all([inspectWorkspace(store.path), sweepUnfinishedSaves(store.path).catch(() => {})]);
+    if (file.kind === 'sound') store.current = file.workspace;
+    else if (file.kind === 'damaged') await store.setAside(file.error);
+    else if (file.kind === 'unusable') store.leaveAlone(file.error);
+    store.savedText = workspaceText(store.current);
+    return store;
+  }
+
+  get workspace(): Workspace {
+    return this.current;
+  }
+
+  /** Tabs that fail to save are kept, and go out with the next save. */
+  async saveTabs({ tabs, activeTabId }: Tabs): Promise<void> {
+    this.current = { ...this.current, tabs, activeTabId };
+    if (this.refusal) throw this.refusal;
+    await this.flush();
+  }
+
+  saveConnection(connection: SavedConnection): Promise<void> {
+    return this.changeConnections((connections) => {
+      const index = connections.findIndex(({ id }) => id === connection.id);
+      return index < 0 ? [...connections, connection] : connections.with(index, connection);
+    });
+  }
+
+  removeConnection(connectionId: string): Promise<void> {
+    return this.changeConnections((connections) => connections.filter(({ id }) => id !== connectionId));
+  }
+
+  /** Resolves when every change so far is on disk. */
+  flush(): Promise<void> {
+    return this.inTurn(() => this.write(this.current));
+  }
+
+  /** A change that fails to save is not made, so the form that asked for it can simply try again. */
+  private changeConnections(change: (connections: SavedConnection[]) => SavedConnection[]): Promise<void> {
+    return this.inTurn(async () => {
+      const connections = change(this.current.connections);
+      await this.write({ ...this.current, connections });
+      this.current = { ...this.current, connections };
+    });
+  }
+
+  private inTurn(task: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(task);
+    this.queue = done.catch(() => {});
+    return done;
+  }
+
+  private async write(workspace: Workspace): Promise<void> {
+    const text = workspaceText(workspace);
+    if (this.refusal || text === this.savedText) return;
+    try {
+      // Given a string, atomically takes the short write of a full disk for success. A stream notices.
+      await writeFile(this.path, Readable.from([text]), { mode: 0o600, timeout: LOCKED_FILE_PATIENCE_MS });
+    } catch (error) {
+      throw fileError(`save your tabs and connections to ${this.path}`, error);
+    }
+    this.savedText = text;
+  }
+
+  private async setAside(damage: RiffleError): Promise<void> {
+    const day = new Date().toISOString().slice(0, 10);
+    const aside = this.path.replace(/\.json$/, `.damaged-${day}-${randomUUID().slice(0, 8)}.json`);
+    try {
+      await rename(this.path, aside);
+      this.problem = new RiffleError('FILE', `${damage.message} It is now ${aside}.`, {
+        hint: 'To get your work back, quit Riffle, repair that file and give it its old name.',
+      });
+    } catch (error) {
+      this.leaveAlone(fileError(`set aside ${this.path}, which is damaged`, error));
+    }
+  }
+
+  private leaveAlone({ message, hint }: RiffleError): void {
+    this.refusal = new RiffleError('FILE', `${message} It is left as it is, so changes are not being saved.`, { hint });
+    this.problem = this.refusal;
+  }
+}
