@@ -1,0 +1,22 @@
+import type { ConnectionCheck, KafkaSettings } from '../../shared/connections.ts';
+import { toErrorInfo } from '../../shared/errors.ts';
+import { Cluster } from './client/cluster.ts';
+import { anySignal } from './client/signals.ts';
+
+/** Reaches the bootstrap address and then every broker at the address that it advertises. Rejects only if aborted. */
+export async function checkKafka(settings: KafkaSettings, signal: AbortSignal): Promise<ConnectionCheck> {
+  const cluster = new Cluster(settings.bootstrap);
+  const done = new AbortController();
+  const untilDone = anySignal(signal, done.signal);
+  try {
+    const { brokers, topics } = await cluster.metadata('all', untilDone);
+    await Promise.all([...brokers].map(([nodeId, address]) => cluster.prove({ nodeId, address }, untilDone)));
+    return { kind: 'ok', brokers: brokers.size, topics: topics.filter((topic) => !topic.internal).length };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { kind: 'failed', error: toErrorInfo(error) };
+  } finally {
+    done.abort();
+    cluster.closeIdleConnections();
+  }
+}

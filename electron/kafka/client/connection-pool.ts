@@ -1,0 +1,45 @@
+import { type Address, formatAddress } from './address.ts';
+import { BrokerConnection } from './broker-connection.ts';
+import type { Request } from './requests.ts';
+
+/** Short enough that no broker or NAT has dropped the connection meanwhile. */
+const IDLE_MILLIS = 20_000;
+
+interface IdleConnection {
+  readonly key: string;
+  readonly connection: BrokerConnection;
+  readonly expiry: NodeJS.Timeout;
+}
+
+/** Gives each request a socket to itself, so that a long poll holds nothing else up, and reuses the idle ones. */
+export class ConnectionPool {
+  private readonly idle: IdleConnection[] = [];
+
+  async send<Reply>(address: Address, request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
+    signal.throwIfAborted();
+    const key = formatAddress(address);
+    const reusable = this.idle.findLast((entry) => entry.key === key && !entry.connection.closed);
+    const connection = reusable ? this.take(reusable) : new BrokerConnection(address);
+    try {
+      const reply = await connection.send(request, signal);
+      signal.throwIfAborted();
+      const expiry = setTimeout(() => this.take(entry).close(), IDLE_MILLIS);
+      const entry: IdleConnection = { key, connection, expiry };
+      this.idle.push(entry);
+      return reply;
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+  }
+
+  closeIdle(): void {
+    for (const entry of [...this.idle]) this.take(entry).close();
+  }
+
+  private take(entry: IdleConnection): BrokerConnection {
+    clearTimeout(entry.expiry);
+    this.idle.splice(this.idle.indexOf(entry), 1);
+    return entry.connection;
+  }
+}

@@ -1,0 +1,104 @@
+// The internals of kafkajs 2.2.4 that Riffle uses. Its entry point would also load the consumer, producer and admin.
+
+declare module 'kafkajs/src/network/connection.js' {
+  import type { Socket } from 'node:net';
+
+  export interface EncodedRequest {
+    readonly apiKey: number;
+    readonly apiVersion: number;
+    readonly apiName: string;
+    encode(): Promise<unknown>;
+  }
+
+  export default class Connection {
+    constructor(options: {
+      host: string;
+      port: number;
+      clientId: string;
+      logger: object;
+      connectionTimeout: number;
+      enforceRequestTimeout: boolean;
+      socketFactory(target: { onConnect: () => void }): Socket;
+    });
+    chunks: Buffer[];
+    readonly requestQueue: { scheduleCheckPendingRequests(): void };
+    connect(): Promise<unknown>;
+    processData(bytes: Buffer): void;
+    send<Decoded extends object, Parsed>(exchange: {
+      request: EncodedRequest;
+      response: { decode(payload: Buffer): Promise<Decoded>; parse(decoded: Decoded): Promise<Parsed> };
+    }): Promise<Parsed>;
+  }
+}
+
+declare module 'kafkajs/src/protocol/requests/index.js' {
+  import type { EncodedRequest } from 'kafkajs/src/network/connection.js';
+
+  interface Api<Fields, Reply> {
+    protocol(choice: { version: number }): (fields: Fields) => {
+      request: EncodedRequest;
+      response: { decode(payload: Buffer): Promise<Reply> };
+    };
+  }
+
+  interface TopicFields<Partition> {
+    isolationLevel: number;
+    topics: { topic: string; partitions: readonly Partition[] }[];
+  }
+
+  const protocol: {
+    requests: {
+      ApiVersions: Api<void, { apiVersions: { apiKey: number; maxVersion: number }[] }>;
+      Metadata: Api<
+        { topics: string[] },
+        {
+          clusterId: string | null;
+          brokers: { nodeId: number; host: string; port: number }[];
+          topicMetadata: {
+            topic: string;
+            topicErrorCode: number;
+            isInternal: boolean;
+            partitionMetadata: { partitionId: number; leader: number }[];
+          }[];
+        }
+      >;
+      ListOffsets: Api<
+        TopicFields<{ partition: number; timestamp: number }>,
+        { responses: { partitions: { partition: number; errorCode: number; offset: string }[] }[] }
+      >;
+      Fetch: Api<
+        TopicFields<{ partition: number; fetchOffset: bigint; maxBytes: number }> & {
+          maxWaitTime: number;
+          minBytes: number;
+          maxBytes: number;
+        },
+        unknown
+      >;
+    };
+  };
+  export default protocol;
+}
+
+declare module 'kafkajs/src/protocol/encoder.js' {
+  export default class Encoder {
+    writeArray(items: readonly string[], type: 'string', length: number): this;
+    writeBoolean(value: boolean): this;
+  }
+}
+
+declare module 'kafkajs/src/protocol/decoder.js' {
+  export default class Decoder {
+    constructor(bytes: Buffer);
+    readInt16(): number;
+    readInt32(): number;
+    readInt64(): bigint;
+    readString(): string | null;
+    readBytes(): Buffer | null;
+    readArray<Item>(readItem: () => Item): Item[];
+  }
+}
+
+declare module 'kafkajs/src/protocol/error.js' {
+  const errors: { errorCodes: { code: number; type: string; retriable: boolean }[] };
+  export default errors;
+}

@@ -1,0 +1,169 @@
+/// <reference path="./kafkajs.d.ts" />
+import type { EncodedRequest } from 'kafkajs/src/network/connection.js';
+import Decoder from 'kafkajs/src/protocol/decoder.js';
+import Encoder from 'kafkajs/src/protocol/encoder.js';
+import protocol from 'kafkajs/src/protocol/requests/index.js';
+import type { AbortedTransaction } from '../records/aborted-transactions.ts';
+import type { Address } from './address.ts';
+
+/**
+ * A request and the decoder of its reply. Error codes are left in the reply: kafkajs's own parsers throw on the first,
+ * so that one leaderless partition would spoil the answer for all.
+ */
+export interface Exchange<Reply> {
+  readonly request: EncodedRequest;
+  decode(payload: Buffer): Promise<Reply>;
+}
+
+/** The versions that Riffle speaks. Before v4, Metadata cannot be told not to create a topic. */
+export const APIS = {
+  fetch: { key: 1, min: 4, max: 11 },
+  listOffsets: { key: 2, min: 2, max: 3 },
+  metadata: { key: 3, min: 4, max: 6 },
+} as const;
+
+export type Versions = Readonly<Record<keyof typeof APIS, number>>;
+export type Request<Reply> = (versions: Versions) => Exchange<Reply>;
+
+const ISOLATION_LEVELS = { uncommitted: 0, committed: 1 };
+export type Isolation = keyof typeof ISOLATION_LEVELS;
+
+/** The highest version of each API key that the broker takes. */
+export function apiVersionsExchange(): Exchange<Map<number, number>> {
+  const { request, response } = protocol.requests.ApiVersions.protocol({ version: 0 })();
+  return {
+    request,
+    decode: async (payload) => {
+      const { apiVersions } = await response.decode(payload);
+      return new Map(apiVersions.map(({ apiKey, maxVersion }) => [apiKey, maxVersion]));
+    },
+  };
+}
+
+export interface TopicMetadata {
+  readonly name: string;
+  readonly errorCode: number;
+  readonly internal: boolean;
+  readonly partitions: readonly { readonly partitionId: number; readonly leader: number }[];
+}
+
+export interface Metadata {
+  readonly clusterId: string | null;
+  readonly brokers: ReadonlyMap<number, Address>;
+  readonly topics: readonly TopicMetadata[];
+}
+
+export function metadataRequest(topics: readonly string[] | 'all'): Request<Metadata> {
+  return (versions) => {
+    const { request, response } = protocol.requests.Metadata.protocol({ version: versions.metadata })({ topics: [] });
+    // kafkajs would send "no topics" as "all topics".
+    const [names, count] = topics === 'all' ? [[], -1] : [topics, topics.length];
+    const allowTopicCreation = false;
+    const encode = async (): Promise<Encoder> =>
+      new Encoder().writeArray(names, 'string', count).writeBoolean(allowTopicCreation);
+    return {
+      request: { ...request, encode },
+      decode: async (payload) => {
+        const { clusterId, brokers, topicMetadata } = await response.decode(payload);
+        return {
+          clusterId,
+          brokers: new Map(brokers.map(({ nodeId, host, port }) => [nodeId, { host: host.toLowerCase(), port }])),
+          topics: topicMetadata.map((topic) => ({
+            name: topic.topic,
+            errorCode: topic.topicErrorCode,
+            internal: topic.isInternal,
+            partitions: topic.partitionMetadata,
+          })),
+        };
+      },
+    };
+  };
+}
+
+interface ListedOffset {
+  readonly partition: number;
+  readonly errorCode: number;
+  readonly offset: bigint;
+}
+
+export function listOffsetsRequest(
+  topic: string,
+  partitions: readonly number[],
+  timestamp: number,
+  isolation: Isolation,
+): Request<ListedOffset[]> {
+  return (versions) => {
+    const { request, response } = protocol.requests.ListOffsets.protocol({ version: versions.listOffsets })({
+      isolationLevel: ISOLATION_LEVELS[isolation],
+      topics: [{ topic, partitions: partitions.map((partition) => ({ partition, timestamp })) }],
+    });
+    return {
+      request,
+      decode: async (payload) =>
+        (await response.decode(payload)).responses
+          .flatMap((reply) => reply.partitions)
+          .map(({ partition, errorCode, offset }) => ({ partition, errorCode, offset: BigInt(offset) })),
+    };
+  };
+}
+
+interface FetchFields {
+  readonly topic: string;
+  readonly partitions: readonly { partition: number; fetchOffset: bigint; maxBytes: number }[];
+  readonly maxBytes: number;
+  readonly maxWaitTime: number;
+}
+
+export interface FetchedPartition {
+  readonly partition: number;
+  readonly errorCode: number;
+  readonly lastStableOffset: bigint;
+  readonly aborted: readonly AbortedTransaction[];
+  /** Whole batches as they lie in the log, and perhaps the start of one more. */
+  readonly records: Buffer;
+}
+
+export interface FetchReply {
+  readonly size: number;
+  readonly throttleMillis: number;
+  readonly errorCode: number;
+  readonly partitions: readonly FetchedPartition[];
+}
+
+export function fetchRequest({ topic, partitions, maxBytes, maxWaitTime }: FetchFields): Request<FetchReply> {
+  return ({ fetch: version }) => ({
+    request: protocol.requests.Fetch.protocol({ version })({
+      isolationLevel: ISOLATION_LEVELS.committed,
+      topics: [{ topic, partitions }],
+      minBytes: 1,
+      maxBytes,
+      maxWaitTime,
+    }).request,
+    decode: async (payload) => decodeFetch(payload, version),
+  });
+}
+
+function decodeFetch(payload: Buffer, version: number): FetchReply {
+  const decoder = new Decoder(payload);
+  const throttleMillis = decoder.readInt32();
+  const errorCode = version >= 7 ? decoder.readInt16() : 0;
+  if (version >= 7) decoder.readInt32(); // session id
+  const topics = decoder.readArray(() => {
+    decoder.readString(); // topic
+    return decoder.readArray(() => decodeFetchedPartition(decoder, version));
+  });
+  return { size: payload.length, throttleMillis, errorCode, partitions: topics.flat() };
+}
+
+function decodeFetchedPartition(decoder: Decoder, version: number): FetchedPartition {
+  const partition = decoder.readInt32();
+  const errorCode = decoder.readInt16();
+  const highWatermark = decoder.readInt64();
+  const stable = decoder.readInt64();
+  if (version >= 5) decoder.readInt64(); // log start offset
+  const aborted = decoder.readArray(() => ({ producerId: decoder.readInt64(), firstOffset: decoder.readInt64() }));
+  if (version >= 11) decoder.readInt32(); // preferred read replica
+  const records = decoder.readBytes() ?? Buffer.alloc(0);
+  // Services without transactions leave the last stable offset at -1.
+  return { partition, errorCode, lastStableOffset: stable < 0n ? highWatermark : stable, aborted, records };
+}

@@ -1,0 +1,249 @@
+import { formatAddress } from '../client/address.ts';
+import type { Broker } from '../client/cluster.ts';
+import {
+  LEADER_NOT_AVAILABLE,
+  NO_ERROR,
+  OFFSET_OUT_OF_RANGE,
+  partitionFailure,
+  TransientError,
+} from '../client/failures.ts';
+import { type FetchReply, fetchRequest } from '../client/requests.ts';
+import { anySignal } from '../client/signals.ts';
+import { Cursor } from './cursor.ts';
+import {
+  FIRST_FETCH_BYTES,
+  MAX_QUEUED_BYTES,
+  nextFetchBytes,
+  partitionFetchBytes,
+  partitionShare,
+} from './fetch-sizes.ts';
+import { describeOffsets, minOffset, type ReadPlan } from './span.ts';
+import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
+import { backoffMillis, Changes, pause } from './waiting.ts';
+
+const LONG_POLL_MILLIS = 500;
+/** While a partition sits a fetch out, the others' long poll would keep it waiting; these bound a shorter one. */
+const MIN_SHORT_POLL_MILLIS = 2;
+const MAX_SHORT_POLL_MILLIS = 100;
+const NEW_PARTITION_CHECK_MILLIS = 3_000;
+
+const keyOf = ({ nodeId, address }: Broker): string => `${nodeId}@${formatAddress(address)}`;
+
+/** Keeps a read's cursors supplied: one loop of fetches for each broker, and one that follows the leaders. */
+export class Fetcher {
+  readonly cursors: Cursor[];
+  readonly changes = new Changes();
+  /** Aborted once the read has ended, with its failure as the reason. */
+  readonly signal: AbortSignal;
+  paused: ReadonlySet<number> = new Set();
+
+  private readonly topic: TopicClient;
+  private readonly live: ReadPlan['live'];
+  private readonly ending = new AbortController();
+  /** The brokers that have a loop. Cursors refer to these very objects. */
+  private readonly brokers = new Map<string, Broker>();
+  private replies = 0;
+  private waitingReason: string | undefined;
+
+  constructor(topic: TopicClient, { spans, live }: ReadPlan) {
+    this.topic = topic;
+    this.live = live;
+    this.cursors = spans.map((span) => new Cursor(topic.context.name, span, live));
+    this.signal = anySignal(topic.context.signal, this.ending.signal);
+    this.signal.addEventListener('abort', () => this.changes.notify(), { once: true });
+    this.run(() => this.followLeaders());
+  }
+
+  stop(reason?: unknown): void {
+    this.ending.abort(reason);
+  }
+
+  private run(loop: () => Promise<void>): void {
+    loop().catch((error: unknown) => this.stop(error));
+  }
+
+  private async followLeaders(): Promise<void> {
+    for (;;) {
+      this.assignLeaders();
+      await this.untilLeadersAreStale();
+      try {
+        await this.topic.refreshLeaders(this.signal);
+      } catch (error) {
+        // The leaders last known are tried again, and their cursors report the outage.
+        if (!(error instanceof TransientError)) throw error;
+      }
+      this.addNewPartitions();
+    }
+  }
+
+  private async untilLeadersAreStale(): Promise<void> {
+    const due = performance.now() + NEW_PARTITION_CHECK_MILLIS;
+    while (!this.live || performance.now() < due) {
+      this.signal.throwIfAborted();
+      const failure = this.cursors.find((cursor) => !cursor.leader && cursor.failure)?.failure;
+      if (failure) return pause(backoffMillis(performance.now() - failure.since), this.signal);
+      await this.changes.next(this.live && due - performance.now());
+    }
+  }
+
+  private addNewPartitions(): void {
+    const known = new Set(this.cursors.map(({ partition }) => partition));
+    for (const partition of this.topic.leaders.keys()) {
+      if (known.has(partition) || !this.live?.includes(partition)) continue;
+      this.cursors.push(new Cursor(this.topic.context.name, { partition, start: 0n, end: 0n }, this.live));
+    }
+  }
+
+  /** A cursor keeps its leader until a fetch fails, so it is never in two loops at once. */
+  private assignLeaders(): void {
+    const added: Broker[] = [];
+    for (const cursor of this.cursors) {
+      if (cursor.leader || cursor.finished) continue;
+      const leader = this.topic.leaders.get(cursor.partition);
+      if (!leader) {
+        this.fail(cursor, partitionFailure(LEADER_NOT_AVAILABLE, this.topic.context.name, cursor.partition));
+        continue;
+      }
+      if (!this.brokers.has(keyOf(leader))) {
+        this.brokers.set(keyOf(leader), leader);
+        added.push(leader);
+      }
+      cursor.leader = this.brokers.get(keyOf(leader));
+    }
+    for (const broker of added) this.run(() => this.fetchFrom(broker));
+    this.announce();
+  }
+
+  private async fetchFrom(broker: Broker): Promise<void> {
+    const { bandwidth } = this.topic.context;
+    let fetchBytes = FIRST_FETCH_BYTES;
+    let shortPoll = MIN_SHORT_POLL_MILLIS;
+    for (;;) {
+      await bandwidth.ready(this.signal);
+      this.signal.throwIfAborted();
+      const led = this.cursors.filter((cursor) => cursor.leader === broker && !cursor.finished);
+      const hungry = this.withRoom(led);
+      if (hungry.length === 0) {
+        await this.changes.next();
+        continue;
+      }
+      const maxWaitTime = hungry.length === led.length ? LONG_POLL_MILLIS : shortPoll;
+      const gotBytes = await this.fetch(broker, hungry, Math.min(fetchBytes, bandwidth.largestFetch), maxWaitTime);
+      if (gotBytes) fetchBytes = nextFetchBytes(fetchBytes);
+      shortPoll = gotBytes ? MIN_SHORT_POLL_MILLIS : Math.min(shortPoll * 2, MAX_SHORT_POLL_MILLIS);
+      this.announce();
+    }
+  }
+
+  /** Only the first partition of a fetch is sure to get a batch, however large, so each takes its turn at the front. */
+  private withRoom(cursors: readonly Cursor[]): Cursor[] {
+    const isWanted = (cursor: Cursor): boolean => !this.paused.has(cursor.partition);
+    const queued = this.cursors.reduce((sum, cursor) => sum + (isWanted(cursor) ? cursor.queuedBytes : 0), 0);
+    if (queued >= MAX_QUEUED_BYTES) return [];
+    const share = partitionShare(this.cursors.length);
+    return cursors
+      .filter((cursor) => isWanted(cursor) && cursor.queuedBytes < share)
+      .sort((a, b) => a.servedAt - b.servedAt);
+  }
+
+  /** True if any cursor moved. */
+  private async fetch(broker: Broker, cursors: Cursor[], maxBytes: number, maxWaitTime: number): Promise<boolean> {
+    const { bandwidth, cluster, name } = this.topic.context;
+    const share = partitionShare(this.cursors.length);
+    const partitions = cursors.map(({ partition, position, batchBytes }) => ({
+      partition,
+      fetchOffset: position,
+      maxBytes: partitionFetchBytes(maxBytes / cursors.length, share, batchBytes),
+    }));
+    const owed = cursors.filter((cursor) => cursor.behind);
+    let reply: FetchReply;
+    try {
+      reply = await cluster.send(broker, fetchRequest({ topic: name, partitions, maxBytes, maxWaitTime }), this.signal);
+    } catch (error) {
+      for (const cursor of cursors) this.fail(cursor, error);
+      return false;
+    }
+    bandwidth.spend(reply.size);
+    const moved = await this.distribute(reply, cursors, owed);
+    if (reply.throttleMillis > 0) {
+      this.announce();
+      await pause(reply.throttleMillis, this.signal);
+    }
+    return moved;
+  }
+
+  /** `owed` are the cursors for which the broker was known to have records. */
+  private async distribute(reply: FetchReply, cursors: readonly Cursor[], owed: readonly Cursor[]): Promise<boolean> {
+    const { name } = this.topic.context;
+    const byPartition = new Map(reply.partitions.map((fetched) => [fetched.partition, fetched]));
+    const unserved = new Set<Cursor>();
+    let moved = false;
+    for (const cursor of cursors) {
+      const fetched = byPartition.get(cursor.partition);
+      const errorCode = fetched?.errorCode ?? reply.errorCode;
+      if (errorCode === OFFSET_OUT_OF_RANGE) {
+        await this.returnToLog(cursor).catch((error: unknown) => this.fail(cursor, error));
+      } else if (errorCode !== NO_ERROR) {
+        this.fail(cursor, partitionFailure(errorCode, name, cursor.partition));
+      } else if (fetched && (await cursor.accept(fetched))) {
+        cursor.servedAt = ++this.replies;
+        cursor.failure = undefined;
+        moved = true;
+      } else {
+        unserved.add(cursor);
+      }
+    }
+
+    // Other partitions may fill a reply, and a throttled one is empty. Otherwise asking again at once would only spin.
+    const isExcused = moved || reply.throttleMillis > 0 || unserved.size < cursors.length;
+    const stalled = new Set(isExcused ? [] : owed);
+    for (const cursor of unserved) {
+      if (!stalled.has(cursor)) {
+        cursor.failure = undefined;
+        continue;
+      }
+      const message = `The broker sends nothing for partition ${cursor.partition} of "${name}" at offset ${cursor.position}.`;
+      this.fail(cursor, new TransientError('UNREACHABLE', message));
+    }
+    return moved;
+  }
+
+  /** The cursor is outside the log: retention has passed it, or the log has been cut back. */
+  private async returnToLog(cursor: Cursor): Promise<void> {
+    const { partition, position } = cursor;
+    const { listener, name } = this.topic.context;
+    const earliest = (await this.topic.offsets([partition], EARLIEST, 'committed', this.signal))(partition);
+    const latest = (await this.topic.offsets([partition], LATEST, 'uncommitted', this.signal))(partition);
+    const where = `partition ${partition} of "${name}"`;
+    if (position < earliest) {
+      const missed = describeOffsets(position, minOffset(earliest, cursor.end));
+      listener?.notice(`Records were deleted before they could be read: ${missed} in ${where}.`);
+      cursor.position = earliest;
+    } else if (position > latest) {
+      listener?.notice(
+        `The end of ${where} went back to offset ${latest} while offset ${position} was being read: the log was cut, ` +
+          'or the topic made anew. This result may hold records that are gone, and lack their replacements.',
+      );
+      cursor.rewind(latest);
+    } else {
+      throw partitionFailure(OFFSET_OUT_OF_RANGE, name, partition);
+    }
+    cursor.failure = undefined;
+  }
+
+  /** Sets the cursor aside until the leaders have been looked up again. Throws if that cannot help. */
+  private fail(cursor: Cursor, error: unknown): void {
+    if (!(error instanceof TransientError)) throw error;
+    cursor.leader = undefined;
+    cursor.failure = { error, since: cursor.failure?.since ?? performance.now() };
+    this.topic.checkPatience(error, cursor.failure.since);
+  }
+
+  private announce(): void {
+    this.signal.throwIfAborted();
+    const reason = this.cursors.find((cursor) => cursor.failure)?.failure?.error.message;
+    if (reason !== this.waitingReason) this.topic.context.listener?.waiting(reason);
+    this.waitingReason = reason;
+    this.changes.notify();
+  }
+}

@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Rejects with the signal's own reason, as everything else in a read does. */
+export async function pause(millis: number, signal: AbortSignal): Promise<void> {
+  await sleep(millis, undefined, { signal }).catch(() => signal.throwIfAborted());
+}
+
+/** How long to wait after a failure, given how long things have been failing. */
+export function backoffMillis(failingMillis: number): number {
+  return Math.min(50 + failingMillis / 2, 1000);
+}
+
+/** Wakes those who wait for something to change. They look for themselves at what did. */
+export class Changes {
+  private readonly waiters = new Set<() => void>();
+
+  notify(): void {
+    for (const wake of this.waiters) wake();
+  }
+
+  /** Resolves at the next change, or after `millis`. */
+  next(millis?: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.waiters.delete(wake);
+        resolve();
+      };
+      const timer = millis === undefined ? undefined : setTimeout(wake, millis);
+      this.waiters.add(wake);
+    });
+  }
+}

@@ -1,0 +1,60 @@
+import {
+  ATTRIBUTES,
+  BASE_OFFSET,
+  BATCH_MAGIC,
+  CODEC_MASK,
+  Damage,
+  ENTRY_OVERHEAD,
+  LAST_OFFSET_DELTA,
+  LENGTH,
+  MAGIC,
+  MESSAGE_ATTRIBUTES,
+  RECORDS,
+  readRelativeOffset,
+  viewOf,
+} from './layout.ts';
+
+const MIN_MESSAGE_SIZE = 26;
+
+export interface Survey {
+  /** The whole entries, without the cut-off one that may end a reply. */
+  readonly entries: Buffer;
+  /** Where the next fetch starts. Empty, aborted and control batches take offsets too. */
+  readonly nextOffset: bigint;
+  readonly largestEntry: number;
+  /** Bit n is set if codec n is used. */
+  readonly codecs: number;
+}
+
+/**
+ * Hops over the headers of fetched bytes: enough to send the next fetch before any record is decoded. Gives
+ * `undefined` if they hold no whole entry.
+ */
+export function survey(records: Buffer): Survey | undefined {
+  const view = viewOf(records);
+  let at = 0;
+  let last = -1;
+  let largestEntry = 0;
+  let codecs = 0;
+  while (at + ENTRY_OVERHEAD <= records.length) {
+    const size = ENTRY_OVERHEAD + view.getInt32(at + LENGTH);
+    if (size < MIN_MESSAGE_SIZE) throw new Damage('a batch has an impossible length');
+    if (at + size > records.length) break;
+
+    const magic = records[at + MAGIC]!;
+    if (magic > BATCH_MAGIC) throw new Damage(`a batch has the unknown format ${magic}`);
+    const isBatch = magic === BATCH_MAGIC;
+    if (isBatch && size < RECORDS) throw new Damage('a batch has an impossible length');
+    const first = readRelativeOffset(view, at + BASE_OFFSET);
+    const span = isBatch ? view.getInt32(at + LAST_OFFSET_DELTA) : 0;
+    if (first <= last || span < 0) throw new Damage('offsets go backwards');
+
+    last = first + span;
+    codecs |= 1 << (records[at + (isBatch ? ATTRIBUTES + 1 : MESSAGE_ATTRIBUTES)]! & CODEC_MASK);
+    if (size > largestEntry) largestEntry = size;
+    at += size;
+  }
+  if (at === 0) return undefined;
+  const nextOffset = view.getBigInt64(BASE_OFFSET) + BigInt(last + 1);
+  return { entries: records.subarray(0, at), nextOffset, largestEntry, codecs };
+}

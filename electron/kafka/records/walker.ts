@@ -1,0 +1,192 @@
+import { crc32c } from '@node-rs/crc32';
+import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
+import { type AbortedTransaction, AbortedTransactions } from './aborted-transactions.ts';
+import { decompress } from './codecs.ts';
+import {
+  ATTRIBUTES,
+  BASE_OFFSET,
+  BATCH_MAGIC,
+  CODEC_MASK,
+  CONTROL,
+  CRC,
+  Damage,
+  ENTRY_OVERHEAD,
+  LAST_OFFSET_DELTA,
+  LENGTH,
+  MAGIC,
+  PRODUCER_ID,
+  RECORD_COUNT,
+  RECORDS,
+  readRelativeOffset,
+  TRANSACTIONAL,
+  viewOf,
+} from './layout.ts';
+import { type Message, readMessages } from './messages.ts';
+import { addRecords, type OffsetWindow, readFirstKey, readHeaders } from './records.ts';
+
+const MIN_RECORD_SIZE = 7;
+const ABORT_MARKER = 0;
+
+export interface FetchedEntries {
+  readonly partition: number;
+  /** At least one whole entry, as `survey` gives them, their codecs loaded. */
+  readonly entries: Buffer;
+  readonly aborted: readonly AbortedTransaction[];
+  readonly from: bigint;
+  /** Exclusive. */
+  readonly to: bigint;
+}
+
+/** Turns one partition's fetched bytes into its committed records, a slice at a time. */
+export class Walker {
+  private readonly partition: number;
+  private readonly log: Buffer;
+  private readonly view: DataView;
+  /** The first entry's offset, to which all others are relative. */
+  private readonly origin: bigint;
+  private readonly window: OffsetWindow;
+  private readonly aborted: AbortedTransactions;
+  private at = 0;
+  /** The entry being decoded. */
+  private current = 0;
+
+  constructor({ partition, entries, aborted, from, to }: FetchedEntries) {
+    this.partition = partition;
+    this.log = entries;
+    this.view = viewOf(entries);
+    this.origin = this.view.getBigInt64(BASE_OFFSET);
+    this.window = { from: Number(from - this.origin), to: Number(to - this.origin) };
+    this.aborted = new AbortedTransactions(aborted, this.origin);
+  }
+
+  get bytesLeft(): number {
+    return this.log.length - this.at;
+  }
+
+  /** Where the entry that was decoded last, or that failed, starts. */
+  get currentOffset(): bigint {
+    return this.view.getBigInt64(this.current + BASE_OFFSET);
+  }
+
+  /** Takes entries until they reach `budget` bytes, decompressed. Throws `Damage`, or an error that names a limit. */
+  next(budget: number): RecordBatch {
+    return this.log[this.at + MAGIC] === BATCH_MAGIC ? this.nextBatches(budget) : this.nextMessages(budget);
+  }
+
+  private nextBatches(budget: number): RecordBatch {
+    const { log, view } = this;
+    const start = this.at;
+    // For each batch to show: where its header is, and the size of its records.
+    const headers: number[] = [];
+    const sizes: number[] = [];
+    // Set from the first compressed batch on: records then cannot stay where they are, and are joined.
+    let pieces: Uint8Array[] | undefined;
+    let count = 0;
+
+    for (let spent = 0; spent < budget && log[this.at + MAGIC] === BATCH_MAGIC; ) {
+      const header = this.advance();
+      if (readRelativeOffset(view, header + BASE_OFFSET) >= this.window.to) {
+        this.at = log.length;
+        break;
+      }
+      spent += this.at - header;
+      if (crc32c(log.subarray(header + ATTRIBUTES, this.at)) !== view.getUint32(header + CRC)) {
+        throw new Damage('a checksum does not match');
+      }
+      if (!this.isShown(header)) continue;
+
+      let size = this.at - header - RECORDS;
+      if (pieces || view.getInt16(header + ATTRIBUTES) & CODEC_MASK) {
+        pieces ??= headers.flatMap((earlier) => this.recordsOf(earlier));
+        size = 0;
+        for (const piece of this.recordsOf(header)) {
+          pieces.push(piece);
+          size += piece.length;
+        }
+        spent += size;
+      }
+      const records = view.getInt32(header + RECORD_COUNT);
+      if (records < 0 || records * MIN_RECORD_SIZE > size) throw new Damage('a batch has an impossible record count');
+      count += records;
+      headers.push(header);
+      sizes.push(size);
+    }
+
+    const bytes = pieces ? join(pieces) : log.subarray(start, this.at);
+    const batch = new RecordBatch(this.partition, bytes, this.origin, count, readHeaders);
+    for (let index = 0, end = 0; index < headers.length; index++) {
+      this.current = headers[index]!;
+      const recordsStart = pieces ? end : this.current + RECORDS - start;
+      end = recordsStart + sizes[index]!;
+      addRecords(batch, recordsStart, end, view, this.current, this.window);
+    }
+    return batch;
+  }
+
+  /** Steps over an entry, and returns where it starts. */
+  private advance(): number {
+    this.current = this.at;
+    this.at = this.endOf(this.current);
+    return this.current;
+  }
+
+  private endOf(entry: number): number {
+    return entry + ENTRY_OVERHEAD + this.view.getInt32(entry + LENGTH);
+  }
+
+  private recordsOf(header: number): Uint8Array[] {
+    const codec = this.view.getInt16(header + ATTRIBUTES) & CODEC_MASK;
+    const stored = this.log.subarray(header + RECORDS, this.endOf(header));
+    return codec === 0 ? [stored] : decompress(codec, stored);
+  }
+
+  /** False for markers, aborted data and batches that compaction has emptied. */
+  private isShown(header: number): boolean {
+    const { view } = this;
+    const attributes = view.getInt16(header + ATTRIBUTES);
+    const isEmpty = view.getInt32(header + RECORD_COUNT) === 0;
+    if (attributes & TRANSACTIONAL && this.aborted.remain) {
+      const producerId = view.getBigInt64(header + PRODUCER_ID);
+      const lastOffset = readRelativeOffset(view, header + BASE_OFFSET) + view.getInt32(header + LAST_OFFSET_DELTA);
+      if (this.aborted.isAborting(producerId, lastOffset)) {
+        if (attributes & CONTROL && !isEmpty && this.isAbortMarker(header)) this.aborted.end(producerId);
+        return false;
+      }
+    }
+    return !isEmpty && (attributes & CONTROL) === 0;
+  }
+
+  private isAbortMarker(header: number): boolean {
+    const key = readFirstKey(join(this.recordsOf(header)));
+    if (!key || key.length < 4) throw new Damage('a transaction marker is malformed');
+    return key.readInt16BE(2) === ABORT_MARKER;
+  }
+
+  private nextMessages(budget: number): RecordBatch {
+    const wanted: Message[] = [];
+    for (let spent = 0; spent < budget && this.bytesLeft > 0 && this.log[this.at + MAGIC] !== BATCH_MAGIC; ) {
+      const entry = this.advance();
+      for (const message of readMessages(this.log.subarray(entry, this.at))) {
+        const offset = Number(message.offset - this.origin);
+        if (offset >= this.window.from && offset < this.window.to) wanted.push(message);
+        spent += ENTRY_OVERHEAD + (message.key?.length ?? 0) + (message.value?.length ?? 0);
+      }
+    }
+
+    const bytes = join(wanted.flatMap(({ key, value }) => [key, value].filter((field) => field !== null)));
+    const batch = new RecordBatch(this.partition, bytes, this.origin, wanted.length);
+    let keyStart = 0;
+    for (const { offset, timestamp, key, value } of wanted) {
+      const valueStart = keyStart + (key?.length ?? 0);
+      const relative = Number(offset - this.origin);
+      batch.add(relative, timestamp, keyStart, key?.length ?? ABSENT, valueStart, value?.length ?? ABSENT);
+      keyStart = valueStart + (value?.length ?? 0);
+    }
+    return batch;
+  }
+}
+
+function join(pieces: readonly Uint8Array[]): Buffer {
+  const only = pieces.length === 1 ? pieces[0] : undefined;
+  return only ? Buffer.from(only.buffer, only.byteOffset, only.length) : Buffer.concat(pieces);
+}

@@ -1,0 +1,122 @@
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.*;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.*;
+import org.apache.kafka.clients.producer.*;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * Kafka's own producer and admin client, driven by java-client.ts. Each input line is a command with tab-separated
+ * fields. All but "send" are answered by one line: "ok" and any values, or "error" and the cause.
+ */
+public class JavaClient {
+  static final Map<String, KafkaProducer<byte[], byte[]>> producers = new HashMap<>();
+  static final List<Future<RecordMetadata>> sent = new ArrayList<>();
+  static String bootstrap;
+  static Admin admin;
+
+  public static void main(String[] args) throws Exception {
+    bootstrap = args[0];
+    admin = Admin.create(Map.of("bootstrap.servers", bootstrap));
+    var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line; (line = input.readLine()) != null; ) {
+      String[] fields = line.split("\t", -1);
+      if (fields[0].equals("send")) {
+        send(fields);
+        continue;
+      }
+      try {
+        System.out.println("ok\t" + String.join("\t", run(fields)));
+      } catch (Exception error) {
+        System.out.println("error\t" + error.toString().replace('\n', ' '));
+      }
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  static Collection<String> run(String[] fields) throws Exception {
+    String name = fields[1];
+    switch (fields[0]) {
+      case "producer" -> {
+        Map<String, Object> config = new HashMap<>(settings(fields, 2));
+        config.put("bootstrap.servers", bootstrap);
+        var producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+        if (config.containsKey("transactional.id")) producer.initTransactions();
+        producers.put(name, producer);
+      }
+      case "flush" -> {
+        producers.get(name).flush();
+        var results = List.copyOf(sent);
+        sent.clear();
+        for (var result : results) result.get();
+      }
+      case "begin" -> producers.get(name).beginTransaction();
+      case "commit" -> producers.get(name).commitTransaction();
+      case "abort" -> producers.get(name).abortTransaction();
+      case "createTopic" -> {
+        int partitions = Integer.parseInt(fields[2]);
+        admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings(fields, 3)))).all().get();
+        awaitPartitions(name, partitions);
+      }
+      case "growTopic" -> {
+        int partitions = Integer.parseInt(fields[2]);
+        admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions))).all().get();
+        awaitPartitions(name, partitions);
+      }
+      case "deleteTopic" -> admin.deleteTopics(List.of(name)).all().get();
+      case "deleteRecords" -> {
+        var partition = new TopicPartition(name, Integer.parseInt(fields[2]));
+        admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(Long.parseLong(fields[3])))).all().get();
+      }
+      case "topics" -> {
+        return admin.listTopics(new ListTopicsOptions().listInternal(true)).names().get();
+      }
+      case "groups" -> {
+        return admin.listGroups().all().get().stream().map(GroupListing::groupId).toList();
+      }
+      default -> throw new IllegalArgumentException(fields[0]);
+    }
+    return List.of();
+  }
+
+  /** send, producer, topic, partition, timestamp, key, value, then each header's name and value. */
+  static void send(String[] fields) {
+    Integer partition = fields[3].isEmpty() ? null : Integer.valueOf(fields[3]);
+    Long timestamp = fields[4].isEmpty() ? null : Long.valueOf(fields[4]);
+    var record = new ProducerRecord<>(fields[2], partition, timestamp, bytes(fields[5]), bytes(fields[6]));
+    for (int at = 7; at < fields.length; at += 2) {
+      record.headers().add(new String(bytes(fields[at]), StandardCharsets.UTF_8), bytes(fields[at + 1]));
+    }
+    sent.add(producers.get(fields[1]).send(record));
+  }
+
+  /** The broker learns of new partitions a moment after the controller has made them. */
+  static void awaitPartitions(String topic, int count) throws Exception {
+    Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+    for (int partition = 0; partition < count; partition++) {
+      ends.put(new TopicPartition(topic, partition), OffsetSpec.latest());
+    }
+    for (int attempt = 0; ; attempt++) {
+      try {
+        admin.listOffsets(ends).all().get();
+        return;
+      } catch (Exception error) {
+        if (attempt == 200) throw error;
+        Thread.sleep(25);
+      }
+    }
+  }
+
+  static byte[] bytes(String field) {
+    return field.equals("-") ? null : Base64.getDecoder().decode(field);
+  }
+
+  static Map<String, String> settings(String[] fields, int from) {
+    Map<String, String> settings = new HashMap<>();
+    for (int at = from; at < fields.length; at += 2) settings.put(fields[at], fields[at + 1]);
+    return settings;
+  }
+}
