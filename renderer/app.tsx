@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Sidebar } from './features/connections/sidebar.tsx';
+import { TabArea } from './features/tabs/tab-area.tsx';
+import { loadWorkspace, useWorkspace } from './features/workspace/store.ts';
+import { WorkspaceBanners } from './features/workspace/workspace-banners.tsx';
+import { Button } from './ui/button.tsx';
+import { ErrorState } from './ui/states.tsx';
+
+export function App(): ReactNode {
+  const loading = useWorkspace((state) => state.loading);
+  if (loading.kind === 'pending') return null;
+  if (loading.kind === 'failed') {
+    return (
+      <ErrorState error={loading.error}>
+        <Button onClick={loadWorkspace}>Try again</Button>
+      </ErrorState>
+    );
+  }
+  return (
+    <Group>
+      <Panel defaultSize={236} minSize={180} maxSize="45%" groupResizeBehavior="preserve-pixel-size">
+        <Sidebar />
+      </Panel>
+      <Separator className="splitter" aria-label="Resize the sidebar" />
+      <Panel>
+        <main className="column">
+          <WorkspaceBanners />
+          <TabArea />
+        </main>
+      </Panel>
+    </Group>
+  );
+}

@@ -1,0 +1,3 @@
+interface Window {
+  readonly riffle: import('../shared/ipc.ts').Bridge;
+}

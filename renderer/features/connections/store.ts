@@ -1,0 +1,55 @@
+import { FlaskConical, type LucideIcon, Server } from 'lucide-react';
+import { create } from 'zustand';
+import { type Connection, SANDBOX, type SavedConnection, type TopicInfo } from '../../../shared/connections.ts';
+import type { ErrorInfo } from '../../../shared/errors.ts';
+import { useWorkspace } from '../workspace/store.ts';
+
+export const CONNECTION_ICONS: Record<Connection['kind'], LucideIcon> = { sandbox: FlaskConical, kafka: Server };
+
+export type TopicList =
+  /** A refresh keeps the earlier topics in view. */
+  | { readonly kind: 'loading' | 'loaded'; readonly topics: readonly TopicInfo[] }
+  | { readonly kind: 'failed'; readonly error: ErrorInfo };
+
+/** The topics of each expanded connection, by its id. A collapsed connection has no entry. */
+export const useTopicLists = create<Readonly<Record<string, TopicList | undefined>>>(() => ({}));
+
+export function useConnections(): readonly Connection[] {
+  return [SANDBOX, ...useWorkspace((state) => state.connections)];
+}
+
+export async function loadTopics(connectionId: string): Promise<void> {
+  const earlier = useTopicLists.getState()[connectionId];
+  const loading: TopicList = { kind: 'loading', topics: earlier && earlier.kind !== 'failed' ? earlier.topics : [] };
+  useTopicLists.setState({ [connectionId]: loading });
+  const reply = await window.riffle.call('connection.topics', { connectionId });
+  if (useTopicLists.getState()[connectionId] !== loading) return;
+  useTopicLists.setState({
+    [connectionId]: reply.ok ? { kind: 'loaded', topics: reply.value } : { kind: 'failed', error: reply.error },
+  });
+}
+
+export function collapseConnection(connectionId: string): void {
+  useTopicLists.setState({ [connectionId]: undefined });
+}
+
+export async function saveConnection(connection: SavedConnection): Promise<ErrorInfo | undefined> {
+  const reply = await window.riffle.call('connection.save', connection);
+  if (!reply.ok) return reply.error;
+  useWorkspace.setState(({ connections }) => {
+    const index = connections.findIndex(({ id }) => id === connection.id);
+    return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };
+  });
+  // Its earlier topics may be another cluster's.
+  collapseConnection(connection.id);
+  void loadTopics(connection.id);
+  return undefined;
+}
+
+export async function removeConnection(connectionId: string): Promise<ErrorInfo | undefined> {
+  const reply = await window.riffle.call('connection.remove', { connectionId });
+  if (!reply.ok) return reply.error;
+  useWorkspace.setState(({ connections }) => ({ connections: connections.filter(({ id }) => id !== connectionId) }));
+  collapseConnection(connectionId);
+  return undefined;
+}

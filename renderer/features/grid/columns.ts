@@ -1,0 +1,73 @@
+import type { Cell } from '../../../shared/cell.ts';
+import type { Column, ResultShape, Row } from '../../../shared/result.ts';
+import { isNumeric, typeName } from '../../../shared/types.ts';
+import { formatShortTime, formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { type Display, display, TOMBSTONE } from '../values/display.ts';
+
+const MAX_CELL_LENGTH = 400;
+
+/** Cells are found by position, so a name is only ever a label. */
+export interface GridColumn {
+  readonly id: string;
+  readonly name: string;
+  /** The type, or a time's zone. */
+  readonly detail: string;
+  readonly numeric?: boolean;
+  /** Says where the row came from, and is not one of the query's columns. */
+  readonly context?: boolean;
+  cell(row: Row): Cell;
+  display(row: Row): Display;
+}
+
+/** Line breaks and other control characters become their visible symbols, so a cell stays one line. */
+function oneLine(cell: Cell): Display {
+  const shown = display(cell, MAX_CELL_LENGTH);
+  const symbol = (control: string): string =>
+    control === '\n' ? '↵' : control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '�';
+  return { ...shown, text: shown.text.replace(/\p{Cc}/gu, symbol) };
+}
+
+function asTime(cell: Cell, format: (epochMillis: number) => string): Display {
+  return typeof cell === 'number' ? { kind: 'time', text: format(cell) } : oneLine(cell);
+}
+
+function contextColumn(name: string, cell: GridColumn['cell'], numeric = false): GridColumn {
+  return { id: name, name, detail: '', numeric, context: true, cell, display: (row) => oneLine(cell(row)) };
+}
+
+function contextTime(name: string, cell: GridColumn['cell'], format: typeof formatTime): GridColumn {
+  return { ...contextColumn(name, cell), detail: TIME_ZONE, display: (row) => asTime(cell(row), format) };
+}
+
+const ORIGIN_COLUMNS = [
+  contextTime('Time', ({ origin }) => origin?.timestamp, formatTime),
+  contextColumn('Partition', ({ origin }) => origin?.partition, true),
+  contextColumn('Offset', ({ origin }) => origin && { kind: 'number', text: origin.offset }, true),
+  contextColumn('Key', ({ origin }) => origin?.key),
+];
+
+const WINDOW_COLUMN = contextTime('Window', ({ key }) => key?.[0], formatShortTime);
+
+function resultColumn({ name, type, role }: Column, index: number, format: typeof formatTime): GridColumn {
+  const isTime = role === 'time';
+  return {
+    id: String(index),
+    name,
+    detail: isTime ? TIME_ZONE : typeName(type),
+    numeric: !isTime && isNumeric(type),
+    cell: (row) => row.cells[index],
+    display({ cells, origin }) {
+      const cell = cells[index];
+      if (origin?.tombstone && (cell === undefined || cell === null)) return TOMBSTONE;
+      return isTime ? asTime(cell, format) : oneLine(cell);
+    },
+  };
+}
+
+export function gridColumns(shape: ResultShape | undefined, columns: readonly Column[]): GridColumn[] {
+  if (shape?.kind !== 'table') {
+    return [...ORIGIN_COLUMNS, ...columns.map((column, index) => resultColumn(column, index, formatTime))];
+  }
+  const own = columns.map((column, index) => resultColumn(column, index, formatShortTime));
+  return shape.window && !columns.some(({ role }) => role === 'time') ? [WINDOW_COLUMN, ...own] : own;
+}

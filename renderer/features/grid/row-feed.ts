@@ -1,0 +1,170 @@
+import type { GridApi, IDatasource, IGetRowsParams, IRowNode } from 'ag-grid-community';
+import type { ErrorInfo } from '../../../shared/errors.ts';
+import type { Row } from '../../../shared/result.ts';
+import type { RunStatus } from '../../../shared/run.ts';
+import { paced } from '../../lib/paced.ts';
+
+export const ROW_HEIGHT = 24;
+export const ROW_BUFFER = 5;
+const REST_MS = 80;
+
+export interface LoadedRow {
+  readonly row: Row;
+  /** The same for one row over time, though a table's row may move. */
+  readonly id: number | string;
+  readonly version: number;
+}
+
+export interface FeedListener {
+  /** The row count that the grid is held at, or `undefined` once it keeps up again. */
+  onPark(rowCount: number | undefined): void;
+  onSelect(row: Row): void;
+  onError(error: ErrorInfo | undefined): void;
+}
+
+/**
+ * Keeps a grid's visible rows up to date. The grid loads blocks as it scrolls. Live changes are fetched first and then
+ * applied in one step with the new count and position, because refreshing the grid's cache would show blank rows.
+ */
+export class RowFeed implements IDatasource {
+  private readonly api: GridApi<LoadedRow>;
+  private readonly runId: string;
+  private readonly listener: FeedListener;
+  private status: RunStatus;
+  private visible = true;
+  private shownCount = 0;
+  private parked = false;
+  private failed = false;
+  private selected?: LoadedRow;
+
+  /** Call when the rows in view may be out of date. */
+  readonly refresh = paced(() => this.pull(), REST_MS);
+
+  constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, listener: FeedListener) {
+    this.api = api;
+    this.runId = runId;
+    this.status = status;
+    this.listener = listener;
+  }
+
+  update(status: RunStatus, visible: boolean): void {
+    this.status = status;
+    this.visible = visible;
+    this.failed = false;
+    this.refresh();
+  }
+
+  async getRows({ startRow, endRow, successCallback, failCallback }: IGetRowsParams): Promise<void> {
+    const rows = await this.fetch(startRow, endRow);
+    if (!rows) return failCallback();
+    // The tail may have been drawn further than this reply reaches.
+    const drawn = new Map(this.api.getRenderedNodes().map(({ rowIndex, data }) => [rowIndex, data]));
+    const block = Array.from({ length: endRow - startRow }, (_, at) => newer(rows[at], drawn.get(startRow + at)));
+    successCallback(block, this.shownCount);
+  }
+
+  /** Stops following the tail, if there is more than a screenful to lose one's place in. */
+  park(): void {
+    if (this.parked || !this.hasTail || this.shownCount <= this.rowsPerScreen) return;
+    this.parked = true;
+    this.listener.onPark(this.shownCount);
+  }
+
+  follow(): void {
+    this.parked = false;
+    this.listener.onPark(undefined);
+    this.refresh();
+  }
+
+  /** The user scrolled down to the last row. Many new rows are added below it rather than skipped. */
+  reachedEnd(): void {
+    if (!this.parked) return;
+    if (this.status.rowCount - this.shownCount <= this.rowsPerScreen) {
+      this.follow();
+      return;
+    }
+    this.setRowCount(this.status.rowCount);
+    this.listener.onPark(this.shownCount);
+  }
+
+  resized(): void {
+    if (this.following) this.scrollToTail();
+    this.refresh();
+  }
+
+  select(rowIndex: number): void {
+    const loaded = this.api.getDisplayedRowAtIndex(rowIndex)?.data;
+    if (!loaded || loaded.id === this.selected?.id) return;
+    this.selected = loaded;
+    this.listener.onSelect(loaded.row);
+    // Row classes are worked out again only when a row's data is set.
+    for (const node of this.api.getRenderedNodes()) if (node.data) node.updateData(node.data);
+  }
+
+  isSelected(loaded: LoadedRow | undefined): boolean {
+    return loaded !== undefined && loaded.id === this.selected?.id;
+  }
+
+  private get hasTail(): boolean {
+    const { shape } = this.status;
+    return shape?.kind !== 'table' || shape.window !== undefined;
+  }
+
+  private get following(): boolean {
+    return this.hasTail && !this.parked;
+  }
+
+  private get rowsPerScreen(): number {
+    const { top, bottom } = this.api.getVerticalPixelRange();
+    return Math.floor((bottom - top) / ROW_HEIGHT);
+  }
+
+  private isStale({ data }: IRowNode<LoadedRow>): boolean {
+    return !data || (this.status.shape?.kind === 'table' && data.version < this.status.version);
+  }
+
+  private async pull(): Promise<void> {
+    if (!this.visible || this.failed || this.api.isDestroyed()) return;
+    const { parked, following } = this;
+    const rowCount = parked ? Math.min(this.shownCount, this.status.rowCount) : this.status.rowCount;
+    if (rowCount === this.shownCount && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
+
+    const span = this.rowsPerScreen + 2 * (ROW_BUFFER + 1);
+    const start = Math.max(0, following ? rowCount - span : this.api.getFirstDisplayedRowIndex());
+    const rows = await this.fetch(start, Math.min(rowCount, start + span));
+    if (!rows) return;
+    if (parked !== this.parked) return this.refresh();
+
+    if (!parked || rowCount < this.shownCount) this.setRowCount(rowCount);
+    rows.forEach((loaded, at) => {
+      const node = this.api.getDisplayedRowAtIndex(start + at);
+      if (node && this.isStale(node)) node.updateData(loaded);
+      if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row);
+    });
+    if (following) this.scrollToTail();
+  }
+
+  private setRowCount(rowCount: number): void {
+    if (rowCount === this.shownCount) return;
+    this.shownCount = rowCount;
+    this.api.setRowCount(rowCount, true);
+  }
+
+  private scrollToTail(): void {
+    if (this.shownCount > 0) this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
+  }
+
+  private async fetch(start: number, end: number): Promise<LoadedRow[] | undefined> {
+    const reply = await window.riffle.call('run.rows', { runId: this.runId, start, count: Math.max(0, end - start) });
+    if (this.api.isDestroyed()) return undefined;
+    this.failed = !reply.ok;
+    this.listener.onError(reply.ok ? undefined : reply.error);
+    if (!reply.ok) return undefined;
+    const { rows, version } = reply.value;
+    return rows.map((row, at) => ({ row, id: row.key ? JSON.stringify(row.key) : start + at, version }));
+  }
+}
+
+function newer(fetched: LoadedRow | undefined, drawn: LoadedRow | undefined): LoadedRow | undefined {
+  return fetched && (!drawn || fetched.version > drawn.version) ? fetched : drawn;
+}

@@ -1,0 +1,70 @@
+import './query.css';
+import { type ReactNode, useRef, useState } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { Row } from '../../../shared/result.ts';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { Editor, type EditorHandle } from '../editor/editor.tsx';
+import { ExportBanner } from '../export/export-banner.tsx';
+import { Inspector } from '../inspector/inspector.tsx';
+import { ResultPane } from '../results/result-pane.tsx';
+import { resultKey, startRun, useRun } from '../runs/store.ts';
+import { StatusBar } from '../status/status-bar.tsx';
+import { updateTab } from '../tabs/actions.ts';
+import { useInFront } from '../tabs/in-front.ts';
+import { Toolbar } from './toolbar.tsx';
+
+export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
+  const inFront = useInFront();
+  const editor = useRef<EditorHandle>(null);
+  const currentResult = useRun(tab.id, resultKey);
+  // The error's span only fits the text that was run.
+  const runError = useRun(tab.id, ({ query, status: { phase } }) =>
+    phase.kind === 'failed' && query.text === tab.text ? phase.error : undefined,
+  );
+  const [selection, setSelection] = useState<{ result?: string; row: Row }>();
+  const [inspecting, setInspecting] = useState(true);
+  const selectedRow = selection?.result === currentResult ? selection?.row : undefined;
+
+  const target = (): ReturnType<EditorHandle['target']> => editor.current?.target() ?? { text: tab.text };
+  const run = (): void =>
+    void startRun(tab.id, tab.connectionId, { ...target(), range: tab.range, timeField: tab.timeField });
+
+  return (
+    <div className="column">
+      <Toolbar tab={tab} target={target} onRun={run} />
+      <ExportBanner tabId={tab.id} />
+      <Group className="fill" disabled={!inFront}>
+        <Panel id={`${tab.id}-work`} minSize={320}>
+          <Group orientation="vertical" disabled={!inFront}>
+            <Panel defaultSize={176} minSize={60} groupResizeBehavior="preserve-pixel-size">
+              <Editor
+                ref={editor}
+                initialText={tab.text}
+                runError={runError}
+                onChange={(text) => updateTab(tab.id, { text })}
+              />
+            </Panel>
+            <Separator className="splitter" aria-label="Resize the editor" />
+            <Panel minSize={140}>
+              <ResultPane
+                tab={tab}
+                inspecting={selectedRow && inspecting}
+                onInspect={setInspecting}
+                onSelect={(row) => setSelection({ result: currentResult, row })}
+              />
+            </Panel>
+          </Group>
+        </Panel>
+        {selectedRow && inspecting && (
+          <>
+            <Separator className="splitter" aria-label="Resize the inspector" />
+            <Panel id={`${tab.id}-inspector`} defaultSize={340} minSize={240} groupResizeBehavior="preserve-pixel-size">
+              <Inspector tabId={tab.id} row={selectedRow} onClose={() => setInspecting(false)} />
+            </Panel>
+          </>
+        )}
+      </Group>
+      <StatusBar tabId={tab.id} />
+    </div>
+  );
+}

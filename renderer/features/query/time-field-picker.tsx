@@ -1,0 +1,70 @@
+import { Clock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { FieldInfo } from '../../../shared/connections.ts';
+import { typeName } from '../../../shared/types.ts';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { useCall } from '../../lib/use-call.ts';
+import { PickerButton } from '../../ui/button.tsx';
+import { Menu, MenuChoice } from '../../ui/menu.tsx';
+import type { EditorHandle } from '../editor/editor.tsx';
+import { updateTab } from '../tabs/actions.ts';
+
+const RECORD_TIMESTAMP = 'Record timestamp';
+
+interface TimeFieldProps {
+  readonly tab: QueryTab;
+  readonly target: EditorHandle['target'];
+}
+
+export function TimeFieldPicker({ tab, target }: TimeFieldProps): ReactNode {
+  return (
+    <Menu trigger={<PickerButton icon={Clock} label="Time field" value={tab.timeField ?? RECORD_TIMESTAMP} />}>
+      <MenuChoice
+        label={RECORD_TIMESTAMP}
+        chosen={tab.timeField === undefined}
+        onSelect={() => updateTab(tab.id, { timeField: undefined })}
+      />
+      <SampledFields tab={tab} target={target} />
+    </Menu>
+  );
+}
+
+function SampledFields({ tab, target }: TimeFieldProps): ReactNode {
+  const reply = useCall('query.fields', () => ({ ...target(), connectionId: tab.connectionId }));
+  if (!reply) return <p className="menu-note">Sampling the topic…</p>;
+  if (!reply.ok) {
+    return (
+      <p className="menu-note" role="alert">
+        The fields cannot be listed. {reply.error.message} {reply.error.hint}
+      </p>
+    );
+  }
+  if (reply.value.length === 0) return <p className="menu-note">The sampled records have no fields.</p>;
+  const section = (heading: string, fields: readonly FieldInfo[]): ReactNode =>
+    fields.length > 0 && (
+      <>
+        <p className="caption">{heading}</p>
+        {fields.map(({ path, type }) => (
+          <MenuChoice
+            key={path}
+            label={path}
+            detail={typeName(type)}
+            chosen={path === tab.timeField}
+            onSelect={() => updateTab(tab.id, { timeField: path })}
+          />
+        ))}
+      </>
+    );
+  return (
+    <>
+      {section(
+        'Fields that hold a time',
+        reply.value.filter((field) => field.holdsTime),
+      )}
+      {section(
+        'Other fields',
+        reply.value.filter((field) => !field.holdsTime),
+      )}
+    </>
+  );
+}

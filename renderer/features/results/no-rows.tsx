@@ -1,0 +1,46 @@
+import { CircleCheck, HardDriveDownload, Radio, SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { assertNever } from '../../../shared/errors.ts';
+import { plural } from '../../lib/format.ts';
+import { Button } from '../../ui/button.tsx';
+import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { type Run, startRun } from '../runs/store.ts';
+
+/** Why a run has nothing to show. */
+export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
+  const { phase, shape, counts } = run.status;
+  const coverage =
+    counts.read === 0 ? 'The range holds no records.' : `${plural(counts.read, 'record')} read, and none gave a row.`;
+  switch (phase.kind) {
+    case 'starting':
+    case 'waiting':
+      return <LoadingState label="Connecting…" />;
+    case 'reading':
+      return <LoadingState label="Reading…" />;
+    case 'live':
+      return <EmptyState icon={Radio} title="Waiting for new records" hint={coverage} />;
+    case 'stopped':
+      return (
+        <EmptyState
+          icon={SearchX}
+          title="Stopped before the first row"
+          hint={`${plural(counts.read, 'record')} read.`}
+        />
+      );
+    case 'done':
+      if (!shape)
+        return <EmptyState icon={CircleCheck} title="Done" hint="Put the cursor in a SELECT and run it to see rows." />;
+      return <EmptyState icon={SearchX} title="No rows" hint={coverage} />;
+    case 'failed':
+      if (phase.error.code !== 'LARGE_READ') return <ErrorState error={phase.error} />;
+      return (
+        <EmptyState icon={HardDriveDownload} title={phase.error.message} hint={phase.error.hint}>
+          <Button onClick={() => startRun(tabId, run.connectionId, run.query, { allowLargeRead: true })}>
+            Read anyway
+          </Button>
+        </EmptyState>
+      );
+    default:
+      return assertNever(phase);
+  }
+}

@@ -1,0 +1,90 @@
+import './results.css';
+import { PanelRight, Play } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { Row } from '../../../shared/result.ts';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { shortcutLabel } from '../../lib/shortcuts.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { Segments } from '../../ui/segments.tsx';
+import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { type Run, resultKey, useRun } from '../runs/store.ts';
+import { useInFront } from '../tabs/in-front.ts';
+import { NoRows } from './no-rows.tsx';
+import { ResultNotices } from './result-notices.tsx';
+
+const ResultGrid = lazy(async () => ({ default: (await import('../grid/result-grid.tsx')).ResultGrid }));
+const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
+
+const VIEWS = ['Grid', 'Chart', 'Both'] as const;
+
+interface ResultPaneProps {
+  readonly tab: QueryTab;
+  /** Absent while no row is selected. */
+  readonly inspecting?: boolean;
+  readonly onInspect: (inspecting: boolean) => void;
+  readonly onSelect: (row: Row) => void;
+}
+
+function settingsDiffer(tab: QueryTab, { connectionId, query }: Run): boolean {
+  const settings = [tab.connectionId, tab.range, tab.timeField];
+  return JSON.stringify(settings) !== JSON.stringify([connectionId, query.range, query.timeField]);
+}
+
+export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneProps): ReactNode {
+  const run = useRun(tab.id, (whole) => whole);
+  const inFront = useInFront();
+  const [chosenView, setView] = useState<(typeof VIEWS)[number]>('Both');
+  if (!run) {
+    const hint = (
+      <>
+        Press <kbd>{shortcutLabel('run')}</kbd> to run the statement at the cursor, or double-click a topic.
+      </>
+    );
+    return <EmptyState icon={Play} title="Run a query to see its rows" hint={hint} />;
+  }
+
+  const { shape, columns, rowCount } = run.status;
+  const window = shape?.kind === 'table' && columns.some(({ role }) => role === 'measure') ? shape.window : undefined;
+  const view = window ? chosenView : 'Grid';
+  return (
+    <section className="column" aria-label="Result">
+      <div className="bar slim result-bar">
+        {window ? <Segments label="View" options={VIEWS} value={view} onChange={setView} /> : <h2>Result</h2>}
+        <span className="fill" />
+        {settingsDiffer(tab, run) && (
+          <span className="result-outdated truncate">Run again to apply the changed settings</span>
+        )}
+        <IconButton
+          icon={PanelRight}
+          label="Inspector"
+          aria-pressed={inspecting === true}
+          disabled={inspecting === undefined}
+          onClick={() => onInspect(!inspecting)}
+        />
+      </div>
+      <ResultNotices tabId={tab.id} run={run} />
+      <div className="fill" key={resultKey(run)}>
+        {rowCount === 0 ? (
+          <NoRows tabId={tab.id} run={run} />
+        ) : (
+          <Suspense fallback={<LoadingState label="Reading…" />}>
+            <Group orientation="vertical" disabled={!inFront}>
+              {window && view !== 'Grid' && (
+                <Panel id={`${tab.id}-chart`} minSize={110}>
+                  <ResultChart run={run} window={window} />
+                </Panel>
+              )}
+              {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
+              {view !== 'Chart' && (
+                <Panel id={`${tab.id}-grid`} minSize={90}>
+                  <ResultGrid run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
+                </Panel>
+              )}
+            </Group>
+          </Suspense>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,84 @@
+import './status.css';
+import { type ReactNode, useState } from 'react';
+import { isActive, type RecordProblem, type RunPhase } from '../../../shared/run.ts';
+import { formatCompact, formatCount, formatTime, plural, TIME_ZONE } from '../../lib/format.ts';
+import { describeRange } from '../query/range-text.ts';
+import { type Run, useRun } from '../runs/store.ts';
+import { ProblemsDialog } from './problems-dialog.tsx';
+
+const PHASE_NAMES: Record<RunPhase['kind'], string> = {
+  starting: 'Starting',
+  reading: 'Reading',
+  live: 'Live',
+  waiting: 'Waiting',
+  done: 'Done',
+  stopped: 'Stopped',
+  failed: 'Failed',
+};
+
+export function StatusBar({ tabId }: { tabId: string }): ReactNode {
+  const run = useRun(tabId, (whole) => whole);
+  const phase = run?.status.phase;
+  return (
+    <section className="status-bar" aria-label="Run status">
+      <span className="phase" role="status" data-phase={phase?.kind}>
+        {phase ? PHASE_NAMES[phase.kind] : 'Ready'}
+      </span>
+      {phase?.kind === 'reading' && (
+        <>
+          <progress aria-label="Read progress" value={phase.fraction} />
+          <span>{Math.floor(phase.fraction * 100)}%</span>
+        </>
+      )}
+      {run?.status.shape && <RunFigures key={run.id} run={run} />}
+    </section>
+  );
+}
+
+function RunFigures({ run }: { run: Run }): ReactNode {
+  const [listed, setListed] = useState<RecordProblem['kind']>();
+  const { phase, counts, rowCount, recordsPerSecond, elapsedMs } = run.status;
+  const { range } = run.query;
+  const problemCount = (kind: RecordProblem['kind']): ReactNode =>
+    counts[kind] === 0 ? (
+      <Count count={0} label={kind} />
+    ) : (
+      <button type="button" className="status-problems" title="List these records" onClick={() => setListed(kind)}>
+        <Count count={counts[kind]} label={kind} />
+      </button>
+    );
+  return (
+    <>
+      <strong>{plural(rowCount, 'row')}</strong>
+      <span className="truncate">
+        {isActive(phase)
+          ? `${formatCompact(Math.round(recordsPerSecond))} records/s`
+          : `${(elapsedMs / 1000).toFixed(2)} s`}
+      </span>
+      <span className="fill" />
+      <span
+        className="status-range truncate"
+        title={`The range that this result covers, as of ${formatTime(run.startedAt).slice(0, 19)} ${TIME_ZONE}`}
+      >
+        {describeRange(range)}
+        {range.to.kind === 'live' && ', then live'}
+      </span>
+      <Count count={counts.read} label="read" />
+      <Count count={counts.matched} label="matched" />
+      {problemCount('undecodable')}
+      <Count count={counts.late} label="late" />
+      {counts.failed > 0 && problemCount('failed')}
+      {listed && (
+        <ProblemsDialog runId={run.id} kind={listed} total={counts[listed]} onClose={() => setListed(undefined)} />
+      )}
+    </>
+  );
+}
+
+function Count({ count, label }: { count: number; label: string }): ReactNode {
+  return (
+    <span>
+      <strong>{formatCount(count)}</strong> {label}
+    </span>
+  );
+}

@@ -1,0 +1,81 @@
+import { create } from 'zustand';
+import { SANDBOX } from '../../../shared/connections.ts';
+import { selectAllFrom } from '../../../shared/ksql/printer.ts';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { closeRun, startRun } from '../runs/store.ts';
+import { useWorkspace } from '../workspace/store.ts';
+
+const NEWEST_RECORDS = 100;
+
+/** The latest is last. */
+export const useClosedTabs = create<{ closed: readonly { tab: QueryTab; index: number }[] }>(() => ({ closed: [] }));
+
+function insertTab(tab: QueryTab, index?: number): void {
+  useWorkspace.setState(({ tabs }) => ({ tabs: tabs.toSpliced(index ?? tabs.length, 0, tab), activeTabId: tab.id }));
+}
+
+function openTab(fields: Omit<QueryTab, 'kind' | 'id'>): QueryTab {
+  const tab: QueryTab = { kind: 'query', id: crypto.randomUUID(), ...fields };
+  insertTab(tab);
+  return tab;
+}
+
+/** By default on the connection of the tab in front. */
+export function openBlankTab(connectionId?: string): void {
+  const { tabs, activeTabId, connections } = useWorkspace.getState();
+  const inFront = tabs.find((tab) => tab.id === activeTabId)?.connectionId;
+  let number = 1;
+  while (tabs.some((tab) => tab.title === `Query ${number}`)) number++;
+  openTab({
+    title: `Query ${number}`,
+    connectionId: connectionId ?? connections.find(({ id }) => id === inFront)?.id ?? SANDBOX.id,
+    text: '',
+    range: { from: { kind: 'start' }, to: { kind: 'live' } },
+  });
+}
+
+export function openTopicTab(connectionId: string, topic: string): void {
+  const { id, text, range } = openTab({
+    title: topic,
+    connectionId,
+    text: selectAllFrom(topic),
+    range: { from: { kind: 'newest', count: NEWEST_RECORDS }, to: { kind: 'live' } },
+  });
+  void startRun(id, connectionId, { text, range });
+}
+
+export function updateTab(id: string, change: Partial<Omit<QueryTab, 'kind' | 'id'>>): void {
+  useWorkspace.setState(({ tabs }) => ({ tabs: tabs.map((tab) => (tab.id === id ? { ...tab, ...change } : tab)) }));
+}
+
+export function activateTab(id: string): void {
+  useWorkspace.setState({ activeTabId: id });
+}
+
+export function activateNeighbour(step: 1 | -1): void {
+  const { tabs, activeTabId } = useWorkspace.getState();
+  const neighbour = tabs.at((tabs.findIndex((tab) => tab.id === activeTabId) + step) % tabs.length);
+  if (neighbour) activateTab(neighbour.id);
+}
+
+export function closeTab(id: string | undefined): void {
+  const { tabs, activeTabId } = useWorkspace.getState();
+  const index = tabs.findIndex((tab) => tab.id === id);
+  const tab = tabs[index];
+  if (!tab) return;
+  const neighbour = tabs[index + 1] ?? tabs[index - 1];
+  useWorkspace.setState({
+    tabs: tabs.toSpliced(index, 1),
+    activeTabId: id === activeTabId ? neighbour?.id : activeTabId,
+  });
+  closeRun(tab.id);
+  if (tab.text.trim()) useClosedTabs.setState(({ closed }) => ({ closed: [...closed, { tab, index }] }));
+}
+
+export function reopenTab(): void {
+  const { closed } = useClosedTabs.getState();
+  const latest = closed.at(-1);
+  if (!latest) return;
+  useClosedTabs.setState({ closed: closed.slice(0, -1) });
+  insertTab(latest.tab, latest.index);
+}

@@ -1,0 +1,56 @@
+import './tabs.css';
+import { Plus, SquareTerminal } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { memo, type ReactNode, useState } from 'react';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { Button } from '../../ui/button.tsx';
+import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { EmptyState } from '../../ui/states.tsx';
+import { QueryView } from '../query/query-view.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { activateTab, openBlankTab } from './actions.ts';
+import { InFrontContext } from './in-front.ts';
+import { TabStrip } from './tab-strip.tsx';
+
+export function TabArea(): ReactNode {
+  const tabs = useWorkspace((state) => state.tabs);
+  const activeTabId = useWorkspace((state) => state.activeTabId);
+  return (
+    <Tabs.Root className="column fill" value={activeTabId ?? ''} onValueChange={activateTab}>
+      <TabStrip tabs={tabs} activeTabId={activeTabId} />
+      <div className="fill">
+        {tabs.map((tab) => (
+          <TabPanel key={tab.id} tab={tab} inFront={tab.id === activeTabId} />
+        ))}
+        {tabs.length === 0 && (
+          <EmptyState
+            icon={SquareTerminal}
+            title="No open tabs"
+            hint="Double-click a topic to see its newest records, or start from a blank query."
+          >
+            <Button icon={Plus} onClick={() => openBlankTab()}>
+              New query
+            </Button>
+          </EmptyState>
+        )}
+      </div>
+    </Tabs.Root>
+  );
+}
+
+/** Built when first shown and then kept, so that its undo history, scroll positions and layout outlast a switch. */
+const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: QueryTab; inFront: boolean }): ReactNode {
+  const [built, setBuilt] = useState(inFront);
+  if (inFront && !built) setBuilt(true);
+  return (
+    <Tabs.Content className="tab-panel" value={tab.id} forceMount inert={!inFront} aria-hidden={!inFront} tabIndex={-1}>
+      {built && (
+        <InFrontContext value={inFront}>
+          <ErrorBoundary subject="This tab">
+            <QueryView tab={tab} />
+          </ErrorBoundary>
+        </InFrontContext>
+      )}
+    </Tabs.Content>
+  );
+});

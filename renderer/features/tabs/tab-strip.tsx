@@ -1,0 +1,99 @@
+import { Plus, Undo2, X } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { isActive } from '../../../shared/run.ts';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { useRun } from '../runs/store.ts';
+import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
+
+const MIDDLE_BUTTON = 1;
+
+export function TabStrip({ tabs, activeTabId }: { tabs: readonly QueryTab[]; activeTabId?: string }): ReactNode {
+  const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
+  useShortcut('newTab', () => openBlankTab());
+  useShortcut('closeTab', () => closeTab(activeTabId));
+  useShortcut('reopenTab', reopenTab);
+  useShortcut('nextTab', () => activateNeighbour(1));
+  useShortcut('previousTab', () => activateNeighbour(-1));
+  return (
+    <div className="tab-strip">
+      <Tabs.List className="tab-list" aria-label="Queries">
+        {tabs.map((tab) => (
+          <TabHandle key={tab.id} tab={tab} inFront={tab.id === activeTabId} />
+        ))}
+      </Tabs.List>
+      <IconButton
+        icon={Plus}
+        label="New tab"
+        title={`New tab (${shortcutLabel('newTab')})`}
+        onClick={() => openBlankTab()}
+      />
+      <span className="fill" />
+      {lastClosed !== undefined && (
+        <IconButton
+          icon={Undo2}
+          label="Reopen closed tab"
+          title={`Reopen "${lastClosed}" (${shortcutLabel('reopenTab')})`}
+          onClick={reopenTab}
+        />
+      )}
+    </div>
+  );
+}
+
+function TabHandle({ tab, inFront }: { tab: QueryTab; inFront: boolean }): ReactNode {
+  const running = useRun(tab.id, (run) => isActive(run.status.phase));
+  const [renaming, setRenaming] = useState(false);
+  const trigger = useRef<HTMLButtonElement>(null);
+  useShortcut('renameTab', () => setRenaming(true), inFront);
+  useEffect(() => {
+    if (inFront) trigger.current?.parentElement?.scrollIntoView({ inline: 'nearest' });
+  }, [inFront]);
+
+  return (
+    <div className="tab" data-front={inFront}>
+      <Tabs.Trigger
+        ref={trigger}
+        value={tab.id}
+        onDoubleClick={() => setRenaming(true)}
+        onAuxClick={(event) => event.button === MIDDLE_BUTTON && closeTab(tab.id)}
+      >
+        <span className="tab-dot" data-running={running} />
+        <span className="truncate">{tab.title}</span>
+      </Tabs.Trigger>
+      {/* A tab list may hold only tabs, so the keyboard and screen readers close one by its shortcut. */}
+      <IconButton
+        icon={X}
+        label={`Close (${shortcutLabel('closeTab')})`}
+        aria-hidden
+        tabIndex={-1}
+        onClick={() => closeTab(tab.id)}
+      />
+      {renaming && (
+        <input
+          className="input"
+          aria-label="Tab name"
+          defaultValue={tab.title}
+          ref={selectOnMount}
+          onBlur={({ target }) => {
+            updateTab(tab.id, { title: target.value.trim() || tab.title });
+            setRenaming(false);
+          }}
+          onKeyDown={(event) => {
+            if (event.key === 'Escape') event.currentTarget.value = tab.title;
+            else if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            trigger.current?.focus();
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+function selectOnMount(input: HTMLInputElement | null): void {
+  input?.focus();
+  input?.select();
+}

@@ -1,0 +1,33 @@
+import { create } from 'zustand';
+import type { ErrorInfo } from '../../../shared/errors.ts';
+import type { Workspace } from '../../../shared/workspace.ts';
+
+interface WorkspaceState extends Workspace {
+  readonly loading: { kind: 'pending' } | { kind: 'done' } | { kind: 'failed'; error: ErrorInfo };
+  /** Why the saved file could not be used. */
+  readonly problem?: ErrorInfo;
+  readonly saveError?: ErrorInfo;
+}
+
+export const useWorkspace = create<WorkspaceState>(() => ({ loading: { kind: 'pending' }, tabs: [], connections: [] }));
+
+export async function loadWorkspace(): Promise<void> {
+  const reply = await window.riffle.call('workspace.load', {});
+  if (!reply.ok) {
+    useWorkspace.setState({ loading: { kind: 'failed', error: reply.error } });
+    return;
+  }
+  const { workspace, problem } = reply.value;
+  const activeTab = workspace.tabs.find((tab) => tab.id === workspace.activeTabId) ?? workspace.tabs[0];
+  useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, problem, loading: { kind: 'done' } });
+  // Main coalesces the writes. Holding a change back here could lose it when the window closes.
+  useWorkspace.subscribe((state, before) => {
+    if (state.tabs !== before.tabs || state.activeTabId !== before.activeTabId) void saveTabs();
+  });
+}
+
+export async function saveTabs(): Promise<void> {
+  const { tabs, activeTabId } = useWorkspace.getState();
+  const reply = await window.riffle.call('workspace.saveTabs', { tabs, activeTabId });
+  useWorkspace.setState({ saveError: reply.ok ? undefined : reply.error });
+}

@@ -1,0 +1,46 @@
+const grouped = new Intl.NumberFormat('en');
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** The zone of every time that the window shows or asks for. */
+export const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+export function formatCount(count: number): string {
+  return grouped.format(count);
+}
+
+export function formatCompact(value: number): string {
+  return compact.format(value);
+}
+
+/** "1 row", "2,500 rows". */
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `2024-03-01 14:05:09.120` in `TIME_ZONE`. A number outside years 0 to 9999 stays a number. */
+export function formatTime(epochMillis: number): string {
+  const date = new Date(epochMillis);
+  const year = date.getFullYear();
+  if (!(year >= 0 && year <= 9999)) return String(epochMillis);
+  const pad = (part: number, width = 2): string => String(part).padStart(width, '0');
+  const day = `${pad(year, 4)}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
+  const clock = `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}`;
+  return `${day} ${clock}.${pad(date.getMilliseconds(), 3)}`;
+}
+
+/** Leaves off a fraction of zero, as on the bounds of most windows. */
+export function formatShortTime(epochMillis: number): string {
+  return formatTime(epochMillis).replace(/\.000$/, '');
+}
+
+const UNITS = [
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+  ['second', 1000],
+] as const;
+
+/** In the largest unit that divides it: "15 minutes". */
+export function formatDuration(millis: number): string {
+  const [unit, size] = UNITS.find(([, size]) => millis % size === 0) ?? ['millisecond', 1];
+  return plural(millis / size, unit);
+}

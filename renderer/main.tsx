@@ -1,0 +1,21 @@
+import '@fontsource-variable/inter/index.css';
+import '@fontsource-variable/jetbrains-mono/index.css';
+import './styles/tokens.css';
+import './styles/base.css';
+import './ui/ui.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app.tsx';
+import { watchExports } from './features/export/store.ts';
+import { watchRuns } from './features/runs/store.ts';
+import { loadWorkspace } from './features/workspace/store.ts';
+import { ErrorBoundary } from './ui/error-boundary.tsx';
+
+watchRuns();
+watchExports();
+void loadWorkspace();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <ErrorBoundary subject="The window">
+    <App />
+  </ErrorBoundary>,
+);
