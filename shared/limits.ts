@@ -6,6 +6,7 @@ const MiB = 1024 * 1024;
 export const LIMITS = {
   queryLength: { name: 'query length', max: 1_000_000, unit: 'characters' },
   expressionDepth: { name: 'expression nesting', max: 200, unit: 'levels' },
+  decimalPrecision: { name: 'DECIMAL precision', max: 1_000, unit: 'digits' },
   recordSize: { name: 'record size', max: 128 * MiB, unit: 'bytes' },
   batchSize: { name: 'decompressed batch size', max: 256 * MiB, unit: 'bytes' },
   jsonDepth: { name: 'JSON nesting', max: 500, unit: 'levels' },

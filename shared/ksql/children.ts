@@ -1,0 +1,42 @@
+import { assertNever } from '../errors.ts';
+import type { Expression } from './ast.ts';
+
+/** The expressions directly inside this one, in the order they are written. */
+export function childrenOf(node: Expression): readonly Expression[] {
+  switch (node.kind) {
+    case 'null':
+    case 'boolean':
+    case 'string':
+    case 'number':
+    case 'column':
+      return [];
+    case 'field':
+      return [node.base];
+    case 'subscript':
+      return [node.base, node.index];
+    case 'negate':
+    case 'not':
+    case 'isNull':
+    case 'cast':
+      return [node.operand];
+    case 'arithmetic':
+    case 'comparison':
+      return [node.left, node.right];
+    case 'logical':
+      return node.operands;
+    case 'between':
+      return [node.operand, node.low, node.high];
+    case 'in':
+      return [node.operand, ...node.list];
+    case 'like':
+      return [node.operand, node.pattern];
+    case 'case':
+      return [node.operand, ...node.branches.flatMap(({ when, result }) => [when, result]), node.otherwise].filter(
+        (child) => child !== undefined,
+      );
+    case 'call':
+      return node.args;
+    default:
+      return assertNever(node);
+  }
+}

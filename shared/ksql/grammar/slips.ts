@@ -1,0 +1,60 @@
+interface Slip {
+  /** See `findPhrase`. */
+  readonly phrases: readonly string[];
+  readonly message: string;
+  readonly hint: string;
+}
+
+/** Habits from other languages, and from word processors. The first that fits is reported. */
+export const SLIPS: readonly Slip[] = [
+  {
+    phrases: ['‘|’|“|”|„|´'],
+    message: 'This is a curly quote.',
+    hint: "Put text in straight single quotes, 'like this', and names in backquotes.",
+  },
+  { phrases: ['= = =', '= ='], message: 'SQL compares with a single "=".', hint: 'Write a = b.' },
+  { phrases: ['!= ='], message: 'SQL has no "!==".', hint: 'Write a != b.' },
+  { phrases: ['=> <number>', '= <'], message: 'This comparison is written backwards.', hint: 'Write >= or <=.' },
+  { phrases: ['& &'], message: 'SQL has no "&&".', hint: 'Write AND.' },
+  { phrases: ['!'], message: 'SQL has no "!".', hint: 'Write NOT, or != to compare.' },
+  { phrases: [': :'], message: 'ksqlDB has no "::".', hint: 'Write CAST(value AS type).' },
+  { phrases: ['/ /', '#'], message: 'This does not start a comment in SQL.', hint: 'Write -- or /* … */.' },
+  { phrases: ['-> >'], message: 'ksqlDB has no "->>".', hint: 'Reach a nested field with a->b.' },
+  {
+    phrases: ['ORDER BY'],
+    message: 'ksqlDB has no ORDER BY, because a stream has no end to sort up to.',
+    hint: 'Remove it, and sort the result once you have it.',
+  },
+  {
+    phrases: ['COUNT ( DISTINCT'],
+    message: 'ksqlDB has no COUNT(DISTINCT …).',
+    hint: 'GROUP BY the value to get one row for each.',
+  },
+  {
+    phrases: ['SELECT DISTINCT'],
+    message: 'ksqlDB has no SELECT DISTINCT.',
+    hint: 'Group by the columns instead: SELECT a, COUNT(*) FROM t GROUP BY a.',
+  },
+  { phrases: ['SELECT TOP <number>'], message: 'ksqlDB has no TOP.', hint: 'End the query with LIMIT and a number.' },
+  {
+    phrases: ['( SELECT', '^WITH _ AS', 'UNION SELECT|ALL'],
+    message: 'ksqlDB has no subqueries or unions.',
+    hint: 'Write each SELECT as its own statement.',
+  },
+  { phrases: ['ILIKE <string>'], message: 'ksqlDB has no ILIKE.', hint: "Write LCASE(value) LIKE 'pattern'." },
+  {
+    phrases: ['DATE|TIME|TIMESTAMP <string>'],
+    message: 'A type cannot stand before a string.',
+    hint: "Compare with the string itself, or write CAST('…' AS type).",
+  },
+  {
+    phrases: ['PRIMARY KEY'],
+    message: 'Only a table has a PRIMARY KEY.',
+    hint: 'Mark the key column of a stream with KEY alone.',
+  },
+  {
+    phrases: ['STRING|VARCHAR|INT|INTEGER|BIGINT|DOUBLE|TIMESTAMP ( <number>'],
+    message: 'This type takes no length or precision.',
+    hint: 'Leave out the brackets.',
+  },
+];

@@ -1,0 +1,115 @@
+import { createToken, createTokenInstance, type IToken, type TokenType } from 'chevrotain';
+import { RiffleError, type Span } from '../../errors.ts';
+import { type Lexeme, scan } from '../lexer.ts';
+import { CLAUSE_WORDS, CONTEXTUAL_WORDS, RESERVED_WORDS, TIME_UNITS, TYPE_CONSTRUCTORS } from '../words.ts';
+
+export const VOCABULARY: TokenType[] = [];
+
+/** `label` is what an error message calls the token. */
+function define(label: string, ...categories: TokenType[]): TokenType {
+  const type = createToken({ name: label, categories });
+  VOCABULARY.push(type);
+  return type;
+}
+
+function defineAll<Text extends string>(
+  texts: readonly Text[],
+  typeFor: (text: Text) => TokenType,
+): Record<Text, TokenType> {
+  return Object.fromEntries(texts.map((text) => [text, typeFor(text)])) as Record<Text, TokenType>;
+}
+
+function symbols<const Text extends string>(texts: Text[], ...categories: TokenType[]): Record<Text, TokenType> {
+  return defineAll(texts, (text) => define(`"${text}"`, ...categories));
+}
+
+/** Any word, reserved or not, or a quoted name. */
+export const Word = define('a field name');
+export const Name = define('a name', Word);
+/** A name that can follow a source without AS. */
+export const SourceAlias = define('an alias', Name);
+export const Unit = define('a unit of time', SourceAlias);
+const PlainName = define('a plain name', SourceAlias);
+
+export const StringLiteral = define('text in single quotes');
+export const NumberLiteral = define('a number');
+export const WholeNumber = define('a whole number', NumberLiteral);
+
+export const Connective = define('AND or OR');
+export const Comparison = define('a comparison');
+export const Operator = define('an operator');
+export const Sign = define('a sign', Operator);
+const Invalid = define('a stray character');
+
+export const KEYWORD = {
+  ...defineAll(RESERVED_WORDS, (word) => define(word, Word, ...(word === 'AND' || word === 'OR' ? [Connective] : []))),
+  ...defineAll(CLAUSE_WORDS, (word) => define(word, Name)),
+  ...defineAll([...CONTEXTUAL_WORDS, ...TYPE_CONSTRUCTORS], (word) => define(word, SourceAlias)),
+};
+
+export const SYMBOL = {
+  ...symbols(['(', ')', '[', ']', ',', '.', ';', '->']),
+  ...symbols(['=', '!=', '<>', '<', '<=', '>', '>='], Comparison),
+  ...symbols(['+', '-'], Sign),
+  ...symbols(['*', '/', '%', '||'], Operator),
+};
+
+const FIXED_TOKENS = new Map<string, TokenType>([
+  ...Object.entries({ ...KEYWORD, ...SYMBOL }),
+  ...[...TIME_UNITS.keys()].map((unit) => [unit, Unit] as const),
+]);
+
+/** The lexer's output as the grammar reads it. A stray character stays in, so the first fault is the one reported. */
+export function readTokens(text: string, within: Span): IToken[] {
+  const tokens: IToken[] = [];
+  for (const lexeme of scan(text, within)) {
+    const { start, end } = lexeme.span;
+    const image = text.slice(start, end);
+    if (lexeme.unclosed) throw unclosedError(lexeme, image);
+    if (lexeme.kind === 'comment') continue;
+    tokens.push(createTokenInstance(tokenType(lexeme, image), image, start, end - 1, 0, 0, 0, 0));
+  }
+  return tokens;
+}
+
+function tokenType({ kind }: Lexeme, image: string): TokenType {
+  if (kind === 'string') return StringLiteral;
+  if (kind === 'quotedIdentifier') return PlainName;
+  if (kind === 'number') return /^\d+$/.test(image) ? WholeNumber : NumberLiteral;
+  return FIXED_TOKENS.get(image.toUpperCase()) ?? (kind === 'word' ? PlainName : Invalid);
+}
+
+function unclosedError({ kind, span: { start } }: Lexeme, image: string): RiffleError {
+  const span = { start, end: start + image.search(/[\r\n]|$/) };
+  if (kind === 'comment') {
+    return new RiffleError('SYNTAX', 'This comment is never closed.', { hint: 'End it with */.', span });
+  }
+  const quote = image.charAt(0);
+  return new RiffleError('SYNTAX', `This ${kind === 'string' ? 'string' : 'quoted name'} is never closed.`, {
+    hint: `End it with ${quote}. To put that mark inside, write it twice: ${quote}${quote}.`,
+    span,
+  });
+}
+
+export function spanOf(first: IToken, last: IToken = first): Span {
+  return { start: first.startOffset, end: last.startOffset + last.image.length };
+}
+
+export function unquote({ image }: IToken): string {
+  const quote = image.charAt(0);
+  return image.slice(1, -1).replaceAll(quote + quote, quote);
+}
+
+const CLAUSE_OPENINGS = new Map<TokenType, TokenType[]>([
+  [KEYWORD.WINDOW, [KEYWORD.TUMBLING, KEYWORD.HOPPING, KEYWORD.SESSION]],
+  [KEYWORD.GROUP, [KEYWORD.BY]],
+  [KEYWORD.PARTITION, [KEYWORD.BY]],
+  [KEYWORD.ORDER, [KEYWORD.BY]],
+  [KEYWORD.EMIT, [KEYWORD.CHANGES, KEYWORD.FINAL]],
+  [KEYWORD.LIMIT, [WholeNumber]],
+]);
+
+/** `group` and `limit` can be names, but not in `GROUP BY` and `LIMIT 5`. */
+export function opensClause(first: IToken, second: IToken): boolean {
+  return CLAUSE_OPENINGS.get(first.tokenType)?.includes(second.tokenType) ?? false;
+}

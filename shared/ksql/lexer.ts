@@ -1,0 +1,113 @@
+import type { Span } from '../errors.ts';
+import {
+  CLAUSE_WORDS,
+  CONTEXTUAL_WORDS,
+  RESERVED_WORDS,
+  SIMPLE_TYPES,
+  TIME_UNITS,
+  TYPE_CONSTRUCTORS,
+} from './words.ts';
+
+type LexicalKind = 'quotedIdentifier' | 'string' | 'number' | 'operator' | 'punctuation' | 'comment' | 'invalid';
+
+export interface Lexeme {
+  readonly kind: LexicalKind | 'word';
+  readonly span: Span;
+  /** A string, quoted name or comment that runs to the end of the text. */
+  readonly unclosed?: true;
+}
+
+export type TokenKind = LexicalKind | 'keyword' | 'type' | 'identifier';
+
+export interface Token {
+  readonly kind: TokenKind;
+  readonly span: Span;
+}
+
+const VISIBLE = /\S/g;
+const WORD = /[\p{L}\d_][\p{L}\p{M}\p{Nd}_@]*/uy;
+const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
+const LINE_COMMENT = /--[^\r\n]*/y;
+const OPERATOR = /->|=>|:=|<>|[<>!]=|\|\||[-+*/%=<>]/y;
+const PUNCTUATION = '()[],.;';
+
+/** Every character but white space lands in one lexeme, whatever the text. */
+export function* scan(text: string, within: Span = { start: 0, end: text.length }): Generator<Lexeme> {
+  const source = text.slice(0, within.end);
+  for (let position = within.start; ; ) {
+    VISIBLE.lastIndex = position;
+    if (!VISIBLE.test(source)) return;
+    const lexeme = readLexeme(source, VISIBLE.lastIndex - 1);
+    yield lexeme;
+    position = lexeme.span.end;
+  }
+}
+
+function readLexeme(text: string, start: number): Lexeme {
+  const first = text.charAt(start);
+  if (first === "'") return enclosed('string', text, start, quoteEnd(text, start));
+  if (first === '`' || first === '"') return enclosed('quotedIdentifier', text, start, quoteEnd(text, start));
+  if (text.startsWith('/*', start)) {
+    const close = text.indexOf('*/', start + 2);
+    return enclosed('comment', text, start, close < 0 ? undefined : close + 2);
+  }
+
+  // The longer match wins, as in ksqlDB: `1e5` is a number and `1st` a name.
+  const numberEnd = matchEnd(NUMBER, text, start);
+  const wordEnd = matchEnd(WORD, text, start);
+  if (wordEnd > numberEnd) return { kind: 'word', span: { start, end: wordEnd } };
+  if (numberEnd > start) return { kind: 'number', span: { start, end: numberEnd } };
+
+  if (PUNCTUATION.includes(first)) return { kind: 'punctuation', span: { start, end: start + 1 } };
+  const commentEnd = matchEnd(LINE_COMMENT, text, start);
+  if (commentEnd > start) return { kind: 'comment', span: { start, end: commentEnd } };
+  const operatorEnd = matchEnd(OPERATOR, text, start);
+  if (operatorEnd > start) return { kind: 'operator', span: { start, end: operatorEnd } };
+  return { kind: 'invalid', span: { start, end: start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1) } };
+}
+
+function matchEnd(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : start;
+}
+
+/** A doubled quote stands for itself. */
+function quoteEnd(text: string, start: number): number | undefined {
+  const quote = text.charAt(start);
+  let close = text.indexOf(quote, start + 1);
+  while (close >= 0 && text[close + 1] === quote) close = text.indexOf(quote, close + 2);
+  return close < 0 ? undefined : close + 1;
+}
+
+function enclosed(kind: LexicalKind, text: string, start: number, end: number | undefined): Lexeme {
+  return end === undefined
+    ? { kind, span: { start, end: text.length }, unclosed: true }
+    : { kind, span: { start, end } };
+}
+
+/** Whether the text, as it stands, is read as one word. */
+export function isWord(text: string): boolean {
+  const { kind, span } = readLexeme(text, 0);
+  return kind === 'word' && span.end === text.length;
+}
+
+const KEYWORDS = new Set<string>([...RESERVED_WORDS, ...CLAUSE_WORDS, ...CONTEXTUAL_WORDS]);
+const TYPES = new Set<string>([...TYPE_CONSTRUCTORS, ...SIMPLE_TYPES.keys()]);
+
+/** Tokens for highlighting. Never throws: the text is usually half typed. */
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  let previous = '';
+  for (const { kind, span } of scan(text)) {
+    const image = text.slice(span.start, span.end);
+    tokens.push({ kind: kind === 'word' ? wordKind(image.toUpperCase(), previous) : kind, span });
+    if (kind !== 'comment') previous = image;
+  }
+  return tokens;
+}
+
+function wordKind(word: string, previous: string): TokenKind {
+  if (previous === '->' || previous === '.') return 'identifier';
+  if (KEYWORDS.has(word) || (TIME_UNITS.has(word) && /^\d+$/.test(previous))) return 'keyword';
+  return TYPES.has(word) ? 'type' : 'identifier';
+}

@@ -1,0 +1,31 @@
+import type { Span } from '../errors.ts';
+import { LIMITS, limitError } from '../limits.ts';
+import type { Expression, Statement } from './ast.ts';
+import { StatementGrammar } from './grammar/statements.ts';
+import { syntaxError } from './grammar/syntax-error.ts';
+import { readTokens } from './grammar/tokens.ts';
+
+let sharedGrammar: StatementGrammar | undefined;
+
+/** Parses the one statement in `span`. Spans in the tree, and in a thrown RiffleError, count from the start of `text`. */
+export function parseStatement(text: string, span: Span = { start: 0, end: text.length }): Statement {
+  return parse(text, span, (grammar) => grammar.wholeStatement());
+}
+
+export function parseExpression(text: string): Expression {
+  return parse(text, { start: 0, end: text.length }, (grammar) => grammar.wholeExpression());
+}
+
+function parse<Tree>(text: string, span: Span, rule: (grammar: StatementGrammar) => Tree): Tree {
+  if (span.end - span.start > LIMITS.queryLength.max) {
+    throw limitError('queryLength', 'The statement', { hint: 'Split it into shorter statements.', span });
+  }
+  const tokens = readTokens(text, span);
+  // Validating the grammar is slow, so a test does it instead.
+  sharedGrammar ??= new StatementGrammar({ skipValidations: true });
+  sharedGrammar.input = tokens;
+  const tree = rule(sharedGrammar);
+  const [failure] = sharedGrammar.errors;
+  if (failure) throw syntaxError(failure, { text, span, tokens });
+  return tree;
+}

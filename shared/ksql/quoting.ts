@@ -1,0 +1,18 @@
+import { isWord } from './lexer.ts';
+import { RESERVED_WORDS } from './words.ts';
+
+const RESERVED = new Set<string>(RESERVED_WORDS);
+
+export function isBareName(name: string): boolean {
+  return isWord(name) && !RESERVED.has(name.toUpperCase());
+}
+
+export function backquote(name: string): string {
+  return `\`${name.replaceAll('`', '``')}\``;
+}
+
+/** The name as it can be typed anywhere in a query, with backquotes only where it needs them. */
+export function quoteIdentifier(name: string): string {
+  // After `t.` a leading digit would start a number, and `array[1]` would make an array.
+  return isBareName(name) && !/^(\d|array$)/i.test(name) ? name : backquote(name);
+}
