@@ -1,9 +1,14 @@
 import { defineConfig } from '@playwright/test';
+import { brokerObstacle } from './scripts/kafka/jars.ts';
+
+// `npm test` says so loudly when this is false.
+const withKafka = process.env.CI === 'true' || brokerObstacle() === undefined;
 
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
-  globalSetup: ['./scripts/electron/global-setup.ts', './scripts/kafka/global-setup.ts'],
+  testIgnore: withKafka ? [] : '**/*kafka*.spec.ts',
+  globalSetup: ['./scripts/electron/global-setup.ts', ...(withKafka ? ['./scripts/kafka/global-setup.ts'] : [])],
   // The specs share one broker, and one display with its focus and clipboard.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
