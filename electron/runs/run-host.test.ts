@@ -1,0 +1,132 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { RiffleError } from '../../shared/errors.ts';
+import { lowerLimit } from '../results/testing/limits.ts';
+import { tempFolder } from '../system/testing/temp-folder.ts';
+import { RunHost } from './run-host.ts';
+import { query, TEXT_COLUMN, textRows } from './testing/results.ts';
+
+/** Starts a host on a double of the engine, which begins a result and then does as `script` says. */
+async function startRun(script, shape = { kind: 'log' }) {
+  const run = { events: [], closeSource: vi.fn(async () => {}) };
+  const engine = {
+    openSource: async () => ({ close: run.closeSource }),
+    runQuery: async (_, context) => {
+      run.sink = context.sink;
+      run.sink.begin(shape, [TEXT_COLUMN]);
+      await script(context);
+    },
+  };
+  run.host = new RunHost(engine, (event) => run.events.push(event));
+  run.status = () => run.events.findLast(({ kind }) => kind === 'status').status;
+  onTestFinished(() => run.host.close());
+  run.host.start({ kind: 'sandbox' }, query());
+  await expect.poll(() => run.sink).toBeDefined();
+  return run;
+}
+
+const untilStopped = ({ signal }) => once(signal, 'abort');
+
+describe('a run', () => {
+  it('reports its end, serves its rows and closes its source', async () => {
+    const { host, status, closeSource } = await startRun(({ sink, report }) => {
+      sink.append(textRows(3));
+      report.addProblem('undecodable', () => ({ position: 'line 2' }));
+    });
+    await expect.poll(status).toMatchObject({ phase: { kind: 'done' }, rowCount: 3, counts: { undecodable: 1 } });
+    expect(host.rows(2, 9)).toEqual({ version: status().version, start: 2, rows: [{ cells: ['row 2'] }] });
+    expect(host.problems()).toEqual([{ kind: 'undecodable', position: 'line 2' }]);
+    expect(closeSource).toHaveBeenCalledOnce();
+  });
+
+  it('keeps the rows so far when it fails', async () => {
+    const { status } = await startRun(({ sink }) => {
+      sink.append(textRows(3));
+      throw new RiffleError('CORRUPT_DATA', 'Bad batch.', { hint: 'Skip it.' });
+    });
+    const error = { code: 'CORRUPT_DATA', message: 'Bad batch.', hint: 'Skip it.' };
+    await expect.poll(status).toMatchObject({ phase: { kind: 'failed', error }, rowCount: 3 });
+  });
+
+  it('keeps the rows that the engine hands over on Stop', async () => {
+    const { host, status } = await startRun(async (context) => {
+      await untilStopped(context);
+      context.sink.append(textRows(2));
+    });
+    await host.stop();
+    expect(status()).toMatchObject({ phase: { kind: 'stopped' }, rowCount: 2 });
+  });
+
+  it('stops even when the engine goes on waiting', async () => {
+    const { host, status } = await startRun(() => new Promise(() => {}));
+    await host.stop();
+    expect(status().phase).toEqual({ kind: 'stopped' });
+  });
+
+  it('drops its rows when it starts over', async () => {
+    const { sink, status } = await startRun(untilStopped);
+    sink.append(textRows(3));
+    sink.begin({ kind: 'log' }, [TEXT_COLUMN]);
+    await expect.poll(status).toMatchObject({ generation: 1, rowCount: 0 });
+  });
+
+  it('says that a full store has paused it', async () => {
+    lowerLimit('spoolSize', 1);
+    const { host, status } = await startRun(async ({ sink, signal }) => {
+      sink.append(textRows(20_000));
+      await sink.ready(signal);
+    });
+    await expect.poll(() => status().phase.reason).toMatch(/limit on spool size.* Reading is paused/);
+    await host.stop();
+    expect(status()).toMatchObject({ phase: { kind: 'stopped' }, rowCount: 20_000 });
+  });
+});
+
+describe('an export', () => {
+  const ROWS = 30_000;
+  const csv = ['text', ...textRows(ROWS).map(({ cells }) => cells[0]), ''].join('\r\n');
+
+  function emptyFile() {
+    const path = join(tempFolder(), 'out');
+    writeFileSync(path, '');
+    return path;
+  }
+
+  it('holds a log as it stood at the start, though the run goes on and starts over', async () => {
+    const { host, sink, events } = await startRun(untilStopped);
+    const path = emptyFile();
+    sink.append(textRows(ROWS));
+    const exported = host.export(path, path);
+    sink.append(textRows(ROWS));
+    sink.begin({ kind: 'log' }, [TEXT_COLUMN, TEXT_COLUMN]);
+    expect(await exported).toBe(ROWS);
+    expect(readFileSync(path, 'utf8')).toBe(csv);
+    expect(events.findLast(({ kind }) => kind === 'exportProgress')).toMatchObject({ rows: ROWS, total: ROWS });
+  });
+
+  it('holds a table as it stood at the start', async () => {
+    const { host, sink } = await startRun(untilStopped, { kind: 'table' });
+    const path = emptyFile();
+    sink.change(textRows(ROWS).map(({ cells }, id) => ({ id, key: [id], cells })));
+    const exported = host.export(path, path);
+    sink.change([-1, 0, ROWS - 1].map((id) => ({ id, key: [id], cells: id === 0 ? null : ['changed'] })));
+    await exported;
+    expect(readFileSync(path, 'utf8')).toBe(csv);
+  });
+
+  it('can be cancelled', async () => {
+    const { host, sink } = await startRun(untilStopped);
+    const path = emptyFile();
+    sink.append(textRows(ROWS));
+    const exported = host.export(path, path);
+    host.cancelExport();
+    expect(await exported).toBeUndefined();
+  });
+
+  it('names the chosen file when it fails', async () => {
+    const { host } = await startRun(untilStopped);
+    await expect(host.export(join(tempFolder(), 'gone'), 'orders.csv')).rejects.toThrow(/^Could not save orders.csv: /);
+  });
+});

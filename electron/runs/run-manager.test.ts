@@ -1,0 +1,108 @@
+import { fork } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { tempFolder } from '../system/testing/temp-folder.ts';
+import { RunManager } from './run-manager.ts';
+import { query } from './testing/results.ts';
+
+const SANDBOX = { kind: 'sandbox' };
+const SCRIPT = new URL('./testing/scripted-process.ts', import.meta.url);
+const eventually = (check) => vi.waitFor(check, { timeout: 20_000 });
+const hasEnded = (child) => child.exitCode !== null || child.signalCode !== null;
+
+function setUp() {
+  const children = [];
+  const statuses = {};
+  const progress = [];
+  const spawn = ({ message, exit }) => {
+    const child = fork(SCRIPT, { execArgv: ['--import', 'tsx'], serialization: 'advanced' });
+    children.push(child.on('message', message).on('exit', exit));
+    return { send: (request) => child.send(request, () => {}), kill: () => child.kill('SIGKILL') };
+  };
+  const manager = new RunManager(spawn, (name, event) => {
+    if (name === 'run.changed') statuses[event.runId] = event.status;
+    else progress.push(event);
+  });
+  onTestFinished(() => manager.shutDown());
+  /** A run's id is also its script. */
+  const start = async (runId) => {
+    await manager.start(runId, SANDBOX, query(runId));
+    await eventually(() => expect(statuses[runId].rowCount).toBe(2));
+  };
+  return { manager, children, statuses, progress, start };
+}
+
+it('runs in the warm process, keeps the rows on Stop and ends the process on close', async () => {
+  const { manager, children, statuses, start } = setUp();
+  manager.warmUp();
+  await start('a');
+  await manager.stop('a');
+  expect(statuses.a.phase).toEqual({ kind: 'stopped' });
+
+  const path = join(tempFolder(), 'a.csv');
+  expect(await manager.export('a', path)).toEqual({ kind: 'saved', path, rows: 2 });
+  expect(readFileSync(path, 'utf8')).toBe('text\r\nrow 0\r\nrow 1\r\n');
+
+  await manager.close('a');
+  expect(() => manager.client('a')).toThrow('The result has been closed.');
+  await eventually(() => expect(children.map(hasEnded)).toEqual([true, false]));
+  await manager.shutDown();
+  expect(children.map(hasEnded)).toEqual([true, true]);
+});
+
+it('samples fields in a process, though the warm one has died', async () => {
+  const { manager, children } = setUp();
+  manager.warmUp();
+  children[0].kill('SIGKILL');
+  await eventually(() => expect(hasEnded(children[0])).toBe(true));
+  expect(await manager.fields(SANDBOX, { text: 'ts' })).toEqual([{ path: 'ts' }]);
+  await eventually(() => expect(hasEnded(children[1])).toBe(true));
+});
+
+it('fails a run whose process crashes, and no other', async () => {
+  const { manager, statuses, start } = setUp();
+  await start('sound');
+  await Promise.allSettled([manager.start('crash', SANDBOX, query('crash'))]);
+  await eventually(() => expect(statuses.crash.phase).toMatchObject({ kind: 'failed', error: { code: 'RUN_LOST' } }));
+  await expect(manager.client('crash').call('rows', 0, 1)).rejects.toThrow('ended unexpectedly (exit code 9)');
+  expect((await manager.client('sound').call('rows', 1, 1)).rows).toEqual([{ cells: ['row 1'] }]);
+});
+
+it('kills a process that does not answer Stop', async () => {
+  const { manager, children, statuses, start } = setUp();
+  await start('hang on stop');
+  await manager.stop('hang on stop');
+  expect(statuses['hang on stop']).toMatchObject({ phase: { error: { code: 'RUN_LOST' } }, rowCount: 0 });
+  await eventually(() => expect(hasEnded(children[0])).toBe(true));
+});
+
+it('leaves the earlier file whole when the process dies during an export', async () => {
+  const { manager, start } = setUp();
+  const folder = tempFolder();
+  const path = join(folder, 'a.csv');
+  writeFileSync(path, 'earlier');
+  await start('crash in export');
+  await expect(manager.export('crash in export', path)).rejects.toMatchObject({ code: 'RUN_LOST' });
+  expect([readdirSync(folder), readFileSync(path, 'utf8')]).toEqual([['a.csv'], 'earlier']);
+});
+
+it('leaves no process and no file when it shuts down during a stuck export', async () => {
+  const { manager, children, progress, start } = setUp();
+  const folder = tempFolder();
+  await start('hang in export');
+  const outcome = manager.export('hang in export', join(folder, 'a.csv'));
+  await eventually(() => expect(progress).toEqual([{ runId: 'hang in export', rows: 0, total: 2 }]));
+  await expect(manager.export('hang in export', join(folder, 'b.csv'))).rejects.toThrow('already being exported');
+  await manager.shutDown();
+  expect([readdirSync(folder), children.every(hasEnded)]).toEqual([[], true]);
+  expect(await outcome).toEqual({ kind: 'cancelled' });
+});
+
+it('writes nothing for an export that is cancelled at once', async () => {
+  const { manager, start } = setUp();
+  const folder = tempFolder();
+  await start('a');
+  const [outcome] = await Promise.all([manager.export('a', join(folder, 'a.csv')), manager.cancelExport('a')]);
+  expect([outcome, readdirSync(folder)]).toEqual([{ kind: 'cancelled' }, []]);
+});
