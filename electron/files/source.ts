@@ -1,0 +1,29 @@
+import { findTopic } from '../sources/lookup.ts';
+import type { Source } from '../sources/source.ts';
+import { type Input, openInput } from './input.ts';
+import { checkFileRange, readNdjson } from './read.ts';
+
+export interface FileSettings {
+  readonly kind: 'files';
+  /** Each NDJSON file is a topic of one partition, whose offsets count lines from 0. */
+  readonly files: readonly { readonly name: string; readonly path: string }[];
+}
+
+export function createFileSource({ files }: FileSettings): Source {
+  // A file is opened once, because a pipe has no second opening and a restarted run must see the same bytes.
+  const inputs = new Map<string, Promise<Input>>();
+  return {
+    listTopics: async () => files.map(({ name }) => ({ name, partitions: 1, internal: false })),
+    async read({ topic, range }, signal) {
+      const { path } = findTopic(files, topic);
+      checkFileRange(topic, range);
+      const input = inputs.get(path) ?? openInput(path);
+      inputs.set(path, input);
+      return readNdjson(await input, range, signal);
+    },
+    async close() {
+      await Promise.allSettled([...inputs.values()].map(async (input) => (await input).close()));
+      inputs.clear();
+    },
+  };
+}
