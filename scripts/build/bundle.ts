@@ -42,7 +42,8 @@ const CONFIGS: Record<Target, () => InlineConfig[]> = {
       },
     },
   ],
-  bench: () => [forNode(readdirSync(join(ROOT, 'bench/programs')).map((name) => `bench/programs/${name}`))],
+  // One by one, so that a peer shares no chunk with Riffle.
+  bench: () => readdirSync(join(ROOT, 'bench/programs')).map((name) => forNode([`bench/programs/${name}`])),
 };
 
 function forNode(entries: readonly string[], output: Rolldown.OutputOptions = {}): InlineConfig {

@@ -1,0 +1,118 @@
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/**
+ * Fills topics with the same shop orders every time, through Kafka's own producer, and prints each one's mean value
+ * size. Arguments: BROKER flat|nested CODEC PARTITIONS TOPIC=RECORDS...
+ */
+public class LoadOrders {
+    static final long START = Instant.parse("2025-03-03T09:00:00Z").toEpochMilli();
+    /** How long before its record's timestamp an order may have been placed. */
+    static final int MAX_LAG_MS = 5000;
+    static final DateTimeFormatter ISO = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
+
+    static final String[] REGIONS = {"us-east", "us-west", "eu-west", "eu-north", "ap-south", "ap-east", "sa-east", "af-south"};
+    static final String[] STATUSES = {"placed", "paid", "paid", "packed", "shipped", "delivered"};
+    static final String[] CHANNELS = {"web", "ios", "android", "partner"};
+    static final String[] CURRENCIES = {"USD", "EUR", "GBP", "INR"};
+    /** As JSON text, in ASCII source. The first two are one name, spelt plainly and with an escape. */
+    static final String[] CITIES = {
+        "S\u00e3o Paulo", "S\\u00e3o Paulo", "Z\u00fcrich", "\u6771\u4eac", "Krak\u00f3w", "Lagos", "Montr\u00e9al", "Austin"
+    };
+    static final String[] NOTES = {
+        "null", "null", "\"Ring twice\\nLeave at door\"", "\"The 27\\\" one\"", "\"Cadeau \ud83c\udf81\"", "\"c\\/o front desk\""
+    };
+
+    final Random random = new Random(1);
+
+    public static void main(String[] args) throws Exception {
+        boolean nested = args[1].equals("nested");
+        int partitions = Integer.parseInt(args[3]);
+        Map<String, Object> settings = Map.of(
+            "bootstrap.servers", args[0], "compression.type", args[2], "batch.size", 65536, "linger.ms", 50,
+            // A new topic may refuse the first batch; with one request in flight, its retry keeps its place.
+            "max.in.flight.requests.per.connection", 1);
+
+        for (String argument : List.of(args).subList(4, args.length)) {
+            String topic = argument.split("=")[0];
+            long records = Long.parseLong(argument.split("=")[1]);
+            try (var admin = Admin.create(Map.of("bootstrap.servers", args[0]))) {
+                admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
+            }
+            System.out.println(new LoadOrders().load(settings, topic, records, nested) / records);
+        }
+    }
+
+    long load(Map<String, Object> settings, String topic, long records, boolean nested) throws Exception {
+        var failure = new AtomicReference<Exception>();
+        long[] valueBytes = {0};
+        try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+            for (long index = 0; index < records && failure.get() == null; index++) {
+                long timestamp = START + index;
+                String customer = "c-" + (100_000 + random.nextInt(900_000));
+                String common = "\"orderId\":" + (70_000_000 + index)
+                    + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(timestamp - random.nextInt(MAX_LAG_MS))) + "\"";
+                String value = nested ? nestedOrder(common, customer) : flatOrder(common, customer);
+                producer.send(new ProducerRecord<>(topic, null, timestamp, customer, value), (sent, error) -> {
+                    if (error != null) failure.set(error);
+                    else valueBytes[0] += sent.serializedValueSize();
+                });
+            }
+        }
+        if (failure.get() != null) throw failure.get();
+        return valueBytes[0];
+    }
+
+    String flatOrder(String common, String customer) {
+        return "{" + common + ",\"customerId\":\"" + customer + "\",\"region\":\"" + pick(REGIONS) + "\"," + item()
+            + ",\"amount\":" + amount() + ",\"currency\":\"" + pick(CURRENCIES) + "\"," + status()
+            + ",\"channel\":\"" + pick(CHANNELS) + "\"}";
+    }
+
+    String nestedOrder(String common, String customer) {
+        return shuffled(
+            common,
+            status(),
+            "\"customer\":" + shuffled("\"id\":\"" + customer + "\"", "\"region\":\"" + pick(CITIES) + "\""),
+            "\"payment\":" + shuffled("\"amount\":" + amount(), "\"currency\":\"" + pick(CURRENCIES) + "\""),
+            "\"items\":[{" + item() + (random.nextInt(4) == 0 ? "},{" + item() : "") + "}]",
+            "\"note\":" + pick(NOTES));
+    }
+
+    String item() {
+        return "\"sku\":\"SKU-" + (10_000 + random.nextInt(5000)) + "\",\"quantity\":" + (1 + random.nextInt(5));
+    }
+
+    /** One order in a hundred is refunded. */
+    String status() {
+        return "\"status\":\"" + (random.nextInt(100) == 0 ? "refunded" : pick(STATUSES)) + "\"";
+    }
+
+    /** Even between 0.01 and 500.00. */
+    String amount() {
+        int cents = 1 + random.nextInt(50_000);
+        return cents / 100 + (cents % 100 < 10 ? ".0" : ".") + cents % 100;
+    }
+
+    String shuffled(String... members) {
+        var order = new ArrayList<>(List.of(members));
+        Collections.shuffle(order, random);
+        return "{" + String.join(",", order) + "}";
+    }
+
+    String pick(String[] choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
