@@ -8,7 +8,6 @@ import { generateBatch, MAX_LAG, MINUTE, offsetAt } from './timeline.ts';
 import type { SandboxTopic } from './topic.ts';
 
 const HISTORY = 60 * MINUTE;
-const BATCH_RECORDS = 1000;
 const LIVE_TICK_MS = 100;
 
 interface Cursor {
@@ -32,7 +31,7 @@ export function readSandboxTopic(
 
   function advance(cursor: Cursor, now: number): RecordBatch {
     const end = live ? offsetAt(topic, cursor.partition, now) : cursor.end;
-    const batch = generateBatch(topic, cursor.partition, cursor.next, Math.min(end, cursor.next + BATCH_RECORDS));
+    const batch = generateBatch(topic, cursor.partition, cursor.next, end);
     cursor.next += batch.count;
     batch.atEnd = cursor.next >= end;
     cursor.finished = batch.atEnd && !live;

@@ -7,6 +7,8 @@ export const MINUTE = 60_000;
 export const MAX_LAG = 1500;
 const SLOW_SWELL = 45_000;
 const FAST_SWELL = 4000;
+const BATCH_BYTES = 256 * 1024;
+const MAX_RECORD_BYTES = 8 * 1024;
 
 /** Traffic swells and ebbs. The waves are gentle enough that a later record never arrives earlier. */
 function arrivalTime(topic: SandboxTopic, sequence: number): number {
@@ -27,30 +29,32 @@ export function offsetAt(topic: SandboxTopic, partition: number, time: number): 
   return low;
 }
 
-/** The records of a partition from offset `start` up to `end`. */
-export function generateBatch(topic: SandboxTopic, partition: number, start: number, end: number): RecordBatch {
-  const records: SandboxRecord[] = [];
-  const times: number[] = [];
-  for (let offset = start; offset < end; offset++) {
-    const sequence = offset * topic.partitions + partition;
-    const dice = new Dice(sequence);
-    const arrival = arrivalTime(topic, sequence);
-    // History starts on a whole minute. A lag that crossed it would open a stray, nearly empty first window.
-    const time = arrival - Math.min(dice.below(dice.chance(0.05) ? MAX_LAG : 20), arrival % MINUTE);
-    records.push(topic.record({ partition, offset, sequence, time, dice }));
-    times.push(time);
-  }
+function generate(topic: SandboxTopic, partition: number, offset: number): SandboxRecord & { time: number } {
+  const sequence = offset * topic.partitions + partition;
+  const dice = new Dice(sequence);
+  const arrival = arrivalTime(topic, sequence);
+  // History starts on a whole minute. A lag that crossed it would open a stray, nearly empty first window.
+  const time = arrival - Math.min(dice.below(dice.chance(0.05) ? MAX_LAG : 20), arrival % MINUTE);
+  const { key, value, headers } = topic.record({ partition, offset, sequence, time, dice });
+  return { key, value, headers, time };
+}
 
-  const bytes = Buffer.from(records.map(({ key, value }) => key + value).join(''));
+/** The records of a partition from offset `start` up to `end`, or as many of them as a batch holds. */
+export function generateBatch(topic: SandboxTopic, partition: number, start: number, end: number): RecordBatch {
+  const bytes = Buffer.allocUnsafe(Math.min(BATCH_BYTES, Math.max(0, end - start) * MAX_RECORD_BYTES));
+  // Most queries never look at headers, so they are made again when asked for.
   const readHeaders = (_: Buffer, index: number): RecordHeader[] =>
-    Object.entries(records[index]?.headers ?? {}).map(([name, value]) => [name, Buffer.from(value)]);
-  const batch = new RecordBatch(partition, bytes, BigInt(start), records.length, readHeaders);
-  let position = 0;
-  records.forEach(({ key, value }, index) => {
-    const keyLength = Buffer.byteLength(key);
-    const valueLength = Buffer.byteLength(value);
-    batch.add(index, times[index] ?? 0, position, keyLength, position + keyLength, valueLength, index);
-    position += keyLength + valueLength;
-  });
+    Object.entries(generate(topic, partition, start + index).headers ?? {}).map(([name, value]) => [
+      name,
+      Buffer.from(value),
+    ]);
+  const batch = new RecordBatch(partition, bytes, BigInt(start), 0, readHeaders);
+  for (let index = 0, at = 0; start + index < end && at + MAX_RECORD_BYTES <= bytes.length; index++) {
+    const { key, value, time } = generate(topic, partition, start + index);
+    const keyLength = bytes.write(key, at);
+    const valueLength = bytes.write(value, at + keyLength);
+    batch.add(index, time, at, keyLength, at + keyLength, valueLength, index);
+    at += keyLength + valueLength;
+  }
   return batch;
 }

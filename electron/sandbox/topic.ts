@@ -13,7 +13,7 @@ export interface Slot {
 
 export interface SandboxRecord {
   readonly key: string;
-  /** JSON, written as text because `JSON.stringify` cannot write `12.50` or a 64-bit id. */
+  /** Up to 8 KiB of JSON, written as text because `JSON.stringify` cannot write `12.50` or a 64-bit id. */
   readonly value: string;
   readonly headers?: Readonly<Record<string, string>>;
 }

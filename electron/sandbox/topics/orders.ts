@@ -21,7 +21,7 @@ export const orders: SandboxTopic = {
   partitions: 4,
   recordsPerSecond: 20,
   record({ sequence, time, dice }) {
-    const id = `ord-${sequence.toString(36)}`;
+    const id = `ord-${sequence}`;
     const region = dice.pick(REGIONS);
 
     const items: string[] = [];

@@ -20,7 +20,7 @@ export const pageviews: SandboxTopic = {
     // A visitor stays for a few minutes, in one partition, with one region and device.
     const visitorNumber = (Math.floor(offset / 12) + dice.below(200)) * PARTITIONS + partition;
     const visitor = new Dice(visitorNumber);
-    const id = `vis-${visitorNumber.toString(36)}`;
+    const id = `vis-${visitorNumber % 1e8}`;
     const region = visitor.pick(REGIONS);
 
     const path = dice.pick(PATHS);
