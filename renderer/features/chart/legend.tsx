@@ -22,7 +22,7 @@ export function Legend({ chart, at, fallbackLabel, hidden, onToggle }: LegendPro
   const time = chart.times[at];
   return (
     <div className="legend">
-      <p className="caption">{time !== undefined && formatShortTime(time)}</p>
+      <p className="caption figures">{time !== undefined && formatShortTime(time)}</p>
       <ul aria-label="Legend">
         {chart.lines.map(({ label, slot, values }) => {
           const value = values[at] ?? null;
@@ -36,7 +36,7 @@ export function Legend({ chart, at, fallbackLabel, hidden, onToggle }: LegendPro
               >
                 <span className="legend-swatch" style={{ color: `var(${colourToken(slot)})` }} />
                 <span className="fill truncate">{label || fallbackLabel}</span>{' '}
-                <span className="legend-value">{value === null ? '–' : valueFormat.format(value)}</span>
+                <span className="legend-value figures">{value === null ? '–' : valueFormat.format(value)}</span>
               </button>
             </li>
           );

@@ -66,7 +66,7 @@ export function Sidebar(): ReactNode {
       </Tree>
       {connections.length === 1 && (
         <footer className="sidebar-invitation">
-          <p className="muted">The Sandbox holds made-up data. Add a cluster to query your own topics.</p>
+          <p className="muted">The Sandbox holds made-up data. Add a cluster to query your own.</p>
           <Button icon={Plus} onClick={add}>
             Connect to Kafka
           </Button>

@@ -16,7 +16,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
       return (
         <Banner tone="info" message="Exporting…">
           <div className="actions">
-            <span className="muted" aria-hidden>
+            <span className="muted figures" aria-hidden>
               {formatCount(rows)} of {plural(total, 'row')}
             </span>
             <progress aria-label="Export progress" value={rows} max={total} />

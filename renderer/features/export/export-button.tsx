@@ -19,11 +19,12 @@ export function ExportButton({ tab }: { tab: QueryTab }): ReactNode {
     <Button
       variant="quiet"
       icon={Download}
+      aria-label="Export CSV"
       title={`Export the whole result (${shortcutLabel('exportCsv')})`}
       disabled={!ready}
       onClick={start}
     >
-      Export CSV
+      <span className="when-roomy">Export CSV</span>
     </Button>
   );
 }

@@ -25,7 +25,7 @@ function HeaderView({ name, detail }: Pick<GridColumn, 'name' | 'detail'>): Reac
 
 /** Cells are set in a monospaced face, so their length gives their width. One spare digit lets a count grow. */
 function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
-  const header = column.name.length + column.detail.length * 0.9 + 1;
+  const header = column.name.length * (column.context ? 0.85 : 1) + column.detail.length;
   const longest = Math.max(header, ...sample.map((row) => column.display(row).text.length + (column.numeric ? 1 : 0)));
   return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);
 }

@@ -5,6 +5,7 @@ import {
   type FullWidthCellKeyDownEvent,
   type GridReadyEvent,
   InfiniteRowModelModule,
+  RenderApiModule,
   RowApiModule,
   type RowClassRules,
   RowStyleModule,
@@ -29,7 +30,14 @@ import { type GridColumn, gridColumns } from './columns.ts';
 import { type LoadedRow, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
 import { gridTheme } from './theme.ts';
 
-const MODULES = [InfiniteRowModelModule, RowApiModule, ScrollApiModule, CellStyleModule, RowStyleModule];
+const MODULES = [
+  InfiniteRowModelModule,
+  RenderApiModule,
+  RowApiModule,
+  ScrollApiModule,
+  CellStyleModule,
+  RowStyleModule,
+];
 const SAMPLE_ROWS = 40;
 
 interface ResultGridProps {
@@ -126,12 +134,11 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
           onViewportChanged={feed?.refresh}
           onGridSizeChanged={() => feed?.resized()}
           onCellFocused={({ rowIndex }) => rowIndex !== null && feed?.select(rowIndex)}
-          onCellMouseDown={() => feed?.park()}
           onCellDoubleClicked={onInspect}
           onCellKeyDown={onKeyDown}
         />
         {newRows > 0 && (
-          <Button className="new-rows" variant="primary" icon={ArrowDown} onClick={() => feed?.follow()}>
+          <Button className="new-rows figures" variant="primary" icon={ArrowDown} onClick={() => feed?.follow()}>
             {plural(newRows, 'new row')}
           </Button>
         )}

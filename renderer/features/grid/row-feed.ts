@@ -35,6 +35,7 @@ export class RowFeed implements IDatasource {
   private shownCount = 0;
   private parked = false;
   private failed = false;
+  private resizedSincePull = false;
   private selected?: LoadedRow;
 
   /** Call when the rows in view may be out of date. */
@@ -88,7 +89,7 @@ export class RowFeed implements IDatasource {
   }
 
   resized(): void {
-    if (this.following) this.scrollToTail();
+    this.resizedSincePull = true;
     this.refresh();
   }
 
@@ -96,6 +97,7 @@ export class RowFeed implements IDatasource {
     const loaded = this.api.getDisplayedRowAtIndex(rowIndex)?.data;
     if (!loaded || loaded.id === this.selected?.id) return;
     this.selected = loaded;
+    this.park();
     this.listener.onSelect(loaded.row);
     // Row classes are worked out again only when a row's data is set.
     for (const node of this.api.getRenderedNodes()) if (node.data) node.updateData(node.data);
@@ -127,7 +129,9 @@ export class RowFeed implements IDatasource {
     if (!this.visible || this.failed || this.api.isDestroyed()) return;
     const { parked, following } = this;
     const rowCount = parked ? Math.min(this.shownCount, this.status.rowCount) : this.status.rowCount;
-    if (rowCount === this.shownCount && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
+    const moved = rowCount !== this.shownCount || this.resizedSincePull;
+    if (!moved && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
+    this.resizedSincePull = false;
 
     const span = this.rowsPerScreen + 2 * (ROW_BUFFER + 1);
     const start = Math.max(0, following ? rowCount - span : this.api.getFirstDisplayedRowIndex());
@@ -138,7 +142,10 @@ export class RowFeed implements IDatasource {
     if (!parked || rowCount < this.shownCount) this.setRowCount(rowCount);
     rows.forEach((loaded, at) => {
       const node = this.api.getDisplayedRowAtIndex(start + at);
-      if (node && this.isStale(node)) node.updateData(loaded);
+      if (!node) return;
+      // The grid rebuilds a drawn row that has no id when its block arrives, which blanks it for a frame.
+      node.id ??= String(start + at);
+      if (this.isStale(node)) node.updateData(loaded);
       if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row);
     });
     if (following) this.scrollToTail();

@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
 import type { Cell } from '../../../shared/cell.ts';
 import { formatCount, plural } from '../../lib/format.ts';
 import { Button } from '../../ui/button.tsx';
@@ -18,7 +18,7 @@ export type NotedEntry = readonly [...Entry, note?: string];
 export function ValueTree({ entries, depth = 0 }: { entries: readonly NotedEntry[]; depth?: number }): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   return (
-    <ul className="value-tree">
+    <ul className="value-tree" style={{ '--depth': depth } as CSSProperties}>
       {entries.slice(0, limit).map(([name, cell, note], index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: names repeat, in headers and in JSON
         <ValueNode key={index} name={name} cell={cell} note={note} depth={depth} />

@@ -13,6 +13,10 @@ import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { Toolbar } from './toolbar.tsx';
 
+const EDITOR_HEIGHT = 176;
+/** A tab that opens on a topic is there for its rows. */
+const ONE_LINER_HEIGHT = 96;
+
 export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
   const inFront = useInFront();
   const editor = useRef<EditorHandle>(null);
@@ -22,6 +26,9 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
     phase.kind === 'failed' && query.text === tab.text ? phase.error : undefined,
   );
   const [selection, setSelection] = useState<{ result?: string; row: Row }>();
+  const [editorHeight] = useState(
+    tab.text.trim() && !tab.text.trim().includes('\n') ? ONE_LINER_HEIGHT : EDITOR_HEIGHT,
+  );
   const [inspecting, setInspecting] = useState(true);
   const selectedRow = selection?.result === currentResult ? selection?.row : undefined;
 
@@ -36,7 +43,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
       <Group className="fill" disabled={!inFront}>
         <Panel id={`${tab.id}-work`} minSize={320}>
           <Group orientation="vertical" disabled={!inFront}>
-            <Panel defaultSize={176} minSize={60} groupResizeBehavior="preserve-pixel-size">
+            <Panel defaultSize={editorHeight} minSize={60} groupResizeBehavior="preserve-pixel-size">
               <Editor
                 ref={editor}
                 initialText={tab.text}

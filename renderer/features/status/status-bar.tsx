@@ -20,7 +20,7 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
   const run = useRun(tabId, (whole) => whole);
   const phase = run?.status.phase;
   return (
-    <section className="status-bar" aria-label="Run status">
+    <section className="status-bar figures" aria-label="Run status">
       <span className="phase" role="status" data-phase={phase?.kind}>
         {phase ? PHASE_NAMES[phase.kind] : 'Ready'}
       </span>
@@ -50,12 +50,11 @@ function RunFigures({ run }: { run: Run }): ReactNode {
   return (
     <>
       <strong>{plural(rowCount, 'row')}</strong>
-      <span className="truncate">
+      <span className="fill truncate">
         {isActive(phase)
           ? `${formatCompact(Math.round(recordsPerSecond))} records/s`
           : `${(elapsedMs / 1000).toFixed(2)} s`}
       </span>
-      <span className="fill" />
       <span
         className="status-range truncate"
         title={`The range that this result covers, as of ${formatTime(run.startedAt).slice(0, 19)} ${TIME_ZONE}`}
