@@ -1,6 +1,7 @@
 import type { Span } from '../errors.ts';
 import { LIMITS, limitError } from '../limits.ts';
 import type { Expression, Statement } from './ast.ts';
+import { depthError } from './grammar/depth.ts';
 import { StatementGrammar } from './grammar/statements.ts';
 import { syntaxError } from './grammar/syntax-error.ts';
 import { readTokens } from './grammar/tokens.ts';
@@ -20,12 +21,17 @@ function parse<Tree>(text: string, span: Span, rule: (grammar: StatementGrammar)
   if (span.end - span.start > LIMITS.queryLength.max) {
     throw limitError('queryLength', 'The statement', { hint: 'Split it into shorter statements.', span });
   }
-  const tokens = readTokens(text, span);
-  // Validating the grammar is slow, so a test does it instead.
+  // Validating the grammar is slow, so a test does it. Building it also indexes the token types, so it comes first.
   sharedGrammar ??= new StatementGrammar({ skipValidations: true });
+  const tokens = readTokens(text, span);
   sharedGrammar.input = tokens;
-  const tree = rule(sharedGrammar);
-  const [failure] = sharedGrammar.errors;
-  if (failure) throw syntaxError(failure, { text, span, tokens });
-  return tree;
+  try {
+    const tree = rule(sharedGrammar);
+    const [failure] = sharedGrammar.errors;
+    if (failure) throw syntaxError(failure, { text, span, tokens });
+    return tree;
+  } catch (error) {
+    // Calls nested to the limit take most of V8's default stack, and some platforms give less.
+    throw error instanceof RangeError ? depthError(span) : error;
+  }
 }

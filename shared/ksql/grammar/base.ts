@@ -10,6 +10,7 @@ import { RiffleError, type Span } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Identifier } from '../ast.ts';
 import { depthError } from './depth.ts';
+import { LazyLookahead } from './lookahead.ts';
 import { Name, SYMBOL, spanOf, unquote, VOCABULARY, WholeNumber } from './tokens.ts';
 
 /** A failure's message is only what was expected, in plain words; syntax-error.ts writes the sentence around it. */
@@ -30,7 +31,12 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
   private nesting = 0;
 
   constructor(skipValidations: boolean) {
-    super(VOCABULARY, { maxLookahead: 1, skipValidations, errorMessageProvider: expectations });
+    super(VOCABULARY, {
+      maxLookahead: 1,
+      lookaheadStrategy: new LazyLookahead({ maxLookahead: 1 }),
+      skipValidations,
+      errorMessageProvider: expectations,
+    });
   }
 
   override reset(): void {
@@ -38,7 +44,7 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
     this.nesting = 0;
   }
 
-  /** A rule that can contain itself starts with this and ends with `ascend`, so that no input overflows the stack. */
+  /** With `ascend`, goes around whatever can contain itself, so that no input overflows the stack. */
   protected descend(): void {
     if (++this.nesting > LIMITS.expressionDepth.max) throw depthError(spanOf(this.LA(0)));
   }

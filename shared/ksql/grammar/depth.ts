@@ -10,7 +10,7 @@ export function depthError(span: Span): RiffleError {
   });
 }
 
-/** A loop in the grammar reads `a + b + c + …`, but everything after the parser recurses down its left side. */
+/** Loops in the grammar read `a + b + c` and `a->b->c`, but everything after the parser recurses down the tree. */
 export function checkDepth(root: Expression): void {
   let level = [root];
   for (let depth = 1; level.length > 0; depth++) {

@@ -1,9 +1,21 @@
-import type { IToken } from 'chevrotain';
+import type { IToken, TokenType } from 'chevrotain';
+import { LIMITS } from '../../limits.ts';
 import type { ComparisonOperator, Expression } from '../ast.ts';
 import { foldConditions, foldValues, type Link, type Term } from './chains.ts';
-import { checkDepth } from './depth.ts';
+import { checkDepth, depthError } from './depth.ts';
 import { PrimaryGrammar } from './primaries.ts';
-import { Comparison, Connective, KEYWORD, Operator, Sign, StringLiteral, SYMBOL, unquote, Word } from './tokens.ts';
+import {
+  Comparison,
+  Connective,
+  KEYWORD,
+  Operator,
+  Sign,
+  StringLiteral,
+  SYMBOL,
+  spanOf,
+  unquote,
+  Word,
+} from './tokens.ts';
 
 /** Operators, from the loosest to the tightest. */
 export abstract class ExpressionGrammar extends PrimaryGrammar {
@@ -11,9 +23,7 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
     this.descend();
     const first = this.term(this.LA(1), this.SUBRULE(this.condition));
     const links: Link[] = [];
-    this.MANY(() => {
-      links.push({ operator: this.CONSUME(Connective), ...this.term(this.LA(1), this.SUBRULE1(this.condition)) });
-    });
+    this.MANY(() => links.push(this.link(Connective, this.condition)));
     const outermost = this.ascend();
     return this.ACTION(() => {
       const expression = foldConditions(first, links);
@@ -31,7 +41,12 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
     this.MANY(() => nots.push(this.CONSUME(KEYWORD.NOT)));
     const first = this.LA(1);
     const value = this.SUBRULE(this.value);
-    const predicate = this.OPTION(() => this.SUBRULE(this.predicate, { ARGS: [first, value] }));
+    const predicate = this.OPTION(() => {
+      this.descend();
+      const test = this.SUBRULE(this.predicate, { ARGS: [first, value] });
+      this.ascend();
+      return test;
+    });
     return nots.reduceRight<Expression>(
       (operand, not) => ({ kind: 'not', operand, span: this.spanFrom(not) }),
       predicate ?? value,
@@ -104,7 +119,9 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
     const first = this.term(this.LA(1), this.SUBRULE(this.operand));
     const links: Link[] = [];
     this.MANY(() => {
-      links.push({ operator: this.CONSUME(Operator), ...this.term(this.LA(1), this.SUBRULE1(this.operand)) });
+      if (links.push(this.link(Operator, this.operand)) >= LIMITS.expressionDepth.max) {
+        throw depthError({ start: first.span.start, end: spanOf(this.LA(0)).end });
+      }
     });
     return this.ACTION(() => foldValues(first, links));
   });
@@ -137,6 +154,15 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
         : { kind: 'negate', operand, span };
     }, result);
   });
+
+  private link(operatorType: TokenType, rule: () => Expression): Link {
+    const operator = this.CONSUME(operatorType);
+    const first = this.LA(1);
+    this.descend();
+    const expression = this.SUBRULE1(rule);
+    this.ascend();
+    return { operator, expression, span: this.spanFrom(first) };
+  }
 
   private term(first: IToken, expression: Expression): Term {
     return { expression, span: this.spanFrom(first) };

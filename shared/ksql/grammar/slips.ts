@@ -14,7 +14,7 @@ export const SLIPS: readonly Slip[] = [
   },
   { phrases: ['= = =', '= ='], message: 'SQL compares with a single "=".', hint: 'Write a = b.' },
   { phrases: ['!= ='], message: 'SQL has no "!==".', hint: 'Write a != b.' },
-  { phrases: ['=> <number>', '= <'], message: 'This comparison is written backwards.', hint: 'Write >= or <=.' },
+  { phrases: ['= <', '=>'], message: 'This comparison is written backwards.', hint: 'Write >= or <=.' },
   { phrases: ['& &'], message: 'SQL has no "&&".', hint: 'Write AND.' },
   { phrases: ['!'], message: 'SQL has no "!".', hint: 'Write NOT, or != to compare.' },
   { phrases: [': :'], message: 'ksqlDB has no "::".', hint: 'Write CAST(value AS type).' },
@@ -41,6 +41,11 @@ export const SLIPS: readonly Slip[] = [
     message: 'ksqlDB has no subqueries or unions.',
     hint: 'Write each SELECT as its own statement.',
   },
+  {
+    phrases: ['INTERVAL <string>', 'INTERVAL <number>'],
+    message: 'ksqlDB has no INTERVAL.',
+    hint: 'ROWTIME is in milliseconds: subtract 3600000 for an hour.',
+  },
   { phrases: ['ILIKE <string>'], message: 'ksqlDB has no ILIKE.', hint: "Write LCASE(value) LIKE 'pattern'." },
   {
     phrases: ['DATE|TIME|TIMESTAMP <string>'],
@@ -52,6 +57,7 @@ export const SLIPS: readonly Slip[] = [
     message: 'Only a table has a PRIMARY KEY.',
     hint: 'Mark the key column of a stream with KEY alone.',
   },
+  { phrases: ['( KEY )'], message: 'KEY takes no brackets.', hint: 'Write it after the type: id STRING KEY.' },
   {
     phrases: ['STRING|VARCHAR|INT|INTEGER|BIGINT|DOUBLE|TIMESTAMP ( <number>'],
     message: 'This type takes no length or precision.',

@@ -1,40 +1,13 @@
-import { EOF, type IRecognitionException, type IToken, type TokenType, tokenMatcher } from 'chevrotain';
-import { RiffleError, type Span } from '../../errors.ts';
+import { EOF, type IRecognitionException, type IToken } from 'chevrotain';
+import { RiffleError } from '../../errors.ts';
 import { nearestName } from '../../suggest.ts';
 import { quoteIdentifier } from '../quoting.ts';
+import { type Failure, type Input, is, isReserved, mismatch } from './failure.ts';
+import { generalHint } from './hints.ts';
 import { findPhrase } from './phrases.ts';
 import { SLIPS } from './slips.ts';
-import {
-  Comparison,
-  Connective,
-  KEYWORD,
-  Name,
-  Operator,
-  opensClause,
-  StringLiteral,
-  SYMBOL,
-  spanOf,
-  unquote,
-  Word,
-} from './tokens.ts';
+import { Comparison, Connective, KEYWORD, Name, Operator, opensClause, SYMBOL, spanOf } from './tokens.ts';
 import { UNSUPPORTED } from './unsupported.ts';
-
-interface Input {
-  readonly text: string;
-  readonly span: Span;
-  readonly tokens: readonly IToken[];
-}
-
-interface Failure extends Input {
-  /** Of the token that did not fit; past the last one if the input ended too soon. */
-  readonly index: number;
-  readonly found?: IToken;
-  readonly previous?: IToken;
-  readonly next?: IToken;
-  readonly expected: string;
-  /** The innermost rule of the grammar. */
-  readonly rule?: string;
-}
 
 type Diagnosis = (failure: Failure) => RiffleError | undefined;
 
@@ -60,38 +33,13 @@ export function syntaxError({ token, message, context }: IRecognitionException, 
 
 const DIAGNOSES: readonly Diagnosis[] = [
   unquotedTopic,
-  knownSlip,
-  unsupported,
   reservedWord,
+  unsupported,
+  knownSlip,
   trailingComma,
   misplacedClause,
   misspeltKeyword,
 ];
-
-function mismatch({ found, previous, expected, span }: Failure, hint?: string): RiffleError {
-  if (found) {
-    return new RiffleError('SYNTAX', `Expected ${expected}, but found ${describe(found)}.`, {
-      hint,
-      span: spanOf(found),
-    });
-  }
-  const message = previous ? `Expected ${expected} after ${describe(previous)}.` : `Expected ${expected}.`;
-  return new RiffleError('SYNTAX', message, { hint, span: previous ? spanOf(previous) : span });
-}
-
-const LONGEST_QUOTE = 40;
-
-function describe({ image }: IToken): string {
-  if (/^\p{C}$/u.test(image)) {
-    return `the invisible character U+${image.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
-  }
-  const shown = (image.length > LONGEST_QUOTE ? `${image.slice(0, LONGEST_QUOTE)}…` : image).replace(/\s+/g, ' ');
-  return /^['"`]/.test(image) ? shown : `"${shown}"`;
-}
-
-function is(token: IToken | undefined, ...types: TokenType[]): boolean {
-  return token !== undefined && types.some((type) => tokenMatcher(token, type));
-}
 
 function unquotedTopic({ text, span, tokens, index, found }: Failure): RiffleError | undefined {
   const keyword = tokens.findLastIndex((token, at) => at < index && is(token, KEYWORD.FROM, KEYWORD.STREAM));
@@ -125,17 +73,14 @@ function unsupported({ tokens, index }: Failure): RiffleError | undefined {
   return undefined;
 }
 
-function isReserved(token: IToken | undefined): boolean {
-  return is(token, Word) && !is(token, Name);
-}
-
 const AFTER_A_NAME = [
   ...[Comparison, Operator, Connective, KEYWORD.FROM, KEYWORD.AS, KEYWORD.IS],
   ...[SYMBOL[','], SYMBOL[')'], SYMBOL['.'], SYMBOL['->'], SYMBOL['[']],
 ];
 
 function reservedWord({ found, previous, next, expected }: Failure): RiffleError | undefined {
-  const endsHere = !next || is(next, SYMBOL[';']);
+  // A FROM at the very end is a query half typed.
+  const endsHere = (!next || is(next, SYMBOL[';'])) && !is(found, KEYWORD.FROM);
   const wantsName = /^(an expression|.*\bname\b)/.test(expected) || is(previous, SYMBOL['(']);
   const isDeclared = /^a (column|field) name/.test(expected);
   let word: IToken | undefined;
@@ -148,7 +93,7 @@ function reservedWord({ found, previous, next, expected }: Failure): RiffleError
   } else if (is(previous, KEYWORD.CASE) && is(found, ...AFTER_A_NAME)) {
     word = previous;
   }
-  if (!word) return undefined;
+  if (!word || (is(word, KEYWORD.SELECT, KEYWORD.DISTINCT) && is(next, SYMBOL['*']))) return undefined;
   return new RiffleError('SYNTAX', `Expected a name, but "${word.image}" is a reserved word.`, {
     hint: `To use it as a name, put it in backquotes: ${quoteIdentifier(word.image)}.`,
     span: spanOf(word),
@@ -203,30 +148,4 @@ function nearestKeyword(word: string, keywords: readonly string[]): string | und
   const letters = (text: string): string => [...text.toUpperCase()].sort().join('');
   const wanted = letters(word);
   return keywords.find((keyword) => letters(keyword) === wanted) ?? nearestName(word, keywords);
-}
-
-function generalHint({ tokens, found, previous, expected, rule }: Failure): string | undefined {
-  if (rule === 'wholeStatement' && is(found, KEYWORD.SELECT, KEYWORD.CREATE)) {
-    return is(previous, SYMBOL[';']) ? 'Run them one at a time.' : 'End the statement before it with ";".';
-  }
-  if (expected.endsWith('or FROM') && !tokens.some((token) => is(token, KEYWORD.FROM))) {
-    return 'Say what to read: add FROM and the name of a topic.';
-  }
-  if (is(found, SYMBOL['.'])) return 'Reach a nested field with ->, as in address->city.';
-  if (found && is(found, StringLiteral) && /\bname\b/.test(expected)) {
-    return `Single quotes make text. For a name, write ${quoteIdentifier(unquote(found))}.`;
-  }
-  if (is(found, Comparison)) return rule === 'primary' ? undefined : 'Join two comparisons with AND or OR.';
-  if (rule === 'duration') return 'Write a length of time as a whole number and a unit: 90 SECONDS, 7 DAYS.';
-  if (rule === 'window' || rule === 'windowEnding') {
-    return 'A full window reads HOPPING (SIZE 1 HOUR, ADVANCE BY 5 MINUTES, RETENTION 1 DAY, GRACE PERIOD 1 MINUTE). TUMBLING has no ADVANCE BY.';
-  }
-  if (expected.startsWith('","') && is(found, Name, StringLiteral)) return 'Is a comma missing before it?';
-  if (expected.endsWith('")"')) return 'Check that each "(" has its ")".';
-  if (found && isReserved(found) && /\bname\b/.test(expected)) {
-    return `If that is the name, put it in backquotes: ${quoteIdentifier(found.image)}.`;
-  }
-  if (found?.image === '@' || found?.image === '$')
-    return 'A name with this character needs backquotes, as in `@timestamp`.';
-  return undefined;
 }

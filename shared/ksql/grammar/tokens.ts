@@ -6,8 +6,15 @@ import { CLAUSE_WORDS, CONTEXTUAL_WORDS, RESERVED_WORDS, TIME_UNITS, TYPE_CONSTR
 export const VOCABULARY: TokenType[] = [];
 
 /** `label` is what an error message calls the token. */
-function define(label: string, ...categories: TokenType[]): TokenType {
+function category(label: string, ...categories: TokenType[]): TokenType {
   const type = createToken({ name: label, categories });
+  VOCABULARY.push(type);
+  return type;
+}
+
+/** `createToken` indexes a token's categories anew each time. The grammar's constructor does it once for all these. */
+function define(label: string, ...categories: TokenType[]): TokenType {
+  const type = { name: label, CATEGORIES: categories };
   VOCABULARY.push(type);
   return type;
 }
@@ -24,21 +31,21 @@ function symbols<const Text extends string>(texts: Text[], ...categories: TokenT
 }
 
 /** Any word, reserved or not, or a quoted name. */
-export const Word = define('a field name');
-export const Name = define('a name', Word);
+export const Word = category('a field name');
+export const Name = category('a name', Word);
 /** A name that can follow a source without AS. */
-export const SourceAlias = define('an alias', Name);
+export const SourceAlias = category('an alias', Name);
 export const Unit = define('a unit of time', SourceAlias);
 const PlainName = define('a plain name', SourceAlias);
 
 export const StringLiteral = define('text in single quotes');
-export const NumberLiteral = define('a number');
+export const NumberLiteral = category('a number');
 export const WholeNumber = define('a whole number', NumberLiteral);
 
-export const Connective = define('AND or OR');
-export const Comparison = define('a comparison');
-export const Operator = define('an operator');
-export const Sign = define('a sign', Operator);
+export const Connective = category('AND or OR');
+export const Comparison = category('a comparison');
+export const Operator = category('an operator');
+export const Sign = category('a sign', Operator);
 const Invalid = define('a stray character');
 
 export const KEYWORD = {

@@ -10,14 +10,14 @@ export const UNSUPPORTED: readonly (readonly [construct: string, ...phrases: str
   ['connectors', '^CREATE SOURCE|SINK CONNECTOR'],
   ['CREATE … AS SELECT', 'AS SELECT'],
   ['header columns', 'HEADERS ,|)', 'HEADER ( <string> )'],
-  ['lambdas', ', _ , _ ) =>', ', _ ) =>', '=>'],
+  ['lambdas', ', _ , _ ) =>', ', _ ) =>', '( _ ) =>', ', _ =>'],
   ['the ARRAY[…] constructor', 'ARRAY ['],
   ['the MAP(…) constructor', 'MAP ('],
   ['the STRUCT(…) constructor', 'STRUCT ('],
   ['->*', '-> *'],
   ['AT TIME ZONE', 'AT TIME ZONE'],
   ['variables', '$ { _ }', '^DEFINE|UNDEFINE'],
-  ...'ALTER ASSERT DESCRIBE DROP EXPLAIN INSERT LIST PAUSE PRINT RESUME SET SHOW TERMINATE UNSET'
+  ...'ALTER ASSERT DESCRIBE DROP EXPLAIN INSERT LIST PAUSE PRINT RESUME RUN SET SHOW TERMINATE UNSET'
     .split(' ')
     .map((verb) => [`${verb} statements`, `^${verb}`] as const),
 ];

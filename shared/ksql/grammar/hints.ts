@@ -1,0 +1,44 @@
+import type { IToken, TokenType } from 'chevrotain';
+import { quoteIdentifier } from '../quoting.ts';
+import { type Failure, is, isReserved } from './failure.ts';
+import { Comparison, KEYWORD, Name, StringLiteral, SYMBOL, unquote } from './tokens.ts';
+
+function bracketsBalance(tokens: readonly IToken[]): boolean {
+  const count = (type: TokenType): number => tokens.filter((token) => is(token, type)).length;
+  return count(SYMBOL['(']) === count(SYMBOL[')']);
+}
+
+/** The next step for a failure that no diagnosis explains. */
+export function generalHint({ tokens, found, previous, expected, rule }: Failure): string | undefined {
+  if (rule === 'wholeStatement' && is(found, KEYWORD.SELECT, KEYWORD.CREATE)) {
+    return is(previous, SYMBOL[';']) ? 'Run them one at a time.' : 'End the statement before it with ";".';
+  }
+  if (expected.endsWith('or FROM') && !tokens.some((token) => is(token, KEYWORD.FROM))) {
+    return 'Say what to read: add FROM and the name of a topic.';
+  }
+  if (is(found, SYMBOL['.'])) return 'Reach a nested field with ->, as in address->city.';
+  if (found && is(found, StringLiteral) && /\bname\b/.test(expected)) {
+    return `Single quotes make text. For a name, write ${quoteIdentifier(unquote(found))}.`;
+  }
+  if (rule === 'type') {
+    return is(found, SYMBOL['=']) ? "Properties follow WITH, as in WITH (KAFKA_TOPIC='orders')." : undefined;
+  }
+  if (rule === 'matchTest' && is(found, KEYWORD.NULL)) return 'Write IS NOT NULL.';
+  if (rule === 'wholeStatement' && is(tokens[0], KEYWORD.SELECT) && !is(previous, SYMBOL[';'])) {
+    if (is(found, Comparison)) return 'Start conditions with WHERE, and join them with AND or OR.';
+    if (is(found, Name) || found?.image === ':')
+      return 'Text and times go in single quotes; conditions are joined by AND or OR.';
+  }
+  if (rule === 'duration') return 'Write a length of time as a whole number and a unit: 90 SECONDS, 7 DAYS.';
+  if (rule === 'window' || rule === 'windowEnding') {
+    return 'A full window reads HOPPING (SIZE 1 HOUR, ADVANCE BY 5 MINUTES, RETENTION 1 DAY, GRACE PERIOD 1 MINUTE). TUMBLING has no ADVANCE BY.';
+  }
+  if (expected.startsWith('","') && is(found, Name, StringLiteral)) return 'Is a comma missing before it?';
+  if (!bracketsBalance(tokens)) return 'The brackets do not pair up: check each "(" and ")".';
+  if (found && isReserved(found) && /\bname\b/.test(expected)) {
+    return `If that is the name, put it in backquotes: ${quoteIdentifier(found.image)}.`;
+  }
+  if (found?.image === '@' || found?.image === '$')
+    return 'A name with this character needs backquotes, as in `@timestamp`.';
+  return undefined;
+}
