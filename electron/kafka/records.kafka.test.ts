@@ -1,21 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { checkKafka } from './check.ts';
-import { type JavaClient, startJavaClient } from './testing/java-client.ts';
 import { BROKER, kcat, numbered, openRead, readAll, uniqueTopic } from './testing/reading.ts';
+import { records, setUpJavaClient } from './testing/topics.ts';
 
-let java: JavaClient;
-beforeAll(async () => {
-  java = await startJavaClient(BROKER);
-});
-afterAll(() => java.close());
-
-async function newTopic(partitions = 1, settings = {}) {
-  const topic = uniqueTopic();
-  await java.createTopic(topic, partitions, settings);
-  return topic;
-}
-const records = (values: string[], partition = 0) => values.map((value) => ({ value, partition }));
+const { java, newTopic } = setUpJavaClient();
 
 describe.each(['none', 'gzip', 'snappy', 'lz4', 'zstd'])('compression %s', (codec) => {
   // Batches of many blocks, one of them incompressible, and then a batch of one small record.
@@ -86,7 +75,8 @@ it('reads a 20 MB record among small ones, in a partition that is not the first'
   const large = 'x'.repeat(20_000_000);
   const small = numbered(5000, '', 200);
   kcat(topic, small, '-p', '0');
-  kcat(topic, ['before', large, 'after'], '-p', '2', '-X', 'message.max.bytes=30000000');
+  const producer = await java.producer({ 'max.request.size': 30_000_000 });
+  await producer.send(topic, records(['before', large, 'after'], 2));
   const lengths = (await readAll(topic)).values().map((value) => value?.length);
   expect(lengths).toEqual([...small, 'before', large, 'after'].map((value) => value.length));
 });

@@ -18,16 +18,16 @@ export function formatAddress({ host, port }: Address): string {
 
 /** Takes what people paste: a listener's `PLAINTEXT://` prefix, IPv6 literals, spaces, a missing port. */
 export function parseBootstrap(text: string): Address[] {
+  // The text is not quoted back, as what stands before the @ may be a password.
+  if (text.includes('@')) {
+    throw new RiffleError('INVALID_ADDRESS', 'A broker address cannot hold a user name or password.', { hint: HINT });
+  }
   const entries = text.split(/[\s,]+/).filter(Boolean);
   if (entries.length === 0) throw new RiffleError('INVALID_ADDRESS', 'No broker address was given.', { hint: HINT });
   return entries.map(parseAddress);
 }
 
 function parseAddress(entry: string): Address {
-  // The entry is not quoted back, as what stands before the @ may be a password.
-  if (entry.includes('@')) {
-    throw new RiffleError('INVALID_ADDRESS', 'A broker address cannot hold a user name or password.', { hint: HINT });
-  }
   if (SECURE_SCHEME.test(SCHEME.exec(entry)?.[1] ?? '')) {
     throw new RiffleError('UNSUPPORTED', `"${entry}" asks for TLS or SASL, and Riffle connects in plain text only.`, {
       hint: "Use the address of the cluster's PLAINTEXT listener.",

@@ -33,8 +33,7 @@ export class Cursor {
   leader: Broker | undefined;
   failure: { readonly error: RiffleError; readonly since: number } | undefined;
   queuedBytes = 0;
-  /** The largest batch of the last reply. */
-  batchBytes = 0;
+  largestBatch = 0;
   /** When it was last given bytes, in replies. Those that have waited longest go first. */
   servedAt = 0;
   /** All the batches fetched so far, by which to judge the size of the rest. */
@@ -97,7 +96,7 @@ export class Cursor {
       const offsets = this.offsetsBefore(nextOffset) - this.offsetsBefore(position);
       this.chunks.push({ walker, size: entries.length, offsets });
       this.queuedBytes += entries.length;
-      this.batchBytes = found.largestEntry;
+      this.largestBatch = Math.max(this.largestBatch, found.largestEntry);
       this.fetched.bytes += entries.length;
       this.fetched.offsets += Number(nextOffset - minOffset(position, walker.currentOffset));
       this.position = nextOffset;

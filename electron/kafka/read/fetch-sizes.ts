@@ -8,6 +8,8 @@ const MAX_FETCH_BYTES = 8 * MiB;
 export const MAX_QUEUED_BYTES = 32 * MiB;
 const MIN_PARTITION_BYTES = 32 * KiB;
 const MAX_PARTITION_BYTES = 4 * MiB;
+/** A little over the brokers' default limit. Larger batches are rare, and come when their partition is first in a fetch. */
+const USUAL_MAX_BATCH_BYTES = MiB + KiB;
 
 export function nextFetchBytes(last: number): number {
   return Math.min(last * 4, MAX_FETCH_BYTES);
@@ -19,12 +21,17 @@ export function partitionShare(partitions: number): number {
 }
 
 /**
- * The broker cuts a reply at the byte, and the batch that it cuts must be fetched again. Asking for a whole number of
- * batches like the last keeps that waste small.
+ * What to ask of each of the `partitions` in one fetch. A partition that asks for less than its next batch gets nothing,
+ * and a batch that the limit cuts must be fetched again, so this is a whole number of the largest batches seen.
  */
-export function partitionFetchBytes(evenPart: number, share: number, batchBytes: number): number {
-  const wanted = Math.min(Math.max(evenPart, MIN_PARTITION_BYTES), share);
-  if (batchBytes === 0) return Math.floor(wanted);
-  const batches = Math.max(1, Math.floor(wanted / batchBytes));
-  return Math.ceil(batches * batchBytes * 1.01);
+export function partitionFetchBytes(
+  fetchBytes: number,
+  partitions: number,
+  share: number,
+  largestBatch: number,
+): number {
+  const evenPart = Math.floor(Math.min(Math.max(fetchBytes / partitions, MIN_PARTITION_BYTES), share));
+  if (largestBatch === 0) return evenPart;
+  const batch = Math.min(Math.ceil(largestBatch * 1.01), USUAL_MAX_BATCH_BYTES);
+  return Math.max(1, Math.floor(evenPart / batch)) * batch;
 }

@@ -150,11 +150,9 @@ export class Fetcher {
   private async fetch(broker: Broker, cursors: Cursor[], maxBytes: number, maxWaitTime: number): Promise<boolean> {
     const { bandwidth, cluster, name } = this.topic.context;
     const share = partitionShare(this.cursors.length);
-    const partitions = cursors.map(({ partition, position, batchBytes }) => ({
-      partition,
-      fetchOffset: position,
-      maxBytes: partitionFetchBytes(maxBytes / cursors.length, share, batchBytes),
-    }));
+    const largestBatch = this.cursors.reduce((largest, cursor) => Math.max(largest, cursor.largestBatch), 0);
+    const each = partitionFetchBytes(maxBytes, cursors.length, share, largestBatch);
+    const partitions = cursors.map(({ partition, position }) => ({ partition, fetchOffset: position, maxBytes: each }));
     const owed = cursors.filter((cursor) => cursor.behind);
     let reply: FetchReply;
     try {

@@ -29,6 +29,10 @@ export function viewOf(bytes: Buffer): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+export function entryEnd(view: DataView, entry: number): number {
+  return entry + ENTRY_OVERHEAD + view.getInt32(entry + LENGTH);
+}
+
 /** Exact up to 2^53, and free of the allocation that a bigint costs. */
 export function readInt64(view: DataView, at: number): number {
   return view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4);

@@ -20,71 +20,69 @@ export interface OffsetWindow {
 }
 
 const MAX_RECORD_SIZE = LIMITS.recordSize.max;
+const MAX_VARINT_SIZE = 10;
 const MALFORMED = 'a record is malformed';
 
-/** Where the next varint starts. Shared, so that reading one returns a plain number. */
-let position = 0;
+function varintEnd(bytes: Buffer, start: number): number {
+  let at = start;
+  while (bytes[at]! >= 0x80) at++;
+  return at + 1;
+}
 
-function readVarint(bytes: Buffer): number {
-  const first = bytes[position]!;
-  if (first < 0x80) {
-    position += 1;
-    return (first >>> 1) ^ -(first & 1);
-  }
-  const second = bytes[position + 1]!;
-  if (second < 0x80) {
-    position += 2;
-    return (((first & 0x7f) | (second << 7)) >>> 1) ^ -(first & 1);
-  }
-  return readLongVarint(bytes);
+/** The zigzag varint from `start` to `end`. Kept short, so that it is inlined. */
+function varint(bytes: Buffer, start: number, end: number): number {
+  let zigzag = bytes[start]!;
+  if (end - start === 2) zigzag = (zigzag & 0x7f) | (bytes[start + 1]! << 7);
+  else if (end - start > 2) return longVarint(bytes, start, end);
+  return (zigzag >> 1) ^ -(zigzag & 1);
 }
 
 /** The sign bit is taken off first, so that the magnitude is exact up to 2^53. */
-function readLongVarint(bytes: Buffer): number {
-  const first = bytes[position++]!;
-  let magnitude = (first & 0x7f) >>> 1;
-  for (let scale = 64; scale <= 2 ** 62 && position < bytes.length; scale *= 128) {
-    const byte = bytes[position++]!;
-    magnitude += (byte & 0x7f) * scale;
-    if (byte < 0x80) return first & 1 ? -magnitude - 1 : magnitude;
-  }
-  throw new Damage(MALFORMED);
+function longVarint(bytes: Buffer, start: number, end: number): number {
+  if (end - start > MAX_VARINT_SIZE || end > bytes.length) throw new Damage(MALFORMED);
+  let magnitude = 0;
+  for (let at = end - 1; at > start; at--) magnitude = magnitude * 128 + (bytes[at]! & 0x7f);
+  magnitude = magnitude * 64 + ((bytes[start]! & 0x7f) >> 1);
+  return bytes[start]! & 1 ? -magnitude - 1 : magnitude;
 }
 
-/** Steps over a length and its bytes, and returns the length. */
-function skipField(bytes: Buffer, end: number): number {
-  const length = readVarint(bytes);
-  if (length < ABSENT || length > end - position) throw new Damage(MALFORMED);
-  if (length > 0) position += length;
-  return length;
+/** Steps over a length and its bytes, which must end by `limit`. */
+function fieldEnd(bytes: Buffer, start: number, limit: number): number {
+  const contents = varintEnd(bytes, start);
+  const length = varint(bytes, start, contents);
+  const end = contents + Math.max(length, 0);
+  if (length < ABSENT || end > limit) throw new Damage(MALFORMED);
+  return end;
 }
 
-function readField(bytes: Buffer): Buffer | null {
-  const length = skipField(bytes, bytes.length);
-  return length === ABSENT ? null : bytes.subarray(position - length, position);
+function readField(bytes: Buffer, start: number): Buffer | null {
+  const contents = varintEnd(bytes, start);
+  const length = varint(bytes, start, contents);
+  return length < 0 ? null : bytes.subarray(contents, contents + length);
 }
 
-function skipHeaders(bytes: Buffer, count: number, end: number): void {
-  if (count < 0) throw new Damage(MALFORMED);
-  for (let index = 0; index < count; index++) {
-    if (skipField(bytes, end) === ABSENT) throw new Damage(MALFORMED);
-    skipField(bytes, end);
-  }
+function checkHeaders(bytes: Buffer, start: number, end: number): void {
+  let at = varintEnd(bytes, start);
+  let left = varint(bytes, start, at);
+  // A name is never null, and the first byte of a negative varint is odd.
+  for (; left > 0 && (bytes[at]! & 1) === 0; left--) at = fieldEnd(bytes, fieldEnd(bytes, at, end), end);
+  if (left !== 0 || at !== end) throw new Damage(MALFORMED);
 }
 
 export function readHeaders(bytes: Buffer, start: number): RecordHeader[] {
-  position = start;
-  return Array.from({ length: readVarint(bytes) }, () => [readField(bytes)!.toString(), readField(bytes)]);
+  let at = varintEnd(bytes, start);
+  return Array.from({ length: varint(bytes, start, at) }, () => {
+    const name = at;
+    const value = fieldEnd(bytes, name, bytes.length);
+    at = fieldEnd(bytes, value, bytes.length);
+    return [readField(bytes, name)!.toString(), readField(bytes, value)];
+  });
 }
 
 /** The key of the first of `records`. */
 export function readFirstKey(records: Buffer): Buffer | null {
-  position = 0;
-  readVarint(records); // length
-  position += 1; // attributes
-  readVarint(records); // timestamp delta
-  readVarint(records); // offset delta
-  return readField(records);
+  const timestampDelta = varintEnd(records, 0) + 1;
+  return readField(records, varintEnd(records, varintEnd(records, timestampDelta)));
 }
 
 /** Adds the records of the batch whose header is at `header` in `log`. They lie from `start` to `end` in `out.bytes`. */
@@ -102,38 +100,35 @@ export function addRecords(
   const brokerStamped = (log.getInt16(header + ATTRIBUTES) & LOG_APPEND_TIME) !== 0;
   const baseTimestamp = readInt64(log, header + (brokerStamped ? MAX_TIMESTAMP : BASE_TIMESTAMP));
   let previousDelta = -1;
+  let at = start;
 
-  position = start;
   for (let left = log.getInt32(header + RECORD_COUNT); left > 0; left--) {
-    const length = readVarint(bytes);
-    const recordEnd = position + length;
-    if (recordEnd > end) throw new Damage(MALFORMED);
+    const attributesAt = varintEnd(bytes, at);
+    const length = varint(bytes, at, attributesAt);
+    const offsetAt = varintEnd(bytes, attributesAt + 1);
+    const timestampDelta = varint(bytes, attributesAt + 1, offsetAt);
+    const keyAt = varintEnd(bytes, offsetAt);
+    const offsetDelta = varint(bytes, offsetAt, keyAt);
+    const keyStart = varintEnd(bytes, keyAt);
+    const keyLength = varint(bytes, keyAt, keyStart);
+    if (length > end - attributesAt || keyLength < ABSENT || keyLength > length) throw new Damage(MALFORMED);
+    const valueAt = keyLength > 0 ? keyStart + (keyLength | 0) : keyStart;
+    const valueStart = varintEnd(bytes, valueAt);
+    const valueLength = varint(bytes, valueAt, valueStart);
+    if (valueLength < ABSENT || valueLength > length) throw new Damage(MALFORMED);
+    const headersAt = valueLength > 0 ? valueStart + (valueLength | 0) : valueStart;
     if (length > MAX_RECORD_SIZE) throw limitError('recordSize', 'A record');
-    position += 1; // attributes
-    const timestampDelta = readVarint(bytes);
-    const offsetDelta = readVarint(bytes);
-    const keyLength = skipField(bytes, recordEnd);
-    const keyStart = keyLength > 0 ? position - keyLength : position;
-    const valueLength = skipField(bytes, recordEnd);
-    const headersStart = position;
-    const headerCount = readVarint(bytes);
-    if (headerCount !== 0) skipHeaders(bytes, headerCount, recordEnd);
-    if (position !== recordEnd || offsetDelta <= previousDelta || offsetDelta > lastOffsetDelta) {
-      throw new Damage(MALFORMED);
-    }
+    at = attributesAt + (length | 0);
+
+    const hasHeaders = bytes[headersAt] !== 0 || headersAt + 1 !== at;
+    if (hasHeaders) checkHeaders(bytes, headersAt, at);
+    if (offsetDelta <= previousDelta || offsetDelta > lastOffsetDelta) throw new Damage(MALFORMED);
     previousDelta = offsetDelta;
 
     const offset = baseOffset + offsetDelta;
     if (offset < from || offset >= to) continue;
-    out.add(
-      offset,
-      brokerStamped ? baseTimestamp : baseTimestamp + timestampDelta,
-      keyStart,
-      keyLength,
-      valueLength > 0 ? headersStart - valueLength : headersStart,
-      valueLength,
-      headerCount === 0 ? ABSENT : headersStart,
-    );
+    const timestamp = brokerStamped ? baseTimestamp : baseTimestamp + timestampDelta;
+    out.add(offset, timestamp, keyStart, keyLength, valueStart, valueLength, hasHeaders ? headersAt : ABSENT);
   }
-  if (position !== end) throw new Damage('a batch holds more than its records');
+  if (at !== end) throw new Damage('a batch holds more than its records');
 }

@@ -5,8 +5,8 @@ import {
   CODEC_MASK,
   Damage,
   ENTRY_OVERHEAD,
+  entryEnd,
   LAST_OFFSET_DELTA,
-  LENGTH,
   MAGIC,
   MESSAGE_ATTRIBUTES,
   RECORDS,
@@ -37,7 +37,7 @@ export function survey(records: Buffer): Survey | undefined {
   let largestEntry = 0;
   let codecs = 0;
   while (at + ENTRY_OVERHEAD <= records.length) {
-    const size = ENTRY_OVERHEAD + view.getInt32(at + LENGTH);
+    const size = entryEnd(view, at) - at;
     if (size < MIN_MESSAGE_SIZE) throw new Damage('a batch has an impossible length');
     if (at + size > records.length) break;
 

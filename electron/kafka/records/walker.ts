@@ -1,6 +1,6 @@
-import { crc32c } from '@node-rs/crc32';
 import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
 import { type AbortedTransaction, AbortedTransactions } from './aborted-transactions.ts';
+import { checkBatches } from './checksums.ts';
 import { decompress } from './codecs.ts';
 import {
   ATTRIBUTES,
@@ -8,11 +8,10 @@ import {
   BATCH_MAGIC,
   CODEC_MASK,
   CONTROL,
-  CRC,
   Damage,
   ENTRY_OVERHEAD,
+  entryEnd,
   LAST_OFFSET_DELTA,
-  LENGTH,
   MAGIC,
   PRODUCER_ID,
   RECORD_COUNT,
@@ -47,6 +46,7 @@ export class Walker {
   private readonly window: OffsetWindow;
   private readonly aborted: AbortedTransactions;
   private at = 0;
+  private checkedTo = 0;
   /** The entry being decoded. */
   private current = 0;
 
@@ -90,9 +90,7 @@ export class Walker {
         break;
       }
       spent += this.at - header;
-      if (crc32c(log.subarray(header + ATTRIBUTES, this.at)) !== view.getUint32(header + CRC)) {
-        throw new Damage('a checksum does not match');
-      }
+      if (header >= this.checkedTo) this.checkedTo = checkBatches(log, view, header);
       if (!this.isShown(header)) continue;
 
       let size = this.at - header - RECORDS;
@@ -126,17 +124,13 @@ export class Walker {
   /** Steps over an entry, and returns where it starts. */
   private advance(): number {
     this.current = this.at;
-    this.at = this.endOf(this.current);
+    this.at = entryEnd(this.view, this.current);
     return this.current;
-  }
-
-  private endOf(entry: number): number {
-    return entry + ENTRY_OVERHEAD + this.view.getInt32(entry + LENGTH);
   }
 
   private recordsOf(header: number): Uint8Array[] {
     const codec = this.view.getInt16(header + ATTRIBUTES) & CODEC_MASK;
-    const stored = this.log.subarray(header + RECORDS, this.endOf(header));
+    const stored = this.log.subarray(header + RECORDS, entryEnd(this.view, header));
     return codec === 0 ? [stored] : decompress(codec, stored);
   }
 
