@@ -5,7 +5,7 @@ import { PRELOAD_SCRIPT } from './paths.ts';
 /** A page that crashes again this soon would only go on crashing. */
 const CRASH_LOOP_MS = 5000;
 
-/** The page's own background, which shows before its first paint and while the window is resized. */
+/** The page's `--surface` token, which shows before its first paint and while the window is resized. */
 function backgroundColor(): string {
   return nativeTheme.shouldUseDarkColors ? '#17191d' : '#ffffff';
 }
@@ -33,10 +33,14 @@ export function createWindow(onPageGone: () => void): BrowserWindow {
   });
   page.on('did-navigate', onPageGone);
 
+  const reload = (): void => {
+    if (!page.isDestroyed()) page.reload();
+  };
   let crashedAt = Number.NEGATIVE_INFINITY;
   page.on('render-process-gone', (_, { reason }) => {
     onPageGone();
-    if (reason !== 'clean-exit' && performance.now() - crashedAt > CRASH_LOOP_MS) page.reload();
+    // Reloading from within this event fails a check in Chromium, which ends the whole app.
+    if (reason !== 'clean-exit' && performance.now() - crashedAt > CRASH_LOOP_MS) setTimeout(reload);
     crashedAt = performance.now();
   });
   return window;
