@@ -15,7 +15,7 @@ export function brokerObstacle(): string | undefined {
 }
 
 /** Apache Kafka's server, clients and tools, as a value for `java -cp`. Maven fetches them the first time. */
-export async function kafkaClasspath(): Promise<string> {
+async function kafkaClasspath(): Promise<string> {
   const obstacle = brokerObstacle();
   if (obstacle) throw new SetupError(obstacle);
 
