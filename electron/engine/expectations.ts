@@ -1,0 +1,39 @@
+import { type Cell, cellText } from '../../shared/cell.ts';
+import type { Expectation } from '../../shared/ksql/check/typed.ts';
+import { isWhole, parseExact } from '../../shared/values/exact.ts';
+import { isNull, type Value } from '../../shared/values/value.ts';
+
+/**
+ * Thrown when an undeclared field holds a kind of value that the query cannot compute with.
+ * Not an Error: WHERE may discard millions of these, and stack traces are slow.
+ */
+export class TypeConflict {
+  readonly expectation: Expectation;
+  readonly found: NonNullable<Cell>;
+
+  constructor(expectation: Expectation, found: NonNullable<Cell>) {
+    this.expectation = expectation;
+    this.found = found;
+  }
+}
+
+function accept({ type, strict }: Expectation, cell: NonNullable<Cell>): Value {
+  if (type.kind === 'STRING') return typeof cell === 'string' || !strict ? cellText(cell) : undefined;
+  if (type.kind === 'BOOLEAN') return typeof cell === 'boolean' ? cell : undefined;
+  const number =
+    typeof cell === 'number'
+      ? cell
+      : typeof cell === 'object' && cell.kind === 'number'
+        ? parseExact(cell.text)
+        : undefined;
+  if (number === undefined || !strict) return number;
+  // `5.0` is whole too, but written so it makes the field a DECIMAL, as it would have in the sample.
+  return isWhole(number) && !/[.eE]/.test(cellText(cell)) ? number : undefined;
+}
+
+export function meetExpectation(expectation: Expectation, cell: Cell): Value {
+  if (isNull(cell)) return null;
+  const value = accept(expectation, cell);
+  if (value === undefined) throw new TypeConflict(expectation, cell);
+  return value;
+}

@@ -1,0 +1,103 @@
+import { cellText } from '../../../shared/cell.ts';
+import { fieldName } from '../../../shared/ksql/check/access.ts';
+import { type FieldName, namesField } from '../../../shared/ksql/check/shape.ts';
+import { type SqlType, typeName } from '../../../shared/types.ts';
+import { converterFor, excerpt } from '../../../shared/values/cast.ts';
+import { valuesEqual } from '../../../shared/values/compare.ts';
+import { type Exact, parseExact } from '../../../shared/values/exact.ts';
+import { type Value, ValueError } from '../../../shared/values/value.ts';
+import { Undecodable } from '../undecodable.ts';
+import { readString } from './strings.ts';
+import { type JsonSyntax, LETTER_F, LETTER_N, LETTER_T, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from './syntax.ts';
+import { type Child, childrenOf, isNumberStart, readCell, readExact } from './tokens.ts';
+
+export type TokenReader = (json: JsonSyntax, start: number, end: number) => Value;
+
+/** The query's own spelling comes first, and of two alike the last. */
+export function findMember(members: readonly Child[], name: FieldName): Child | undefined {
+  return members.findLast((each) => each.name === name.text) ?? members.findLast((each) => namesField(name, each.name));
+}
+
+/** Gives `undefined` where the type would round or wrap the number. */
+function numberConverter(type: SqlType): (number: Exact | undefined) => Value {
+  const isTime = type.kind === 'TIMESTAMP' || type.kind === 'DATE' || type.kind === 'TIME';
+  const convert = converterFor({ kind: 'DECIMAL' }, type);
+  return (number) => {
+    if (isTime) return Number.isInteger(number) ? number : undefined;
+    const value = number === undefined ? undefined : convert?.(number);
+    return type.kind === 'DOUBLE' || valuesEqual(value, number) ? value : undefined;
+  };
+}
+
+function scalarReader(type: SqlType): TokenReader {
+  const fromNumber = numberConverter(type);
+  const fromText =
+    type.kind === 'DECIMAL' ? (text: string) => fromNumber(parseExact(text)) : converterFor({ kind: 'STRING' }, type);
+  return (json, start, end) => {
+    const byte = json.bytes[start]!;
+    if (isNumberStart(byte)) return fromNumber(readExact(json, start, end));
+    return byte === QUOTE ? fromText?.(readString(json, start, end)) : undefined;
+  };
+}
+
+function containerReader(opener: number, build: (json: JsonSyntax, children: Child[]) => Value): TokenReader {
+  return (json, start) => (json.bytes[start] === opener ? build(json, childrenOf(json, start)) : undefined);
+}
+
+const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}$/;
+
+/** Gives `undefined` for a token that the type cannot hold. */
+function readerOf(type: SqlType, name: string): TokenReader {
+  switch (type.kind) {
+    case 'BOOLEAN':
+      return ({ bytes }, start) => (bytes[start] === LETTER_T ? true : bytes[start] === LETTER_F ? false : undefined);
+    case 'STRING':
+      return (json, start, end) => cellText(readCell(json, start, end)!);
+    case 'BYTES':
+      return (json, start, end) => {
+        const text = readCell(json, start, end);
+        return typeof text === 'string' && BASE64.test(text) ? Buffer.from(text, 'base64') : undefined;
+      };
+    case 'ARRAY': {
+      const read = declaredReader(type.element, `An element of ${name}`);
+      return containerReader(OPEN_ARRAY, (json, elements) => elements.map(({ start, end }) => read(json, start, end)));
+    }
+    case 'MAP': {
+      const read = declaredReader(type.value, `A value of ${name}`);
+      return containerReader(
+        OPEN_OBJECT,
+        (json, members) => new Map(members.map((each) => [each.name, read(json, each.start, each.end)])),
+      );
+    }
+    case 'STRUCT': {
+      const fields = type.fields.map((field) => ({
+        name: fieldName({ text: field.name, quoted: true }),
+        read: declaredReader(field.type, `${name}->${field.name}`),
+      }));
+      return containerReader(OPEN_OBJECT, (json, members) =>
+        fields.map((field) => {
+          const member = findMember(members, field.name);
+          return member ? field.read(json, member.start, member.end) : null;
+        }),
+      );
+    }
+    default:
+      return scalarReader(type);
+  }
+}
+
+/** Reads a token as its declared type. One that the type cannot hold exactly makes the record undecodable. */
+export function declaredReader(type: SqlType, name: string): TokenReader {
+  const read = readerOf(type, name);
+  return (json, start, end) => {
+    if (json.bytes[start] === LETTER_N) return null;
+    try {
+      const value = read(json, start, end);
+      if (value !== undefined) return value;
+    } catch (error) {
+      if (!(error instanceof ValueError)) throw error;
+    }
+    const found = excerpt(json.bytes.toString('utf8', start, end));
+    throw new Undecodable(`${name} is declared ${typeName(type)}, but holds ${found}.`);
+  };
+}

@@ -1,0 +1,162 @@
+import { LIMITS } from '../../../shared/limits.ts';
+
+export const QUOTE = 0x22;
+export const COMMA = 0x2c;
+export const MINUS = 0x2d;
+export const POINT = 0x2e;
+export const ZERO = 0x30;
+export const NINE = 0x39;
+export const COLON = 0x3a;
+export const OPEN_ARRAY = 0x5b;
+export const CLOSE_ARRAY = 0x5d;
+export const OPEN_OBJECT = 0x7b;
+export const CLOSE_OBJECT = 0x7d;
+export const LETTER_F = 0x66;
+export const LETTER_N = 0x6e;
+export const LETTER_T = 0x74;
+export const SPACE = 0x20;
+const BACKSLASH = 0x5c;
+
+function word(text: string): number {
+  return Buffer.from(text, 'latin1').readInt32LE();
+}
+
+const [TRUE, ALSE, NULL] = [word('true'), word('alse'), word('null')];
+const SIMPLE_ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
+const HEX_DIGITS = new Set(Buffer.from('0123456789abcdefABCDEF'));
+const MAX_DEPTH = LIMITS.jsonDepth.max;
+
+/**
+ * Steps over JSON tokens in place, checking their syntax. Each step takes a position and returns the next one, or
+ * the complement (`~position`) of the first byte that is wrong, so that a malformed record costs no exception.
+ */
+export class JsonSyntax {
+  bytes: Buffer = Buffer.alloc(0);
+  view: DataView = new DataView(new ArrayBuffer(0));
+  /** No step passes this position. */
+  end = 0;
+  /** A string held bytes that still need checking as UTF-8. */
+  sawNonAscii = false;
+  tooDeep = false;
+
+  open(bytes: Buffer, end: number): void {
+    if (bytes !== this.bytes) {
+      this.bytes = bytes;
+      this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    }
+    this.end = end;
+    this.sawNonAscii = false;
+    this.tooDeep = false;
+  }
+
+  /** Zero at the end, which no token starts with. */
+  byteAt(position: number): number {
+    return position < this.end ? this.bytes[position]! : 0;
+  }
+
+  skipSpace(start: number): number {
+    let position = start;
+    for (let byte = this.byteAt(position); byte <= SPACE; byte = this.byteAt(++position)) {
+      if (byte !== SPACE && byte !== 0x0a && byte !== 0x0d && byte !== 0x09) break;
+    }
+    return position;
+  }
+
+  skipValue(position: number, depth: number): number {
+    const byte = this.byteAt(position);
+    if (byte === QUOTE) return this.skipString(position);
+    if (byte <= NINE) return this.skipNumber(position);
+    if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) return this.skipContainer(position, depth + 1);
+    const start = byte === LETTER_F ? position + 1 : position;
+    const expected = byte === LETTER_F ? ALSE : byte === LETTER_T ? TRUE : NULL;
+    return start + 4 <= this.end && this.view.getInt32(start, true) === expected ? start + 4 : ~position;
+  }
+
+  /** `start` is at the opening quote. */
+  skipString(start: number): number {
+    const { bytes, view, end } = this;
+    let position = start + 1;
+    while (position < end) {
+      if (position + 4 <= end) {
+        // Four bytes at once: a byte's top bit is set for a control character, a quote, a backslash or non-ASCII.
+        const four = view.getInt32(position, true);
+        const special =
+          ((four - 0x20202020) | ((four ^ 0x22222222) - 0x01010101) | ((four ^ 0x5c5c5c5c) - 0x01010101) | four) &
+          0x80808080;
+        if (special === 0) {
+          position += 4;
+          continue;
+        }
+        position += (31 - Math.clz32(special ^ (special - 1))) >> 3;
+      }
+      const byte = bytes[position]!;
+      if (byte === QUOTE) return position + 1;
+      if (byte < SPACE) return ~position;
+      position =
+        byte === BACKSLASH ? this.skipEscape(position) : byte < 0x80 ? position + 1 : this.skipNonAscii(position);
+      if (position < 0) return position;
+    }
+    return ~end;
+  }
+
+  /** From a member's opening quote to the start of its value. */
+  skipName(start: number): number {
+    const afterName = this.byteAt(start) === QUOTE ? this.skipString(start) : ~start;
+    if (afterName < 0) return afterName;
+    const colon = this.skipSpace(afterName);
+    return this.byteAt(colon) === COLON ? this.skipSpace(colon + 1) : ~colon;
+  }
+
+  private skipNonAscii(start: number): number {
+    this.sawNonAscii = true;
+    let position = start + 1;
+    while (this.byteAt(position) >= 0x80) position++;
+    return position;
+  }
+
+  private skipEscape(backslash: number): number {
+    const letter = this.byteAt(backslash + 1);
+    if (letter !== 0x75) return SIMPLE_ESCAPES.has(letter) ? backslash + 2 : ~(backslash + 1);
+    for (let position = backslash + 2; position < backslash + 6; position++) {
+      if (!HEX_DIGITS.has(this.byteAt(position))) return ~position;
+    }
+    return backslash + 6;
+  }
+
+  /** At least one. */
+  private skipDigits(start: number): number {
+    const { bytes, end } = this;
+    let position = start;
+    while (position < end && (bytes[position]! - ZERO) >>> 0 <= 9) position++;
+    return position > start ? position : ~start;
+  }
+
+  private skipNumber(start: number): number {
+    let position = this.byteAt(start) === MINUS ? start + 1 : start;
+    position = this.byteAt(position) === ZERO ? position + 1 : this.skipDigits(position);
+    if (position >= 0 && this.byteAt(position) === POINT) position = this.skipDigits(position + 1);
+    if (position < 0 || (this.byteAt(position) | 0x20) !== 0x65) return position;
+    const sign = this.byteAt(position + 1);
+    return this.skipDigits(position + (sign === MINUS || sign === 0x2b ? 2 : 1));
+  }
+
+  private skipContainer(start: number, depth: number): number {
+    if (depth > MAX_DEPTH) {
+      this.tooDeep = true;
+      return ~start;
+    }
+    const isObject = this.bytes[start] === OPEN_OBJECT;
+    const close = isObject ? CLOSE_OBJECT : CLOSE_ARRAY;
+    let position = this.skipSpace(start + 1);
+    if (this.byteAt(position) === close) return position + 1;
+    for (;;) {
+      if (isObject) position = this.skipName(position);
+      if (position >= 0) position = this.skipValue(position, depth);
+      if (position < 0) return position;
+      position = this.skipSpace(position);
+      const byte = this.byteAt(position);
+      if (byte !== COMMA) return byte === close ? position + 1 : ~position;
+      position = this.skipSpace(position + 1);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { SqlType } from '../../types.ts';
+import type { Value } from '../../values/value.ts';
+import type { Apply } from './typed.ts';
+
+export type ScalarKind = 'BOOLEAN' | 'INT' | 'BIGINT' | 'DOUBLE' | 'STRING' | 'BYTES' | 'DATE' | 'TIME' | 'TIMESTAMP';
+
+/** NUMBER is any numeric type, left as it is. All the T arguments of a call are brought to one type. */
+export type Parameter = ScalarKind | 'NUMBER' | 'T';
+
+export interface Signature {
+  readonly params: readonly Parameter[];
+  /** The last parameter may repeat. */
+  readonly variadic?: true;
+  /** `first` is the first argument's type. */
+  readonly returns: ScalarKind | 'first';
+}
+
+export interface ScalarOverload extends Signature {
+  readonly run: Apply['run'];
+  readonly takesNulls?: true;
+}
+
+/** One group's running value of one aggregate. */
+export interface Accumulator {
+  add(value: Value): void;
+  result(): Value;
+}
+
+export interface AggregateOverload extends Signature {
+  /** Given the arguments' types, returns what makes each group's accumulator. */
+  readonly bind: (types: readonly SqlType[]) => () => Accumulator;
+}
+
+/** A function is declared once, with all that the type checker and the engine need. */
+export type FunctionDeclaration = { readonly name: string } & (
+  | { readonly kind: 'scalar'; readonly overloads: readonly ScalarOverload[] }
+  | { readonly kind: 'aggregate'; readonly overloads: readonly AggregateOverload[] }
+);
+
+export type FunctionCatalog = ReadonlyMap<string, FunctionDeclaration>;

@@ -1,0 +1,135 @@
+import { RiffleError, type Span } from '../../errors.ts';
+import { isNumeric, type SqlType, typeName } from '../../types.ts';
+import { comparatorFor, identityOf, valuesEqual } from '../../values/compare.ts';
+import { likeMatcher } from '../../values/like.ts';
+import { isNull, type Value } from '../../values/value.ts';
+import type { ComparisonOperator } from '../ast.ts';
+import { settlePair } from './arithmetic.ts';
+import { commonType, convertConstant, expect, isUndeclared, widen } from './coercion.ts';
+import { apply, BIGINT, BOOLEAN, constant, node, STRING, type Typed } from './typed.ts';
+
+const TIMESTAMP: SqlType = { kind: 'TIMESTAMP' };
+
+/** A BIGINT that holds epoch milliseconds, which ksqlDB lets one compare with ISO-8601 text. */
+export function isEpochColumn(expression: Typed): boolean {
+  if (expression.kind === 'windowBound') return true;
+  return expression.kind === 'field' && expression.place.in === 'record' && expression.place.name === 'ROWTIME';
+}
+
+/** Text that is compared with a time is read as one. */
+function readAsTime(text: Typed, other: Typed): Typed {
+  const { kind } = other.type;
+  if (text.type.kind === 'DATE' && kind === 'TIMESTAMP') return convertConstant(text, TIMESTAMP);
+  if (text.type.kind !== 'STRING') return text;
+  if (kind === 'TIMESTAMP' || kind === 'DATE' || kind === 'TIME') return convertConstant(text, other.type);
+  return isEpochColumn(other) && text.kind === 'constant'
+    ? { ...convertConstant(text, TIMESTAMP), type: BIGINT }
+    : text;
+}
+
+function comparablePair(
+  leftOperand: Typed,
+  rightOperand: Typed,
+  ordered: boolean,
+  span: Span,
+): [Typed, Typed, SqlType] {
+  // Two undeclared fields are equal or not whatever they hold.
+  const asRead = !ordered && isUndeclared(leftOperand) && isUndeclared(rightOperand);
+  const [one, other] = asRead ? [leftOperand, rightOperand] : settlePair(leftOperand, rightOperand, ordered);
+  if (one.type.kind === 'NULL' || other.type.kind === 'NULL') {
+    throw new RiffleError('TYPE_MISMATCH', 'A comparison with NULL is never true.', {
+      span,
+      hint: 'Use IS NULL or IS NOT NULL.',
+    });
+  }
+  const [left, right] = [readAsTime(one, other), readAsTime(other, one)];
+  const type = commonType(left.type, right.type);
+  if (!type) {
+    const message = `${typeName(left.type)} cannot be compared with ${typeName(right.type)}.`;
+    throw new RiffleError('TYPE_MISMATCH', message, { span, hint: "CAST one side to the other's type." });
+  }
+  return [widen(left, type), widen(right, type), type];
+}
+
+const ORDERINGS = {
+  '<': (order: number) => order < 0,
+  '<=': (order: number) => order <= 0,
+  '>': (order: number) => order > 0,
+  '>=': (order: number) => order >= 0,
+};
+
+/** In ksqlDB a comparison with a NULL value is false, never NULL. */
+export function checkComparison(
+  operator: ComparisonOperator,
+  leftOperand: Typed,
+  rightOperand: Typed,
+  span: Span,
+): Typed {
+  const holds = operator in ORDERINGS ? ORDERINGS[operator as keyof typeof ORDERINGS] : undefined;
+  const [left, right, type] = comparablePair(leftOperand, rightOperand, holds !== undefined, span);
+  const build = (run: (one: Value, other: Value) => boolean): Typed => ({
+    ...apply(operator, BOOLEAN, [left, right], span, run, true),
+    operator,
+  });
+  if (holds) {
+    const compare = comparatorFor(type);
+    if (!compare) throw new RiffleError('TYPE_MISMATCH', `${typeName(type)} values have no order.`, { span });
+    return build((one, other) => !isNull(one) && !isNull(other) && holds(compare(one, other)));
+  }
+  if (operator === '=') return build((one, other) => !isNull(one) && valuesEqual(one, other));
+  if (operator === '!=') return build((one, other) => !isNull(one) && !isNull(other) && !valuesEqual(one, other));
+  const distinct = operator === 'IS DISTINCT FROM';
+  return build((one, other) => valuesEqual(one ?? null, other ?? null) !== distinct);
+}
+
+export function logical(kind: 'and' | 'or' | 'not', operands: readonly Typed[], span: Span): Typed {
+  const args = operands.map((operand) => condition(operand, kind.toUpperCase()));
+  return { kind, ...node(kind, BOOLEAN, args, span) };
+}
+
+/** `user` is the clause or operator that needs the condition. */
+export function condition(expression: Typed, user: string): Typed {
+  const settled = expect(expression, BOOLEAN);
+  if (settled.type.kind === 'BOOLEAN') return settled;
+  throw new RiffleError('TYPE_MISMATCH', `${user} needs a condition, but this is a ${typeName(settled.type)}.`, {
+    span: expression.span,
+  });
+}
+
+/** In an IN list, ksqlDB reads quoted literals as the operand's type. */
+function listItem(item: Typed, operand: Typed): Typed {
+  const readable = isNumeric(operand.type) || operand.type.kind === 'BOOLEAN';
+  if (item.kind !== 'constant' || item.type.kind !== 'STRING' || !readable || isEpochColumn(operand)) return item;
+  return convertConstant(item, operand.type.kind === 'BOOLEAN' ? BOOLEAN : { kind: 'DECIMAL' });
+}
+
+export function checkIn(operand: Typed, list: readonly Typed[], span: Span): Typed {
+  const tests = list
+    .filter((item) => item.type.kind !== 'NULL')
+    .map((item) => checkComparison('=', operand, listItem(item, operand), item.span));
+  const subject = tests[0]?.args[0];
+  if (!subject) return constant(false, BOOLEAN, span);
+  const values = tests.flatMap(({ args: [left, right] }) =>
+    left?.id === subject.id && right?.kind === 'constant' ? [right] : [],
+  );
+  if (values.length < tests.length) return logical('or', tests, span);
+  const members = new Set(values.map(({ value }) => identityOf(value)));
+  const label = `IN ${values.map(({ id }) => id).join()}`;
+  const run = (value: Value): boolean => !isNull(value) && members.has(identityOf(value));
+  return apply(label, BOOLEAN, [subject], span, run, true);
+}
+
+export function checkLike(operand: Typed, pattern: Typed, escapeCharacter: string | undefined, span: Span): Typed {
+  const args = [expect(operand, STRING), expect(pattern, STRING)];
+  const wrong = args.find(({ type }) => type.kind !== 'STRING');
+  if (wrong) {
+    throw new RiffleError('TYPE_MISMATCH', `LIKE works on STRING, not ${typeName(wrong.type)}.`, { span: wrong.span });
+  }
+  let latest = { pattern: '', matches: likeMatcher('') };
+  const run = (text: string | null, wanted: string | null): boolean => {
+    if (text === null || wanted === null) return false;
+    if (wanted !== latest.pattern) latest = { pattern: wanted, matches: likeMatcher(wanted, escapeCharacter) };
+    return latest.matches(text);
+  };
+  return apply(`LIKE ${escapeCharacter}`, BOOLEAN, args, span, run, true);
+}

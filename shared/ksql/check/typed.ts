@@ -1,0 +1,96 @@
+import type { Span } from '../../errors.ts';
+import { type SqlType, typeName } from '../../types.ts';
+import { identityOf } from '../../values/compare.ts';
+import type { Value } from '../../values/value.ts';
+import type { ComparisonOperator } from '../ast.ts';
+import type { Accumulator } from './functions.ts';
+import type { FieldName, Shape } from './shape.ts';
+
+export const PSEUDO_COLUMNS = ['ROWTIME', 'ROWPARTITION', 'ROWOFFSET', 'ROWKEY', 'ROWVAL'] as const;
+export type PseudoColumn = (typeof PSEUDO_COLUMNS)[number];
+
+/** Where in a record a value is read. */
+export type Place =
+  | { readonly in: 'value'; readonly path: readonly FieldName[] }
+  | { readonly in: 'key' }
+  | { readonly in: 'record'; readonly name: PseudoColumn };
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly type: SqlType;
+  readonly args: readonly Typed[];
+  /** Equal for expressions that compute the same thing, however they were spelt. */
+  readonly id: string;
+  readonly span: Span;
+  /** For type JSON: what its values have looked like. */
+  readonly shape?: Shape;
+}
+
+export type Constant = Node<'constant'> & { readonly value: Value };
+
+/** `name` is the column's name in a result. */
+export type Field = Node<'field'> & { readonly place: Place; readonly name: string };
+
+/** Takes its one argument, of type JSON, as `type`. A value of another kind is a conflict, never NULL. */
+export interface Expectation extends Node<'expect'> {
+  /** Unless strict, a BIGINT may turn out to have a fraction and any value may be read as STRING. */
+  strict: boolean;
+}
+
+export type Aggregate = Node<'aggregate'> & { readonly create: () => Accumulator };
+
+export type Apply = Node<'apply'> & {
+  readonly run: (...args: never[]) => Value;
+  /** Otherwise a NULL argument gives NULL, and `run` is not called. */
+  readonly takesNulls: boolean;
+  /** Set on comparisons, so that a planner can turn them into seeks. */
+  readonly operator?: ComparisonOperator;
+};
+
+/** An expression whose names are resolved and whose types agree. */
+export type Typed =
+  | Constant
+  | Field
+  | Expectation
+  | Aggregate
+  | Apply
+  | Node<'and' | 'or' | 'not'>
+  /** Its arguments are conditions and results in turn, then the ELSE. */
+  | Node<'case'>
+  /** A member or element of a value of type JSON. */
+  | (Node<'member'> & { readonly name: FieldName })
+  | Node<'element'>
+  | (Node<'windowBound'> & { readonly name: 'WINDOWSTART' | 'WINDOWEND' });
+
+export const BOOLEAN: SqlType = { kind: 'BOOLEAN' };
+export const STRING: SqlType = { kind: 'STRING' };
+export const BIGINT: SqlType = { kind: 'BIGINT' };
+export const DOUBLE: SqlType = { kind: 'DOUBLE' };
+export const JSON_TYPE: SqlType = { kind: 'JSON' };
+
+/** The parts that every node has. `label` tells it from other nodes with the same arguments. */
+export function node(label: string, type: SqlType, args: readonly Typed[], span: Span): Omit<Node<never>, 'kind'> {
+  return { type, args, span, id: `${label}(${args.map((arg) => arg.id).join()})` };
+}
+
+export function constant(value: Value, type: SqlType, span: Span): Constant {
+  const label = `${typeName(type)} ${JSON.stringify(String(identityOf(value)))}`;
+  return { kind: 'constant', value, ...node(value === null ? 'NULL' : label, type, [], span) };
+}
+
+export function apply(
+  label: string,
+  type: SqlType,
+  args: readonly Typed[],
+  span: Span,
+  run: Apply['run'],
+  takesNulls = false,
+): Apply {
+  return { kind: 'apply', run, takesNulls, ...node(label, type, args, span) };
+}
+
+/** The expression and all that it holds, outermost first. */
+export function* descendants(expression: Typed): Generator<Typed> {
+  yield expression;
+  for (const arg of expression.args) yield* descendants(arg);
+}
