@@ -12,13 +12,11 @@ interface LegendProps {
   readonly chart: Lines;
   /** The index of the window whose values show. */
   readonly at: number;
-  /** For the one line of a query with no groups. */
-  readonly fallbackLabel: string;
   readonly hidden: readonly string[];
   readonly onToggle: (label: string) => void;
 }
 
-export function Legend({ chart, at, fallbackLabel, hidden, onToggle }: LegendProps): ReactNode {
+export function Legend({ chart, at, hidden, onToggle }: LegendProps): ReactNode {
   const time = chart.times[at];
   return (
     <div className="legend">
@@ -35,7 +33,7 @@ export function Legend({ chart, at, fallbackLabel, hidden, onToggle }: LegendPro
                 onClick={() => onToggle(label)}
               >
                 <span className="legend-swatch" style={{ color: `var(${colourToken(slot)})` }} />
-                <span className="fill truncate">{label || fallbackLabel}</span>{' '}
+                <span className="fill truncate">{label}</span>{' '}
                 <span className="legend-value figures">{value === null ? '–' : valueFormat.format(value)}</span>
               </button>
             </li>

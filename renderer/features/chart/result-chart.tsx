@@ -61,13 +61,7 @@ export function ResultChart({ run, window }: { run: Run; window: WindowInfo }): 
         stepMs={window.advanceMs}
         onHover={setHovered}
       />
-      <Legend
-        chart={chart}
-        at={hovered ?? chart.times.length - 1}
-        fallbackLabel={measureName}
-        hidden={hidden}
-        onToggle={toggle}
-      />
+      <Legend chart={chart} at={hovered ?? chart.times.length - 1} hidden={hidden} onToggle={toggle} />
     </figure>
   );
 }

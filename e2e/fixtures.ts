@@ -1,0 +1,53 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import { type JavaClient, startJavaClient } from '../electron/kafka/testing/java-client.ts';
+import { Riffle } from './pages/riffle.ts';
+
+export { expect };
+
+export const BROKER = process.env.RIFFLE_TEST_KAFKA ?? '';
+
+interface Fixtures {
+  /** Empty, and removed afterwards. */
+  folder: string;
+  /** Opens the app on this test's own profile; a second call is a restart. */
+  open: () => Promise<Riffle>;
+  riffle: Riffle;
+  /** A name that no topic has yet. */
+  topic: string;
+}
+
+export const test = base.extend<Fixtures, { kafka: JavaClient }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  folder: async ({}, use) => {
+    const folder = await mkdtemp(join(tmpdir(), 'riffle-e2e-'));
+    await use(folder);
+    await rm(folder, { recursive: true, force: true });
+  },
+  open: async ({ folder }, use) => {
+    const opened: Riffle[] = [];
+    await use(async () => {
+      await opened.at(-1)?.quit();
+      const riffle = await Riffle.open(join(folder, 'profile'));
+      opened.push(riffle);
+      return riffle;
+    });
+    await opened.at(-1)?.quit();
+    expect(opened.flatMap((riffle) => riffle.pageErrors)).toEqual([]);
+  },
+  riffle: async ({ open }, use) => use(await open()),
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  topic: async ({}, use) => use(`e2e_${crypto.randomUUID().slice(0, 8)}`),
+  kafka: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    async ({}, use) => {
+      base.skip(!BROKER, 'There is no Kafka broker: install Java and Maven.');
+      const client = await startJavaClient(BROKER);
+      await use(client);
+      await client.close();
+    },
+    { scope: 'worker' },
+  ],
+});

@@ -1,0 +1,64 @@
+import type { ElectronApplication, Locator, Page } from '@playwright/test';
+import { launchRiffle } from '../launch.ts';
+import { QueryTab } from './query-tab.ts';
+import { Results } from './results.ts';
+import { Sidebar } from './sidebar.ts';
+
+/** Half an hour off UTC's hours, so that a time shown in the wrong zone cannot pass. */
+const TIME_ZONE = 'Asia/Colombo';
+
+export class Riffle {
+  readonly app: ElectronApplication;
+  readonly page: Page;
+  readonly sidebar: Sidebar;
+  readonly query: QueryTab;
+  readonly results: Results;
+  /** Uncaught exceptions and logged errors, which no test expects. */
+  readonly pageErrors: string[] = [];
+
+  private constructor(app: ElectronApplication, page: Page) {
+    this.app = app;
+    this.page = page;
+    this.sidebar = new Sidebar(page);
+    this.query = new QueryTab(page);
+    this.results = new Results(page);
+    page.on('pageerror', (error) => this.pageErrors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
+  }
+
+  static async open(userDataDir: string, timeZone = TIME_ZONE): Promise<Riffle> {
+    const app = await launchRiffle({ userDataDir, env: { TZ: timeZone } });
+    const riffle = new Riffle(app, await app.firstWindow());
+    await riffle.page.getByRole('tablist').waitFor({ state: 'attached' });
+    return riffle;
+  }
+
+  get tabs(): Locator {
+    return this.page.getByRole('tab');
+  }
+
+  get frontTab(): Locator {
+    return this.page.getByRole('tab', { selected: true });
+  }
+
+  /** A message of any tone, wherever it shows. */
+  message(text: string | RegExp): Locator {
+    return this.page.getByRole('alert').or(this.page.getByRole('status')).filter({ hasText: text });
+  }
+
+  /** The system's save dialog cannot be driven, so a double answers it with `path`. */
+  async exportTo(path: string): Promise<void> {
+    await this.app.evaluate(({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+    }, path);
+    await this.query.button('Export CSV').click();
+  }
+
+  clipboard(): Promise<string> {
+    return this.app.evaluate(({ clipboard }) => clipboard.readText());
+  }
+
+  quit(): Promise<void> {
+    return this.app.close();
+  }
+}
