@@ -6,6 +6,7 @@ const HEAD_BYTES = 64 * 1024;
 const OTHER_FORMATS: readonly (readonly [pattern: RegExp, format: string, remedy: string])[] = [
   [/^.\x8b/, 'a gzip archive', 'Pipe it in: gzip -dc FILE | riffle query --file NAME=- …'],
   [/^(\xff\xfe|\xfe\xff|(\0?[^\0]\0){3})/, 'UTF-16 text', 'Save it as UTF-8.'],
+  [/^[^\n]*\}\r\{/, 'text whose lines end in CR alone', 'Save it with LF or CRLF line endings.'],
   [/^\[\s*[{\n]/, 'a JSON array', "Convert it: jq -c '.[]' FILE"],
   [/^\{\s*\n\s*"[^\n]*\n/, 'pretty-printed JSON', 'Convert it: jq -c . FILE'],
   [/^(?![[{]|[\s\S]*\n *[[{])[^,;\t]*[,;\t].*\r?\n./, 'CSV or TSV', 'Convert it to one JSON object per line.'],

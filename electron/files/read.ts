@@ -42,6 +42,7 @@ export async function readNdjson(input: Input, range: ReadRange, signal: AbortSi
     },
     fraction: () => (ended ? 1 : input.size ? scanner.position / input.size : 0),
     estimatedBytes: () => 0,
+    again: (nextSignal) => readNdjson(input, range, nextSignal),
     describePosition: (_, offset) => `${input.label}, line ${offset + 1n}`,
   };
 }

@@ -89,6 +89,7 @@ describe('an NDJSON file', () => {
     ['a JSON array', `[${A},${B}]`],
     ['a JSON array', `\ufeff[\r\n  ${A},\r\n  ${B}\r\n]\r\n`],
     ['pretty-printed JSON', JSON.stringify(JSON.parse(A), null, 2)],
+    ['text whose lines end in CR', `${A}\r${B}\r`],
     ['CSV or TSV', 'a,b\r\n1,x\r\n'],
   ])('is told apart from %s', async (format, content) => {
     await expect(values(open(fileWith(content)))).rejects.toThrow(`clicks.ndjson looks like ${format}`);

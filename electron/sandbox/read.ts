@@ -24,8 +24,9 @@ export function readSandboxTopic(
   request: ReadRequest,
   clock: () => number,
   signal: AbortSignal,
+  startedAt = clock(),
 ): TopicRead {
-  const cursors = placeCursors(topic, request, clock());
+  const cursors = placeCursors(topic, request, startedAt);
   const live = request.range.to.kind === 'live';
   let idle = false;
 
@@ -58,6 +59,7 @@ export function readSandboxTopic(
       return total === 0 ? 1 : delivered / total;
     },
     estimatedBytes: () => 0,
+    again: async (nextSignal) => readSandboxTopic(topic, request, clock, nextSignal, startedAt),
     describePosition: (partition, offset) => `${topic.name}, partition ${partition}, offset ${offset}`,
   };
 }

@@ -121,6 +121,14 @@ describe('the Sandbox', () => {
     await expect(pending).rejects.toThrow(/abort/);
   });
 
+  it('reads the same records again after the clock has moved on', async () => {
+    let now = NOW;
+    const source = createSandboxSource(() => now);
+    const first = await startRead(source, 'orders', { from: { kind: 'newest', count: 5 } });
+    now += MINUTE;
+    expect(await readToEnd(await first.again(new AbortController().signal))).toEqual(await readToEnd(first));
+  });
+
   it('names an unknown topic or partition', async () => {
     await expect(read('ordrs')).rejects.toMatchObject({ code: 'UNKNOWN_TOPIC', hint: 'Did you mean "orders"?' });
     await expect(read('orders', { partitions: [4] })).rejects.toMatchObject({ hint: 'Its partitions are 0 to 3.' });
