@@ -1,0 +1,52 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { EXIT } from './exit-status.ts';
+import { addQueryOptions, type QueryOptions } from './options.ts';
+import { drained } from './output.ts';
+
+/** SQL that opens with a comment would be taken for an option, so it moves behind the `--` that ends options. */
+function protectComments(args: readonly string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const options = args.slice(0, end);
+  const comments = options.filter((arg) => /^--(\s|.*[\r\n])/.test(arg));
+  if (comments.length === 0) return [...args];
+  return [...options.filter((arg) => !comments.includes(arg)), '--', ...comments, ...args.slice(end + 1)];
+}
+
+async function main(args: readonly string[]): Promise<number> {
+  let status: number = EXIT.done;
+  const program = new Command('riffle')
+    .description("Runs ksqlDB's SQL straight on Kafka topics and NDJSON files.")
+    .version(version)
+    .showHelpAfterError('Add --help to see the options.')
+    .exitOverride();
+  addQueryOptions(program.command('query'))
+    .description('Run SQL and print its result. With no connection, it runs on the Sandbox.')
+    .argument('<text>', "one or more statements in one pair of quotes; the last one's result is printed")
+    .action(async (text: string, options: QueryOptions) => {
+      status = options.print
+        ? (await import('./print-query.ts')).printQuery(text)
+        : await (await import('./query.ts')).query(text, options);
+    });
+
+  try {
+    await program.parseAsync(protectComments(args), { from: 'user' });
+    return status;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.done : EXIT.wrongUsage;
+  }
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` has all that it wants.
+  if (error.code === 'EPIPE' || error.code === 'ECONNRESET') process.exit(EXIT.done);
+  process.stderr.write(`error: Could not write the result: ${error.message}\n`);
+  process.exit(EXIT.failed);
+});
+// The result still counts when nobody reads the messages about it.
+process.stderr.on('error', () => {});
+
+const status = await main(process.argv.slice(2));
+await Promise.all([drained(process.stdout), drained(process.stderr)]);
+process.exit(status);

@@ -1,0 +1,53 @@
+import { type Span, toErrorInfo } from '../../shared/errors.ts';
+import type { RunCounts } from '../../shared/run.ts';
+
+const EXCERPT_REACH = 60;
+
+/** Records and names must not be able to move a terminal's cursor, recolour it or forge a line. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+/** The message, where it points in the query's `text`, and the hint. */
+export function describeError(error: unknown, text: string): string {
+  const { message, hint, span } = toErrorInfo(error);
+  const lines = [`error: ${message}`, ...(span ? excerpt(text, span) : []), ...(hint ? [`hint: ${hint}`] : [])];
+  return lines.map((line) => `${printable(line)}\n`).join('');
+}
+
+function excerpt(text: string, { start, end }: Span): string[] {
+  const linesBefore = text.slice(0, start).split(/\r\n?|\n/);
+  const before = [...(linesBefore.at(-1) ?? '')];
+  const rest = text.slice(start).split(/[\r\n]/, 1)[0] ?? '';
+  const lead = before.length > EXCERPT_REACH ? ['…', ...before.slice(-EXCERPT_REACH)] : before;
+  const tail = rest.length > EXCERPT_REACH ? `${rest.slice(0, EXCERPT_REACH)}…` : rest;
+  const carets = '^'.repeat(Math.max(1, width(tail.slice(0, end - start))));
+  return [
+    `  at line ${linesBefore.length}, column ${before.length + 1}`,
+    `  | ${shown(lead.join('') + tail)}`,
+    `  | ${' '.repeat(width(lead.join('')))}${carets}`,
+  ];
+}
+
+function shown(text: string): string {
+  return printable(text.replaceAll('\t', ' '));
+}
+
+function width(text: string): number {
+  return [...shown(text)].length;
+}
+
+/** "12,000 read, 40 matched, 2 undecodable" */
+export function describeCounts(counts: RunCounts): string {
+  return (['read', 'matched', 'undecodable', 'late', 'failed'] as const)
+    .filter((kind) => kind === 'read' || kind === 'matched' || counts[kind] > 0)
+    .map((kind) => `${groupDigits(counts[kind])} ${kind}`)
+    .join(', ');
+}
+
+/** `toLocaleString` would load locale data, which takes longer than a small query. */
+export function groupDigits(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}

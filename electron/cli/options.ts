@@ -1,0 +1,63 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ReadRange } from '../../shared/range.ts';
+import type { FileSettings } from '../files/source.ts';
+import { parseFrom, parsePartition, parseTo, runsBackwards } from './range-options.ts';
+
+export interface ConnectionOptions {
+  readonly kafka?: string;
+  readonly file?: FileSettings['files'];
+  readonly connection?: string;
+  readonly userDataDir?: string;
+}
+
+export interface OutputOptions {
+  readonly format: 'jsonl' | 'csv';
+  readonly follow?: boolean;
+  readonly changes?: boolean;
+}
+
+export interface QueryOptions extends ConnectionOptions, OutputOptions {
+  readonly from?: ReadRange['from'];
+  readonly to?: ReadRange['to'];
+  readonly partition?: number[];
+  readonly timeField?: string;
+  readonly print?: boolean;
+}
+
+export function addQueryOptions(command: Command): Command {
+  return command
+    .optionsGroup('Connections:')
+    .option('--kafka <host:port>', 'a Kafka cluster; separate several addresses with commas')
+    .option('--file <name=path>', 'an NDJSON file, or - for standard input, as the topic NAME; repeatable', addFile)
+    .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts('kafka'))
+    .option('--user-data-dir <folder>', "where --connection looks, if not in the app's usual folder")
+    .optionsGroup('Range:')
+    .option('--from <position>', 'start (default), end, an offset, an ISO time, newest:N or a span like 15m', parseFrom)
+    .option('--to <position>', 'an offset or an ISO time, exclusive (default: the present end)', parseTo)
+    .option('--partition <number>', 'read only this partition; repeatable', addPartition)
+    .addOption(new Option('--follow', 'keep reading until interrupted').conflicts('to'))
+    .optionsGroup('Query and result:')
+    .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql']).default('ksql'))
+    .option('--time-field <field>', "take event time from this field instead of the record's timestamp")
+    .addOption(new Option('--format <format>', 'how rows are printed').choices(['jsonl', 'csv']).default('jsonl'))
+    .option('--changes', 'print each update of a table instead of its final rows')
+    .option('--print', 'print the ksql that would run, and run nothing')
+    .hook('preAction', () => {
+      const { connection, userDataDir, from, to } = command.opts<QueryOptions>();
+      if (runsBackwards(from, to)) command.error('error: --from lies after --to.');
+      if (userDataDir !== undefined && connection === undefined) {
+        command.error('error: --user-data-dir says where --connection looks; name a connection too.');
+      }
+    });
+}
+
+function addFile(text: string, earlier: FileSettings['files'] = []): FileSettings['files'] {
+  const [, name, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!name || !path) throw new InvalidArgumentError('Give NAME=PATH, such as clicks=clicks.ndjson.');
+  if (earlier.some((file) => file.name === name)) throw new InvalidArgumentError(`Another file is named "${name}".`);
+  return [...earlier, { name, path }];
+}
+
+function addPartition(text: string, earlier: number[] = []): number[] {
+  return [...new Set([...earlier, parsePartition(text)])];
+}

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+
+const HELD_CHARACTERS = 1024 * 1024;
+
+/** Holds back the start of the output, since a run can start over for as long as nothing has been written. */
+export class Output {
+  private readonly stream: Writable;
+  private readonly holdMs: number | undefined;
+  private readonly beforeWrite: () => void;
+  private held = '';
+  private timer: NodeJS.Timeout | undefined;
+  private written = false;
+
+  /** `holdMs` cuts the holding short, for a reader who is waiting. */
+  constructor(stream: Writable, holdMs?: number, beforeWrite: () => void = () => {}) {
+    this.stream = stream;
+    this.holdMs = holdMs;
+    this.beforeWrite = beforeWrite;
+  }
+
+  get canDiscard(): boolean {
+    return !this.written;
+  }
+
+  write(text: string): void {
+    if (text === '') return;
+    this.held += text;
+    if (this.written || this.held.length >= HELD_CHARACTERS) this.flush();
+    else if (this.holdMs !== undefined) this.timer ??= setTimeout(() => this.flush(), this.holdMs);
+  }
+
+  discard(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.held = '';
+  }
+
+  flush(): void {
+    if (this.held === '') return;
+    this.beforeWrite();
+    this.written = true;
+    this.stream.write(this.held);
+    this.discard();
+  }
+
+  /** Resolves when the reader has caught up. */
+  async ready(signal?: AbortSignal): Promise<void> {
+    if (this.stream.writableNeedDrain) await once(this.stream, 'drain', { signal });
+  }
+}
+
+/** Resolves when all that was written has left the process. */
+export function drained(stream: Writable): Promise<unknown> {
+  return new Promise((resolve) => stream.write('', () => setImmediate(resolve)));
+}

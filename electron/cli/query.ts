@@ -1,0 +1,68 @@
+import type { QueryRequest } from '../../shared/run.ts';
+import { runQuery } from '../engine/run-query.ts';
+import { connect } from './connect.ts';
+import { EXIT } from './exit-status.ts';
+import { describeError } from './messages.ts';
+import type { QueryOptions } from './options.ts';
+import { Output } from './output.ts';
+import { PrintingSink } from './printing-sink.ts';
+import { Reporter } from './reporter.ts';
+
+const HOLD_FOR_WATCHER_MS = 300;
+/** npm and shells pass a terminal's Ctrl-C on, so one key press can arrive twice. */
+const SAME_INTERRUPT_MS = 1000;
+
+/** Runs `riffle query`, and gives its exit status. */
+export async function query(text: string, options: QueryOptions): Promise<number> {
+  const interrupt = interruptSignal();
+  const reporter = new Reporter(process.stderr);
+  const { report } = reporter;
+  const { stdout } = process;
+  const output = new Output(stdout, options.follow || stdout.isTTY ? HOLD_FOR_WATCHER_MS : undefined, () => {
+    if (stdout.isTTY) reporter.eraseProgress();
+  });
+  const sink = new PrintingSink(output, options);
+
+  let failure: string | undefined;
+  try {
+    const source = await connect(options);
+    const signal = AbortSignal.any([interrupt, sink.limitReached]);
+    await runQuery(toRequest(text, options), { source, sink, report, signal }).finally(() => source.close());
+    // An interrupt is how following ends. A bounded run that it cuts short must not pass for a whole answer.
+    if (!options.follow) interrupt.throwIfAborted();
+    await sink.finish(options.follow ? undefined : interrupt);
+  } catch (error) {
+    failure = describeError(interrupt.aborted && !options.follow ? interrupt.reason : error, text);
+    // What a failed run held back may be wrong, such as the nulls of a misspelt field.
+    if (!options.follow) output.discard();
+  } finally {
+    sink.close();
+  }
+
+  output.flush();
+  reporter.finish();
+  if (failure === undefined) reporter.tellCounts();
+  else process.stderr.write(failure);
+  return failure === undefined && report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
+}
+
+function toRequest(text: string, { from, to, follow, partition, timeField }: QueryOptions): QueryRequest {
+  return {
+    text,
+    timeField,
+    range: { from: from ?? { kind: 'start' }, to: to ?? { kind: follow ? 'live' : 'present' }, partitions: partition },
+  };
+}
+
+/** Aborts at Ctrl-C or SIGTERM. A later one ends the process, in case the output's reader is stuck. */
+function interruptSignal(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt: number | undefined;
+  function onSignal(): void {
+    firstAt ??= performance.now();
+    if (performance.now() - firstAt > SAME_INTERRUPT_MS) process.exit(EXIT.failed);
+    controller.abort(new Error('Interrupted before the end, so the result is incomplete.'));
+  }
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  return controller.signal;
+}

@@ -1,0 +1,43 @@
+import { PassThrough } from 'node:stream';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { Reporter } from './reporter.ts';
+
+function start(isTTY) {
+  const stream = Object.assign(new PassThrough({ encoding: 'utf8', highWaterMark: 1e6 }), { isTTY });
+  const reporter = new Reporter(stream);
+  return { stream, reporter, report: reporter.report };
+}
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+describe('the reporter', () => {
+  it.each([
+    [true, '\r\x1b[Kreading 42%: 0 read, 0 matched\r\x1b[K'],
+    [false, null],
+  ])('shows progress only on a terminal (%s)', (isTTY, expected) => {
+    const { stream, reporter, report } = start(isTTY);
+    report.phase = { kind: 'reading', fraction: 0.425 };
+    vi.advanceTimersToNextTimer();
+    reporter.finish();
+    expect(stream.read()).toBe(expected);
+  });
+
+  it("tells a live run's problems and notices as they come, once each", () => {
+    const { stream, reporter, report } = start(false);
+    report.phase = { kind: 'live' };
+    report.addProblem('failed', () => ({ position: 'here', cause: 'why' }));
+    report.setNotice('field', 'No record had it.');
+    vi.advanceTimersByTime(1000);
+    expect(stream.read()).toBe('failed: here: why\nnote: No record had it.\n');
+    reporter.finish();
+    expect(stream.read()).toBeNull();
+  });
+
+  it('says how many problems it did not list', () => {
+    const { stream, reporter, report } = start(false);
+    for (let n = 0; n < 1005; n++) report.addProblem('undecodable', () => ({ position: `${n}`, cause: '' }));
+    reporter.finish();
+    expect(stream.read()).toMatch(/undecodable: 999: \n… and 5 more\n$/);
+  });
+});
