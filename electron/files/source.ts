@@ -1,6 +1,7 @@
 import { findTopic } from '../sources/lookup.ts';
 import type { Source } from '../sources/source.ts';
-import { type Input, openInput } from './input.ts';
+import type { Input } from './input.ts';
+import { openInput } from './open-input.ts';
 import { checkFileRange, readNdjson } from './read.ts';
 
 export interface FileSettings {
