@@ -1,6 +1,9 @@
 import type { Cell } from '../../shared/cell.ts';
 import type { Column, Row } from '../../shared/result.ts';
 
+/** Most text is like this, and testing for it is quicker than `JSON.stringify`. */
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
+
 /** Returns a writer of one JSON object per row, with its fields in column order. */
 export function jsonLinesWriter(columns: readonly Column[]): (rows: readonly Row[]) => string {
   const fields = columns.map(({ name, discovered }, index) => {
@@ -24,7 +27,7 @@ export function jsonLinesWriter(columns: readonly Column[]): (rows: readonly Row
 }
 
 export function cellJson(cell: Cell): string {
-  if (typeof cell === 'string') return JSON.stringify(cell);
+  if (typeof cell === 'string') return NEEDS_NO_ESCAPE.test(cell) ? `"${cell}"` : JSON.stringify(cell);
   if (typeof cell === 'number') return Number.isFinite(cell) ? String(cell) : `"${cell}"`;
   if (cell === null || cell === undefined) return 'null';
   if (typeof cell === 'boolean') return String(cell);
