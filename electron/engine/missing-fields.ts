@@ -1,28 +1,20 @@
 import { RiffleError } from '../../shared/errors.ts';
-import { namesField, type Shape } from '../../shared/ksql/check/shape.ts';
+import { type FieldName, namesField, type Shape } from '../../shared/ksql/check/shape.ts';
 import type { Field } from '../../shared/ksql/check/typed.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import type { RunReport } from '../results/run-report.ts';
-import type { FieldTree, ObjectFields } from '../serdes/json/fields.ts';
+import type { FieldTree, ObjectFields, WantedField } from '../serdes/json/fields.ts';
+import type { JsonScanner } from '../serdes/json/scanner.ts';
 import { pathText } from './wording.ts';
 
-/** Whether any record has had the field and, if not, the hint of a name like it. */
-function lookUp({ place }: Field, tree: FieldTree, sample: Shape): { found: boolean; hint?: string } {
-  let scanned: ObjectFields[] = [tree.root];
-  let sampled = sample;
-  for (const name of place.in === 'value' ? place.path : []) {
-    const members = scanned.flatMap((fields) => [...fields.members.values()]);
-    const spellings = [...members.map((member) => member.name), ...sampled.members.keys()];
-    if (!spellings.some((spelling) => namesField(name, spelling)))
-      return { found: false, hint: didYouMean(name.text, spellings) };
-    scanned = members.flatMap((member) => (namesField(name, member.name) && member.inside) || []);
-    sampled = sampled.member(name);
-  }
-  return { found: true };
+function pathOf({ place }: Field): readonly FieldName[] {
+  return place.in === 'value' ? place.path : [];
 }
 
 /** Watches for fields that a query names and no record has. A rare field may still come, so only the end can tell. */
 export class MissingFields {
+  /** Absent from the sample, which has a name nearly like it: most likely a slip. */
+  readonly suspect: WantedField | undefined;
   private missing: readonly Field[];
   private readonly tree: FieldTree;
   private readonly sample: Shape;
@@ -31,22 +23,43 @@ export class MissingFields {
     this.missing = fields;
     this.tree = tree;
     this.sample = sample;
+    const suspect = fields.find((field) => field.type.kind === 'JSON' && this.lookUp(field).hint !== undefined);
+    this.suspect = suspect && tree.want(pathOf(suspect));
+  }
+
+  /** Whether the scanned record has the suspect field, which the sample then learns. */
+  clearsSuspect(scanner: JsonScanner): boolean {
+    if (!this.suspect || scanner.find(this.suspect) < 0) return false;
+    this.suspect.path.reduce((shape, name) => shape.see(shape.spelling(name) ?? name.text), this.sample);
+    return true;
   }
 
   /** `conclusive` once the range has been read: a field whose name is nearly another's is then an error. */
   review(report: RunReport, conclusive: boolean): void {
     this.missing = this.missing.filter((field) => {
-      const { found, hint } = lookUp(field, this.tree, this.sample);
+      const { found, hint } = this.lookUp(field);
       const message = `No record read has a field "${pathText(field)}".`;
       const isSlip = conclusive && hint !== undefined && field.type.kind === 'JSON';
-      report.setNotice(message, found || isSlip ? undefined : [message, hint].join(' ').trim());
-      if (isSlip) throw new RiffleError('UNKNOWN_COLUMN', message, { hint, span: spanOf(field) });
+      const isQuiet = found || isSlip || (this.suspect !== undefined && hint === undefined);
+      report.setNotice(message, isQuiet ? undefined : [message, hint].join(' ').trim());
+      // A time field that the picker chose has no place in the text.
+      const span = field.span.end > field.span.start ? field.span : undefined;
+      if (isSlip) throw new RiffleError('UNKNOWN_COLUMN', message, { hint, span });
       return !found;
     });
   }
-}
 
-/** A time field that the picker chose has no place in the text. */
-function spanOf({ span }: Field): Field['span'] | undefined {
-  return span.end > span.start ? span : undefined;
+  private lookUp(field: Field): { found: boolean; hint?: string } {
+    let scanned: ObjectFields[] = [this.tree.root];
+    let sampled = this.sample;
+    for (const name of pathOf(field)) {
+      const members = scanned.flatMap((fields) => [...fields.members.values()]);
+      const spellings = [...members.map((member) => member.name), ...sampled.members.keys()];
+      if (!spellings.some((each) => namesField(name, each)))
+        return { found: false, hint: didYouMean(name.text, spellings) };
+      scanned = members.flatMap((member) => (namesField(name, member.name) && member.inside) || []);
+      sampled = sampled.member(name);
+    }
+    return { found: true };
+  }
 }

@@ -5,6 +5,7 @@ import type { RecordBatch } from '../sources/record-batch.ts';
 import { TypeConflict } from './expectations.ts';
 import { Feed } from './feed.ts';
 import { Pipeline, type PipelineContext } from './pipeline.ts';
+import { SampleRevised } from './sample.ts';
 
 /** Few enough to keep Stop and the viewport prompt, and enough to make yielding cheap. */
 const RECORDS_PER_TURN = 4096;
@@ -14,6 +15,8 @@ export interface Conflict {
   readonly conflict: TypeConflict;
   readonly plan: SelectPlan;
   readonly position: string;
+  /** For a run that ends here: passes on the rows that came before the record. */
+  keepRows(): void;
 }
 
 interface PassContext extends PipelineContext {
@@ -27,7 +30,7 @@ interface Stage {
   readonly feed: Feed;
 }
 
-/** One reading of the range from its start. A run takes another only to widen a type. */
+/** One reading of the range from its start. A run takes another only where its sample misled it. */
 export class Pass {
   private readonly check: () => SelectPlan;
   private readonly context: PassContext;
@@ -43,26 +46,28 @@ export class Pass {
     this.context = context;
   }
 
-  async run(): Promise<Conflict | undefined> {
+  async run(): Promise<'done' | 'revised' | Conflict> {
     try {
-      try {
-        await this.readAll();
-      } catch (error) {
-        // A stopped or failed run keeps its rows, but a conflict must leave the sink free to restart.
-        if (!(error instanceof TypeConflict)) this.stage?.pipeline.flush(true);
+      await this.readAll().catch((error: unknown) => {
+        // A stopped or failed run keeps its rows, but one that may start over must leave the sink free to.
+        if (error instanceof Error) this.stage?.pipeline.flush(true);
         throw error;
-      }
+      });
       this.stage?.pipeline.flush(true);
       this.stage?.pipeline.reviewFields(true);
-      return undefined;
+      return 'done';
     } catch (error) {
+      if (error instanceof SampleRevised) return 'revised';
       if (!(error instanceof TypeConflict) || !this.stage) throw error;
-      return { conflict: error, plan: this.stage.plan, position: this.stage.pipeline.position };
+      const { plan, pipeline } = this.stage;
+      const keepRows = (): void => (plan.grouping ? undefined : pipeline.flush(true));
+      return { conflict: error, plan, position: pipeline.position, keepRows };
     }
   }
 
   private async readAll(): Promise<void> {
-    const { read, signal } = this.context;
+    const { read, report, signal } = this.context;
+    if (report.phase.kind !== 'waiting') report.phase = { kind: 'reading', fraction: 0 };
     for (;;) {
       const batches = await read.poll(this.stage?.feed.full ?? new Set());
       signal.throwIfAborted();
@@ -82,6 +87,7 @@ export class Pass {
     const { read, sample, sink } = this.context;
     this.hasRecords = batches?.some(({ count }) => count > 0) ?? false;
     if (this.hasRecords && sample.size === 0) sample.add(batches ?? []);
+    if (!this.hasRecords) for (const batch of batches ?? []) this.emptyBatches.set(batch.partition, batch);
     const isEmpty = !batches || read.partitions.every((partition) => this.emptyBatches.get(partition)?.atEnd);
     const plansNow = this.stage ? this.hasRecords && sink.canRestart() : this.hasRecords || isEmpty;
     if (plansNow) {
@@ -91,7 +97,6 @@ export class Pass {
       this.stage = { plan, pipeline, feed: new Feed(pipeline, read.partitions) };
       for (const batch of this.emptyBatches.values()) this.stage.feed.add(batch);
     }
-    if (!this.hasRecords) for (const batch of batches ?? []) this.emptyBatches.set(batch.partition, batch);
     return this.stage;
   }
 

@@ -7,6 +7,7 @@ import type { ValueError } from '../../shared/values/value.ts';
 import type { RunReport } from '../results/run-report.ts';
 import type { ResultSink, SinkNeeds } from '../results/sink.ts';
 import { JsonScanner } from '../serdes/json/scanner.ts';
+import { OPEN_OBJECT } from '../serdes/json/syntax.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
 import { ABSENT } from '../sources/record-batch.ts';
 import type { TopicRead } from '../sources/source.ts';
@@ -19,7 +20,7 @@ import type { Operator, OperatorContext } from './operators/operator.ts';
 import { Project } from './operators/project.ts';
 import { describeProblem } from './problems.ts';
 import { RecordReader } from './record-reader.ts';
-import type { Sample } from './sample.ts';
+import { type Sample, SampleRevised } from './sample.ts';
 
 export interface PipelineContext {
   /** The text that the plan's spans point into. */
@@ -53,6 +54,8 @@ export class Pipeline implements RecordConsumer {
   private readonly context: PipelineContext;
   private readonly reader: RecordReader;
   private readonly scans: boolean;
+  /** The sample held no JSON object, so values are shown whole until one comes. */
+  private readonly guessedWhole: boolean;
   private readonly mergesByField: boolean;
   private readonly where: Evaluator<Cursor> | undefined;
   private readonly operator: Operator;
@@ -68,7 +71,8 @@ export class Pipeline implements RecordConsumer {
     const fields = expressionsOf(checked).filter((each): each is Field => each.kind === 'field');
     const valueFields = fields.filter(({ place }) => place.in === 'value');
     const readsWhole = checked.discoverAt === undefined && fields.some(({ name }) => name === 'ROWVAL');
-    this.scans = valueFields.length > 0 || !(readsWhole || (sample.isUnstructured && !read.valueFormat));
+    this.guessedWhole = valueFields.length === 0 && !readsWhole && sample.isUnstructured && !read.valueFormat;
+    this.scans = valueFields.length > 0 || !(readsWhole || this.guessedWhole);
     const plan = this.scans ? checked : withWholeValue(checked);
     const reader = new RecordReader(plan, sample);
     this.context = context;
@@ -132,6 +136,8 @@ export class Pipeline implements RecordConsumer {
       this.addProblem('undecodable', cursor.fault);
       return true;
     }
+    if (this.guessedWhole) this.watchForObject(cursor);
+    if (this.missing.suspect !== undefined) return this.searchForSuspect(cursor);
     try {
       if (this.where !== undefined && this.where(cursor) !== true) return true;
       this.operator.push(cursor);
@@ -144,12 +150,27 @@ export class Pipeline implements RecordConsumer {
   }
 
   flush(final: boolean): void {
-    this.operator.flush(final);
+    if (this.missing.suspect === undefined) this.operator.flush(final);
   }
 
   reviewFields(conclusive: boolean): void {
     const { report } = this.context;
     if (report.counts.read > 0) this.missing.review(report, conclusive);
+  }
+
+  /** No row is made while a field is likely misspelt, since rows of nulls would pass for an answer. */
+  private searchForSuspect({ batch, index, scanner }: Cursor): boolean {
+    if (!this.missing.clearsSuspect(scanner)) return true;
+    this.context.sample.addValue(batch.value(index)!);
+    throw new SampleRevised();
+  }
+
+  private watchForObject({ batch, index }: Cursor): void {
+    const { sample, sink } = this.context;
+    const mayBeObject = batch.valueLength(index) > 0 && batch.bytes[batch.valueStart(index)] === OPEN_OBJECT;
+    if (!mayBeObject || !sink.canRestart()) return;
+    sample.addValue(batch.value(index)!);
+    if (!sample.isUnstructured) throw new SampleRevised();
   }
 
   /** A record without a time goes first, so that it holds nothing up; WHERE may yet reject it. */

@@ -96,14 +96,14 @@ async function runSelect(
       const read = await open(AbortSignal.any([signal, reading.signal]));
       requireTime(blindPlan, read, select);
       const outcome = await new Pass(check, { ...query, range, read, sample, sink, report, signal }).run();
-      if (!outcome) return;
-      const { again } = read;
-      if (!canWiden(outcome) || !again) {
+      if (outcome === 'done') return;
+      if (outcome !== 'revised' && !canWiden(outcome)) {
+        outcome.keepRows();
         const name = query.text.slice(select.from.name.span.start, select.from.name.span.end);
         const plan = { ...outcome.plan, stream: { ...stream, topic: { ...stream.topic, text: topic } } };
         throw conflictError(outcome.conflict, plan, name, outcome.position);
       }
-      open = again.bind(read);
+      open = (readSignal) => read.again(readSignal);
       report.reset();
       for (const text of sourceNotices) report.setNotice(text, text);
     } finally {

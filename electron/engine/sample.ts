@@ -8,6 +8,9 @@ const MAX_RECORDS = 400;
 const MAX_BYTES = 1 << 20;
 const MAX_EXAMPLES = 50;
 
+/** Thrown when a record shows that the sample misled the plan. The sample has learnt from it, and the run starts over. */
+export class SampleRevised {}
+
 /** What the first records of a read look like. */
 export class Sample {
   readonly shape = new Shape();
@@ -27,11 +30,15 @@ export class Sample {
       for (let index = 0; index < Math.min(batch.count, share) && bytes < MAX_BYTES; index++) {
         const value = batch.value(index);
         if (value === null) continue;
-        this.size++;
         bytes += value.length;
-        observeRecord(value, this.shape, (shape, cell) => this.keepExample(shape, cell));
+        this.addValue(value);
       }
     }
+  }
+
+  addValue(value: Buffer): void {
+    this.size++;
+    observeRecord(value, this.shape, (shape, cell) => this.keepExample(shape, cell));
   }
 
   /** A few of the scalar values seen at one place, none of them null. */

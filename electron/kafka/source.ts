@@ -5,6 +5,7 @@ import { anySignal } from './client/signals.ts';
 import { Bandwidth } from './read/bandwidth.ts';
 import { KafkaRead } from './read/kafka-read.ts';
 import { planRead } from './read/plan.ts';
+import type { ReadPlan } from './read/span.ts';
 import { TopicClient } from './read/topic-client.ts';
 
 const BOUNDED_PATIENCE_MILLIS = 30_000;
@@ -15,6 +16,20 @@ export function createKafkaSource(settings: KafkaSettings, patienceMillis = BOUN
   const bandwidth = new Bandwidth(settings.maxBytesPerSecond);
   const closing = new AbortController();
 
+  async function read(request: ReadRequest, signal: AbortSignal, earlierPlan?: ReadPlan): Promise<TopicRead> {
+    signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
+    const topic = await TopicClient.open({
+      name: request.topic,
+      cluster,
+      bandwidth,
+      listener: request.listener,
+      patienceMillis: request.range.to.kind === 'live' ? Number.POSITIVE_INFINITY : patienceMillis,
+      signal: anySignal(signal, closing.signal),
+    });
+    const plan = earlierPlan ?? (await planRead(topic, request));
+    return Object.assign(new KafkaRead(topic, plan), { again: (next: AbortSignal) => read(request, next, plan) });
+  }
+
   return {
     async listTopics(signal: AbortSignal): Promise<TopicInfo[]> {
       const { topics } = await cluster.metadata('all', anySignal(signal, closing.signal));
@@ -23,18 +38,7 @@ export function createKafkaSource(settings: KafkaSettings, patienceMillis = BOUN
         .sort((a, b) => (a.name < b.name ? -1 : 1));
     },
 
-    async read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead> {
-      signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
-      const topic = await TopicClient.open({
-        name: request.topic,
-        cluster,
-        bandwidth,
-        listener: request.listener,
-        patienceMillis: request.range.to.kind === 'live' ? Number.POSITIVE_INFINITY : patienceMillis,
-        signal: anySignal(signal, closing.signal),
-      });
-      return new KafkaRead(topic, await planRead(topic, request));
-    },
+    read,
 
     async close(): Promise<void> {
       closing.abort();

@@ -56,8 +56,8 @@ export interface TopicRead {
   fraction(): number;
   /** The bytes to transfer for what was there at the start, judged by those so far; 0 where reading costs nothing. */
   estimatedBytes(): number;
-  /** Reads again from the positions where this read began. Absent where that cannot be done, as with a pipe. */
-  again?(signal: AbortSignal): Promise<TopicRead>;
+  /** Reads again from the positions where this read began, for a run that starts over. */
+  again(signal: AbortSignal): Promise<TopicRead>;
   /** "orders, partition 2, offset 17" */
   describePosition(partition: number, offset: bigint): string;
 }

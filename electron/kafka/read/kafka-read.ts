@@ -14,7 +14,7 @@ const POLL_TIMEOUT_MILLIS = 500;
 const POLL_BYTES = 1024 * 1024;
 const BATCH_BYTES = 512 * 1024;
 
-export class KafkaRead implements TopicRead {
+export class KafkaRead implements Omit<TopicRead, 'again'> {
   readonly partitions: readonly number[];
   readonly timestamped = true;
 

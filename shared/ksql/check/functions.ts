@@ -1,6 +1,5 @@
 import type { SqlType } from '../../types.ts';
 import type { Value } from '../../values/value.ts';
-import type { Apply } from './typed.ts';
 
 export type ScalarKind = 'BOOLEAN' | 'INT' | 'BIGINT' | 'DOUBLE' | 'STRING' | 'BYTES' | 'DATE' | 'TIME' | 'TIMESTAMP';
 
@@ -15,8 +14,11 @@ export interface Signature {
   readonly returns: ScalarKind | 'first';
 }
 
+/** Takes values of its parameters' types. Throws ValueError where it can give no result. */
+export type Implementation = (...args: never[]) => Value;
+
 export interface ScalarOverload extends Signature {
-  readonly run: Apply['run'];
+  readonly run: Implementation;
   readonly takesNulls?: true;
 }
 

@@ -125,6 +125,9 @@ export function checkLike(operand: Typed, pattern: Typed, escapeCharacter: strin
   if (wrong) {
     throw new RiffleError('TYPE_MISMATCH', `LIKE works on STRING, not ${typeName(wrong.type)}.`, { span: wrong.span });
   }
+  if (escapeCharacter !== undefined && [...escapeCharacter].length !== 1) {
+    throw new RiffleError('INVALID_QUERY', 'ESCAPE takes exactly one character.', { span });
+  }
   let latest = { pattern: '', matches: likeMatcher('') };
   const run = (text: string | null, wanted: string | null): boolean => {
     if (text === null || wanted === null) return false;

@@ -80,6 +80,12 @@ function chooseFormat<Format extends string>(
   });
 }
 
+function hasUnreadableMap(type: SqlType): boolean {
+  if (type.kind === 'MAP') return type.key.kind !== 'STRING' || hasUnreadableMap(type.value);
+  if (type.kind === 'STRUCT') return type.fields.some((field) => hasUnreadableMap(field.type));
+  return type.kind === 'ARRAY' && hasUnreadableMap(type.element);
+}
+
 function declareColumns({ columns }: CreateStream, keyFormat: StreamDefinition['keyFormat']): DeclaredColumn[] {
   const declared: DeclaredColumn[] = [];
   for (const { name: identifier, type, key, span } of columns) {
@@ -93,6 +99,7 @@ function declareColumns({ columns }: CreateStream, keyFormat: StreamDefinition['
     if (key && keyFormat === 'KAFKA' && !KAFKA_KEY_TYPES.includes(type.kind)) {
       throw refuse(`A key in the KAFKA format cannot be a ${typeName(type)}; set KEY_FORMAT='JSON'.`);
     }
+    if (hasUnreadableMap(type)) throw refuse(`JSON has only STRING keys, so it cannot hold a ${typeName(type)}.`);
     declared.push({ name, type, key });
   }
   return declared;

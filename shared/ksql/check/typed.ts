@@ -3,7 +3,7 @@ import { type SqlType, typeName } from '../../types.ts';
 import { identityOf } from '../../values/compare.ts';
 import type { Value } from '../../values/value.ts';
 import type { ComparisonOperator } from '../ast.ts';
-import type { Accumulator } from './functions.ts';
+import type { Accumulator, Implementation } from './functions.ts';
 import type { FieldName, Shape } from './shape.ts';
 
 export const PSEUDO_COLUMNS = ['ROWTIME', 'ROWPARTITION', 'ROWOFFSET', 'ROWKEY', 'ROWVAL'] as const;
@@ -40,7 +40,7 @@ export interface Expectation extends Node<'expect'> {
 export type Aggregate = Node<'aggregate'> & { readonly create: () => Accumulator };
 
 export type Apply = Node<'apply'> & {
-  readonly run: (...args: never[]) => Value;
+  readonly run: Implementation;
   /** Otherwise a NULL argument gives NULL, and `run` is not called. */
   readonly takesNulls: boolean;
   /** Set on comparisons, so that a planner can turn them into seeks. */
@@ -83,7 +83,7 @@ export function apply(
   type: SqlType,
   args: readonly Typed[],
   span: Span,
-  run: Apply['run'],
+  run: Implementation,
   takesNulls = false,
 ): Apply {
   return { kind: 'apply', run, takesNulls, ...node(label, type, args, span) };

@@ -1,0 +1,88 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { cellText } from '../../../shared/cell.ts';
+import { FieldTree } from './fields.ts';
+import { JsonScanner } from './scanner.ts';
+import { readCell } from './tokens.ts';
+
+const SETTINGS = { seed: 1, numRuns: 1500 };
+const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** One scanner for many records, each set among bytes that would continue it. */
+function reader(...names) {
+  const tree = new FieldTree(false);
+  const field = tree.want(names.map((text) => ({ text, exact: true })));
+  const scanner = new JsonScanner(tree);
+  return (record) => {
+    const bytes = Buffer.concat([Buffer.from('{"'), Buffer.from(record), Buffer.from('1":1}"}]}')]);
+    const fault = scanner.scan(bytes, 2, 2 + Buffer.byteLength(record));
+    const slot = fault ? -1 : scanner.find(field);
+    return { fault, cell: slot < 0 ? undefined : readCell(scanner.json, scanner.start(slot), scanner.end(slot)) };
+  };
+}
+
+function reference(bytes) {
+  try {
+    const value = JSON.parse(strictUtf8.decode(bytes));
+    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const names = fc.constantFrom('a', 'b', '', 'long name', 'é', 'q"');
+const leaf = fc.oneof(fc.jsonValue({ maxDepth: 1, stringUnit: 'binary' }), fc.string());
+const objects = fc.dictionary(names, fc.oneof(leaf, fc.dictionary(names, leaf)));
+const texts = fc
+  .tuple(objects, fc.constantFrom('', ' ', '\t'))
+  .map(([object, indent]) => JSON.stringify(object, null, indent));
+const damage = fc.tuple(
+  fc.nat(),
+  fc.nat(2),
+  fc.oneof(
+    fc.constant([]),
+    fc.nat(255).map(Array.of),
+    fc.constantFrom(...'{}[]",:\\0.e-').map((c) => [c.charCodeAt(0)]),
+  ),
+);
+
+it('agrees with JSON.parse on whole and damaged records', () => {
+  const read = reader('a', 'b');
+  const property = fc.property(texts, fc.array(damage, { maxLength: 2 }), (text, edits) => {
+    const bytes = [...Buffer.from(text)];
+    for (const [position, removed, added] of edits)
+      bytes.splice(position % (bytes.length + 1), removed, ...added.slice(0, 1));
+    const expected = reference(Buffer.from(bytes));
+    const { fault, cell } = read(Buffer.from(bytes));
+    expect(fault === undefined).toBe(expected !== undefined);
+    expect(typeof cell === 'object' && cell !== null ? JSON.parse(cell.text) : cell).toEqual(expected?.a?.b);
+  });
+  fc.assert(property, SETTINGS);
+});
+
+it("keeps every number's digits", () => {
+  const read = reader('a');
+  const numbers = fc.stringMatching(/^-?(0|[1-9]\d{0,24})(\.0{0,8}\d{1,18})?([eE][+-]?\d{1,3})?$/);
+  fc.assert(
+    fc.property(numbers, (text) => cellText(read(`{"a":${text}}`).cell) === text),
+    SETTINGS,
+  );
+  for (const text of ['-0', '0.0', '100', '0.0000001', '1e+21'])
+    expect(cellText(read(`{"a":${text}}`).cell)).toBe(text);
+});
+
+it('finds a name that is spelt with escapes, and takes the last of two', () => {
+  expect(reader('a')('{"a":1,"\\u0061":2}').cell).toBe(2);
+  expect(reader('a', 'b')('{"a":{"b":1},"a":{}}').cell).toBeUndefined();
+});
+
+it.each([
+  ['', 'The value is empty.'],
+  ['{"a":"x', 'Invalid JSON: it ends too early.'],
+  ['{"a":01}', 'Invalid JSON: unexpected "1" at byte 7.'],
+  ['null', 'The value is JSON, but not an object.'],
+  [Buffer.from('{"a":"\xff"}', 'latin1'), 'The value is not valid UTF-8.'],
+  [`{"a":${'['.repeat(100_000)}`, 'The value is past the limit on JSON nesting (500 levels).'],
+])('names the fault in case %#', (record, fault) => {
+  expect(reader('a')(record).fault).toBe(fault);
+});
