@@ -1,4 +1,4 @@
-// Takes the README's picture: `npx tsx e2e/screenshot.ts`.
+// Takes the README's picture: `npm run screenshot`.
 import { join } from 'node:path';
 import { ROOT } from '../scripts/root.mjs';
 import { temporaryFolder } from '../scripts/temporary.ts';
@@ -10,8 +10,9 @@ try {
   await query.button('Run').click();
   await query.phase.filter({ hasText: 'Live' }).waitFor();
   await results.legend.first().waitFor();
-  // The rate settles from the history's to the live feed's.
-  await page.waitForTimeout(3000);
+  // Late in a minute, the newest window is nearly full, and by then the rate is the live feed's.
+  do await page.waitForTimeout(3000);
+  while (new Date().getSeconds() < 50);
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(ROOT, 'docs/images/riffle.png') });
 } finally {

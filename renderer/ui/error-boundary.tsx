@@ -3,16 +3,28 @@ import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import { Button } from './button.tsx';
 import { ErrorState } from './states.tsx';
 
+interface Props {
+  readonly subject: string;
+  /** Drops whatever may have caused the error, so that it does not simply recur. */
+  readonly onRetry?: () => void;
+  readonly children: ReactNode;
+}
+
 interface State {
   readonly error?: ErrorInfo;
 }
 
-export class ErrorBoundary extends Component<{ subject: string; children: ReactNode }, State> {
+export class ErrorBoundary extends Component<Props, State> {
   override state: State = {};
 
   static getDerivedStateFromError(error: unknown): State {
     return { error: toErrorInfo(error) };
   }
+
+  private readonly retry = (): void => {
+    this.props.onRetry?.();
+    this.setState({ error: undefined });
+  };
 
   override render(): ReactNode {
     const { error } = this.state;
@@ -20,7 +32,7 @@ export class ErrorBoundary extends Component<{ subject: string; children: ReactN
     const message = `${this.props.subject} could not be drawn: ${error.message}`;
     return (
       <ErrorState error={{ code: error.code, message, hint: 'Your text is kept.' }}>
-        <Button onClick={() => this.setState({ error: undefined })}>Try again</Button>
+        <Button onClick={this.retry}>Try again</Button>
       </ErrorState>
     );
   }

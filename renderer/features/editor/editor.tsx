@@ -28,6 +28,7 @@ interface EditorProps {
 
 const EXTENSIONS = [
   lineNumbers(),
+  EditorView.lineWrapping,
   history(),
   drawSelection(),
   bracketMatching(),

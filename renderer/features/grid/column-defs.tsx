@@ -10,6 +10,9 @@ import type { LoadedRow } from './row-feed.ts';
 const CHARACTER_WIDTH = 7.25;
 const CELL_PADDING = 24;
 const MAX_FITTED_WIDTH = 380;
+/** Counts and sums grow after their columns are sized. */
+const SPARE_DIGITS = 1;
+const MIN_DIGITS = 10;
 
 function CellView({ value }: CustomCellRendererProps<LoadedRow, Display>): ReactNode {
   return value && <Value {...value} />;
@@ -23,10 +26,12 @@ function HeaderView({ name, detail }: Pick<GridColumn, 'name' | 'detail'>): Reac
   );
 }
 
-/** Cells are set in a monospaced face, so their length gives their width. One spare digit lets a count grow. */
+/** Cells are set in a monospaced face, so their length gives their width. A header's is an estimate. */
 function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
-  const header = column.name.length * (column.context ? 0.85 : 1) + column.detail.length;
-  const longest = Math.max(header, ...sample.map((row) => column.display(row).text.length + (column.numeric ? 1 : 0)));
+  const { name, detail, numeric, context } = column;
+  const header = name.length * (context ? 0.85 : 1.15) + detail.length;
+  const cells = sample.map((row) => column.display(row).text.length + (numeric ? SPARE_DIGITS : 0));
+  const longest = Math.max(header, ...cells, numeric && !context ? MIN_DIGITS : 0);
   return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);
 }
 

@@ -4,7 +4,7 @@ import { gridColumns } from './columns.ts';
 const text = { name: 'a.b', type: { kind: 'STRING' } };
 const time = { name: 'WINDOWSTART', type: { kind: 'BIGINT' }, role: 'time' };
 const windowed = { kind: 'table', window: { sizeMs: 1000, advanceMs: 1000 } };
-const shown = (cell, column = text) => gridColumns({ kind: 'table' }, [column])[0].display({ cells: [cell] });
+const shown = (cell, column = text) => gridColumns({ kind: 'table' }, [column], [])[0].display({ cells: [cell] });
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -33,6 +33,10 @@ it('shows times in the local zone, and what is no date as its number', () => {
 });
 
 it('adds the window to a windowed table only when it selects no time', () => {
-  expect(gridColumns(windowed, [text]).map(({ name }) => name)).toEqual(['Window', 'a.b']);
-  expect(gridColumns(windowed, [text, time]).map(({ name }) => name)).toEqual(['a.b', 'WINDOWSTART']);
+  expect(gridColumns(windowed, [text], []).map(({ name }) => name)).toEqual(['Window', 'a.b']);
+  expect(gridColumns(windowed, [text, time], []).map(({ name }) => name)).toEqual(['a.b', 'WINDOWSTART']);
+});
+
+it('leaves out the position of rows that come from no record', () => {
+  expect(gridColumns({ kind: 'log' }, [text], [{ cells: ['declared'] }]).map(({ name }) => name)).toEqual(['a.b']);
 });

@@ -64,9 +64,14 @@ function resultColumn({ name, type, role }: Column, index: number, format: typeo
   };
 }
 
-export function gridColumns(shape: ResultShape | undefined, columns: readonly Column[]): GridColumn[] {
+export function gridColumns(
+  shape: ResultShape | undefined,
+  columns: readonly Column[],
+  sample: readonly Row[],
+): GridColumn[] {
   if (shape?.kind !== 'table') {
-    return [...ORIGIN_COLUMNS, ...columns.map((column, index) => resultColumn(column, index, formatTime))];
+    const leading = sample.some(({ origin }) => origin) ? ORIGIN_COLUMNS : [];
+    return [...leading, ...columns.map((column, index) => resultColumn(column, index, formatTime))];
   }
   const own = columns.map((column, index) => resultColumn(column, index, formatShortTime));
   return shape.window && !columns.some(({ role }) => role === 'time') ? [WINDOW_COLUMN, ...own] : own;

@@ -72,7 +72,7 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
   const layout = JSON.stringify([status.shape, status.columns]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `layout` stands for the shape and the columns
   const columnDefs = useMemo(
-    () => gridColumns(status.shape, status.columns).map((column) => columnDef(column, sample)),
+    () => gridColumns(status.shape, status.columns, sample).map((column) => columnDef(column, sample)),
     [layout, sample],
   );
   const rowClassRules = useMemo<RowClassRules<LoadedRow>>(
@@ -134,6 +134,7 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
           onViewportChanged={feed?.refresh}
           onGridSizeChanged={() => feed?.resized()}
           onCellFocused={({ rowIndex }) => rowIndex !== null && feed?.select(rowIndex)}
+          onCellClicked={({ rowIndex }) => rowIndex !== null && feed?.select(rowIndex)}
           onCellDoubleClicked={onInspect}
           onCellKeyDown={onKeyDown}
         />

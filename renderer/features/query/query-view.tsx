@@ -65,7 +65,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
         {selectedRow && inspecting && (
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
-            <Panel id={`${tab.id}-inspector`} defaultSize={340} minSize={240} groupResizeBehavior="preserve-pixel-size">
+            <Panel id={`${tab.id}-inspector`} defaultSize={360} minSize={240} groupResizeBehavior="preserve-pixel-size">
               <Inspector tabId={tab.id} row={selectedRow} onClose={() => setInspecting(false)} />
             </Panel>
           </>

@@ -1,4 +1,4 @@
-import { CircleCheck, HardDriveDownload, Radio, SearchX } from 'lucide-react';
+import { HardDriveDownload, Radio, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
 import { plural } from '../../lib/format.ts';
@@ -8,7 +8,7 @@ import { type Run, startRun } from '../runs/store.ts';
 
 /** Why a run has nothing to show. */
 export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
-  const { phase, shape, counts } = run.status;
+  const { phase, counts } = run.status;
   const coverage =
     counts.read === 0 ? 'The range holds no records.' : `${plural(counts.read, 'record')} read, and none gave a row.`;
   switch (phase.kind) {
@@ -28,8 +28,6 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
         />
       );
     case 'done':
-      if (!shape)
-        return <EmptyState icon={CircleCheck} title="Done" hint="Put the cursor in a SELECT and run it to see rows." />;
       return <EmptyState icon={SearchX} title="No rows" hint={coverage} />;
     case 'failed':
       if (phase.error.code !== 'LARGE_READ') return <ErrorState error={phase.error} />;

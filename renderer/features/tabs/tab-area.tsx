@@ -7,6 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { QueryView } from '../query/query-view.tsx';
+import { closeRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { activateTab, openBlankTab } from './actions.ts';
 import { InFrontContext } from './in-front.ts';
@@ -46,7 +47,7 @@ const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: QueryTab; inFro
     <Tabs.Content className="tab-panel" value={tab.id} forceMount inert={!inFront} aria-hidden={!inFront} tabIndex={-1}>
       {built && (
         <InFrontContext value={inFront}>
-          <ErrorBoundary subject="This tab">
+          <ErrorBoundary subject="This tab" onRetry={() => closeRun(tab.id)}>
             <QueryView tab={tab} />
           </ErrorBoundary>
         </InFrontContext>
