@@ -47,7 +47,7 @@ export class Reporter {
     // Until then the run may start over, or a later record may withdraw a notice.
     if (phase.kind === 'live') this.tellFindings();
     if (!this.stream.isTTY) return;
-    const line = `${describePhase(phase)}: ${describeCounts(counts)}`;
+    const line = printable([`${describePhase(phase)}: ${describeCounts(counts)}`, ...this.report.notices].join('. '));
     this.stream.write(ERASE_LINE + line.slice(0, (this.stream.columns || 80) - 1));
     this.progressShown = true;
   }
