@@ -17,9 +17,10 @@ interface Fixtures {
   riffle: Riffle;
   /** A name that no topic has yet. */
   topic: string;
+  kafka: JavaClient;
 }
 
-export const test = base.extend<Fixtures, { kafka: JavaClient }>({
+export const test = base.extend<Fixtures, { javaClient: JavaClient | undefined }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   folder: async ({}, use) => {
     const folder = await mkdtemp(join(tmpdir(), 'riffle-e2e-'));
@@ -40,13 +41,17 @@ export const test = base.extend<Fixtures, { kafka: JavaClient }>({
   riffle: async ({ open }, use) => use(await open()),
   // biome-ignore lint/correctness/noEmptyPattern: as above
   topic: async ({}, use) => use(`e2e_${crypto.randomUUID().slice(0, 8)}`),
-  kafka: [
+  // A skip in the worker's fixture would reach only the first test, and leave the rest passing unrun.
+  kafka: async ({ javaClient }, use) => {
+    if (javaClient) await use(javaClient);
+    else base.skip(true, 'There is no Kafka broker: install Java and Maven.');
+  },
+  javaClient: [
     // biome-ignore lint/correctness/noEmptyPattern: as above
     async ({}, use) => {
-      base.skip(!BROKER, 'There is no Kafka broker: install Java and Maven.');
-      const client = await startJavaClient(BROKER);
+      const client = BROKER ? await startJavaClient(BROKER) : undefined;
       await use(client);
-      await client.close();
+      await client?.close();
     },
     { scope: 'worker' },
   ],
