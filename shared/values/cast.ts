@@ -19,7 +19,7 @@ function refuse(text: string, type: SqlType): never {
   throw new ValueError(`"${excerpt(text)}" is not a valid ${typeName(type)}`);
 }
 
-export function fitDecimal(value: Exact, { precision, scale }: DecimalDigits): Exact {
+function fitDecimal(value: Exact, { precision, scale }: DecimalDigits): Exact {
   const rounded = roundExact(value, scale);
   const wholeDigits = precision - scale;
   const fits = typeof rounded === 'number' ? Math.abs(rounded) < 10 ** wholeDigits : toDecimal(rounded).e < wholeDigits;
