@@ -8,7 +8,7 @@ import { Pipeline, type PipelineContext } from './pipeline.ts';
 import { SampleRevised } from './sample.ts';
 
 /** Few enough to keep Stop and the viewport prompt, and enough to make yielding cheap. */
-const RECORDS_PER_TURN = 4096;
+const RECORDS_PER_TURN = 1024;
 const TABLE_FLUSH_MS = 30;
 
 export interface Conflict {
