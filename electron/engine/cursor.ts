@@ -2,6 +2,7 @@ import type { RecordOrigin } from '../../shared/result.ts';
 import { bytesToCell } from '../serdes/bytes.ts';
 import type { JsonScanner } from '../serdes/json/scanner.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
+import type { Prefilter } from './prefilter.ts';
 
 /** One partition's queue of batches, and the record at its head. Expressions read that record through it. */
 export class Cursor {
@@ -11,6 +12,9 @@ export class Cursor {
   mergeTime = 0;
   /** Why the record cannot be decoded, if it cannot. */
   fault: string | undefined = undefined;
+  /** Its raw bytes show that WHERE rejects the record, so it has not been scanned. */
+  skipped = false;
+  prefilter: Prefilter | undefined = undefined;
   /** Whether it stands on a record that has yet to be consumed. */
   hasRecord = false;
   /** Nothing is known to follow the batches received. */
@@ -45,6 +49,7 @@ export class Cursor {
     const next = this.queue.shift();
     if (!next) return false;
     this.queuedBytes -= next.bytes.length;
+    this.batch.release?.();
     this.batch = next;
     this.index = 0;
     return true;

@@ -27,6 +27,10 @@ export class MissingFields {
     this.suspect = suspect && tree.want(pathOf(suspect));
   }
 
+  get allFound(): boolean {
+    return this.missing.length === 0;
+  }
+
   /** Whether the scanned record has the suspect field, which the sample then learns. */
   clearsSuspect(scanner: JsonScanner): boolean {
     if (!this.suspect || scanner.find(this.suspect) < 0) return false;

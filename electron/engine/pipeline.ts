@@ -18,6 +18,7 @@ import { MissingFields } from './missing-fields.ts';
 import { Aggregate } from './operators/aggregate.ts';
 import type { Operator, OperatorContext } from './operators/operator.ts';
 import { Project } from './operators/project.ts';
+import { Prefilter, skippingPays, textToSearchFor } from './prefilter.ts';
 import { describeProblem } from './problems.ts';
 import { RecordReader } from './record-reader.ts';
 import { type Sample, SampleRevised } from './sample.ts';
@@ -64,6 +65,8 @@ export class Pipeline implements RecordConsumer {
   private readonly latest: number;
   /** The record being consumed, or else the last one that was. */
   private current: Cursor | undefined;
+  private readonly requiredText: string | undefined;
+  private skips = false;
   private failedAtCount = -1;
 
   constructor(checked: SelectPlan, context: PipelineContext) {
@@ -90,6 +93,7 @@ export class Pipeline implements RecordConsumer {
       eventTime: (cursor) =>
         this.mergesByField && cursor.mergeTime >= 0 ? cursor.mergeTime : reader.requireEventTime(cursor),
     };
+    this.requiredText = textToSearchFor(plan.where);
     this.where = plan.where && operatorContext.compile(plan.where);
     this.operator = plan.grouping
       ? new Aggregate(plan, plan.grouping, operatorContext)
@@ -117,8 +121,10 @@ export class Pipeline implements RecordConsumer {
     const timestamp = batch.timestamp(index);
     if (timestamp < this.earliest || timestamp >= this.latest) return false;
     const length = batch.valueLength(index);
-    if (this.scans && length !== ABSENT) {
-      const start = batch.valueStart(index);
+    const start = batch.valueStart(index);
+    if (this.skips) cursor.prefilter ??= new Prefilter(this.requiredText!, batch.bytes);
+    cursor.skipped = this.skips && !cursor.prefilter!.mayMatch(batch.bytes, start, start + length);
+    if (this.scans && length !== ABSENT && !cursor.skipped) {
       cursor.fault = scanner.scan(batch.bytes, start, start + length);
     } else {
       scanner.clear();
@@ -132,6 +138,7 @@ export class Pipeline implements RecordConsumer {
     const { counts } = this.context.report;
     this.current = cursor;
     counts.read++;
+    if (cursor.skipped) return true;
     if (cursor.fault !== undefined) {
       this.addProblem('undecodable', cursor.fault);
       return true;
@@ -150,6 +157,9 @@ export class Pipeline implements RecordConsumer {
   }
 
   flush(final: boolean): void {
+    // A skipped record has no time to merge by, and shows no field that has yet to be seen.
+    const maySkip = this.requiredText !== undefined && !this.mergesByField && this.missing.allFound;
+    this.skips = maySkip && skippingPays(this.context.report.counts);
     if (this.missing.suspect === undefined) this.operator.flush(final);
   }
 

@@ -1,5 +1,5 @@
 import type { SelectPlan } from '../../shared/ksql/check/select.ts';
-import type { Typed } from '../../shared/ksql/check/typed.ts';
+import { conjunctsOf, type Typed } from '../../shared/ksql/check/typed.ts';
 import { type Exact, isWhole } from '../../shared/values/exact.ts';
 import type { Seek } from '../sources/source.ts';
 
@@ -11,10 +11,6 @@ interface Bound {
   readonly from?: bigint;
   /** Exclusive. */
   readonly to?: bigint;
-}
-
-function conjunctsOf(condition: Typed): Typed[] {
-  return condition.kind === 'and' ? condition.args.flatMap(conjunctsOf) : [condition];
 }
 
 function boundOf(test: Typed): Bound | undefined {
@@ -32,7 +28,7 @@ function boundOf(test: Typed): Bound | undefined {
 
 /** What WHERE lets a source skip. It is still applied to every record read, so any one bound will do. */
 export function seekOf({ where, timeField }: SelectPlan): Seek {
-  const bounds = (where ? conjunctsOf(where) : []).flatMap((test) => boundOf(test) ?? []);
+  const bounds = conjunctsOf(where).flatMap((test) => boundOf(test) ?? []);
   const edge = (column: string, side: 'from' | 'to'): bigint | undefined =>
     bounds.find((bound) => bound.column === column && bound[side] !== undefined)?.[side];
   const partition = edge('ROWPARTITION', 'from');

@@ -20,6 +20,8 @@ export class RecordBatch {
   count = 0;
   /** Nothing is known to follow in this partition, so a merge need not wait for it. */
   atEnd = false;
+  /** A reader that has finished with the bytes may say so, and the source may then write over them. */
+  release: (() => void) | undefined = undefined;
 
   private readonly baseOffset: bigint;
   private readonly readHeaders: HeaderReader | undefined;

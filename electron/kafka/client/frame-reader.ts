@@ -1,3 +1,5 @@
+import { replyBuffer } from './reply-buffers.ts';
+
 const SIZE_BYTES = 4;
 const OPENING_BYTES = 16 * 1024;
 
@@ -16,7 +18,7 @@ export class FrameReader {
   private readonly handler: FrameHandler;
   /** Takes the first bytes of a frame, while its size is unknown. */
   private readonly opening = Buffer.allocUnsafeSlow(OPENING_BYTES);
-  private target = this.opening;
+  private target: Buffer = this.opening;
   private filled = 0;
 
   constructor(handler: FrameHandler) {
@@ -37,7 +39,7 @@ export class FrameReader {
       this.handler.checkSize(size, this.opening.subarray(0, this.filled));
       // One request is in flight at a time, so nothing may follow its reply.
       if (this.filled > SIZE_BYTES + size) throw new RangeError('Bytes follow the frame.');
-      this.target = Buffer.allocUnsafeSlow(SIZE_BYTES + size);
+      this.target = replyBuffer(SIZE_BYTES + size);
       this.opening.copy(this.target, 0, 0, this.filled);
     }
     if (this.filled < this.target.length) return;

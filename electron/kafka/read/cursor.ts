@@ -1,6 +1,7 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { RecordBatch } from '../../sources/record-batch.ts';
 import type { Broker } from '../client/cluster.ts';
+import { hold } from '../client/reply-buffers.ts';
 import type { FetchedPartition } from '../client/requests.ts';
 import { loadCodecs } from '../records/codecs.ts';
 import { Damage } from '../records/layout.ts';
@@ -16,6 +17,7 @@ interface Chunk {
   readonly size: number;
   /** How many of the span's offsets they cover. */
   readonly offsets: number;
+  readonly release: () => void;
 }
 
 export function describePosition(topic: string, partition: number, offset: bigint): string {
@@ -94,7 +96,7 @@ export class Cursor {
       await loadCodecs(found.codecs);
       const walker = new Walker({ partition, entries, aborted, from: maxOffset(position, this.from), to: end });
       const offsets = this.offsetsBefore(nextOffset) - this.offsetsBefore(position);
-      this.chunks.push({ walker, size: entries.length, offsets });
+      this.chunks.push({ walker, size: entries.length, offsets, release: hold(entries) });
       this.queuedBytes += entries.length;
       this.largestBatch = Math.max(this.largestBatch, found.largestEntry);
       this.fetched.bytes += entries.length;
@@ -124,7 +126,8 @@ export class Cursor {
         () => walker.currentOffset,
       );
       this.queuedBytes -= before - walker.bytesLeft;
-      if (walker.bytesLeft === 0) this.chunks.shift();
+      batch.release = hold(batch.bytes);
+      if (walker.bytesLeft === 0) this.chunks.shift()?.release();
     }
     batch.atEnd = this.chunks.length === 0 && !this.behind;
     this.reportedAtEnd = batch.atEnd;

@@ -7,6 +7,7 @@ import {
   partitionFailure,
   TransientError,
 } from '../client/failures.ts';
+import { hold } from '../client/reply-buffers.ts';
 import { type FetchReply, fetchRequest } from '../client/requests.ts';
 import { anySignal } from '../client/signals.ts';
 import { Cursor } from './cursor.ts';
@@ -162,7 +163,10 @@ export class Fetcher {
       return false;
     }
     bandwidth.spend(reply.size);
+    // One partition's records may be read and released before the next one's are queued.
+    const releases = reply.partitions.map(({ records }) => hold(records));
     const moved = await this.distribute(reply, cursors, owed);
+    for (const release of releases) release();
     if (reply.throttleMillis > 0) {
       this.announce();
       await pause(reply.throttleMillis, this.signal);

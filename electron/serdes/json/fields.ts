@@ -1,8 +1,7 @@
 import { type FieldName, namesField } from '../../../shared/ksql/check/shape.ts';
-import { LIMITS } from '../../../shared/limits.ts';
 
 /** Objects used as maps bring new names without end, and remembering those would be a leak. */
-const MAX_IDLE_MEMBERS = LIMITS.columns.max;
+const MAX_IDLE = 10_000;
 
 /** A path that a query reads, such as `address->city`. */
 export class WantedField {
@@ -15,38 +14,95 @@ export class WantedField {
   }
 }
 
+const MAX_LEADS = 8;
+const MAX_LEAD_BYTES = 256;
+
+/**
+ * The bytes that once led from the end of one value to the start of the next, such as `, "name": `. Most producers
+ * write every record alike, and bytes that equal these need neither checking nor decoding again.
+ */
+export class Lead {
+  readonly member: Member;
+  readonly length: number;
+  /** Another that was seen at the same place. */
+  other: Lead | undefined = undefined;
+  private readonly first: number;
+  private readonly last: number;
+  /** Of the bytes that those two leave out. */
+  private readonly middle: Float64Array;
+
+  /**
+   * Bytes are compared eight at a time as doubles, or four at a time where there are fewer. Equal doubles have equal
+   * bytes, zero aside, which no JSON spells. Bytes that spell NaN merely never match.
+   */
+  constructor(member: Member, view: DataView, start: number, end: number) {
+    this.member = member;
+    this.length = end - start;
+    const isShort = this.length < 8;
+    this.first = isShort ? view.getFloat32(start, true) : view.getFloat64(start, true);
+    this.last = isShort ? view.getFloat32(end - 4, true) : view.getFloat64(end - 8, true);
+    const count = Math.max(0, Math.ceil(this.length / 8) - 2);
+    this.middle = Float64Array.from({ length: count }, (_, index) => view.getFloat64(start + 8 + index * 8, true));
+  }
+
+  isAt(view: DataView, start: number, limit: number): boolean {
+    const { length } = this;
+    const end = (start + length) | 0;
+    if (end > limit) return false;
+    if (length < 8) return view.getFloat32(start, true) === this.first && view.getFloat32(end - 4, true) === this.last;
+    if (view.getFloat64(start, true) !== this.first || view.getFloat64(end - 8, true) !== this.last) return false;
+    return length <= 16 || this.hasMiddleAt(view, start + 8);
+  }
+
+  private hasMiddleAt(view: DataView, start: number): boolean {
+    const { middle } = this;
+    for (let index = 0; index < middle.length; index++) {
+      if (view.getFloat64(start + index * 8, true) !== middle[index]) return false;
+    }
+    return true;
+  }
+}
+
 /** One spelling of a name, at one place in the records. */
 export class Member {
   readonly name: string;
   readonly parent: Member | undefined;
-  /** `"name":` in four-byte words, the last overlapping, to recognise it without decoding. */
-  readonly words: Int32Array;
-  readonly byteLength: number;
   /** Where a scanner notes its value's position, or -1 when nothing reads it. */
   slot = -1;
-  /** Set when something inside its value is read. */
+  /** Of its value where that is an object, and of the objects in it where it is an array. */
   inside: ObjectFields | undefined = undefined;
-  /** The last two members that came after this one: most producers keep their fields in order. */
-  next: Member | undefined = undefined;
-  otherNext: Member | undefined = undefined;
+  elements: ObjectFields | undefined = undefined;
+  /** What has followed its value. */
+  next: Lead | undefined = undefined;
+  private leads = 0;
 
   constructor(name: string, parent: Member | undefined) {
     this.name = name;
     this.parent = parent;
-    const token = Buffer.from(`${JSON.stringify(name)}:`);
-    // An empty name is shorter than a word, and is never recognised this way.
-    this.byteLength = token.length < 4 ? 1 << 29 : token.length;
-    this.words = Int32Array.from({ length: token.length < 4 ? 0 : Math.ceil(token.length / 4) }, (_, index) =>
-      token.readInt32LE(Math.min(index * 4, token.length - 4)),
-    );
+  }
+
+  /** Only the first few are kept: where fields come in any order, trying more costs more than reading the name. */
+  get canLearn(): boolean {
+    return this.leads < MAX_LEADS;
+  }
+
+  learn(member: Member, view: DataView, start: number, end: number): void {
+    this.leads++;
+    if (end - start > MAX_LEAD_BYTES) return;
+    const lead = new Lead(member, view, start, end);
+    let last = this.next;
+    while (last?.other) last = last.other;
+    if (last) last.other = lead;
+    else this.next = lead;
   }
 }
 
 /** The members met in the objects at one place in the records. */
 export class ObjectFields {
   readonly members = new Map<string, Member>();
-  /** Stands before an object's first member, and in for any that is not remembered. */
+  /** Stands before an object's first member. */
   readonly head = new Member('', undefined);
+  private readonly unremembered = new Member('', undefined);
   private readonly tree: FieldTree;
   private readonly owner: Member | undefined;
   private readonly wanted: readonly WantedField[];
@@ -67,7 +123,7 @@ export class ObjectFields {
     const { tree, depth } = this;
     const matching = this.wanted.filter(({ path }) => namesField(path[depth]!, name));
     const isRead = matching.length > 0 || (depth === 0 && tree.readsAll);
-    if (!isRead && this.members.size >= MAX_IDLE_MEMBERS) return this.head;
+    if (!isRead && !tree.spendIdle()) return this.unremembered;
     const member = new Member(name, this.owner);
     this.members.set(name, member);
     if (isRead) member.slot = tree.slots++;
@@ -86,11 +142,22 @@ export class FieldTree {
   readonly readsAll: boolean;
   readonly root: ObjectFields;
   slots = 0;
+  private idle = 0;
   private readonly wanted: WantedField[] = [];
 
   constructor(readsAll: boolean) {
     this.readsAll = readsAll;
     this.root = new ObjectFields(this, undefined, this.wanted, 0);
+  }
+
+  /** Whether there is room to remember one more thing that no query reads. */
+  spendIdle(): boolean {
+    return this.idle++ < MAX_IDLE;
+  }
+
+  /** For objects that nothing reads, whose layout is learnt only to step over them sooner. */
+  idleFields(): ObjectFields | undefined {
+    return this.spendIdle() ? new ObjectFields(this, undefined, [], 1) : undefined;
   }
 
   /** A new path must be asked for before the first scan. */

@@ -32,7 +32,8 @@ function reference(bytes) {
 
 const names = fc.constantFrom('a', 'b', '', 'long name', 'é', 'q"');
 const leaf = fc.oneof(fc.jsonValue({ maxDepth: 1, stringUnit: 'binary' }), fc.string());
-const objects = fc.dictionary(names, fc.oneof(leaf, fc.dictionary(names, leaf)));
+const inner = fc.dictionary(names, leaf);
+const objects = fc.dictionary(names, fc.oneof(leaf, inner, fc.array(inner, { maxLength: 2 })));
 const texts = fc
   .tuple(objects, fc.constantFrom('', ' ', '\t'))
   .map(([object, indent]) => JSON.stringify(object, null, indent));

@@ -2,12 +2,24 @@ import { isUtf8 } from 'node:buffer';
 import { limitError } from '../../../shared/limits.ts';
 import type { FieldTree, Member, ObjectFields, WantedField } from './fields.ts';
 import { readString } from './strings.ts';
-import { CLOSE_OBJECT, COMMA, JsonSyntax, OPEN_OBJECT, SPACE } from './syntax.ts';
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COMMA,
+  JsonSyntax,
+  NINE,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  QUOTE,
+  SPACE,
+  skipPlainText,
+} from './syntax.ts';
 
 const SERIAL = 0;
 const START = 1;
 const END = 2;
 const SLOT_SIZE = 3;
+const LEARNT_DEPTH = 16;
 const LAST_SERIAL = 2 ** 30;
 
 function describeFault(json: JsonSyntax, start: number, position: number): string {
@@ -82,50 +94,80 @@ export class JsonScanner {
 
   private scanObject(fields: ObjectFields, start: number, depth: number): number {
     const { json } = this;
-    let position = json.skipSpace(start + 1);
-    if (json.byteAt(position) === CLOSE_OBJECT) return position + 1;
-    let previous = fields.head;
+    const { bytes, view, end } = json;
+    let member = fields.head;
+    // At the opening brace, and later at the end of each value.
+    let position = start;
     for (;;) {
-      let member = previous.next;
-      if (member === undefined || !this.isAt(member, position)) {
-        member = previous.otherNext;
-        if (member !== undefined && !this.isAt(member, position)) member = undefined;
-      }
+      if (position < end && bytes[position] === CLOSE_OBJECT) return position + 1;
+      let lead = member.next;
+      while (lead !== undefined && !lead.isAt(view, position, end)) lead = lead.other;
       let valueStart: number;
-      if (member === undefined) {
-        valueStart = json.skipName(position);
-        if (valueStart < 0) return valueStart;
-        member = fields.member(readString(json, position, json.skipString(position)));
-        previous.otherNext = previous.next;
-        previous.next = member;
+      if (lead !== undefined) {
+        member = lead.member;
+        valueStart = (position + lead.length) | 0;
       } else {
-        valueStart = json.skipSpace(position + member.byteLength);
+        const separator = member === fields.head ? position : json.skipSpace(position);
+        const byte = json.byteAt(separator);
+        if (byte === CLOSE_OBJECT) return separator + 1;
+        if (byte !== COMMA && member !== fields.head) return ~separator;
+        const name = json.skipSpace(separator + 1);
+        if (member === fields.head && json.byteAt(name) === CLOSE_OBJECT) return name + 1;
+        valueStart = json.skipName(name);
+        if (valueStart < 0) return valueStart;
+        member = this.meet(fields, member, position, name, valueStart);
       }
-      position =
-        member.inside !== undefined && json.byteAt(valueStart) === OPEN_OBJECT
-          ? this.scanObject(member.inside, valueStart, depth + 1)
-          : json.skipValue(valueStart, depth);
+      const byte = valueStart < end ? bytes[valueStart]! : 0;
+      if (byte === QUOTE) {
+        position = skipPlainText(view, (valueStart + 1) | 0, end);
+        if (position < 0) position = json.skipRestOfString(~position);
+      } else if (byte > SPACE && byte <= NINE) {
+        position = json.skipNumber(valueStart);
+      } else {
+        valueStart = json.skipSpace(valueStart);
+        position = this.scanOther(member, valueStart, depth);
+      }
       if (position < 0) return position;
       if (member.slot >= 0) this.note(member.slot, valueStart, position);
-      previous = member;
-      if (json.byteAt(position) !== COMMA) {
-        position = json.skipSpace(position);
-        const byte = json.byteAt(position);
-        if (byte !== COMMA) return byte === CLOSE_OBJECT ? position + 1 : ~position;
-      }
-      position = json.skipSpace(position + 1);
     }
   }
 
-  private isAt({ words, byteLength }: Member, start: number): boolean {
-    const { view, end } = this.json;
-    const last = start + byteLength - 4;
-    if (last + 4 > end) return false;
-    let index = 0;
-    for (let position = start; position < last; position += 4) {
-      if (view.getInt32(position, true) !== words[index++]) return false;
+  private scanOther(member: Member, start: number, depth: number): number {
+    const { json } = this;
+    const byte = json.byteAt(start);
+    if (byte === OPEN_OBJECT) {
+      if (depth < LEARNT_DEPTH) member.inside ??= this.tree.idleFields();
+      if (member.inside !== undefined) return this.scanObject(member.inside, start, depth + 1);
+    } else if (byte === OPEN_ARRAY && depth < LEARNT_DEPTH && json.byteAt(json.skipSpace(start + 1)) === OPEN_OBJECT) {
+      member.elements ??= this.tree.idleFields();
+      if (member.elements !== undefined) return this.scanElements(member.elements, start, depth + 1);
     }
-    return view.getInt32(last, true) === words[index];
+    return json.skipValue(start, depth);
+  }
+
+  private scanElements(fields: ObjectFields, start: number, depth: number): number {
+    const { json } = this;
+    let position = start;
+    do {
+      position = json.skipSpace(position + 1);
+      position =
+        json.byteAt(position) === OPEN_OBJECT
+          ? this.scanObject(fields, position, depth + 1)
+          : json.skipValue(position, depth);
+      if (position < 0) return position;
+      position = json.skipSpace(position);
+    } while (json.byteAt(position) === COMMA);
+    return json.byteAt(position) === CLOSE_ARRAY ? position + 1 : ~position;
+  }
+
+  private meet(fields: ObjectFields, previous: Member, leadStart: number, name: number, valueStart: number): Member {
+    const { json } = this;
+    const nameEnd = json.skipString(name);
+    const member = fields.member(readString(json, name, nameEnd));
+    // A lead is not checked again, so one that is not UTF-8 must never be learnt.
+    if (previous.canLearn && isUtf8(json.bytes.subarray(name, nameEnd)))
+      previous.learn(member, json.view, leadStart, valueStart);
+    return member;
   }
 
   private note(slot: number, start: number, end: number): void {

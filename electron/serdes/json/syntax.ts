@@ -8,7 +8,7 @@ export const ZERO = 0x30;
 export const NINE = 0x39;
 const COLON = 0x3a;
 export const OPEN_ARRAY = 0x5b;
-const CLOSE_ARRAY = 0x5d;
+export const CLOSE_ARRAY = 0x5d;
 export const OPEN_OBJECT = 0x7b;
 export const CLOSE_OBJECT = 0x7d;
 export const LETTER_F = 0x66;
@@ -25,6 +25,37 @@ const [TRUE, ALSE, NULL] = [word('true'), word('alse'), word('null')];
 const SIMPLE_ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
 const HEX_DIGITS = new Set(Buffer.from('0123456789abcdefABCDEF'));
 const MAX_DEPTH = LIMITS.jsonDepth.max;
+
+/** The byte of a little-endian word that holds the lowest set bit, counted in bits. */
+function firstFlagged(flags: number): number {
+  return (31 - Math.clz32(flags ^ (flags - 1))) & 24;
+}
+
+/**
+ * Past the closing quote of a string's plain text, four bytes at a time. Otherwise the complement of where to go on
+ * with more care. It is small enough to be inlined into the loops that call it.
+ */
+export function skipPlainText(view: DataView, start: number, end: number): number {
+  let position = start;
+  for (const last = (end - 4) | 0; position <= last; position = (position + 4) | 0) {
+    const four = view.getInt32(position, true);
+    // A byte's top bit is set for a control character or a quote, for a backslash, and for non-ASCII.
+    const special = (((four ^ 0x02020202) - 0x21212121) | ((four ^ 0x5c5c5c5c) - 0x01010101) | four) & 0x80808080;
+    if (special !== 0) {
+      const shift = firstFlagged(special);
+      position = (position + (shift >> 3)) | 0;
+      return ((four >> shift) & 0xff) === QUOTE ? (position + 1) | 0 : ~position;
+    }
+  }
+  return ~position;
+}
+
+/** At least one. */
+function skipDigits(bytes: Buffer, start: number, end: number): number {
+  let position = start;
+  while (position < end && (bytes[position]! - ZERO) >>> 0 <= 9) position = (position + 1) | 0;
+  return position > start ? position : ~start;
+}
 
 /**
  * Steps over JSON tokens in place, checking their syntax. Each step takes a position and returns the next one, or
@@ -55,9 +86,11 @@ export class JsonSyntax {
   }
 
   skipSpace(start: number): number {
+    const { bytes, end } = this;
     let position = start;
-    for (let byte = this.byteAt(position); byte <= SPACE; byte = this.byteAt(++position)) {
-      if (byte !== SPACE && byte !== 0x0a && byte !== 0x0d && byte !== 0x09) break;
+    for (; position < end; position++) {
+      const byte = bytes[position]!;
+      if (byte > SPACE || (byte !== SPACE && byte !== 0x0a && byte !== 0x0d && byte !== 0x09)) break;
     }
     return position;
   }
@@ -74,29 +107,23 @@ export class JsonSyntax {
 
   /** `start` is at the opening quote. */
   skipString(start: number): number {
-    const { bytes, view, end } = this;
-    let position = start + 1;
-    while (position < end) {
-      if (position + 4 <= end) {
-        // Four bytes at once: a byte's top bit is set for a control character, a quote, a backslash or non-ASCII.
-        const four = view.getInt32(position, true);
-        const special =
-          ((four - 0x20202020) | ((four ^ 0x22222222) - 0x01010101) | ((four ^ 0x5c5c5c5c) - 0x01010101) | four) &
-          0x80808080;
-        if (special === 0) {
-          position += 4;
-          continue;
-        }
-        position += (31 - Math.clz32(special ^ (special - 1))) >> 3;
-      }
-      const byte = bytes[position]!;
+    const after = skipPlainText(this.view, start + 1, this.end);
+    return after >= 0 ? after : this.skipRestOfString(~after);
+  }
+
+  skipRestOfString(start: number): number {
+    for (let position = start; position < this.end; ) {
+      const byte = this.bytes[position]!;
       if (byte === QUOTE) return position + 1;
       if (byte < SPACE) return ~position;
       position =
         byte === BACKSLASH ? this.skipEscape(position) : byte < 0x80 ? position + 1 : this.skipNonAscii(position);
       if (position < 0) return position;
+      position = skipPlainText(this.view, position, this.end);
+      if (position >= 0) return position;
+      position = ~position;
     }
-    return ~end;
+    return ~this.end;
   }
 
   /** From a member's opening quote to the start of its value. */
@@ -123,21 +150,21 @@ export class JsonSyntax {
     return backslash + 6;
   }
 
-  /** At least one. */
-  private skipDigits(start: number): number {
+  skipNumber(start: number): number {
     const { bytes, end } = this;
-    let position = start;
-    while (position < end && (bytes[position]! - ZERO) >>> 0 <= 9) position++;
-    return position > start ? position : ~start;
+    const first = this.byteAt(start) === MINUS ? start + 1 : start;
+    let position = skipDigits(bytes, first, end);
+    if (position < 0) return position;
+    if (position - first > 1 && bytes[first] === ZERO) return first + 1;
+    const next = this.byteAt(position);
+    if (next === COMMA) return position;
+    if (next === POINT) position = skipDigits(bytes, position + 1, end);
+    return position >= 0 && (this.byteAt(position) | 0x20) === 0x65 ? this.skipExponent(position + 1) : position;
   }
 
-  private skipNumber(start: number): number {
-    let position = this.byteAt(start) === MINUS ? start + 1 : start;
-    position = this.byteAt(position) === ZERO ? position + 1 : this.skipDigits(position);
-    if (position >= 0 && this.byteAt(position) === POINT) position = this.skipDigits(position + 1);
-    if (position < 0 || (this.byteAt(position) | 0x20) !== 0x65) return position;
-    const sign = this.byteAt(position + 1);
-    return this.skipDigits(position + (sign === MINUS || sign === 0x2b ? 2 : 1));
+  private skipExponent(start: number): number {
+    const sign = this.byteAt(start);
+    return skipDigits(this.bytes, sign === MINUS || sign === 0x2b ? start + 1 : start, this.end);
   }
 
   private skipContainer(start: number, depth: number): number {

@@ -94,3 +94,9 @@ export function* descendants(expression: Typed): Generator<Typed> {
   yield expression;
   for (const arg of expression.args) yield* descendants(arg);
 }
+
+/** The conditions that must all hold. */
+export function conjunctsOf(condition: Typed | undefined): Typed[] {
+  if (!condition) return [];
+  return condition.kind === 'and' ? condition.args.flatMap(conjunctsOf) : [condition];
+}

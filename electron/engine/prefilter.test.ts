@@ -1,0 +1,21 @@
+import { expect, it } from 'vitest';
+import { query } from './testing/query.ts';
+
+const filler = Array(70_000).fill('{"n":0,"s":"other"}');
+
+it('finds every spelling of a text once it skips by raw bytes, and counts what it skipped as read', async () => {
+  const spellings = ['"a/é"', '"a\\/é"', '"\\u0061/é"', '"a/\\u00E9"'].map((text, n) => `{"n":${n + 1},"s":${text}}`);
+  const others = ['{"n":9,"s":"xa/é"}', '{"n":9,"t":"a/é"}', 'junk', 'junk a/é', { value: null }];
+  const result = await query("SELECT n FROM t WHERE n >= 0 AND s = 'a/é'", [...filler, ...others, ...spellings]);
+  expect(result.rows).toEqual([[1], [2], [3], [4]]);
+  expect(result.counts).toMatchObject({ read: 70_009, undecodable: 1 });
+});
+
+it.each([
+  ["s = 'a\"b'", '"a\\"b"'],
+  ["s = '[1,2]'", '[1, 2]'],
+  ["s = '123'", '123'],
+  ["s = 'abc' OR n = 1", '"x"'],
+])('skips no match of %s', async (where, json) => {
+  expect((await query(`SELECT n FROM t WHERE ${where}`, [...filler, `{"n":1,"s":${json}}`])).rows).toEqual([[1]]);
+});

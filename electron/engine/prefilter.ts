@@ -1,0 +1,44 @@
+import { conjunctsOf, type Typed } from '../../shared/ksql/check/typed.ts';
+import type { RunCounts } from '../../shared/run.ts';
+import { ByteSearch, quickestPart } from '../serdes/byte-search.ts';
+
+/** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
+const TRIAL_RECORDS = 65_536;
+const MOST_MATCHED = 1 / 8;
+/** JSON can spell this text in no other way than as it is, or with `\u` and `\/` escapes. */
+const PLAIN_TEXT = /^[^"\\\p{Cc}\p{Cs}{[][^"\\\p{Cc}\p{Cs}]+$/u;
+
+/** The text of `field = 'text'`, for a field that is read as it was written. */
+function requiredText(test: Typed): string | undefined {
+  if (test.kind !== 'apply' || test.operator !== '=') return undefined;
+  const [side, literal] = test.args[0]?.kind === 'constant' ? test.args.toReversed() : test.args;
+  const field = side?.kind === 'expect' ? side.args[0] : side;
+  const isField = field?.kind === 'field' && field.place.in === 'value';
+  return isField && literal?.kind === 'constant' && typeof literal.value === 'string' ? literal.value : undefined;
+}
+
+/** Rules a record out by its raw bytes, where WHERE needs some text that the record cannot hold. */
+export class Prefilter {
+  private readonly searches: readonly ByteSearch[];
+
+  constructor(text: string, typicalBytes: Buffer) {
+    const needles = [text, '\\u', ...(text.includes('/') ? ['\\/'] : [])];
+    this.searches = needles.map((needle) => new ByteSearch(quickestPart(Buffer.from(needle), typicalBytes)));
+  }
+
+  mayMatch(bytes: Buffer, start: number, end: number): boolean {
+    const { searches } = this;
+    for (let index = 0; index < searches.length; index++) if (searches[index]!.occursIn(bytes, start, end)) return true;
+    return false;
+  }
+}
+
+/** The longest of the texts that a match must hold, which is likely the rarest. */
+export function textToSearchFor(where: Typed | undefined): string | undefined {
+  const texts = conjunctsOf(where).flatMap((test) => requiredText(test) ?? []);
+  return texts.filter((text) => PLAIN_TEXT.test(text)).sort((one, other) => other.length - one.length)[0];
+}
+
+export function skippingPays({ read, matched }: RunCounts): boolean {
+  return read >= TRIAL_RECORDS && matched < read * MOST_MATCHED;
+}

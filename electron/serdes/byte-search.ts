@@ -1,0 +1,42 @@
+const SURVEYED_BYTES = 32 * 1024;
+const RARE_SHARE = 1 / 256;
+const MIN_PART = 4;
+const MAX_PART = 7;
+
+/**
+ * A part of `needle` that is quick to find in such bytes, or else all of it. Node finds fewer than eight bytes by
+ * their first one, with memchr, which is many times faster than its general search if that byte is rare.
+ */
+export function quickestPart(needle: Buffer, typicalBytes: Buffer): Buffer {
+  const surveyed = typicalBytes.subarray(0, SURVEYED_BYTES);
+  const counts = new Uint32Array(256);
+  for (const byte of surveyed) counts[byte]!++;
+  let best = 0;
+  for (let at = 1; at + MIN_PART <= needle.length; at++) if (counts[needle[at]!]! < counts[needle[best]!]!) best = at;
+  const part = needle.subarray(best, best + MAX_PART);
+  const isSelective = surveyed.indexOf(part) === surveyed.indexOf(needle) + (surveyed.includes(needle) ? best : 0);
+  return isSelective && counts[needle[best]!]! <= surveyed.length * RARE_SHARE ? part : needle;
+}
+
+/** Finds bytes in records that are asked about in order. One native search runs on through all that lack them. */
+export class ByteSearch {
+  private readonly needle: Buffer;
+  private bytes: Buffer | undefined = undefined;
+  /** Nothing starts from `from` up to `next`. */
+  private from = 0;
+  private next = 0;
+
+  constructor(needle: Buffer) {
+    this.needle = needle;
+  }
+
+  occursIn(bytes: Buffer, start: number, end: number): boolean {
+    if (bytes !== this.bytes || start > this.next || start < this.from) {
+      const found = bytes.indexOf(this.needle, start);
+      this.bytes = bytes;
+      this.from = start;
+      this.next = found < 0 ? bytes.length : found;
+    }
+    return this.next < end;
+  }
+}
