@@ -26,6 +26,11 @@ export function isNumeric({ kind }: SqlType): boolean {
   return kind === 'INT' || kind === 'BIGINT' || kind === 'DECIMAL' || kind === 'DOUBLE';
 }
 
+/** A numeric type that nobody gave a size. */
+export function isInferred(type: SqlType): boolean {
+  return type.kind === 'BIGINT' ? type.unbounded === true : type.kind === 'DECIMAL' && !type.digits;
+}
+
 /** The type as messages and column headers show it. */
 export function typeName(type: SqlType): string {
   switch (type.kind) {

@@ -30,7 +30,8 @@ function junction<Input>(operands: readonly Evaluator<Input>[], decisive: boolea
         conflict ??= error;
       }
     }
-    if (conflict) throw conflict;
+    // An AND with a NULL operand cannot be true either.
+    if (conflict && (decisive || result !== null)) throw conflict;
     return result;
   };
 }

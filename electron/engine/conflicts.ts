@@ -1,79 +1,91 @@
 import { cellText } from '../../shared/cell.ts';
 import { RiffleError } from '../../shared/errors.ts';
-import { expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
-import { type FieldName, HOLDS, kindOfCell, type Shape } from '../../shared/ksql/check/shape.ts';
-import type { Field } from '../../shared/ksql/check/typed.ts';
+import { HOLDS, kindOfCell, NUMBERS, type Shape } from '../../shared/ksql/check/shape.ts';
+import type { Expectation, Typed } from '../../shared/ksql/check/typed.ts';
 import { quoteIdentifier } from '../../shared/ksql/printer.ts';
 import { isNumeric } from '../../shared/types.ts';
 import { excerpt } from '../../shared/values/cast.ts';
 import type { TypeConflict } from './expectations.ts';
 import { pathText } from './wording.ts';
 
+const PROPOSED_PRECISION = 38;
+
+/** What a declaration that settles a conflict must hold. */
+export interface UndeclaredSource {
+  /** As it is written in FROM. */
+  readonly name: string;
+  readonly kind: 'stream' | 'table';
+  readonly topic: string;
+  readonly timeField?: string;
+  readonly shape: Shape;
+}
+
+function expectationsIn(expressions: readonly Typed[]): Expectation[] {
+  return expressions.filter((each) => each.kind === 'expect');
+}
+
 /** Two plans of one query differ just where these do. */
-export function assumptionsOf(plan: SelectPlan): string {
-  return expressionsOf(plan)
-    .flatMap(({ kind, id }) => (kind === 'expect' ? id : []))
+export function assumptionsOf(expressions: readonly Typed[]): string {
+  return expectationsIn(expressions)
+    .map(({ id }) => id)
     .join();
 }
 
-interface Use {
-  readonly path: readonly FieldName[];
-  readonly type: string;
+function numberType({ kinds, scale }: Shape): string {
+  return kinds & HOLDS.fraction || scale > 0
+    ? `DECIMAL(${PROPOSED_PRECISION}, ${Math.min(scale, PROPOSED_PRECISION / 2)})`
+    : 'BIGINT';
 }
 
-function declarableType(shape: Shape | undefined): string {
-  if (shape?.kinds === HOLDS.boolean) return 'BOOLEAN';
-  const { kind } = shape?.likelyType ?? { kind: 'NULL' };
-  return kind === 'DECIMAL' ? 'DOUBLE' : kind === 'BIGINT' ? kind : 'STRING';
-}
-
-/** The first use of a name decides its type. */
-function columnList(uses: readonly Use[]): string {
-  const nameOf = ({ path }: Use): string | undefined => path[0]?.text;
-  return [...new Set(uses.map(nameOf))]
-    .map((name = '') => {
-      const own = uses.filter((use) => nameOf(use) === name);
-      const inside = own.flatMap(({ path, type }) => (path.length > 1 ? { path: path.slice(1), type } : []));
-      return `${quoteIdentifier(name)} ${inside.length > 0 ? `STRUCT<${columnList(inside)}>` : own[0]!.type}`;
-    })
+function columnList(shape: Shape, expectations: readonly Expectation[]): string {
+  const names = new Map(shape.known.map(([name, member]) => [name.toUpperCase(), [name, member] as const]));
+  return [...names.values()]
+    .map(([name, member]) => `${quoteIdentifier(name)} ${proposedType(member, expectations)}`)
     .join(', ');
 }
 
-/** Declares every field that the query names, since a column list replaces inference. */
-function declaration(plan: SelectPlan, culprit: Field, culpritType: string): string {
-  const uses = [culprit, ...expressionsOf(plan)].flatMap((each) =>
-    each.kind === 'field' && each.place.in === 'value'
-      ? { path: each.place.path, type: each === culprit ? culpritType : declarableType(each.shape) }
-      : [],
-  );
-  const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-  const timestamp = plan.timeField ? `, TIMESTAMP=${quoted(pathText(plan.timeField))}` : '';
-  return `(${columnList(uses)}) WITH (KAFKA_TOPIC=${quoted(plan.stream.topic.text)}${timestamp})`;
+/** The type that the query computes with, or else one that holds all that was seen. */
+function proposedType(shape: Shape, expectations: readonly Expectation[]): string {
+  const used = expectations.find(({ args }) => args[0]?.shape === shape)?.type;
+  if (used) return isNumeric(used) ? numberType(shape) : used.kind;
+  if (shape.kinds === HOLDS.array) return `ARRAY<${proposedType(shape.element, expectations)}>`;
+  if (shape.known.length > 0) return `STRUCT<${columnList(shape, expectations)}>`;
+  if (shape.kinds === HOLDS.boolean) return 'BOOLEAN';
+  return shape.kinds !== 0 && (shape.kinds & ~NUMBERS) === 0 ? numberType(shape) : 'STRING';
 }
 
-/** For a conflict that no restart can settle. `name` is the stream's name in FROM, as it is written. */
+/** Declares every field, since a column list replaces inference. */
+function declaration(
+  { name, kind, topic, timeField, shape }: UndeclaredSource,
+  expectations: readonly Expectation[],
+): string {
+  const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+  const timestamp = timeField === undefined ? '' : `, TIMESTAMP=${quoted(timeField)}`;
+  const columns = (kind === 'table' ? 'ROWKEY STRING PRIMARY KEY, ' : '') + columnList(shape, expectations);
+  return `CREATE OR REPLACE ${kind.toUpperCase()} ${name} (${columns}) WITH (KAFKA_TOPIC=${quoted(topic)}${timestamp});`;
+}
+
+/** For a conflict that no restart can settle, among these expressions. */
 export function conflictError(
   { expectation, found }: TypeConflict,
-  plan: SelectPlan,
-  name: string,
   position: string,
+  expressions: readonly Typed[],
+  source: UndeclaredSource | undefined,
 ): RiffleError {
-  const [subject] = expectation.args;
-  const { type, span } = expectation;
-  const field = subject?.kind === 'field' && subject.place.in === 'value' ? subject : undefined;
-  const isNumber = (kindOfCell(found) & (HOLDS.whole | HOLDS.fraction)) !== 0;
-  const wanted = isNumeric(type)
-    ? isNumber
-      ? 'a whole number'
-      : 'a number'
-    : type.kind === 'STRING'
-      ? 'text'
-      : 'true or false';
+  const { type, span, args } = expectation;
+  const field = args[0]?.kind === 'field' ? args[0] : undefined;
+  const number = kindOfCell(found) & NUMBERS ? 'a whole number' : 'a number';
+  const wanted = isNumeric(type) ? number : type.kind === 'STRING' ? 'text' : 'true or false';
   const value = excerpt(typeof found === 'string' ? JSON.stringify(found) : cellText(found));
   const message = `At ${position}, ${field ? pathText(field) : 'this expression'} is ${value}, where the query needs ${wanted}.`;
-  const fixed = isNumeric(type) ? declarableType(subject?.shape).replace('STRING', 'DOUBLE') : type.kind;
-  const hint = field
-    ? `Declare its type, and any record that does not fit is set aside and counted: CREATE STREAM ${name} ${declaration(plan, field, fixed)};`
-    : `Convert it with CAST(… AS ${fixed}).`;
+  const shape = args[0]?.shape;
+  // Declaring a number where every value is text would only set every record aside.
+  const isDeclarable =
+    source &&
+    field?.place.in === 'value' &&
+    (!isNumeric(type) || (shape?.kinds ?? 0) & NUMBERS || /^[\d.-]+$/.test(cellText(found)));
+  const hint = isDeclarable
+    ? `Declare its type, and any record that does not fit is set aside and counted: ${declaration(source, [expectation, ...expectationsIn(expressions)])}`
+    : `Check that this is the field you mean, or convert it with CAST(… AS ${isNumeric(type) ? 'DOUBLE' : type.kind}).`;
   return new RiffleError('TYPE_CONFLICT', message, { span, hint });
 }

@@ -7,6 +7,9 @@ const RECORD = `{"n":7,"price":19.99,"big":9007199254740993,"s":"Abc","yes":true
 describe('expressions on undeclared fields', () => {
   it.each([
     ['n + 1', 8],
+    ['COALESCE(o->a->b, 0)', '#1.50'],
+    ['CAST(big * big AS BIGINT)', null],
+    ["iso < '2024-03-01T09:30:00Z'", true],
     ['n / 2', 3],
     ['-n % 4', -3],
     ['n / 2.0', 3.5],
@@ -67,7 +70,7 @@ describe("literals follow ksqlDB's types", () => {
     ['CAST(1e7 AS STRING)', '1.0E7'],
     ['CAST(1e30 AS INT)', 2147483647],
   ])('%s', async (expression, value) => {
-    expect(await rowsOf(`SELECT ${expression} FROM t`, ['{}'])).toEqual([[value]]);
+    expect(await rowsOf(`CREATE STREAM t (a INT); SELECT ${expression} FROM t`, ['{}'])).toEqual([[value]]);
   });
 });
 
@@ -92,7 +95,7 @@ it("names columns by the records' spelling, and the rest as ksqlDB does", async 
 
 it.each([
   ['SELECT n FROM t WHERE n = NULL', 'n = NULL', /never true/],
-  ["SELECT 1 + 'a' FROM t", "1 + 'a'", /INT and STRING/],
+  ["SELECT 1 + 'a' FROM t", "1 + 'a'", /BIGINT and STRING/],
   ['SELECT n FROM t WHERE 1', '1', /needs a condition/],
   ['SELECT UCAS(s) FROM t', 'UCAS', /no function named UCAS/],
   ["SELECT SUM('a') FROM t", "SUM('a')", /does not take \(STRING\)/],

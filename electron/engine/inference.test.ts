@@ -56,8 +56,16 @@ describe.each([
     ['SELECT v / 2 FROM t', ['{"v":5}', '{"v":1.0}'], [[2.5], [0.5]]],
     ['SELECT SUM(v) / COUNT(*) FROM t', ['{"v":5}', '{"v":0.5}'], [[2.75]]],
     ['SELECT v / 2 FROM t GROUP BY v', ['{"v":5}', '{"v":0.5}'], [[0.25], [2.5]]],
+    ['SELECT SUM(v) / COUNT(*), SUM(v) FROM t', ['{"v":5}', '{"v":0.5}'], [[2.75, 5.5]]],
+    ['SELECT v * 2 / 4 FROM t GROUP BY v * 2', ['{"v":1}', '{"v":2.5}'], [[0.5], [1.25]]],
+    ['SELECT v / 2 FROM t WHERE k = 1', ['{"k":1,"v":5}', '{"k":2,"v":0.5}'], [[2]]],
+    ['SELECT MAX(v) FROM t WHERE k = 1', ['{"k":1,"v":"y"}', '{"k":2,"v":3}'], [['y']]],
+    ['SELECT SUM(CASE WHEN v > 0 THEN 2000000000 END) FROM t', ['{"v":1}', '{"v":1}'], [[4e9]]],
+    ['SELECT COUNT(a), COUNT(`a`) FROM t', ['{"a":1}', '{"A":1}'], [[2, 1]]],
+    ['SELECT id FROM t', ['{"ID":1}', '{"ID":2,"id":3}'], [[1], [3]]],
+    ['SELECT v FROM t WHERE ok AND v > 1', ['{"ok":true,"v":2}', '{"v":"x"}'], [[2]]],
     ['SELECT MAX(v) FROM t', ['{}', '{"v":"a"}', '{"v":"b"}'], [['b']]],
-  ])('gives %s the wider type', async (text, records, rows) => {
+  ])('answers %s alike', async (text, records, rows) => {
     expect((await run(text, records)).rows).toEqual(rows);
   });
 
@@ -68,6 +76,14 @@ describe.each([
     expect(error.message).toBe('At t, partition 0, offset 1, o->v is "2", where the query needs a number.');
     const fixed = await run(error.hint.slice(error.hint.indexOf('CREATE')) + text, records);
     expect(fixed).toMatchObject({ rows: [['a', 3.5]], counts: { undecodable: 1 } });
+  });
+
+  it('proposes a declaration that keeps every column and digit', async () => {
+    const records = ['{"p":12345678901234567.25,"tags":["a"]}', '{"p":"?","tags":[]}'];
+    const text = "SELECT * FROM t WHERE p > 0 AND tags[1] = 'a';";
+    const { hint } = await run(text, records).catch((thrown) => thrown);
+    const fixed = await run(hint.slice(hint.indexOf('CREATE')) + text, records);
+    expect(fixed.rows).toEqual([['#12345678901234567.25', '#["a"]']]);
   });
 
   it.each(['SELECT MAX(v) FROM t', "SELECT v FROM t WHERE v > '1'"])(
@@ -114,7 +130,7 @@ it('stops rather than restart once rows have gone to a pipe', async () => {
   const run = query('SELECT v / 2 FROM t', ['{"v":5}', '{"v":0.5}'], { ...FIRST_RECORD_IS_THE_SAMPLE, piped: true });
   await expect(run).rejects.toMatchObject({
     message: /offset 1, v is 0.5/,
-    hint: expect.stringContaining('(v DOUBLE)'),
+    hint: expect.stringContaining('(v DECIMAL(38, 1))'),
   });
 });
 

@@ -5,6 +5,7 @@ import type { FieldName } from '../../shared/ksql/check/shape.ts';
 import type { Expectation, Field, PseudoColumn, Typed } from '../../shared/ksql/check/typed.ts';
 import { isNumeric } from '../../shared/types.ts';
 import { excerpt } from '../../shared/values/cast.ts';
+import { eventTimeOf, looksLikeSeconds, nearsSeconds } from '../../shared/values/event-time.ts';
 import { fromBigInt } from '../../shared/values/exact.ts';
 import { isNull } from '../../shared/values/value.ts';
 import { bytesToCell } from '../serdes/bytes.ts';
@@ -17,9 +18,8 @@ import { ABSENT } from '../sources/record-batch.ts';
 import { toCell } from './cells.ts';
 import type { Evaluator } from './compile.ts';
 import type { Cursor } from './cursor.ts';
-import { eventTimeOf } from './event-time.ts';
 import { meetExpectation } from './expectations.ts';
-import type { Sample } from './sample.ts';
+import { type Sample, SampleRevised } from './sample.ts';
 
 /** Reads columns from the record at a cursor, decoding each only when an expression asks for it. */
 export class RecordReader {
@@ -39,11 +39,19 @@ export class RecordReader {
     }
     const read = this.field(timeField);
     const readTimeField = (cursor: Cursor): Cell => toCell(read(cursor), timeField.type);
-    const path = timeField.place.in === 'value' ? timeField.place.path : [];
-    const smallNumbers = sample.holdsSmallNumbers(path.reduce((shape, name) => shape.member(name), sample.shape));
+    let tookSeconds = false;
     this.readTimeField = readTimeField;
-    this.eventTime = (cursor) =>
-      cursor.isTombstone ? recordTime(cursor) : eventTimeOf(readTimeField(cursor), smallNumbers);
+    this.eventTime = (cursor) => {
+      if (cursor.isTombstone) return recordTime(cursor);
+      const cell = readTimeField(cursor);
+      if (typeof cell === 'number' && nearsSeconds(cell) && !sample.countsMillis) {
+        sample.countsMillis = true;
+        if (tookSeconds) throw new SampleRevised();
+      }
+      if (typeof cell !== 'number' || !looksLikeSeconds(cell)) return eventTimeOf(cell);
+      tookSeconds = !sample.countsMillis;
+      return tookSeconds ? eventTimeOf(cell) : Math.floor(cell);
+    };
   }
 
   read(expression: Typed): Evaluator<Cursor> | undefined {

@@ -1,7 +1,6 @@
 import { RiffleError } from '../../shared/errors.ts';
 import { canonicalName, type Select } from '../../shared/ksql/ast.ts';
 import { checkSelect, expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
-import { kindOfCell } from '../../shared/ksql/check/shape.ts';
 import { parseFieldPath, type StreamCatalog } from '../../shared/ksql/check/streams.ts';
 import { STRING } from '../../shared/ksql/check/typed.ts';
 import type { ReadRange } from '../../shared/range.ts';
@@ -15,6 +14,7 @@ import { type Conflict, Pass } from './pass.ts';
 import { Sample } from './sample.ts';
 import { findTopic, readScript } from './script.ts';
 import { seekOf } from './seek.ts';
+import { pathText } from './wording.ts';
 
 export interface RunContext {
   readonly source: Source;
@@ -79,10 +79,9 @@ async function runSelect(
   const request = { topic, range, seek: seekOf(blindPlan), listener: listenerFor(report, sourceNotices) };
 
   const canWiden = ({ conflict, plan }: Conflict): boolean => {
-    const shape = conflict.expectation.args[0]?.shape;
-    if (shape) shape.kinds |= kindOfCell(conflict.found);
+    conflict.expectation.args[0]?.shape?.noteConflict(conflict.found);
     try {
-      return sink.canRestart() && assumptionsOf(check()) !== assumptionsOf(plan);
+      return sink.canRestart() && assumptionsOf(expressionsOf(check())) !== assumptionsOf(expressionsOf(plan));
     } catch {
       // The query makes no sense with the wider type, and the conflict says more than that error would.
       return false;
@@ -100,8 +99,15 @@ async function runSelect(
       if (outcome !== 'revised' && !canWiden(outcome)) {
         outcome.keepRows();
         const name = query.text.slice(select.from.name.span.start, select.from.name.span.end);
-        const plan = { ...outcome.plan, stream: { ...stream, topic: { ...stream.topic, text: topic } } };
-        throw conflictError(outcome.conflict, plan, name, outcome.position);
+        const { plan, conflict, position } = outcome;
+        const timeField = plan.timeField && pathText(plan.timeField);
+        throw conflictError(conflict, position, expressionsOf(plan), {
+          name,
+          kind: 'stream',
+          topic,
+          timeField,
+          shape: sample.shape,
+        });
       }
       open = (readSignal) => read.again(readSignal);
       report.reset();

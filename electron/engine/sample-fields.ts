@@ -3,9 +3,9 @@ import type { FieldInfo } from '../../shared/connections.ts';
 import { HOLDS, type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
 import { quoteIdentifier } from '../../shared/ksql/printer.ts';
 import type { QueryRequest } from '../../shared/run.ts';
+import { eventTimeOf } from '../../shared/values/event-time.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { Source } from '../sources/source.ts';
-import { eventTimeOf } from './event-time.ts';
 import { Sample } from './sample.ts';
 import { findTopic, readScript } from './script.ts';
 
@@ -13,16 +13,15 @@ const SAMPLE_SIZE = 200;
 const PLAUSIBLE_EPOCHS = { from: Date.UTC(2000, 0), to: Date.UTC(2100, 0) };
 
 function isTime(cell: Cell): boolean {
-  const time = eventTimeOf(cell, false);
+  const time = eventTimeOf(cell);
   return time >= PLAUSIBLE_EPOCHS.from && time < PLAUSIBLE_EPOCHS.to;
 }
 
-function fieldsIn(parent: Shape, prefix: string, sample: Sample): FieldInfo[] {
+function fieldsIn(parent: Shape, prefix: string, holdsTime: ReadonlyMap<Shape, boolean>): FieldInfo[] {
   return [...parent.members].flatMap(([name, shape]) => {
     const path = prefix + quoteIdentifier(name);
-    if (shape.kinds === HOLDS.object) return fieldsIn(shape, `${path}->`, sample);
-    const examples = sample.examplesOf(shape);
-    return { path, type: typeHolding(shape.kinds), holdsTime: examples.length > 0 && examples.every(isTime) };
+    if (shape.kinds === HOLDS.object) return fieldsIn(shape, `${path}->`, holdsTime);
+    return { path, type: typeHolding(shape.kinds), holdsTime: holdsTime.get(shape) ?? false };
   });
 }
 
@@ -44,6 +43,9 @@ export async function sampleFields(
     batches.push(...polled.filter(({ count }) => count > 0));
   }
   const sample = new Sample();
-  sample.add(batches);
-  return fieldsIn(sample.shape, '', sample);
+  const holdsTime = new Map<Shape, boolean>();
+  sample.add(batches, (shape, cell) => {
+    if (cell !== null) holdsTime.set(shape, (holdsTime.get(shape) ?? true) && isTime(cell));
+  });
+  return fieldsIn(sample.shape, '', holdsTime);
 }

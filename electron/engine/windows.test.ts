@@ -83,13 +83,28 @@ describe('event time', () => {
     expect(await rowsOf(text, [`{"m":{"ts":${json}}}`])).toEqual([[1700000000123]]);
   });
 
-  it('takes a field of small numbers for milliseconds throughout', async () => {
+  it.each([
+    [
+      [0, 1000, 5e7, 2e8],
+      [0, 1000, 5e7, 2e8],
+    ],
+    [
+      [2e8, 5e7],
+      [2e8, 5e7],
+    ],
+    [
+      [0, 0, 1.7e9],
+      [0, 0, 1.7e12],
+    ],
+  ])('tells a count of milliseconds from epoch seconds in %j', async (values, times) => {
     expect(
-      await rowsOf(
-        text,
-        [0, 1000, 2e9].map((ts) => at(0, { m: { ts } })),
-      ),
-    ).toEqual([[0], [1000], [2e9]]);
+      (
+        await rowsOf(
+          text,
+          values.map((ts) => at(0, { m: { ts } })),
+        )
+      ).flat(),
+    ).toEqual(times);
   });
 
   it.each(['null', '"2023-02-30"', '"03/04/2026"', '-5', 'true'])(

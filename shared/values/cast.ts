@@ -1,6 +1,7 @@
 import { type Cell, cellText } from '../cell.ts';
 import { DAY_MS, parseIsoTime } from '../time.ts';
-import { type DecimalDigits, isNumeric, type SqlType, typeName } from '../types.ts';
+import { type DecimalDigits, isInferred, isNumeric, type SqlType, typeName } from '../types.ts';
+import { eventTimeOf } from './event-time.ts';
 import { type Exact, isWhole, parseExact, roundExact, toDecimal, toDouble, truncateExact, wrap } from './exact.ts';
 import { valueText } from './text.ts';
 import { isNull, type Value, ValueError } from './value.ts';
@@ -27,13 +28,18 @@ function fitDecimal(value: Exact, { precision, scale }: DecimalDigits): Exact {
   return rounded;
 }
 
-function exactConverter(to: SqlType): Converter {
+/** Only a number whose width was declared `wraps`, as in ksqlDB. */
+function exactConverter(to: SqlType, wraps = true): Converter {
   if (to.kind === 'DOUBLE') return (value) => toDouble(value as Exact);
   if (to.kind === 'DECIMAL') {
     const { digits } = to;
     return digits ? (value) => fitDecimal(value as Exact, digits) : unchanged;
   }
-  return (value) => wrap(truncateExact(value as Exact), to.kind === 'INT' ? 32 : 64);
+  return (value) => {
+    const whole = truncateExact(value as Exact);
+    const wrapped = wrap(whole, to.kind === 'INT' ? 32 : 64);
+    return wraps || wrapped === whole ? wrapped : refuse(String(value), to);
+  };
 }
 
 function doubleConverter(to: SqlType): Converter {
@@ -130,11 +136,13 @@ function cellConverter(to: SqlType): Converter | undefined {
   if (to.kind === 'STRING') return (value) => cellText(value as NonNullable<Cell>);
   const fromText = converterFor({ kind: 'STRING' }, to);
   if (!fromText) return undefined;
-  const fromNumber = isNumeric(to)
-    ? exactConverter(to)
-    : to.kind === 'TIMESTAMP'
-      ? exactConverter({ kind: 'DOUBLE' })
-      : undefined;
+  if (to.kind === 'TIMESTAMP') {
+    return (value) => {
+      const time = eventTimeOf(value as Cell);
+      return Number.isNaN(time) ? refuse(cellText(value as NonNullable<Cell>), to) : time;
+    };
+  }
+  const fromNumber = isNumeric(to) ? exactConverter(to, false) : undefined;
   return (value) => {
     const text = cellText(value as NonNullable<Cell>);
     const number = typeof value === 'string' ? undefined : parseExact(text);
@@ -147,7 +155,8 @@ function cellConverter(to: SqlType): Converter | undefined {
 export function converterFor(from: SqlType, to: SqlType): Converter | undefined {
   if (from.kind === 'NULL') return unchanged;
   if (from.kind === 'JSON') return to.kind === 'JSON' ? unchanged : cellConverter(to);
-  if (isNumeric(from) && isNumeric(to)) return from.kind === 'DOUBLE' ? doubleConverter(to) : exactConverter(to);
+  if (isNumeric(from) && isNumeric(to))
+    return from.kind === 'DOUBLE' ? doubleConverter(to) : exactConverter(to, !isInferred(from));
   if (to.kind === 'STRING') return from.kind === 'BYTES' ? undefined : (value) => valueText(value, from);
   if (from.kind === 'ARRAY' || from.kind === 'MAP' || from.kind === 'STRUCT') return containerConverter(from, to);
   if (from.kind === to.kind) return unchanged;

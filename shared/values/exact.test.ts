@@ -17,6 +17,6 @@ it('computes as long decimal arithmetic does, and gives each value one form', ()
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
-it('does not spell out a huge exponent', () => {
-  expect(exactText(addExact(parseExact('1e999999999'), 1))).toBe('1e+999999999');
+it('refuses a number that no arithmetic could finish with', () => {
+  expect(['1e999999999', '1e-1001', '9'.repeat(1001)].map(parseExact)).toEqual([undefined, undefined, undefined]);
 });

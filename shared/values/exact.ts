@@ -1,4 +1,5 @@
 import { Decimal } from 'decimal.js';
+import { LIMITS } from '../limits.ts';
 
 /**
  * An INT, BIGINT or DECIMAL. Each value has one form: a `number` where that prints its digits back, otherwise a
@@ -6,7 +7,7 @@ import { Decimal } from 'decimal.js';
  */
 export type Exact = number | bigint | Decimal;
 
-const MAX_DIGITS = 1000;
+const MAX_DIGITS = LIMITS.decimalPrecision.max;
 const LongDecimal = Decimal.clone({ precision: MAX_DIGITS, toExpNeg: -MAX_DIGITS, toExpPos: MAX_DIGITS });
 
 /** Any decimal of up to 15 digits survives the trip through a double. */
@@ -31,11 +32,14 @@ export function fromDecimal(value: Decimal): Exact {
 const NUMBER_TEXT = /^[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,15})?$/;
 const WHOLE_TEXT = /^-?\d{1,40}$/;
 
+/** `undefined` also for a number so large or small that arithmetic on it would never end. */
 export function parseExact(text: string): Exact | undefined {
   if (WHOLE_TEXT.test(text)) return fromBigInt(BigInt(text));
   if (!NUMBER_TEXT.test(text)) return undefined;
   const nearest = Number(text);
-  return !Number.isInteger(nearest) && String(nearest) === text ? nearest : fromDecimal(new LongDecimal(text));
+  if (!Number.isInteger(nearest) && String(nearest) === text) return nearest;
+  const value = new LongDecimal(text);
+  return Math.abs(value.e) < MAX_DIGITS && value.sd() <= MAX_DIGITS ? fromDecimal(value) : undefined;
 }
 
 export function toDouble(value: Exact): number {

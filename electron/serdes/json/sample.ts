@@ -1,5 +1,5 @@
 import type { Cell } from '../../../shared/cell.ts';
-import { HOLDS, kindOfCell, type Shape } from '../../../shared/ksql/check/shape.ts';
+import { HOLDS, type Shape } from '../../../shared/ksql/check/shape.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { faultOf } from './scanner.ts';
 import { type JsonSyntax, OPEN_ARRAY, OPEN_OBJECT } from './syntax.ts';
@@ -21,7 +21,7 @@ function observe(
   const byte = json.bytes[start];
   if (byte !== OPEN_OBJECT && byte !== OPEN_ARRAY) {
     const cell = readCell(json, start, end);
-    shape.kinds |= kindOfCell(cell);
+    shape.observe(cell);
     onScalar(shape, cell);
     return;
   }

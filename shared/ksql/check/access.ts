@@ -18,7 +18,7 @@ export function field(place: Place, name: string, type: SqlType, span: Span, sha
 
 function valueField(parent: readonly FieldName[], name: FieldName, type: SqlType, span: Span, shape?: Shape): Field {
   const path = [...parent, name];
-  const id = JSON.stringify(path.map(({ text, exact }) => (exact || shape?.kinds ? text : text.toUpperCase())));
+  const id = JSON.stringify(path.map(({ text, exact }) => (exact ? [text] : text.toUpperCase())));
   return { ...field({ in: 'value', path }, name.text, type, span, shape), id };
 }
 
@@ -26,10 +26,10 @@ export function declaredField(parent: readonly FieldName[], name: string, type: 
   return valueField(parent, fieldName({ text: name, quoted: true }), type, span);
 }
 
-/** Takes the records' own spelling, where a sample has shown it. */
+/** Is labelled with the records' own spelling, where a sample has shown it. */
 export function undeclaredField(parent: readonly FieldName[], parentShape: Shape, name: FieldName, span: Span): Field {
-  const text = parentShape.spelling(name) ?? name.text;
-  return valueField(parent, { ...name, text }, JSON_TYPE, span, parentShape.member(name));
+  const found = valueField(parent, name, JSON_TYPE, span, parentShape.member(name));
+  return { ...found, name: parentShape.spelling(name) ?? name.text };
 }
 
 function pathOf(base: Typed): readonly FieldName[] | undefined {

@@ -3,7 +3,7 @@ import { type DecimalDigits, isNumeric, type SqlType, typeName } from '../../typ
 import { converterFor, unchanged } from '../../values/cast.ts';
 import { isNull, ValueError } from '../../values/value.ts';
 import { INFERRED_BIGINT, INFERRED_DECIMAL, Shape } from './shape.ts';
-import { apply, constant, DOUBLE, descendants, node, type Typed } from './typed.ts';
+import { apply, constant, DOUBLE, descendants, JSON_TYPE, node, type Typed } from './typed.ts';
 
 export function isUndeclared({ type }: Typed): boolean {
   return type.kind === 'JSON';
@@ -26,7 +26,12 @@ export function expect(expression: Typed, wanted: SqlType, strict = false): Type
   if (!isUndeclared(expression) || !canExpect(wanted)) return expression;
   const type = isNumeric(wanted) ? shapeOf(expression).numericType : wanted;
   if (!isNumeric(type) && type.kind !== 'STRING' && type.kind !== 'BOOLEAN') return cast(expression, type);
-  const parts = node(`as ${type.kind}`, type, [expression], expression.span);
+  const parts = node(
+    `as ${type.kind}${strict && type.kind === 'STRING' ? '!' : ''}`,
+    type,
+    [expression],
+    expression.span,
+  );
   return { kind: 'expect', strict: strict && type.kind === 'STRING', ...parts };
 }
 
@@ -39,8 +44,15 @@ export function expectLikely(expression: Typed): Typed {
 /** The answer now depends on the undeclared numbers in here being whole, so a fraction must restart the run. */
 export function relyOnWhole(expression: Typed): void {
   if (expression.type.kind !== 'BIGINT' || !expression.type.unbounded) return;
-  if (expression.kind === 'expect') expression.strict = true;
-  else for (const each of descendants(expression)) if (each.kind === 'expect') relyOnWhole(each);
+  for (const each of descendants(expression))
+    if (each.kind === 'expect' && each.type.kind === 'BIGINT') each.strict = true;
+}
+
+/** Expressions with one id are computed once, so each copy must check all that any of them relies on. */
+export function shareStrictness(expressions: readonly Typed[]): void {
+  const wholes = expressions.filter((each) => each.kind === 'expect').filter(({ type }) => type.kind === 'BIGINT');
+  const strictIds = new Set(wholes.flatMap(({ id, strict }) => (strict ? id : [])));
+  for (const each of wholes) each.strict = strictIds.has(each.id);
 }
 
 /** `undefined` for a number that nobody gave a size. */
@@ -105,9 +117,28 @@ export function widen(expression: Typed, type: SqlType): Typed {
   return sameForm || typeName(expression.type) === typeName(type) ? expression : convertConstant(expression, type);
 }
 
-/** Brings expressions that may stand in for each other to one type. Undeclared fields alone stay as they were read. */
+/** An undeclared field, or a literal that is the same as a value read from JSON. */
+function asCell(expression: Typed): Typed | undefined {
+  if (isUndeclared(expression)) return expression;
+  const isPlain =
+    expression.kind === 'constant' &&
+    (expression.value === null || ['string', 'number', 'boolean'].includes(typeof expression.value));
+  return isPlain && !['DATE', 'TIME', 'TIMESTAMP', 'DOUBLE'].includes(expression.type.kind)
+    ? { ...expression, type: JSON_TYPE }
+    : undefined;
+}
+
+/** Over undeclared records nobody chose a width for any whole number, so none may wrap. */
+export function unbounded(expression: Typed): Typed {
+  const { kind } = expression.type;
+  return kind === 'INT' || kind === 'BIGINT' ? { ...expression, type: INFERRED_BIGINT } : expression;
+}
+
+/** Brings expressions that may stand in for each other to one type. Undeclared fields among literals stay as read. */
 export function unify(expressions: readonly Typed[]): { type: SqlType; args: Typed[] } | undefined {
   const guide = expressions.find(({ type }) => type.kind !== 'JSON' && type.kind !== 'NULL');
+  const cells = expressions.some(isUndeclared) ? expressions.map(asCell) : [undefined];
+  if (cells.every((cell) => cell !== undefined)) return { type: JSON_TYPE, args: cells };
   const settled = expressions.map((each) => (guide ? expect(each, guide.type) : each));
   let type: SqlType | undefined = { kind: 'NULL' };
   for (const each of settled) type &&= commonType(type, each.type);

@@ -1,12 +1,13 @@
 import { assertNever, RiffleError, type Span } from '../../errors.ts';
+import { limitError } from '../../limits.ts';
 import { type SqlType, typeName } from '../../types.ts';
-import { type Exact, parseExact, wrap } from '../../values/exact.ts';
+import { parseExact, wrap } from '../../values/exact.ts';
 import { isNull, type Value } from '../../values/value.ts';
 import type { Expression, Literal } from '../ast.ts';
 import { checkMember, checkSubscript } from './access.ts';
 import { checkArithmetic, checkNegation } from './arithmetic.ts';
 import { checkCall } from './calls.ts';
-import { cast, isUndeclared, unify } from './coercion.ts';
+import { cast, isUndeclared, unbounded, unify } from './coercion.ts';
 import type { FunctionCatalog } from './functions.ts';
 import { checkComparison, checkIn, checkLike, condition, logical } from './predicates.ts';
 import type { Scope } from './scope.ts';
@@ -19,7 +20,8 @@ function numberLiteral(text: string, span: Span): Typed {
     if (!Number.isFinite(value)) throw new RiffleError('TYPE_MISMATCH', `${text} is too large for a DOUBLE.`, { span });
     return constant(value, DOUBLE, span);
   }
-  const value = parseExact(text) as Exact;
+  const value = parseExact(text);
+  if (value === undefined) throw limitError('decimalPrecision', 'This number', { span });
   const [whole = '', fraction] = text.replace(/^[+-]?0*/, '').split('.');
   if (fraction !== undefined) {
     const digits = { precision: Math.max(1, whole.length + fraction.length), scale: fraction.length };
@@ -53,6 +55,11 @@ function checkCase(conditions: readonly Typed[], results: readonly Typed[], span
 }
 
 export function checkExpression(expression: Expression, scope: Scope, functions: FunctionCatalog): Typed {
+  const checked = checkNode(expression, scope, functions);
+  return scope.infers && ['number', 'call', 'cast', 'column'].includes(expression.kind) ? unbounded(checked) : checked;
+}
+
+function checkNode(expression: Expression, scope: Scope, functions: FunctionCatalog): Typed {
   const check = (each: Expression): Typed => checkExpression(each, scope, functions);
   const { span } = expression;
   const negatedIf = (negated: boolean, test: Typed): Typed => (negated ? logical('not', [test], span) : test);

@@ -1,4 +1,5 @@
 import { RiffleError, type Span } from '../../errors.ts';
+import { parseIsoTime } from '../../time.ts';
 import { isNumeric, type SqlType, typeName } from '../../types.ts';
 import { comparatorFor, identityOf, valuesEqual } from '../../values/compare.ts';
 import { likeMatcher } from '../../values/like.ts';
@@ -27,6 +28,12 @@ function readAsTime(text: Typed, other: Typed): Typed {
     : text;
 }
 
+/** As text, `10:00:00.500Z` would come before `10:00:00Z`, and offsets would count for nothing. */
+function isTimeLiteral(expression: Typed): boolean {
+  const text = expression.kind === 'constant' ? expression.value : undefined;
+  return typeof text === 'string' && text.length >= 10 && parseIsoTime(text) !== undefined;
+}
+
 function comparablePair(
   leftOperand: Typed,
   rightOperand: Typed,
@@ -35,7 +42,13 @@ function comparablePair(
 ): [Typed, Typed, SqlType] {
   // Two undeclared fields are equal or not whatever they hold.
   const asRead = !ordered && isUndeclared(leftOperand) && isUndeclared(rightOperand);
-  const [one, other] = asRead ? [leftOperand, rightOperand] : settlePair(leftOperand, rightOperand, ordered);
+  const asTimes =
+    ordered && [leftOperand, rightOperand].some(isUndeclared) && [leftOperand, rightOperand].some(isTimeLiteral);
+  const [one, other] = asTimes
+    ? [convertConstant(leftOperand, TIMESTAMP), convertConstant(rightOperand, TIMESTAMP)]
+    : asRead
+      ? [leftOperand, rightOperand]
+      : settlePair(leftOperand, rightOperand, ordered);
   if (one.type.kind === 'NULL' || other.type.kind === 'NULL') {
     throw new RiffleError('TYPE_MISMATCH', 'A comparison with NULL is never true.', {
       span,

@@ -1,9 +1,9 @@
-import type { Cell } from '../../cell.ts';
+import { type Cell, cellText } from '../../cell.ts';
 import type { SqlType } from '../../types.ts';
 
 /** The kinds of JSON value, as bits. */
 export const HOLDS = { boolean: 1, whole: 2, fraction: 4, text: 8, object: 16, array: 32 } as const;
-const NUMBERS = HOLDS.whole | HOLDS.fraction;
+export const NUMBERS = HOLDS.whole | HOLDS.fraction;
 
 export const INFERRED_BIGINT: SqlType = { kind: 'BIGINT', unbounded: true };
 export const INFERRED_DECIMAL: SqlType = { kind: 'DECIMAL' };
@@ -38,19 +38,29 @@ export function typeHolding(kinds: number): SqlType {
 /** What has been seen so far at one place in undeclared records. It only guides types; every value is still checked. */
 export class Shape {
   kinds = 0;
+  /** The most decimal places seen. */
+  scale = 0;
+  /** The kinds that broke a query's expectation. Only these widen a type: WHERE may reject what the sample holds. */
+  private conflicting = 0;
   /** By their spelling, in order of appearance. */
   readonly members = new Map<string, Shape>();
   private elements: Shape | undefined;
   /** Named by a query before any record showed them. */
   private readonly unseen = new Map<string, Shape>();
 
-  /** The type to compute with where nothing else in the query decides it. */
+  /** The type to compute with where nothing else in the query decides it. A wrong guess ends in a conflict. */
   get likelyType(): SqlType {
-    return this.kinds & NUMBERS ? this.numericType : typeHolding(this.kinds & HOLDS.text || this.kinds);
+    const kinds = this.conflicting || this.kinds;
+    return kinds & NUMBERS ? this.numericType : typeHolding(kinds & HOLDS.text || kinds);
   }
 
   get numericType(): SqlType {
-    return this.kinds & HOLDS.fraction ? INFERRED_DECIMAL : INFERRED_BIGINT;
+    return this.conflicting & HOLDS.fraction ? INFERRED_DECIMAL : INFERRED_BIGINT;
+  }
+
+  /** The members that a record has shown or a query has named. */
+  get known(): [name: string, shape: Shape][] {
+    return [...this.members, ...this.unseen];
   }
 
   get element(): Shape {
@@ -58,7 +68,25 @@ export class Shape {
     return this.elements;
   }
 
+  observe(cell: Cell): void {
+    const kind = kindOfCell(cell);
+    this.kinds |= kind;
+    if (kind & (HOLDS.fraction | HOLDS.text)) {
+      this.scale = Math.max(this.scale, /^-?\d+\.(\d+)$/.exec(cellText(cell ?? ''))?.[1]?.length ?? 0);
+    }
+  }
+
+  noteConflict(cell: Cell): void {
+    this.observe(cell);
+    this.conflicting |= kindOfCell(cell);
+  }
+
   see(spelling: string): Shape {
+    const named = this.members.has(spelling) ? undefined : this.unseen.get(spelling.toUpperCase());
+    if (named) {
+      this.unseen.delete(spelling.toUpperCase());
+      this.members.set(spelling, named);
+    }
     return memberOf(this.members, spelling);
   }
 
