@@ -12,33 +12,34 @@ export function fieldName({ text, quoted }: Pick<Identifier, 'text' | 'quoted'>)
   return { text, exact: quoted && text !== text.toUpperCase() };
 }
 
-export function field(place: Place, name: string, type: SqlType, span: Span, shape?: Shape): Field {
-  return { kind: 'field', place, name, shape, ...node(`${place.in} ${JSON.stringify(name)}`, type, [], span) };
+/** What holds a field: the value of one of the query's sources, or a path into it. */
+export interface Parent {
+  readonly source: number;
+  readonly path: readonly FieldName[];
 }
 
-function valueField(parent: readonly FieldName[], name: FieldName, type: SqlType, span: Span, shape?: Shape): Field {
-  const path = [...parent, name];
-  const id = JSON.stringify(path.map(({ text, exact }) => (exact ? [text] : text.toUpperCase())));
-  return { ...field({ in: 'value', path }, name.text, type, span, shape), id };
+export function field(source: number, place: Place, name: string, type: SqlType, span: Span, shape?: Shape): Field {
+  const spelt = place.in === 'value' ? place.path.map(({ text, exact }) => (exact ? [text] : text.toUpperCase())) : place;
+  return { kind: 'field', source, place, name, shape, ...node(`${source} ${JSON.stringify(spelt)}`, type, [], span) };
 }
 
-export function declaredField(parent: readonly FieldName[], name: string, type: SqlType, span: Span): Field {
-  return valueField(parent, fieldName({ text: name, quoted: true }), type, span);
+export function declaredField({ source, path }: Parent, name: string, type: SqlType, span: Span, shape?: Shape): Field {
+  return field(source, { in: 'value', path: [...path, fieldName({ text: name, quoted: true })] }, name, type, span, shape);
 }
 
 /** Is labelled with the records' own spelling, where a sample has shown it. */
-export function undeclaredField(parent: readonly FieldName[], parentShape: Shape, name: FieldName, span: Span): Field {
-  const found = valueField(parent, name, JSON_TYPE, span, parentShape.member(name));
-  return { ...found, name: parentShape.spelling(name) ?? name.text };
+export function undeclaredField({ source, path }: Parent, parentShape: Shape, name: FieldName, span: Span): Field {
+  const label = parentShape.spelling(name) ?? name.text;
+  return field(source, { in: 'value', path: [...path, name] }, label, JSON_TYPE, span, parentShape.member(name));
 }
 
-function pathOf(base: Typed): readonly FieldName[] | undefined {
-  return base.kind === 'field' && base.place.in === 'value' ? base.place.path : undefined;
+function pathOf(base: Typed): Parent | undefined {
+  return base.kind === 'field' && base.place.in === 'value' ? { source: base.source, path: base.place.path } : undefined;
 }
 
 function undeclaredMember(base: Typed, name: FieldName, span: Span): Typed {
   const path = pathOf(base);
-  const member = undeclaredField(path ?? [], shapeOf(base), name, span);
+  const member = undeclaredField(path ?? { source: 0, path: [] }, shapeOf(base), name, span);
   return path ? member : { kind: 'member', name, shape: member.shape, ...node(member.id, JSON_TYPE, [base], span) };
 }
 

@@ -10,7 +10,7 @@ import { checkCall } from './calls.ts';
 import { cast, isUndeclared, unbounded, unify } from './coercion.ts';
 import type { FunctionCatalog } from './functions.ts';
 import { checkComparison, checkIn, checkLike, condition, logical } from './predicates.ts';
-import type { Scope } from './scope.ts';
+import type { Names } from './names.ts';
 import { INFERRED_BIGINT } from './shape.ts';
 import { apply, BIGINT, BOOLEAN, constant, DOUBLE, node, STRING, type Typed } from './typed.ts';
 
@@ -54,12 +54,12 @@ function checkCase(conditions: readonly Typed[], results: readonly Typed[], span
   return { kind: 'case', ...node('CASE', unified.type, args, span), shape: results.find(isUndeclared)?.shape };
 }
 
-export function checkExpression(expression: Expression, scope: Scope, functions: FunctionCatalog): Typed {
+export function checkExpression(expression: Expression, scope: Names, functions: FunctionCatalog): Typed {
   const checked = checkNode(expression, scope, functions);
   return scope.infers && ['number', 'call', 'cast', 'column'].includes(expression.kind) ? unbounded(checked) : checked;
 }
 
-function checkNode(expression: Expression, scope: Scope, functions: FunctionCatalog): Typed {
+function checkNode(expression: Expression, scope: Names, functions: FunctionCatalog): Typed {
   const check = (each: Expression): Typed => checkExpression(each, scope, functions);
   const { span } = expression;
   const negatedIf = (negated: boolean, test: Typed): Typed => (negated ? logical('not', [test], span) : test);
@@ -102,7 +102,7 @@ function checkNode(expression: Expression, scope: Scope, functions: FunctionCata
       return negatedIf(expression.negated, test);
     }
     case 'cast':
-      return { ...cast(check(expression.operand), expression.type), span };
+      return { ...cast(check(expression.operand), scope.type(expression.type)), span };
     case 'case': {
       const { branches, otherwise = { kind: 'null', span } } = expression;
       const operand = expression.operand && check(expression.operand);

@@ -25,7 +25,26 @@ export interface ScalarOverload extends Signature {
 /** One group's running value of one aggregate. */
 export interface Accumulator {
   add(value: Value): void;
+  /** Takes back a value that was added, when a table's row changes. Present where the aggregate `retracts`. */
+  remove?(value: Value): void;
+  /** Takes in the accumulator of a session that comes later. */
+  merge(later: this): void;
   result(): Value;
+}
+
+/** An accumulator that grows adds to this what it takes, roughly, and subtracts what it frees. */
+export interface StateMeter {
+  bytes: number;
+}
+
+/** What the planner must know of an aggregate. */
+export interface AggregateTraits {
+  /** It can run over a table. */
+  readonly retracts?: boolean;
+  /** The order of the records can change its result. */
+  readonly ordered?: boolean;
+  /** ksqlDB keeps its state in a STRUCT, ARRAY or MAP, which a DELIMITED source cannot hold. */
+  readonly structured?: boolean;
 }
 
 export interface AggregateOverload extends Signature {

@@ -3,17 +3,22 @@ import { type SqlType, typeName } from '../../types.ts';
 import { identityOf } from '../../values/compare.ts';
 import type { Value } from '../../values/value.ts';
 import type { ComparisonOperator } from '../ast.ts';
-import type { Accumulator, Implementation } from './functions.ts';
+import type { Accumulator, AggregateTraits, Implementation, StateMeter } from './functions.ts';
 import type { FieldName, Shape } from './shape.ts';
 
 export const PSEUDO_COLUMNS = ['ROWTIME', 'ROWPARTITION', 'ROWOFFSET', 'ROWKEY', 'ROWVAL'] as const;
 export type PseudoColumn = (typeof PSEUDO_COLUMNS)[number];
 
+export type WindowBound = 'WINDOWSTART' | 'WINDOWEND';
+
 /** Where in a record a value is read. */
 export type Place =
   | { readonly in: 'value'; readonly path: readonly FieldName[] }
-  | { readonly in: 'key' }
-  | { readonly in: 'record'; readonly name: PseudoColumn };
+  /** A column of a key, or of a value that is not a JSON object. */
+  | { readonly in: 'key' | 'column'; readonly index: number }
+  /** The last header of that name, or all of them. */
+  | { readonly in: 'headers'; readonly name?: string }
+  | { readonly in: 'record'; readonly name: PseudoColumn | WindowBound };
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -28,8 +33,8 @@ interface Node<Kind extends string> {
 
 export type Constant = Node<'constant'> & { readonly value: Value };
 
-/** `name` is the column's name in a result. */
-export type Field = Node<'field'> & { readonly place: Place; readonly name: string };
+/** `source` counts the query's sources from 0, and `name` is the column's name in a result. */
+export type Field = Node<'field'> & { readonly source: number; readonly place: Place; readonly name: string };
 
 /** Takes its one argument, of type JSON, as `type`. A value of another kind is a conflict, never NULL. */
 export interface Expectation extends Node<'expect'> {
@@ -37,7 +42,9 @@ export interface Expectation extends Node<'expect'> {
   strict: boolean;
 }
 
-export type Aggregate = Node<'aggregate'> & { readonly create: () => Accumulator };
+/** Has at most one argument: an aggregate of several gets them as one array, and its constants when it is bound. */
+export type Aggregate = Node<'aggregate'> &
+  AggregateTraits & { readonly name: string; readonly create: (meter: StateMeter) => Accumulator };
 
 export type Apply = Node<'apply'> & {
   readonly run: Implementation;
@@ -60,7 +67,9 @@ export type Typed =
   /** A member or element of a value of type JSON. */
   | (Node<'member'> & { readonly name: FieldName })
   | Node<'element'>
-  | (Node<'windowBound'> & { readonly name: 'WINDOWSTART' | 'WINDOWEND' });
+  /** A table function. Its one argument gives an array, or NULL, and each element makes a row. */
+  | Node<'explode'>
+  | (Node<'windowBound'> & { readonly name: WindowBound });
 
 export const BOOLEAN: SqlType = { kind: 'BOOLEAN' };
 export const STRING: SqlType = { kind: 'STRING' };
