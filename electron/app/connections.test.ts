@@ -40,3 +40,9 @@ it('answers from the new address when a connection is edited during a listing', 
   expect(await topics).toEqual([{ name: 'two' }]);
   expect(log).toContain('close silent');
 });
+
+it.each(['user:secret@broker:9092', 'broker:port'])('saves nothing of the address %s', async (bootstrap) => {
+  const store = await WorkspaceStore.open(tempFolder());
+  await expect(new Connections(store).save(at(bootstrap))).rejects.toMatchObject({ code: 'INVALID_ADDRESS' });
+  expect(store.workspace.connections).toEqual([]);
+});

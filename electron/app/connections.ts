@@ -1,5 +1,6 @@
 import { type ConnectionCheck, SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import { parseBootstrap } from '../kafka/client/address.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
@@ -24,6 +25,8 @@ export class Connections {
 
   async save(connection: SavedConnection): Promise<void> {
     if (connection.id === SANDBOX.id) throw new RiffleError('FORBIDDEN', 'The Sandbox cannot be changed.');
+    // Refused now, so that a password pasted into the address never reaches the disk.
+    parseBootstrap(connection.bootstrap);
     await this.store.saveConnection(connection);
     this.drop(connection.id);
   }
