@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { type ConnectionCheck, type FieldInfo, savedConnectionSchema, type TopicInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
+import { queryRequestSchema } from './request-schemas.ts';
 import type { ChartData, RowPage } from './result.ts';
-import { queryRequestSchema, type RecordProblem, type RunStatus } from './run.ts';
+import type { RecordProblem, RunStatus } from './run.ts';
 import { tabsSchema, type Workspace } from './workspace.ts';
 
 const id = z.string().min(1).max(100);

@@ -1,19 +1,9 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Cell } from './cell.ts';
 import type { ErrorInfo } from './errors.ts';
-import { readRangeSchema } from './range.ts';
+import type { queryRequestSchema } from './request-schemas.ts';
 import type { Column, ResultShape } from './result.ts';
 
-export const queryRequestSchema = z.object({
-  text: z.string(),
-  /** The part of the text to run, by default all of it. Declarations that come before it apply. */
-  span: z.object({ start: z.number().int().nonnegative(), end: z.number().int().nonnegative() }).optional(),
-  range: readRangeSchema,
-  /** A `FieldInfo.path` that gives event time, for a source whose declaration names no TIMESTAMP. */
-  timeField: z.string().optional(),
-  /** A read estimated above this fails with LARGE_READ, so that the user can be asked. */
-  askAboveBytes: z.number().positive().optional(),
-});
 export type QueryRequest = z.infer<typeof queryRequestSchema>;
 
 export interface RunCounts {
@@ -25,6 +15,10 @@ export interface RunCounts {
   late: number;
   /** An expression failed on the record, and gave NULL. */
   failed: number;
+}
+
+export function noCounts(): RunCounts {
+  return { read: 0, matched: 0, undecodable: 0, late: 0, failed: 0 };
 }
 
 export interface RecordProblem {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { savedConnectionSchema } from './connections.ts';
-import { readRangeSchema } from './range.ts';
+import { readRangeSchema } from './request-schemas.ts';
 
 const queryTabSchema = z.object({
   kind: z.literal('query'),

@@ -1,5 +1,6 @@
 import { type Span, toErrorInfo } from '../../shared/errors.ts';
 import type { RunCounts } from '../../shared/run.ts';
+import { groupDigits } from '../../shared/wording.ts';
 
 const EXCERPT_REACH = 60;
 
@@ -45,9 +46,4 @@ export function describeCounts(counts: RunCounts): string {
     .filter((kind) => kind === 'read' || kind === 'matched' || counts[kind] > 0)
     .map((kind) => `${groupDigits(counts[kind])} ${kind}`)
     .join(', ');
-}
-
-/** `toLocaleString` would load locale data, which takes longer than a small query. */
-export function groupDigits(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }

@@ -1,8 +1,7 @@
 import { InvalidArgumentError } from 'commander';
-import type { ReadRange } from '../../shared/range.ts';
+import { MAX_OFFSET, type ReadRange } from '../../shared/range.ts';
 import { parseIsoTime } from '../../shared/time.ts';
 
-const MAX_OFFSET = 2n ** 63n - 1n;
 const UNIT_MILLIS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const POSITIONS = 'an offset, or an ISO time such as 2025-03-01T09:30:00Z';
 

@@ -1,7 +1,8 @@
 import type { Writable } from 'node:stream';
 import type { RunPhase } from '../../shared/run.ts';
+import { groupDigits } from '../../shared/wording.ts';
 import { RunReport } from '../results/run-report.ts';
-import { describeCounts, groupDigits, printable } from './messages.ts';
+import { describeCounts, printable } from './messages.ts';
 
 const REFRESH_MS = 250;
 const ERASE_LINE = '\r\x1b[K';

@@ -1,10 +1,6 @@
-import type { RecordProblem, RunCounts, RunPhase } from '../../shared/run.ts';
+import { noCounts, type RecordProblem, type RunCounts, type RunPhase } from '../../shared/run.ts';
 
 const PROBLEMS_KEPT = 1000;
-
-export function noCounts(): RunCounts {
-  return { read: 0, matched: 0, undecodable: 0, late: 0, failed: 0 };
-}
 
 /** How a run is going. Its producer writes here; whoever shows it looks when `onChange` is called. */
 export class RunReport {

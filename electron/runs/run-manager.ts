@@ -1,8 +1,7 @@
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
-import type { QueryRequest, RunStatus } from '../../shared/run.ts';
-import { noCounts } from '../results/run-report.ts';
+import { noCounts, type QueryRequest, type RunStatus } from '../../shared/run.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import { ProcessPool } from './process-pool.ts';
 import type { QueryText } from './protocol.ts';

@@ -1,20 +1,12 @@
-const grouped = new Intl.NumberFormat('en');
+import { counted } from '../../shared/wording.ts';
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** The zone of every time that the window shows or asks for. */
 export const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-export function formatCount(count: number): string {
-  return grouped.format(count);
-}
-
 export function formatCompact(value: number): string {
   return compact.format(value);
-}
-
-/** "1 row", "2,500 rows". */
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** `2024-03-01 14:05:09.120` in `TIME_ZONE`. A number outside years 0 to 9999 stays a number. */
@@ -42,5 +34,5 @@ const UNITS = [
 /** In the largest unit that divides it: "15 minutes". */
 export function formatDuration(millis: number): string {
   const [unit, size] = UNITS.find(([, size]) => millis % size === 0) ?? ['millisecond', 1];
-  return plural(millis / size, unit);
+  return counted(millis / size, unit);
 }

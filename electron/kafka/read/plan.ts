@@ -1,8 +1,8 @@
-import type { ReadRange } from '../../../shared/range.ts';
+import { MAX_OFFSET, type ReadRange } from '../../../shared/range.ts';
 import { choosePartitions } from '../../sources/lookup.ts';
 import type { ReadRequest } from '../../sources/source.ts';
 import { narrowToNewest } from './newest.ts';
-import { describeOffsets, maxOffset, minOffset, NO_END, type PartitionSpan, type ReadPlan } from './span.ts';
+import { describeOffsets, maxOffset, minOffset, type PartitionSpan, type ReadPlan } from './span.ts';
 import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
 
 const MAX_LISTED_PARTITIONS = 5;
@@ -23,15 +23,15 @@ export async function planRead(topic: TopicClient, { range, seek = {} }: ReadReq
   const extents = await findExtents(topic, from.kind === 'newest' ? inRange : inRange.filter(isSought));
 
   const rangeFrom = from.kind === 'offset' ? BigInt(from.offset) : 0n;
-  const rangeTo = to.kind === 'offset' ? BigInt(to.offset) : NO_END;
-  let spans = extents.map((extent) => clip(extent, from.kind === 'end' ? NO_END : 0n, rangeTo));
+  const rangeTo = to.kind === 'offset' ? BigInt(to.offset) : MAX_OFFSET;
+  let spans = extents.map((extent) => clip(extent, from.kind === 'end' ? MAX_OFFSET : 0n, rangeTo));
   if (from.kind === 'newest') {
     if (to.kind === 'time') spans = await cutAtTime(topic, spans, to.time, 'end');
     spans = await narrowToNewest(topic, spans, from.count);
   }
 
   const fromOffset = maxOffset(rangeFrom, seek.fromOffset ?? 0n);
-  const toOffset = minOffset(rangeTo, seek.toOffset ?? NO_END);
+  const toOffset = minOffset(rangeTo, seek.toOffset ?? MAX_OFFSET);
   spans = spans.filter(({ partition }) => isSought(partition)).map((span) => clip(span, fromOffset, toOffset));
   const fromTime = Math.max(startTime(from), seek.fromTime ?? 0);
   // Records without a timestamp, or with one before 1970, are found only by reading from the start.
@@ -84,8 +84,8 @@ async function cutAtTime(
   const offsetOf = await topic.persist(() => topic.offsets(partitions, target, 'committed', topic.context.signal));
   return spans.map((span) => {
     const found = offsetOf(span.partition);
-    const cut = found < 0n ? NO_END : found;
-    return edge === 'start' ? clip(span, cut, NO_END) : clip(span, 0n, cut);
+    const cut = found < 0n ? MAX_OFFSET : found;
+    return edge === 'start' ? clip(span, cut, MAX_OFFSET) : clip(span, 0n, cut);
   });
 }
 

@@ -1,6 +1,3 @@
-/** Past any offset. */
-export const NO_END = 2n ** 63n - 1n;
-
 /** The part of one partition that a read covers. */
 export interface PartitionSpan {
   readonly partition: number;

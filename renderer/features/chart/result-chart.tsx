@@ -1,7 +1,8 @@
 import './chart.css';
 import { type ReactNode, useState } from 'react';
 import type { ChartData, WindowInfo } from '../../../shared/result.ts';
-import { formatDuration, plural, TIME_ZONE } from '../../lib/format.ts';
+import { counted } from '../../../shared/wording.ts';
+import { formatDuration, TIME_ZONE } from '../../lib/format.ts';
 import { PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { ErrorState } from '../../ui/states.tsx';
@@ -16,9 +17,10 @@ function describeWindow({ sizeMs, advanceMs, timeField }: WindowInfo): string {
 }
 
 function describeOmitted({ series, windows }: ChartData['omitted']): string {
-  const parts = [series > 0 && plural(series, 'smaller group'), windows > 0 && plural(windows, 'older window')].filter(
-    Boolean,
-  );
+  const parts = [
+    series > 0 && counted(series, 'smaller group'),
+    windows > 0 && counted(windows, 'older window'),
+  ].filter(Boolean);
   return parts.length > 0 ? `Not drawn: ${parts.join(' and ')}` : '';
 }
 

@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import type { SavedConnection } from '../../../shared/connections.ts';
-import { plural } from '../../lib/format.ts';
+import { counted } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -16,7 +16,10 @@ async function testConnection(connection: SavedConnection): Promise<Outcome> {
   if (!reply.ok) return { tone: 'error', ...reply.error };
   const check = reply.value;
   if (check.kind === 'failed') return { tone: 'error', ...check.error };
-  return { tone: 'good', message: `Connected: ${plural(check.brokers, 'broker')}, ${plural(check.topics, 'topic')}.` };
+  return {
+    tone: 'good',
+    message: `Connected: ${counted(check.brokers, 'broker')}, ${counted(check.topics, 'topic')}.`,
+  };
 }
 
 export function ConnectionDialog({

@@ -1,7 +1,7 @@
 import { Ellipsis, Folder, Pencil, RefreshCw, Rows3, SquareTerminal, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Connection, SavedConnection, TopicInfo } from '../../../shared/connections.ts';
-import { formatCount, plural } from '../../lib/format.ts';
+import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Menu, MenuAction } from '../../ui/menu.tsx';
 import { Spinner } from '../../ui/states.tsx';
@@ -72,7 +72,7 @@ function Topics({ connectionId, list, filter }: { connectionId: string; list: To
       level={level}
       icon={Rows3}
       label={name}
-      title={`${name}: ${plural(partitions, 'partition')}. Double-click to open.`}
+      title={`${name}: ${counted(partitions, 'partition')}. Double-click to open.`}
       onActivate={() => openTopicTab(connectionId, name)}
     />
   );
@@ -83,7 +83,7 @@ function Topics({ connectionId, list, filter }: { connectionId: string; list: To
         <TreeItem
           level={2}
           icon={Folder}
-          label={`Internal (${formatCount(internal.length)})`}
+          label={`Internal (${groupDigits(internal.length)})`}
           expanded={showInternal}
           onActivate={() => setShowInternal(!showInternal)}
         />

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
-import { formatCount, plural } from '../../lib/format.ts';
+import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { dismissExport, useExports } from './store.ts';
@@ -17,7 +17,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
         <Banner tone="info" message="Exporting…">
           <div className="actions">
             <span className="muted figures" aria-hidden>
-              {formatCount(rows)} of {plural(total, 'row')}
+              {groupDigits(rows)} of {counted(total, 'row')}
             </span>
             <progress aria-label="Export progress" value={rows} max={total} />
             <Button onClick={() => window.riffle.call('run.cancelExport', { runId: state.runId })}>
@@ -29,7 +29,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
     }
     case 'saved':
       return (
-        <Banner tone="good" message={`Exported ${plural(state.rows, 'row')} to ${state.path}`} onDismiss={dismiss} />
+        <Banner tone="good" message={`Exported ${counted(state.rows, 'row')} to ${state.path}`} onDismiss={dismiss} />
       );
     case 'cancelled':
       return <Banner tone="info" message="The export was cancelled, and no file was written." onDismiss={dismiss} />;

@@ -16,7 +16,7 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Row } from '../../../shared/result.ts';
-import { plural } from '../../lib/format.ts';
+import { counted } from '../../../shared/wording.ts';
 import { isShortcut } from '../../lib/shortcuts.ts';
 import { useCall } from '../../lib/use-call.ts';
 import { Banner } from '../../ui/banner.tsx';
@@ -140,7 +140,7 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
         />
         {newRows > 0 && (
           <Button className="new-rows figures" variant="primary" icon={ArrowDown} onClick={() => feed?.follow()}>
-            {plural(newRows, 'new row')}
+            {counted(newRows, 'new row')}
           </Button>
         )}
       </div>

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
 import type { Cell } from '../../../shared/cell.ts';
-import { formatCount, plural } from '../../lib/format.ts';
+import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { CopyButton } from '../values/copy-button.tsx';
 import { clipboardText, display } from '../values/display.ts';
@@ -26,7 +26,7 @@ export function ValueTree({ entries, depth = 0 }: { entries: readonly NotedEntry
       {entries.length > limit && (
         <li>
           <Button variant="quiet" onClick={() => setLimit(limit * 4)}>
-            Show more ({formatCount(entries.length - limit)} left)
+            Show more ({groupDigits(entries.length - limit)} left)
           </Button>
         </li>
       )}
@@ -45,7 +45,7 @@ function ValueNode({ name, cell, note, depth }: { name: string; cell: Cell; note
           <button type="button" className="value-branch" aria-expanded={open} onClick={() => setOpen(!open)}>
             <ChevronRight />
             <span className="value-name">{name}</span>
-            <span className="value-note">{plural(children.length, json?.startsWith('[') ? 'item' : 'field')}</span>
+            <span className="value-note">{counted(children.length, json?.startsWith('[') ? 'item' : 'field')}</span>
           </button>
         ) : (
           <>

@@ -1,6 +1,7 @@
 import { assertNever } from '../../../shared/errors.ts';
 import type { ReadRange } from '../../../shared/range.ts';
-import { formatCount, formatDuration, formatShortTime } from '../../lib/format.ts';
+import { groupDigits } from '../../../shared/wording.ts';
+import { formatDuration, formatShortTime } from '../../lib/format.ts';
 
 export function describeStart(from: ReadRange['from']): string {
   switch (from.kind) {
@@ -9,7 +10,7 @@ export function describeStart(from: ReadRange['from']): string {
     case 'end':
       return 'New records only';
     case 'newest':
-      return `Newest ${formatCount(from.count)}`;
+      return `Newest ${groupDigits(from.count)}`;
     case 'last':
       return `Last ${formatDuration(from.millis).replace(/^1 /, '')}`;
     case 'time':

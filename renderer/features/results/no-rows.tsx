@@ -1,7 +1,7 @@
 import { HardDriveDownload, Radio, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
-import { plural } from '../../lib/format.ts';
+import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { type Run, startRun } from '../runs/store.ts';
@@ -10,11 +10,12 @@ import { type Run, startRun } from '../runs/store.ts';
 export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
   const { phase, counts } = run.status;
   const coverage =
-    counts.read === 0 ? 'The range holds no records.' : `${plural(counts.read, 'record')} read, and none gave a row.`;
+    counts.read === 0 ? 'The range holds no records.' : `${counted(counts.read, 'record')} read, and none gave a row.`;
   switch (phase.kind) {
     case 'starting':
-    case 'waiting':
       return <LoadingState label="Connecting…" />;
+    case 'waiting':
+      return <LoadingState label="Waiting…" />;
     case 'reading':
       return <LoadingState label="Reading…" />;
     case 'live':
@@ -24,7 +25,7 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
         <EmptyState
           icon={SearchX}
           title="Stopped before the first row"
-          hint={`${plural(counts.read, 'record')} read.`}
+          hint={`${counted(counts.read, 'record')} read.`}
         />
       );
     case 'done':

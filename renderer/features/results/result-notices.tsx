@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ReadRange } from '../../../shared/range.ts';
-import { plural } from '../../lib/format.ts';
+import { counted } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
@@ -24,7 +24,7 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
       {shape?.kind === 'table' && from.kind === 'newest' && (
         <Banner
           tone="warning"
-          message={`This aggregate covers only the newest ${plural(from.count, 'record')}${to.kind === 'live' ? ' and those that arrived since' : ''}.`}
+          message={`This aggregate covers only the newest ${counted(from.count, 'record')}${to.kind === 'live' ? ' and those that arrived since' : ''}.`}
         >
           <Button onClick={runOnEverything}>Use everything</Button>
         </Banner>

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { QueryRequest, RunStatus } from '../../../shared/run.ts';
+import { noCounts, type QueryRequest, type RunStatus } from '../../../shared/run.ts';
 
 const ASK_ABOVE_BYTES = 1e9;
 
@@ -18,7 +18,7 @@ const STARTING: RunStatus = {
   generation: 0,
   columns: [],
   rowCount: 0,
-  counts: { read: 0, matched: 0, undecodable: 0, late: 0, failed: 0 },
+  counts: noCounts(),
   recordsPerSecond: 0,
   elapsedMs: 0,
   notices: [],

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RecordProblem } from '../../../shared/run.ts';
-import { formatCount, plural } from '../../lib/format.ts';
+import { counted, groupDigits } from '../../../shared/wording.ts';
 import { useCall } from '../../lib/use-call.ts';
 import { Modal } from '../../ui/modal.tsx';
 import { Segments } from '../../ui/segments.tsx';
@@ -53,7 +53,7 @@ function Problems({ problems, total }: { problems: readonly RecordProblem[]; tot
       </div>
       {total > problems.length && (
         <p className="muted">
-          The first {formatCount(problems.length)} of {plural(total, 'record')}.
+          The first {groupDigits(problems.length)} of {counted(total, 'record')}.
         </p>
       )}
     </>

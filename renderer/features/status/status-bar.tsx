@@ -1,7 +1,8 @@
 import './status.css';
 import { type ReactNode, useState } from 'react';
 import { isActive, type RecordProblem, type RunPhase } from '../../../shared/run.ts';
-import { formatCompact, formatCount, formatTime, plural, TIME_ZONE } from '../../lib/format.ts';
+import { counted, groupDigits } from '../../../shared/wording.ts';
+import { formatCompact, formatTime, TIME_ZONE } from '../../lib/format.ts';
 import { describeRange } from '../query/range-text.ts';
 import { type Run, useRun } from '../runs/store.ts';
 import { ProblemsDialog } from './problems-dialog.tsx';
@@ -49,7 +50,7 @@ function RunFigures({ run }: { run: Run }): ReactNode {
     );
   return (
     <>
-      <strong>{plural(rowCount, 'row')}</strong>
+      <strong>{counted(rowCount, 'row')}</strong>
       <span className="fill truncate">
         {isActive(phase)
           ? `${formatCompact(Math.round(recordsPerSecond))} records/s`
@@ -77,7 +78,7 @@ function RunFigures({ run }: { run: Run }): ReactNode {
 function Count({ count, label }: { count: number; label: string }): ReactNode {
   return (
     <span>
-      <strong>{formatCount(count)}</strong> {label}
+      <strong>{groupDigits(count)}</strong> {label}
     </span>
   );
 }

@@ -1,0 +1,9 @@
+/** "12,000", for a whole number. `toLocaleString` would load locale data, which takes longer than a small query. */
+export function groupDigits(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** "1 row", "2,500 rows". */
+export function counted(count: number, noun: string): string {
+  return `${groupDigits(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
