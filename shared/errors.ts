@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'INVALID_RANGE'
   | 'UNREACHABLE'
   | 'ADVERTISED_LISTENER'
+  | 'CLUSTER_CHANGED'
   | 'FORBIDDEN'
   | 'CORRUPT_DATA'
   | 'LARGE_READ'

@@ -3,6 +3,7 @@ import { createServer } from 'node:net';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { checkKafka } from './check.ts';
+import { Cluster } from './client/cluster.ts';
 import { API_VERSIONS, FETCH, listen, METADATA, startProxy } from './testing/proxy.ts';
 import { BROKER, kcat, numbered, openRead, readAll } from './testing/reading.ts';
 import { records, setUpJavaClient } from './testing/topics.ts';
@@ -49,6 +50,28 @@ describe('a read', () => {
     expect(cuts).toEqual([]);
     expect(values()).toEqual(lines);
     expect(waits[0]).toBe(`${proxy.address} closed the connection.`);
+    expect(waits.at(-1)).toBeUndefined();
+  });
+
+  it('fails, with no record of it, when its address comes to lead to another cluster', async () => {
+    const proxy = await startProxy();
+    const reading = await openRead(topic, { bootstrap: proxy.address, from: { kind: 'end' }, to: live });
+    await reading.untilCaughtUp();
+    const { clusterId } = await new Cluster(BROKER).metadata([], AbortSignal.timeout(5000));
+    proxy.onReply = (apiKey, frame) => {
+      if (apiKey === METADATA) frame.write('another', frame.indexOf(String(clusterId)));
+      return undefined;
+    };
+    proxy.dropAll();
+    proxy.fetchedBytes = 0;
+    await expect(reading.until()).rejects.toMatchObject({ code: 'CLUSTER_CHANGED' });
+    expect(proxy.fetchedBytes).toBe(0);
+  });
+
+  it('shows the progress and size of a slow search for the newest records', async () => {
+    const from = { kind: 'newest', count: 9000 } as const;
+    const { waits } = await openRead(topic, { from, maxBytesPerSecond: 1_000_000 });
+    expect(waits[0]).toMatch(/^Finding the newest 9,000 records: \d+% of about 2 MB\.$/);
     expect(waits.at(-1)).toBeUndefined();
   });
 

@@ -1,6 +1,7 @@
 import { type Address, formatAddress, parseBootstrap } from './address.ts';
+import type { BrokerConnection } from './broker-connection.ts';
 import { ConnectionPool } from './connection-pool.ts';
-import { NO_ERROR, TransientError, topicFailure, wrongAdvertisedListener } from './failures.ts';
+import { clusterChanged, NO_ERROR, TransientError, topicFailure, wrongAdvertisedListener } from './failures.ts';
 import { type Metadata, metadataRequest, type Request } from './requests.ts';
 import { anySignal } from './signals.ts';
 
@@ -20,6 +21,9 @@ export class Cluster {
   private readonly proven = new Map<string, Address>();
   private lastAnswered: Address | undefined;
   private clusterId: string | null = null;
+  private pinned = false;
+  /** Connections that are known to lead to the pinned cluster. */
+  private readonly checked = new WeakSet<BrokerConnection>();
 
   constructor(bootstrap: string) {
     this.bootstrap = bootstrap;
@@ -29,10 +33,16 @@ export class Cluster {
     return this.lastAnswered !== undefined;
   }
 
+  /** From now on, only the cluster that answered last will do: offsets have no meaning in another. */
+  pin(): void {
+    this.pinned = true;
+  }
+
   async metadata(topics: readonly string[] | 'all', signal: AbortSignal): Promise<Metadata> {
     const address = this.lastAnswered ?? (await this.findLiveAddress(signal));
     try {
       const metadata = await this.pool.send(address, metadataRequest(topics), signal);
+      if (this.pinned && metadata.clusterId !== this.clusterId) throw clusterChanged(address);
       this.clusterId = metadata.clusterId;
       this.lastAnswered = address;
       this.proven.set(formatAddress(address), address);
@@ -54,7 +64,15 @@ export class Cluster {
 
   async send<Reply>(broker: Broker, request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
     await this.prove(broker, signal);
-    return this.pool.send(broker.address, request, signal);
+    return this.pool.use(broker.address, signal, async (connection) => {
+      // An address may lead elsewhere at each reconnection, and a fetch's reply does not say who sent it.
+      if (!this.checked.has(connection)) {
+        const { clusterId } = await connection.send(metadataRequest([]), signal);
+        if (clusterId !== this.clusterId) throw clusterChanged(broker.address);
+        this.checked.add(connection);
+      }
+      return connection.send(request, signal);
+    });
   }
 
   /** Makes sure, once, that an advertised address leads to this cluster: "localhost:9092" may well be another. */

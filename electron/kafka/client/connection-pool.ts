@@ -15,13 +15,22 @@ interface IdleConnection {
 export class ConnectionPool {
   private readonly idle: IdleConnection[] = [];
 
-  async send<Reply>(address: Address, request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
+  send<Reply>(address: Address, request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
+    return this.use(address, signal, (connection) => connection.send(request, signal));
+  }
+
+  /** Lends one connection to `work`, and closes it if that fails. */
+  async use<Reply>(
+    address: Address,
+    signal: AbortSignal,
+    work: (connection: BrokerConnection) => Promise<Reply>,
+  ): Promise<Reply> {
     signal.throwIfAborted();
     const key = formatAddress(address);
     const reusable = this.idle.findLast((entry) => entry.key === key && !entry.connection.closed);
     const connection = reusable ? this.take(reusable) : new BrokerConnection(address);
     try {
-      const reply = await connection.send(request, signal);
+      const reply = await work(connection);
       signal.throwIfAborted();
       const expiry = setTimeout(() => this.take(entry).close(), IDLE_MILLIS);
       const entry: IdleConnection = { key, connection, expiry };

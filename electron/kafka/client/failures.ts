@@ -60,6 +60,13 @@ export function wrongAdvertisedListener(nodeId: number, address: Address, proble
   });
 }
 
+export function clusterChanged(address: Address): RiffleError {
+  const message = `${formatAddress(address)} now leads to another cluster, where this read's offsets mean nothing.`;
+  return new RiffleError('CLUSTER_CHANGED', message, {
+    hint: 'Check any port-forward or tunnel. Run again to read the cluster that is there now.',
+  });
+}
+
 /** What an error code in a topic's metadata means. */
 export function topicFailure(code: number, topic: string): RiffleError {
   if (code !== UNKNOWN_TOPIC_OR_PARTITION && code !== INVALID_TOPIC) return brokerFailure(code, `topic "${topic}"`);

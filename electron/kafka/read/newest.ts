@@ -1,3 +1,5 @@
+import { counted, groupDigits } from '../../../shared/wording.ts';
+import type { ReadListener } from '../../sources/source.ts';
 import { KafkaRead } from './kafka-read.ts';
 import { maxOffset, type PartitionSpan } from './span.ts';
 import type { TopicClient } from './topic-client.ts';
@@ -14,6 +16,33 @@ interface Tail {
 }
 
 const NONE_PAUSED: ReadonlySet<number> = new Set();
+/** A search that ends sooner says nothing. */
+const PROGRESS_MILLIS = 1000;
+
+/** The search downloads the records that it ranks, so a long one says how far it is and what it costs. */
+class SearchProgress {
+  private readonly listener: ReadListener | undefined;
+  private readonly count: number;
+  private dueAt = performance.now() + PROGRESS_MILLIS;
+  private told = false;
+
+  constructor(listener: ReadListener | undefined, count: number) {
+    this.listener = listener;
+    this.count = count;
+  }
+
+  update(read: KafkaRead): void {
+    if (performance.now() < this.dueAt) return;
+    this.dueAt = performance.now() + PROGRESS_MILLIS;
+    this.told = true;
+    const share = `${Math.floor(read.fraction() * 100)}% of about ${groupDigits(Math.ceil(read.estimatedBytes() / 1e6))} MB`;
+    this.listener?.waiting(`Finding the newest ${counted(this.count, 'record')}: ${share}.`);
+  }
+
+  end(): void {
+    if (this.told) this.listener?.waiting(undefined);
+  }
+}
 
 /**
  * Narrows the spans to the `count` records that one gets by walking back from their ends, always taking the latest of
@@ -30,6 +59,7 @@ export async function narrowToNewest(
   const filled = spans.filter(({ start, end }) => start < end).length;
   // A little over an even share, so that one round is usually enough.
   let step = BigInt(Math.min(count, Math.ceil((count / filled) * 1.25) + 16));
+  const progress = new SearchProgress(topic.context.listener, count);
   for (;;) {
     const taken = shareOut(tails, count);
     // A tail that was taken whole may have more to give.
@@ -37,12 +67,13 @@ export async function narrowToNewest(
       (tail) => taken(tail) === tail.ranks.length && taken(tail) < count && tail.scannedFrom > tail.span.start,
     );
     if (short.length === 0) {
+      progress.end();
       return tails.map((tail) => ({
         ...tail.span,
         start: tail.span.end - BigInt(tail.distances[taken(tail) - 1] ?? 0),
       }));
     }
-    await extend(topic, short, step);
+    await extend(topic, short, step, progress);
     step *= 2n;
   }
 }
@@ -63,7 +94,12 @@ function shareOut(tails: readonly Tail[], count: number): (tail: Tail) => number
 }
 
 /** Lists the records of `step` more offsets in each tail. */
-async function extend(topic: TopicClient, tails: readonly Tail[], step: bigint): Promise<void> {
+async function extend(
+  topic: TopicClient,
+  tails: readonly Tail[],
+  step: bigint,
+  progress: SearchProgress,
+): Promise<void> {
   const scans = tails.map((tail) => ({
     tail,
     partition: tail.span.partition,
@@ -75,6 +111,7 @@ async function extend(topic: TopicClient, tails: readonly Tail[], step: bigint):
   const byPartition = new Map(scans.map((scan) => [scan.partition, scan]));
   const read = new KafkaRead(topic, { spans: scans });
   for (let batches = await read.poll(NONE_PAUSED); batches; batches = await read.poll(NONE_PAUSED)) {
+    if (batches.length > 0) progress.update(read);
     for (const batch of batches) {
       const scan = byPartition.get(batch.partition);
       for (let index = 0; scan && index < batch.count; index++) {

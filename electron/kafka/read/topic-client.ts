@@ -34,6 +34,7 @@ export class TopicClient {
     if (!context.cluster.answering) await context.cluster.metadata([], context.signal);
     const topic = new TopicClient(context);
     await topic.persist(async () => {});
+    context.cluster.pin();
     return topic;
   }
 
