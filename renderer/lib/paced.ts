@@ -1,8 +1,8 @@
 /**
- * Makes a function that asks for `task` to run. Runs never overlap, rest `restMs` in between, and any number of
- * requests made meanwhile lead to one more run.
+ * Makes a function that asks for `task` to run. Runs never overlap, and any number of requests made meanwhile lead to
+ * one more run. `restMs` gives the pause after a run, from how long that run took.
  */
-export function paced(task: () => Promise<void>, restMs: number): () => void {
+export function paced(task: () => Promise<void>, restMs: (tookMs: number) => number): () => void {
   let running = false;
   let wanted = false;
   const drain = async (): Promise<void> => {
@@ -10,8 +10,9 @@ export function paced(task: () => Promise<void>, restMs: number): () => void {
     try {
       while (wanted) {
         wanted = false;
+        const startedAt = performance.now();
         await task();
-        await new Promise((resolve) => setTimeout(resolve, restMs));
+        await new Promise((resolve) => setTimeout(resolve, restMs(performance.now() - startedAt)));
       }
     } finally {
       running = false;

@@ -6,7 +6,14 @@ import type { Run } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { type Lines, toLines } from './series.ts';
 
-const REST_MS = 250;
+const MIN_REST_MS = 250;
+const MAX_REST_MS = 3000;
+const REST_PER_WORK = 9;
+
+/** The run reads nothing while it works out a chart, so one of many groups is asked for less often. */
+function restAfter(tookMs: number): number {
+  return Math.min(Math.max(tookMs * REST_PER_WORK, MIN_REST_MS), MAX_REST_MS);
+}
 
 interface ChartState {
   readonly chart?: Lines & Pick<ChartData, 'measure' | 'omitted'>;
@@ -31,7 +38,7 @@ export function useChartData(run: Run, advanceMs: number, measure: number | unde
           ? { chart: { ...reply.value, ...toLines(reply.value, advanceMs, chart?.lines ?? []) } }
           : { chart, error: reply.error },
       );
-    }, REST_MS);
+    }, restAfter);
     refresh.current();
     return () => {
       wanted = false;

@@ -39,7 +39,10 @@ export class RowFeed implements IDatasource {
   private selected?: LoadedRow;
 
   /** Call when the rows in view may be out of date. */
-  readonly refresh = paced(() => this.pull(), REST_MS);
+  readonly refresh = paced(
+    () => this.pull(),
+    () => REST_MS,
+  );
 
   constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, listener: FeedListener) {
     this.api = api;
