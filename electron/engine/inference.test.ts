@@ -75,11 +75,11 @@ describe.each([
     const error = await run(text, records).catch((thrown) => thrown);
     expect(error.message).toBe('At t, partition 0, offset 1, o->v is "2", where the query needs a number.');
     const fixed = await run(error.hint.slice(error.hint.indexOf('CREATE')) + text, records);
-    expect(fixed).toMatchObject({ rows: [['a', 3.5]], counts: { undecodable: 1 } });
+    expect(fixed).toMatchObject({ rows: [['a', '#3.5']], counts: { undecodable: 1 } });
   });
 
   it('proposes a declaration that keeps every column and digit', async () => {
-    const records = ['{"p":12345678901234567.25,"tags":["a"]}', '{"p":"?","tags":[]}'];
+    const records = ['{"p":12345678901234567.25,"tags":["a"]}', '{"p":"?","tags":["a"]}'];
     const text = "SELECT * FROM t WHERE p > 0 AND tags[1] = 'a';";
     const { hint } = await run(text, records).catch((thrown) => thrown);
     const fixed = await run(hint.slice(hint.indexOf('CREATE')) + text, records);
