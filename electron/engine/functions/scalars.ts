@@ -1,25 +1,25 @@
-import type { FunctionDeclaration, ScalarOverload } from '../../../shared/ksql/check/functions.ts';
-import { isNull, type Value } from '../../../shared/values/value.ts';
+import type { FunctionDeclaration } from '../../../shared/ksql/check/functions.ts';
+import { scalar } from './declare.ts';
 
-function scalar(name: string, ...overloads: ScalarOverload[]): FunctionDeclaration {
-  return { name, kind: 'scalar', overloads };
-}
-
-function firstPresent(...values: Value[]): Value {
-  return values.find((value) => !isNull(value)) ?? null;
-}
-
-export const SCALAR_FUNCTIONS: readonly FunctionDeclaration[] = [
-  scalar('COALESCE', { params: ['T'], variadic: true, returns: 'first', takesNulls: true, run: firstPresent }),
-  scalar('IFNULL', { params: ['T', 'T'], returns: 'first', takesNulls: true, run: firstPresent }),
-  scalar('CONCAT', {
-    params: ['STRING'],
-    variadic: true,
-    returns: 'STRING',
-    takesNulls: true,
-    run: (...texts: (string | null)[]) => texts.join(''),
+const TEXT_FUNCTIONS = [
+  scalar('CONCAT', 'Joins texts, leaving out NULLs.', ["CONCAT('a', NULL, 'b')", 'ab'], {
+    '(first STRING, ...others STRING) STRING': {
+      takesNulls: true,
+      run: (...texts: (string | null)[]) => texts.join(''),
+    },
   }),
-  scalar('LCASE', { params: ['STRING'], returns: 'STRING', run: (text: string) => text.toLowerCase() }),
-  scalar('UCASE', { params: ['STRING'], returns: 'STRING', run: (text: string) => text.toUpperCase() }),
-  scalar('LEN', { params: ['STRING'], returns: 'INT', run: (text: string) => text.length }),
+  scalar('LCASE', 'Turns text into lower case.', ["LCASE('Riffle')", 'riffle'], {
+    '(text STRING) STRING': (text: string) => text.toLowerCase(),
+  }),
+  scalar('UCASE', 'Turns text into upper case.', ["UCASE('Riffle')", 'RIFFLE'], {
+    '(text STRING) STRING': (text: string) => text.toUpperCase(),
+  }),
+  scalar('LEN', 'Counts the characters of a text.', ["LEN('Riffle')", '6'], {
+    '(text STRING) INT': (text: string) => text.length,
+  }),
 ];
+
+/** The functions on single values, by the heading that they are listed under. */
+export const SCALAR_FAMILIES: Readonly<Record<string, readonly FunctionDeclaration[]>> = {
+  Text: TEXT_FUNCTIONS,
+};
