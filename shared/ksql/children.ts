@@ -34,6 +34,14 @@ export function childrenOf(node: Expression): readonly Expression[] {
       return [node.operand, ...node.branches.flatMap(({ when, result }) => [when, result]), node.otherwise].filter(
         (child) => child !== undefined,
       );
+    case 'array':
+      return node.elements;
+    case 'map':
+      return node.entries.flatMap(({ key, value }) => [key, value]);
+    case 'struct':
+      return node.fields.map(({ value }) => value);
+    case 'lambda':
+      return [node.body];
     case 'call':
       return node.args;
     default:

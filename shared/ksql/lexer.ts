@@ -4,6 +4,7 @@ import {
   CONTEXTUAL_WORDS,
   RESERVED_WORDS,
   SIMPLE_TYPES,
+  STATEMENT_WORDS,
   TIME_UNITS,
   TYPE_CONSTRUCTORS,
 } from './words.ts';
@@ -11,7 +12,8 @@ import {
 type LexicalKind = 'quotedIdentifier' | 'string' | 'number' | 'operator' | 'punctuation' | 'comment' | 'invalid';
 
 export interface Lexeme {
-  readonly kind: LexicalKind | 'word';
+  /** A `template` is a variable, with any letters and other variables that touch it. */
+  readonly kind: LexicalKind | 'word' | 'template';
   readonly span: Span;
   /** A string, quoted name or comment that runs to the end of the text. */
   readonly unclosed?: true;
@@ -27,6 +29,7 @@ export interface Token {
 const VISIBLE = /\S/g;
 const WORD = /[\p{L}\d_][\p{L}\p{M}\p{Nd}_@]*/uy;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
+const TEMPLATE_PART = /\$\{[\p{L}\p{M}\p{Nd}_@]+\}[\p{L}\p{M}\p{Nd}_@]*/uy;
 const LINE_COMMENT = /--[^\r\n]*/y;
 const OPERATOR = /->|=>|:=|<>|[<>!]=|\|\||[-+*/%=<>]/y;
 const PUNCTUATION = '()[],.;';
@@ -55,6 +58,8 @@ function readLexeme(text: string, start: number): Lexeme {
   // The longer match wins, as in ksqlDB: `1e5` is a number and `1st` a name.
   const numberEnd = matchEnd(NUMBER, text, start);
   const wordEnd = matchEnd(WORD, text, start);
+  const templateEnd = repeatedEnd(TEMPLATE_PART, text, wordEnd);
+  if (templateEnd > wordEnd) return { kind: 'template', span: { start, end: templateEnd } };
   if (wordEnd > numberEnd) return { kind: 'word', span: { start, end: wordEnd } };
   if (numberEnd > start) return { kind: 'number', span: { start, end: numberEnd } };
 
@@ -71,6 +76,12 @@ function matchEnd(pattern: RegExp, text: string, start: number): number {
   return pattern.test(text) ? pattern.lastIndex : start;
 }
 
+function repeatedEnd(pattern: RegExp, text: string, start: number): number {
+  let end = start;
+  for (pattern.lastIndex = start; pattern.test(text); ) end = pattern.lastIndex;
+  return end;
+}
+
 /** A doubled quote stands for itself. */
 function quoteEnd(text: string, start: number): number | undefined {
   const quote = text.charAt(start);
@@ -85,29 +96,42 @@ function enclosed(kind: LexicalKind, text: string, start: number, end: number | 
     : { kind, span: { start, end } };
 }
 
-/** Whether the text, as it stands, is read as one word. */
+/** What the text is read as, if it is exactly one lexeme. */
+export function soleLexeme(text: string): Lexeme['kind'] | undefined {
+  const { kind, span, unclosed } = readLexeme(text, 0);
+  return span.end === text.length && !unclosed ? kind : undefined;
+}
+
 export function isWord(text: string): boolean {
-  const { kind, span } = readLexeme(text, 0);
-  return kind === 'word' && span.end === text.length;
+  return soleLexeme(text) === 'word';
 }
 
 const KEYWORDS = new Set<string>([...RESERVED_WORDS, ...CLAUSE_WORDS, ...CONTEXTUAL_WORDS]);
+const STATEMENT_KEYWORDS = new Set<string>(STATEMENT_WORDS);
 const TYPES = new Set<string>([...TYPE_CONSTRUCTORS, ...SIMPLE_TYPES.keys()]);
 
 /** Tokens for highlighting. Never throws: the text is usually half typed. */
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
   let previous = '';
+  let inQuery = false;
+  let depth = 0;
   for (const { kind, span } of scan(text)) {
-    const image = text.slice(span.start, span.end);
-    tokens.push({ kind: kind === 'word' ? wordKind(image.toUpperCase(), previous) : kind, span });
+    const image = text.slice(span.start, span.end).toUpperCase();
+    if (kind === 'word') tokens.push({ kind: wordKind(image, previous, !inQuery && depth === 0), span });
+    else tokens.push({ kind: kind === 'template' ? 'identifier' : kind, span });
     if (kind !== 'comment') previous = image;
+    if (image === 'SELECT') inQuery = true;
+    if (image === '(') depth++;
+    if (image === ')') depth--;
+    if (image === ';') [inQuery, depth] = [false, 0];
   }
   return tokens;
 }
 
-function wordKind(word: string, previous: string): TokenKind {
+function wordKind(word: string, previous: string, atStatementLevel: boolean): TokenKind {
   if (previous === '->' || previous === '.') return 'identifier';
+  if (atStatementLevel && STATEMENT_KEYWORDS.has(word)) return 'keyword';
   if (KEYWORDS.has(word) || (TIME_UNITS.has(word) && /^\d+$/.test(previous))) return 'keyword';
   return TYPES.has(word) ? 'type' : 'identifier';
 }

@@ -7,8 +7,13 @@ export function isBareName(name: string): boolean {
   return isWord(name) && !RESERVED.has(name.toUpperCase());
 }
 
+/** The text between two of the mark, which is doubled wherever the text holds it. */
+export function enquote(text: string, mark: string): string {
+  return mark + text.replaceAll(mark, mark + mark) + mark;
+}
+
 export function backquote(name: string): string {
-  return `\`${name.replaceAll('`', '``')}\``;
+  return enquote(name, '`');
 }
 
 /** The name as it can be typed anywhere in a query, with backquotes only where it needs them. */

@@ -10,13 +10,28 @@ function words<Text extends string>(text: Text): Split<Text>[] {
 export const RESERVED_WORDS = words('AND AS CASE DISTINCT ELSE FALSE FROM NOT NULL OR SELECT THEN TRUE WHEN WHERE');
 
 /** Names anywhere but straight after a source, where they go on with the query and are no alias. */
-export const CLAUSE_WORDS = words('CROSS EMIT FULL GROUP HAVING INNER JOIN LEFT LIMIT ORDER PARTITION RIGHT WINDOW');
+export const CLAUSE_WORDS = [
+  ...words('CROSS FULL INNER JOIN LEFT ON OUTER RIGHT WITHIN'),
+  ...words('EMIT GROUP HAVING LIMIT ORDER PARTITION WINDOW'),
+];
 
 /** Keywords only where the grammar asks for them. */
 export const CONTEXTUAL_WORDS = [
   ...words('BETWEEN CAST END ESCAPE IN IS LIKE'),
   ...words('ADVANCE BY CHANGES FINAL GRACE HOPPING PERIOD RETENTION SESSION SIZE TUMBLING'),
-  ...words('CREATE EXISTS IF KEY REPLACE STREAM WITH'),
+  ...words('EXISTS HEADER HEADERS IF KEY PRIMARY REPLACE WITH'),
+];
+
+export const VERBS = words('ALTER CREATE DEFINE DESCRIBE DROP EXPLAIN INSERT LIST SET SHOW UNDEFINE UNSET');
+
+/** What SHOW can list. */
+export const LISTINGS = words('STREAMS TABLES TOPICS TYPES FUNCTIONS QUERIES VARIABLES');
+
+/** Keywords only outside queries and brackets. Many are common names of fields. */
+export const STATEMENT_WORDS = [
+  ...VERBS,
+  ...LISTINGS,
+  ...words('ADD ALL COLUMN DELETE EXTENDED FUNCTION INTO SOURCE STREAM TABLE TOPIC TYPE VALUES'),
 ];
 
 export const TYPE_CONSTRUCTORS = words('ARRAY DECIMAL MAP STRUCT');

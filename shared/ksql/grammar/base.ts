@@ -11,7 +11,7 @@ import { LIMITS } from '../../limits.ts';
 import type { Identifier } from '../ast.ts';
 import { depthError } from './depth.ts';
 import { LazyLookahead } from './lookahead.ts';
-import { Name, SYMBOL, spanOf, unquote, VOCABULARY, WholeNumber } from './tokens.ts';
+import { Name, StringLiteral, SYMBOL, spanOf, unquote, VOCABULARY, WholeNumber } from './tokens.ts';
 
 /** A failure's message is only what was expected, in plain words; syntax-error.ts writes the sentence around it. */
 const expectations: IParserErrorMessageProvider = {
@@ -22,7 +22,7 @@ const expectations: IParserErrorMessageProvider = {
 };
 
 /**
- * What every layer of the grammar uses. The layers extend one another: types, expressions, queries, statements.
+ * What every layer of the grammar uses. The layers extend one another, from types up to statements.
  *
  * Chevrotain runs each rule once on dummy tokens to record it, so code that looks into a result goes in `ACTION`.
  * Lookahead is one token, which keeps start-up short; a `GATE` looks further where a keyword may also be a name.
@@ -70,6 +70,10 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
     return { text: quoted ? unquote(token) : token.image, quoted, span: spanOf(token) };
   }
 
+  protected string(index: number): string {
+    return unquote(this.consume(index, StringLiteral));
+  }
+
   protected wholeNumber(index: number): number {
     const token = this.consume(index, WholeNumber);
     const value = Number(token.image);
@@ -87,6 +91,17 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
     return this.option(index, () => this.consume(index, type)) !== undefined;
   }
 
+  /** Consumes one of the tokens, and gives its key. */
+  protected oneOf<Key extends string>(index: number, choices: Record<Key, TokenType>, expected: string): Key {
+    const alternatives = (Object.keys(choices) as Key[]).map((key) => ({
+      ALT: (): Key => {
+        this.consume(index, choices[key]);
+        return key;
+      },
+    }));
+    return this.or(index, { DEF: alternatives, ERR_MSG: expected });
+  }
+
   /** The body, if the token that opens it is next. */
   protected clause<Body>(index: number, opening: TokenType, body: () => Body): Body | undefined {
     return this.option(index, () => {
@@ -99,6 +114,14 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
   protected commaList<Item>(expected: string, item: () => Item): Item[] {
     const items: Item[] = [];
     this.AT_LEAST_ONE_SEP({ SEP: SYMBOL[','], DEF: () => items.push(item()), ERR_MSG: expected });
+    return items;
+  }
+
+  /** Any number of items with commas between, then the closing bracket. At most one such list to a rule. */
+  protected listUpTo<Item>(closing: TokenType, item: () => Item): Item[] {
+    const items: Item[] = [];
+    this.MANY_SEP({ SEP: SYMBOL[','], DEF: () => items.push(item()) });
+    this.CONSUME(closing, { ERR_MSG: items.length > 0 ? `"," or ${closing.name}` : closing.name });
     return items;
   }
 

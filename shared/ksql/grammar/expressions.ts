@@ -4,18 +4,7 @@ import type { ComparisonOperator, Expression } from '../ast.ts';
 import { foldConditions, foldValues, type Link, type Term } from './chains.ts';
 import { checkDepth, depthError } from './depth.ts';
 import { PrimaryGrammar } from './primaries.ts';
-import {
-  Comparison,
-  Connective,
-  KEYWORD,
-  Operator,
-  Sign,
-  StringLiteral,
-  SYMBOL,
-  spanOf,
-  unquote,
-  Word,
-} from './tokens.ts';
+import { Comparison, Connective, KEYWORD, Operator, Sign, SYMBOL, spanOf, Word, withMinus } from './tokens.ts';
 
 /** Operators, from the loosest to the tightest. */
 export abstract class ExpressionGrammar extends PrimaryGrammar {
@@ -32,7 +21,7 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
     });
   });
 
-  protected readonly expressionList = this.RULE('expressionList', (): Expression[] =>
+  private readonly expressionList = this.RULE('expressionList', (): Expression[] =>
     this.bracketedList('an expression', () => this.SUBRULE(this.expression)),
   );
 
@@ -108,7 +97,7 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
       const pattern = this.SUBRULE2(this.value);
       const escapeText = this.OPTION1(() => {
         this.CONSUME(KEYWORD.ESCAPE);
-        return unquote(this.CONSUME(StringLiteral));
+        return this.string(0);
       });
       return { kind: 'like', operand, negated, pattern, escape: escapeText, span: this.spanFrom(first) };
     };
@@ -141,8 +130,12 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
       this.CONSUME(SYMBOL[']']);
       return { kind: 'subscript', base: result, index, span: this.spanFrom(first) };
     };
-    this.MANY1(() => {
-      result = this.OR([{ ALT: field }, { ALT: subscript }]);
+    this.MANY1({
+      // `->*` belongs to the select item.
+      GATE: () => !(this.sees(1, SYMBOL['->']) && this.sees(2, SYMBOL['*'])),
+      DEF: () => {
+        result = this.OR([{ ALT: field }, { ALT: subscript }]);
+      },
     });
     return signs.reduceRight((operand, sign, index) => {
       if (sign.image === '+') return operand;
@@ -150,7 +143,7 @@ export abstract class ExpressionGrammar extends PrimaryGrammar {
       // A minus straight before a number is part of it, or the least BIGINT could not be written.
       const isDirect = index === signs.length - 1 && first === this.LA(0);
       return isDirect && operand.kind === 'number'
-        ? { kind: 'number', text: `-${operand.text}`, span }
+        ? { kind: 'number', text: withMinus(operand.text), span }
         : { kind: 'negate', operand, span };
     }, result);
   });

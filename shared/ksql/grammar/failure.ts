@@ -1,6 +1,6 @@
 import { type IToken, type TokenType, tokenMatcher } from 'chevrotain';
 import { RiffleError, type Span } from '../../errors.ts';
-import { Name, spanOf, Word } from './tokens.ts';
+import { KEYWORD, Name, SYMBOL, spanOf, Word } from './tokens.ts';
 
 export interface Input {
   readonly text: string;
@@ -46,4 +46,9 @@ export function is(token: IToken | undefined, ...types: TokenType[]): boolean {
 
 export function isReserved(token: IToken | undefined): boolean {
   return is(token, Word) && !is(token, Name);
+}
+
+/** Whether a SELECT came before the failure, with no `;` to end it. */
+export function followsQuery({ tokens, index, previous }: Failure): boolean {
+  return tokens.slice(0, index).some((token) => is(token, KEYWORD.SELECT)) && !is(previous, SYMBOL[';']);
 }

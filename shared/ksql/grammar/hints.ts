@@ -1,6 +1,7 @@
 import type { IToken, TokenType } from 'chevrotain';
 import { quoteIdentifier } from '../quoting.ts';
-import { type Failure, is, isReserved } from './failure.ts';
+import { VERBS } from '../words.ts';
+import { type Failure, followsQuery, is, isReserved } from './failure.ts';
 import { Comparison, KEYWORD, Name, StringLiteral, SYMBOL, unquote } from './tokens.ts';
 
 function bracketsBalance(tokens: readonly IToken[]): boolean {
@@ -9,9 +10,12 @@ function bracketsBalance(tokens: readonly IToken[]): boolean {
 }
 
 /** The next step for a failure that no diagnosis explains. */
-export function generalHint({ tokens, found, previous, expected, rule }: Failure): string | undefined {
-  if (rule === 'wholeStatement' && is(found, KEYWORD.SELECT, KEYWORD.CREATE)) {
-    return is(previous, SYMBOL[';']) ? 'Run them one at a time.' : 'End the statement before it with ";".';
+export function generalHint(failure: Failure): string | undefined {
+  const { tokens, found, previous, expected, rule } = failure;
+  if (rule === 'wholeStatement' && is(found, KEYWORD.SELECT, ...VERBS.map((verb) => KEYWORD[verb]))) {
+    if (is(previous, SYMBOL[';'])) return 'Run them one at a time.';
+    const mayLackAs = is(tokens[0], KEYWORD.CREATE) && is(found, KEYWORD.SELECT) && !followsQuery(failure);
+    return `End the statement before it with ";"${mayLackAs ? ', or put AS before SELECT' : ''}.`;
   }
   if (expected.endsWith('or FROM') && !tokens.some((token) => is(token, KEYWORD.FROM))) {
     return 'Say what to read: add FROM and the name of a topic.';
@@ -24,11 +28,18 @@ export function generalHint({ tokens, found, previous, expected, rule }: Failure
     return is(found, SYMBOL['=']) ? "Properties follow WITH, as in WITH (KAFKA_TOPIC='orders')." : undefined;
   }
   if (rule === 'matchTest' && is(found, KEYWORD.NULL)) return 'Write IS NOT NULL.';
-  if (rule === 'wholeStatement' && is(tokens[0], KEYWORD.SELECT) && !is(previous, SYMBOL[';'])) {
+  if (rule === 'wholeStatement' && followsQuery(failure)) {
+    if (is(found, KEYWORD.WITHIN)) return 'WITHIN comes before ON.';
     if (is(found, Comparison)) return 'Start conditions with WHERE, and join them with AND or OR.';
     if (is(found, Name) || found?.image === ':')
       return 'Text and times go in single quotes; conditions are joined by AND or OR.';
   }
+  if (rule === 'map' || rule === 'struct') return "Write MAP('a' := 1, 'b' := 2) or STRUCT(a := 1, b := 2).";
+  if (rule === 'define') return "A variable's value is always text: DEFINE size = '10';";
+  if (rule === 'set') return "Quote both the property and its value: SET 'auto.offset.reset' = 'earliest';";
+  if (rule === 'join') return 'A join reads LEFT JOIN b ON a.id = b.id. Two streams need WITHIN 1 HOUR before ON.';
+  if (rule === 'within') return 'Write WITHIN 1 HOUR, or WITHIN (1 HOUR, 2 HOURS) for before and after.';
+  if (rule === 'duration' && is(found, KEYWORD.SIZE)) return 'A session has only a gap: SESSION (5 MINUTES).';
   if (rule === 'duration') return 'Write a length of time as a whole number and a unit: 90 SECONDS, 7 DAYS.';
   if (rule === 'window' || rule === 'windowEnding') {
     return 'A full window reads HOPPING (SIZE 1 HOUR, ADVANCE BY 5 MINUTES, RETENTION 1 DAY, GRACE PERIOD 1 MINUTE). TUMBLING has no ADVANCE BY.';

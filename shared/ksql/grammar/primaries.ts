@@ -1,19 +1,10 @@
 import type { TokenType } from 'chevrotain';
-import type { Expression, Literal } from '../ast.ts';
-import { KEYWORD, NumberLiteral, opensClause, StringLiteral, SYMBOL, spanOf, unquote, Word } from './tokens.ts';
-import { TypeGrammar } from './types.ts';
-
-/** Each word makes a value when this bracket follows it, and is a name otherwise. */
-const CONSTRUCTOR_BRACKETS = new Map<TokenType, TokenType>([
-  [KEYWORD.ARRAY, SYMBOL['[']],
-  [KEYWORD.MAP, SYMBOL['(']],
-  [KEYWORD.STRUCT, SYMBOL['(']],
-]);
+import type { Expression, Identifier, Literal } from '../ast.ts';
+import { ConstructorGrammar } from './constructors.ts';
+import { KEYWORD, Name, NumberLiteral, opensClause, StringLiteral, SYMBOL, spanOf, unquote, Word } from './tokens.ts';
 
 /** The expressions that have no operator at their top: literals, columns, calls, CAST, CASE and brackets. */
-export abstract class PrimaryGrammar extends TypeGrammar {
-  protected abstract readonly expression: () => Expression;
-
+export abstract class PrimaryGrammar extends ConstructorGrammar {
   protected readonly primary = this.RULE(
     'primary',
     (): Expression =>
@@ -22,8 +13,12 @@ export abstract class PrimaryGrammar extends TypeGrammar {
           { ALT: () => this.SUBRULE(this.literal) },
           { ALT: () => this.SUBRULE(this.caseExpression) },
           { GATE: () => this.sees(2, SYMBOL['(']), ALT: () => this.SUBRULE(this.cast) },
-          { GATE: () => this.sees(2, SYMBOL['(']) && this.seesName(), ALT: () => this.SUBRULE(this.call) },
-          { GATE: () => this.seesName(), ALT: () => this.SUBRULE(this.column) },
+          { GATE: () => this.sees(2, SYMBOL['[']), ALT: () => this.SUBRULE(this.array) },
+          { GATE: () => this.sees(2, SYMBOL['(']), ALT: () => this.SUBRULE(this.map) },
+          { GATE: () => this.sees(2, SYMBOL['(']), ALT: () => this.SUBRULE(this.struct) },
+          { GATE: () => this.sees(2, StringLiteral), ALT: () => this.SUBRULE(this.decimal) },
+          { GATE: () => this.sees(2, SYMBOL['(']), ALT: () => this.SUBRULE(this.call) },
+          { GATE: () => !opensClause(this.LA(1), this.LA(2)), ALT: () => this.SUBRULE(this.column) },
           {
             ALT: () => {
               this.CONSUME(SYMBOL['(']);
@@ -66,13 +61,29 @@ export abstract class PrimaryGrammar extends TypeGrammar {
     const first = this.LA(1);
     const name = this.name(0, 'a function name');
     const args: Expression[] = [];
+    const argument = (): void => {
+      const start = this.LA(1);
+      const parameters = this.OPTION({ GATE: () => this.seesLambda(), DEF: () => this.SUBRULE(this.parameters) });
+      const body = this.SUBRULE(this.expression);
+      args.push(parameters ? { kind: 'lambda', parameters, body, span: this.spanFrom(start) } : body);
+    };
     this.CONSUME(SYMBOL['(']);
     this.OR([
       { ALT: () => this.CONSUME(SYMBOL['*']) },
-      { ALT: () => this.MANY_SEP({ SEP: SYMBOL[','], DEF: () => args.push(this.SUBRULE(this.expression)) }) },
+      { ALT: () => this.MANY_SEP({ SEP: SYMBOL[','], DEF: argument }) },
     ]);
     this.CONSUME(SYMBOL[')'], { ERR_MSG: args.length > 0 ? '"," or ")"' : '")"' });
     return { kind: 'call', name, args, span: this.spanFrom(first) };
+  });
+
+  /** `x =>` or `(k, v) =>` */
+  private readonly parameters = this.RULE('parameters', (): Identifier[] => {
+    const names = this.OR([
+      { ALT: () => [this.name(0, 'a name')] },
+      { ALT: () => this.bracketedList('a name', () => this.name(1, 'a name')) },
+    ]);
+    this.CONSUME(SYMBOL['=>']);
+    return names;
   });
 
   private readonly cast = this.RULE('cast', (): Expression => {
@@ -106,9 +117,10 @@ export abstract class PrimaryGrammar extends TypeGrammar {
     return { kind: 'case', operand, branches, otherwise, span: this.spanFrom(first) };
   });
 
-  /** Whether the next word, which could be a name, is one here. */
-  protected seesName(): boolean {
-    const [word, next] = [this.LA(1), this.LA(2)];
-    return !opensClause(word, next) && CONSTRUCTOR_BRACKETS.get(word.tokenType) !== next.tokenType;
+  private seesLambda(): boolean {
+    if (!this.sees(1, SYMBOL['('])) return this.sees(2, SYMBOL['=>']);
+    let distance = 2;
+    while (this.sees(distance, Name) || this.sees(distance, SYMBOL[','])) distance++;
+    return this.sees(distance, SYMBOL[')']) && this.sees(distance + 1, SYMBOL['=>']);
   }
 }

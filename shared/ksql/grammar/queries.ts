@@ -1,27 +1,41 @@
-import { EOF, type TokenType } from 'chevrotain';
-import type { Duration, Expression, Identifier, Relation, Select, SelectItem, TimeUnit, Window } from '../ast.ts';
-import { TIME_UNITS } from '../words.ts';
-import { ExpressionGrammar } from './expressions.ts';
-import { KEYWORD, Name, opensClause, SourceAlias, SYMBOL, Unit } from './tokens.ts';
+import { EOF, type IToken, type TokenType } from 'chevrotain';
+import { RiffleError } from '../../errors.ts';
+import type { Expression, Identifier, Join, Relation, Select, SelectItem } from '../ast.ts';
+import { PRECEDENCE, precedenceOf, VALUE_PRECEDENCE } from '../precedence.ts';
+import { KEYWORD, Name, opensClause, SourceAlias, SYMBOL } from './tokens.ts';
+import { WindowGrammar } from './windows.ts';
 
-const WINDOW_KINDS = [KEYWORD.TUMBLING, KEYWORD.HOPPING, KEYWORD.SESSION];
-
-export abstract class QueryGrammar extends ExpressionGrammar {
+export abstract class QueryGrammar extends WindowGrammar {
   protected readonly select = this.RULE('select', (): Select => {
     const first = this.CONSUME(KEYWORD.SELECT);
     const items = this.commaList('an expression or *', () => this.SUBRULE(this.selectItem));
     this.CONSUME(KEYWORD.FROM, { ERR_MSG: '"," or FROM' });
     const from = this.SUBRULE(this.relation);
+    const joins: Join[] = [];
+    this.MANY(() => joins.push(this.SUBRULE(this.join)));
     const window = this.OPTION(() => this.SUBRULE(this.window));
     const where = this.clause(1, KEYWORD.WHERE, () => this.SUBRULE(this.expression));
     const groupBy = this.clause(2, KEYWORD.GROUP, () => this.SUBRULE(this.keyList)) ?? [];
+    const partitionBy = this.clause(6, KEYWORD.PARTITION, () => this.SUBRULE1(this.keyList)) ?? [];
     const having = this.clause(3, KEYWORD.HAVING, () => this.SUBRULE1(this.expression));
-    const emit = this.clause(4, KEYWORD.EMIT, () => {
-      this.CONSUME(KEYWORD.CHANGES);
-      return 'changes' as const;
-    });
+    const emit = this.clause(4, KEYWORD.EMIT, () =>
+      this.oneOf(0, { changes: KEYWORD.CHANGES, final: KEYWORD.FINAL }, 'CHANGES or FINAL'),
+    );
     const limit = this.clause(5, KEYWORD.LIMIT, () => this.wholeNumber(0));
-    return { kind: 'select', items, from, window, where, groupBy, having, emit, limit, span: this.spanFrom(first) };
+    return {
+      kind: 'select',
+      items,
+      from,
+      joins,
+      window,
+      where,
+      groupBy,
+      partitionBy,
+      having,
+      emit,
+      limit,
+      span: this.spanFrom(first),
+    };
   });
 
   private readonly selectItem = this.RULE('selectItem', (): SelectItem => {
@@ -37,7 +51,13 @@ export abstract class QueryGrammar extends ExpressionGrammar {
     };
     const single = (): SelectItem => {
       const expression = this.SUBRULE(this.expression);
-      return { kind: 'single', expression, alias: this.alias(Name), span: this.spanFrom(first) };
+      const allFields = this.clause(2, SYMBOL['->'], (): SelectItem => {
+        this.requireBrackets(expression, PRECEDENCE.primary, first, 'before ->*', 'Write (expression)->*.');
+        this.CONSUME1(SYMBOL['*']);
+        return { kind: 'allFields', base: expression, span: this.spanFrom(first) };
+      });
+      const alias = this.alias(Name, !allFields);
+      return allFields ?? { kind: 'single', expression, alias, span: this.spanFrom(first) };
     };
     const seesAll = (): boolean =>
       this.sees(1, SYMBOL['*']) || (this.sees(2, SYMBOL['.']) && this.sees(3, SYMBOL['*']));
@@ -46,59 +66,24 @@ export abstract class QueryGrammar extends ExpressionGrammar {
 
   private readonly relation = this.RULE('relation', (): Relation => {
     const first = this.LA(1);
-    const name = this.name(0, 'the name of a topic or stream');
+    const name = this.name(0, 'the name of a topic, stream or table');
     return { kind: 'source', name, alias: this.alias(SourceAlias), span: this.spanFrom(first) };
   });
 
-  private readonly window = this.RULE('window', (): Window => {
-    const first = this.CONSUME(KEYWORD.WINDOW);
-    // ksqlDB lets a window have a name, and makes no use of it.
-    this.OPTION({ GATE: () => WINDOW_KINDS.includes(this.LA(2).tokenType), DEF: () => this.CONSUME(Name) });
-    const size = (index: number, kind: TokenType): Duration => {
-      this.consume(index, kind);
-      this.consume(index, SYMBOL['(']);
-      this.consume(index, KEYWORD.SIZE);
-      return this.subrule(index, this.duration);
-    };
-    const advance = (): Duration => {
-      this.CONSUME(SYMBOL[','], { ERR_MSG: '", ADVANCE BY" and a length of time' });
-      this.CONSUME(KEYWORD.ADVANCE, { ERR_MSG: 'ADVANCE BY' });
-      this.CONSUME(KEYWORD.BY);
-      return this.SUBRULE2(this.duration);
-    };
-    const shape = this.OR<{ size: Duration } & ({ kind: 'tumbling' } | { kind: 'hopping'; advance: Duration })>({
-      DEF: [
-        { ALT: () => ({ kind: 'tumbling', size: size(0, KEYWORD.TUMBLING) }) },
-        { ALT: () => ({ kind: 'hopping', size: size(1, KEYWORD.HOPPING), advance: advance() }) },
-      ],
-      ERR_MSG: 'TUMBLING or HOPPING',
-    });
-    return { ...shape, ...this.SUBRULE(this.windowEnding), span: this.spanFrom(first) };
-  });
-
-  private readonly windowEnding = this.RULE('windowEnding', (): Pick<Window, 'retention' | 'grace'> => {
-    const retention = this.OPTION({
-      GATE: () => this.sees(2, KEYWORD.RETENTION),
-      DEF: () => {
-        this.CONSUME(SYMBOL[',']);
-        this.CONSUME(KEYWORD.RETENTION);
-        return this.SUBRULE(this.duration);
-      },
-    });
-    const grace = this.clause(1, SYMBOL[','], () => {
-      this.CONSUME(KEYWORD.GRACE, { ERR_MSG: retention ? 'GRACE PERIOD' : 'RETENTION or GRACE PERIOD' });
-      this.CONSUME(KEYWORD.PERIOD);
-      return this.SUBRULE1(this.duration);
-    });
-    this.CONSUME(SYMBOL[')'], { ERR_MSG: grace ? '")"' : '"," or ")"' });
-    return { retention, grace };
-  });
-
-  private readonly duration = this.RULE('duration', (): Duration => {
+  private readonly join = this.RULE('join', (): Join => {
     const first = this.LA(1);
-    const amount = this.wholeNumber(0);
-    const { image } = this.CONSUME(Unit, { ERR_MSG: 'MILLISECONDS, SECONDS, MINUTES, HOURS or DAYS' });
-    return { amount, unit: TIME_UNITS.get(image.toUpperCase()) as TimeUnit, span: this.spanFrom(first) };
+    const type = this.OPTION(() => {
+      const { INNER, LEFT, RIGHT, FULL } = KEYWORD;
+      const side = this.oneOf(0, { INNER, LEFT, RIGHT, FULL }, 'JOIN');
+      this.OPTION1({ GATE: () => side !== 'INNER', DEF: () => this.CONSUME(KEYWORD.OUTER) });
+      return side;
+    });
+    this.CONSUME(KEYWORD.JOIN);
+    const right = this.SUBRULE(this.relation);
+    const within = this.OPTION2(() => this.SUBRULE(this.within));
+    this.CONSUME(KEYWORD.ON, { ERR_MSG: within ? 'ON' : 'WITHIN or ON' });
+    const on = this.SUBRULE(this.expression);
+    return { kind: 'join', type: type ?? 'INNER', right, within, on, span: this.spanFrom(first) };
   });
 
   /** `BY a, b` or `BY (a, b)`. */
@@ -106,21 +91,46 @@ export abstract class QueryGrammar extends ExpressionGrammar {
     this.CONSUME(KEYWORD.BY);
     return this.OR({
       DEF: [
-        { GATE: () => this.seesBracketedList(), ALT: () => this.SUBRULE(this.expressionList) },
-        { ALT: () => this.commaList('an expression', () => this.SUBRULE(this.expression)) },
+        { GATE: () => this.seesBracketedList(), ALT: () => this.SUBRULE(this.bracketedKeys) },
+        { ALT: () => this.commaList('an expression', () => this.SUBRULE(this.key)) },
       ],
       ERR_MSG: 'an expression',
     });
   });
 
+  private readonly bracketedKeys = this.RULE('bracketedKeys', (): Expression[] =>
+    this.bracketedList('an expression', () => this.SUBRULE(this.key)),
+  );
+
+  private readonly key = this.RULE('key', (): Expression => {
+    const first = this.LA(1);
+    const key = this.SUBRULE(this.expression);
+    this.requireBrackets(
+      key,
+      VALUE_PRECEDENCE,
+      first,
+      'to be a key',
+      'Separate keys with commas, or put the whole condition in brackets.',
+    );
+    return key;
+  });
+
+  /** Refuses an expression, begun at `first`, that stands bare though it binds less tightly than `least`. */
+  private requireBrackets(node: Expression, least: number, first: IToken, place: string, hint: string): void {
+    this.ACTION(() => {
+      if (precedenceOf(node) >= least || node.span.start > first.startOffset) return;
+      throw new RiffleError('SYNTAX', `This expression needs brackets ${place}.`, { hint, span: node.span });
+    });
+  }
+
   /** `withoutAs` is the kind of name that needs no AS before it. */
-  private alias(withoutAs: TokenType): Identifier | undefined {
+  private alias(withoutAs: TokenType, allowed = true): Identifier | undefined {
     const afterAs = (): Identifier => {
       this.CONSUME(KEYWORD.AS);
       return this.name(1, 'a name');
     };
     return this.OPTION1({
-      GATE: () => !opensClause(this.LA(1), this.LA(2)),
+      GATE: () => allowed && !opensClause(this.LA(1), this.LA(2)),
       DEF: () => this.OR1([{ ALT: afterAs }, { ALT: () => this.name(2, 'a name', withoutAs) }]),
     });
   }

@@ -14,7 +14,11 @@ export const SLIPS: readonly Slip[] = [
   },
   { phrases: ['= = =', '= ='], message: 'SQL compares with a single "=".', hint: 'Write a = b.' },
   { phrases: ['!= ='], message: 'SQL has no "!==".', hint: 'Write a != b.' },
-  { phrases: ['= <', '=>'], message: 'This comparison is written backwards.', hint: 'Write >= or <=.' },
+  {
+    phrases: ['= <', '=>'],
+    message: 'This comparison is written backwards.',
+    hint: 'Write >= or <=. A lambda can only be the argument of a function.',
+  },
   { phrases: ['& &'], message: 'SQL has no "&&".', hint: 'Write AND.' },
   { phrases: ['!'], message: 'SQL has no "!".', hint: 'Write NOT, or != to compare.' },
   { phrases: [': :'], message: 'ksqlDB has no "::".', hint: 'Write CAST(value AS type).' },
@@ -28,7 +32,7 @@ export const SLIPS: readonly Slip[] = [
   {
     phrases: ['COUNT ( DISTINCT'],
     message: 'ksqlDB has no COUNT(DISTINCT …).',
-    hint: 'GROUP BY the value to get one row for each.',
+    hint: 'Write COUNT_DISTINCT(value).',
   },
   {
     phrases: ['SELECT DISTINCT'],
@@ -44,7 +48,7 @@ export const SLIPS: readonly Slip[] = [
   {
     phrases: ['INTERVAL <string>', 'INTERVAL <number>'],
     message: 'ksqlDB has no INTERVAL.',
-    hint: 'ROWTIME is in milliseconds: subtract 3600000 for an hour.',
+    hint: 'Write TIMESTAMPSUB(HOURS, 1, value) or TIMESTAMPADD. ROWTIME is in milliseconds: subtract 3600000 for an hour.',
   },
   { phrases: ['ILIKE <string>'], message: 'ksqlDB has no ILIKE.', hint: "Write LCASE(value) LIKE 'pattern'." },
   {
@@ -52,15 +56,13 @@ export const SLIPS: readonly Slip[] = [
     message: 'A type cannot stand before a string.',
     hint: "Compare with the string itself, or write CAST('…' AS type).",
   },
-  {
-    phrases: ['PRIMARY KEY'],
-    message: 'Only a table has a PRIMARY KEY.',
-    hint: 'Mark the key column of a stream with KEY alone.',
-  },
   { phrases: ['( KEY )'], message: 'KEY takes no brackets.', hint: 'Write it after the type: id STRING KEY.' },
   {
-    phrases: ['STRING|VARCHAR|INT|INTEGER|BIGINT|DOUBLE|TIMESTAMP ( <number>'],
-    message: 'This type takes no length or precision.',
-    hint: 'Leave out the brackets.',
+    phrases: ['-> *'],
+    message: '->* can only end an item of the SELECT list.',
+    hint: 'Name one field: address->city.',
   },
+  { phrases: ['CROSS JOIN'], message: 'ksqlDB has no CROSS JOIN.', hint: 'Write JOIN … ON with an equality.' },
+  { phrases: ['OUTER JOIN'], message: 'An outer join needs a side.', hint: 'Write LEFT, RIGHT or FULL OUTER JOIN.' },
+  { phrases: ['USING ('], message: 'ksqlDB has no USING.', hint: 'Write ON a.id = b.id.' },
 ];

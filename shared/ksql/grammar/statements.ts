@@ -1,10 +1,14 @@
 import { EOF } from 'chevrotain';
-import type { ColumnDefinition, CreateStream, Expression, Identifier, Literal, Property, Statement } from '../ast.ts';
-import { QueryGrammar } from './queries.ts';
-import { KEYWORD, NumberLiteral, StringLiteral, SYMBOL, spanOf, unquote } from './tokens.ts';
+import { RiffleError } from '../../errors.ts';
+import type { CreateAs, Expression, Identifier, InsertSelect, InsertValues, Select, Statement } from '../ast.ts';
+import { LISTINGS } from '../words.ts';
+import { DefinitionGrammar } from './definitions.ts';
+import { KEYWORD, Name, SYMBOL, Word } from './tokens.ts';
+
+const { STREAMS, TABLES, TOPICS, TYPES, FUNCTIONS, QUERIES, VARIABLES } = KEYWORD;
 
 /** The whole grammar. */
-export class StatementGrammar extends QueryGrammar {
+export class StatementGrammar extends DefinitionGrammar {
   constructor({ skipValidations }: { skipValidations: boolean }) {
     super(skipValidations);
     this.performSelfAnalysis();
@@ -12,8 +16,20 @@ export class StatementGrammar extends QueryGrammar {
 
   readonly wholeStatement = this.RULE('wholeStatement', (): Statement => {
     const statement = this.OR<Statement>({
-      DEF: [{ ALT: () => this.SUBRULE(this.select) }, { ALT: () => this.SUBRULE(this.createStream) }],
-      ERR_MSG: 'SELECT or CREATE STREAM',
+      DEF: [
+        { ALT: () => this.SUBRULE(this.select) },
+        { GATE: () => this.sees(2, KEYWORD.TYPE), ALT: () => this.SUBRULE(this.createType) },
+        { ALT: () => this.SUBRULE(this.createSource) },
+        { ALT: () => this.SUBRULE(this.insert) },
+        { ALT: () => this.SUBRULE(this.alter) },
+        { ALT: () => this.SUBRULE(this.drop) },
+        { ALT: () => this.SUBRULE(this.show) },
+        { ALT: () => this.SUBRULE(this.describe) },
+        { ALT: () => this.SUBRULE(this.explain) },
+        { ALT: () => this.SUBRULE(this.define) },
+        { ALT: () => this.SUBRULE(this.set) },
+      ],
+      ERR_MSG: 'a statement, such as SELECT or CREATE',
     });
     const ended = this.accept(0, SYMBOL[';']);
     this.CONSUME(EOF, { ERR_MSG: ended ? 'only one statement' : 'the next clause or the end of the statement' });
@@ -26,56 +42,109 @@ export class StatementGrammar extends QueryGrammar {
     return expression;
   });
 
-  private readonly createStream = this.RULE('createStream', (): CreateStream => {
-    const first = this.CONSUME(KEYWORD.CREATE);
-    const orReplace = this.clause(0, KEYWORD.OR, () => this.CONSUME(KEYWORD.REPLACE)) !== undefined;
-    this.CONSUME(KEYWORD.STREAM);
-    const ifNotExists = this.OPTION1({
-      GATE: () => this.sees(2, KEYWORD.NOT),
-      DEF: () => [KEYWORD.IF, KEYWORD.NOT, KEYWORD.EXISTS].map((keyword) => this.CONSUME(keyword)),
-    });
-    const name = this.name(0, 'a name for the stream');
-    const columns = this.OPTION2(() => this.bracketedList('a column name', () => this.SUBRULE(this.columnDefinition)));
-    const properties = this.clause(3, KEYWORD.WITH, () => this.SUBRULE(this.properties));
-    return {
-      kind: 'createStream',
-      name,
-      orReplace,
-      ifNotExists: ifNotExists !== undefined,
-      columns: columns ?? [],
-      properties: properties ?? [],
-      span: this.spanFrom(first),
+  private readonly insert = this.RULE('insert', (): InsertSelect | InsertValues => {
+    const first = this.CONSUME(KEYWORD.INSERT);
+    this.CONSUME(KEYWORD.INTO);
+    const target = this.name(0, 'the name of a stream or table');
+    const fromQuery = (): InsertSelect => {
+      const properties = this.OPTION(() => this.SUBRULE(this.properties)) ?? [];
+      return { kind: 'insertSelect', target, properties, query: this.SUBRULE(this.select), span: this.spanFrom(first) };
     };
+    const fromValues = (): InsertValues => {
+      const columns = this.OPTION1(() => this.bracketedList('a column name', () => this.name(1, 'a column name')));
+      this.CONSUME(KEYWORD.VALUES);
+      const values = this.SUBRULE(this.values);
+      return { kind: 'insertValues', target, columns: columns ?? [], values, span: this.spanFrom(first) };
+    };
+    return this.OR<InsertSelect | InsertValues>({
+      DEF: [{ ALT: fromQuery }, { ALT: fromValues }],
+      ERR_MSG: 'VALUES or SELECT',
+    });
   });
 
-  private readonly columnDefinition = this.RULE('columnDefinition', (): ColumnDefinition => {
+  private readonly values = this.RULE('values', (): Expression[] => {
+    this.CONSUME(SYMBOL['(']);
+    return this.listUpTo(SYMBOL[')'], () => this.SUBRULE(this.expression));
+  });
+
+  private readonly show = this.RULE('show', (): Statement => {
     const first = this.LA(1);
-    const name = this.name(0, 'a column name');
-    return { name, type: this.SUBRULE(this.type), key: this.accept(0, KEYWORD.KEY), span: this.spanFrom(first) };
+    this.oneOf(0, { SHOW: KEYWORD.SHOW, LIST: KEYWORD.LIST }, 'SHOW');
+    this.OPTION({ GATE: () => this.sees(2, TOPICS), DEF: () => this.CONSUME(KEYWORD.ALL) });
+    const what = this.oneOf(
+      1,
+      { STREAMS, TABLES, TOPICS, TYPES, FUNCTIONS, QUERIES, VARIABLES },
+      `one of ${LISTINGS.join(', ')}`,
+    );
+    this.accept(1, KEYWORD.EXTENDED);
+    return { kind: 'show', what, span: this.spanFrom(first) };
   });
 
-  private readonly properties = this.RULE('properties', (): Property[] =>
-    this.bracketedList('a property name', () => this.SUBRULE(this.property)),
-  );
+  private readonly describe = this.RULE('describe', (): Statement => {
+    const first = this.CONSUME(KEYWORD.DESCRIBE);
+    const isFunction = this.OPTION({ GATE: () => this.sees(2, Name), DEF: () => this.CONSUME(KEYWORD.FUNCTION) });
+    const name = this.name(0, 'the name of a topic, stream or table');
+    this.accept(1, KEYWORD.EXTENDED);
+    const span = this.spanFrom(first);
+    if (isFunction) return { kind: 'describe', what: 'FUNCTION', name, span };
+    const word = name.quoted ? undefined : name.text.toUpperCase();
+    if (word === 'STREAMS' || word === 'TABLES') return { kind: 'show', what: word, span };
+    return { kind: 'describe', what: 'SOURCE', name, span };
+  });
 
-  private readonly property = this.RULE('property', (): Property => {
-    const nameInString = (): Identifier => {
-      const token = this.CONSUME(StringLiteral);
-      return { text: unquote(token), quoted: true, span: spanOf(token) };
-    };
-    const negativeNumber = (): Literal => {
-      const minus = this.CONSUME(SYMBOL['-']);
-      return { kind: 'number', text: `-${this.CONSUME(NumberLiteral).image}`, span: this.spanFrom(minus) };
-    };
-    const name = this.OR({
-      DEF: [{ ALT: () => this.name(0, 'a property name') }, { ALT: nameInString }],
-      ERR_MSG: 'a property name',
+  private readonly explain = this.RULE('explain', (): Statement => {
+    const first = this.CONSUME(KEYWORD.EXPLAIN);
+    const subject = this.OR<Statement | Identifier>({
+      DEF: [
+        { ALT: () => this.SUBRULE(this.select) },
+        { GATE: () => this.sees(2, Word), ALT: () => this.SUBRULE(this.createSource) },
+        { GATE: () => this.sees(2, Word), ALT: () => this.SUBRULE(this.insert) },
+        { ALT: () => this.name(0, 'a name') },
+      ],
+      ERR_MSG: 'a query, or the name of a stream or table',
     });
+    return this.ACTION(() => ({ kind: 'explain', subject: explainable(subject), span: this.spanFrom(first) }));
+  });
+
+  private readonly define = this.RULE('define', (): Statement => {
+    const first = this.LA(1);
+    const verb = this.oneOf(0, { DEFINE: KEYWORD.DEFINE, UNDEFINE: KEYWORD.UNDEFINE }, 'DEFINE');
+    const name = this.name(0, 'a name for the variable');
+    this.ACTION(() => {
+      if (name.quoted)
+        throw new RiffleError('SYNTAX', "A variable's name takes no quotes.", {
+          hint: 'Use letters, digits and _.',
+          span: name.span,
+        });
+    });
+    return { kind: 'define', name, value: this.assignedValue(verb === 'DEFINE'), span: this.spanFrom(first) };
+  });
+
+  private readonly set = this.RULE('set', (): Statement => {
+    const first = this.LA(1);
+    const verb = this.oneOf(0, { SET: KEYWORD.SET, UNSET: KEYWORD.UNSET }, 'SET');
+    const property = this.string(0);
+    return { kind: 'set', property, value: this.assignedValue(verb === 'SET'), span: this.spanFrom(first) };
+  });
+
+  /** `= 'value'`, after the verbs that take one. */
+  private assignedValue(wanted: boolean): string | undefined {
+    if (!wanted && !this.RECORDING_PHASE) return undefined;
     this.CONSUME(SYMBOL['=']);
-    const value = this.OR1({
-      DEF: [{ ALT: () => this.SUBRULE(this.literal) }, { ALT: negativeNumber }],
-      ERR_MSG: 'text in single quotes, a number, TRUE or FALSE',
-    });
-    return { name, value };
+    return this.string(1);
+  }
+}
+
+function explainable(subject: Statement | Identifier): Select | CreateAs | InsertSelect | Identifier {
+  if (
+    !('kind' in subject) ||
+    subject.kind === 'select' ||
+    subject.kind === 'createAs' ||
+    subject.kind === 'insertSelect'
+  )
+    return subject;
+  throw new RiffleError('SYNTAX', 'This statement has no query to explain.', {
+    hint: 'EXPLAIN takes a statement with a SELECT in it, or the name of a stream or table made by one.',
+    span: subject.span,
   });
 }

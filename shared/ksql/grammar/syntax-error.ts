@@ -2,7 +2,8 @@ import { EOF, type IRecognitionException, type IToken } from 'chevrotain';
 import { RiffleError } from '../../errors.ts';
 import { nearestName } from '../../suggest.ts';
 import { quoteIdentifier } from '../quoting.ts';
-import { type Failure, type Input, is, isReserved, mismatch } from './failure.ts';
+import { VERBS } from '../words.ts';
+import { type Failure, followsQuery, type Input, is, isReserved, mismatch } from './failure.ts';
 import { generalHint } from './hints.ts';
 import { findPhrase } from './phrases.ts';
 import { SLIPS } from './slips.ts';
@@ -41,8 +42,10 @@ const DIAGNOSES: readonly Diagnosis[] = [
   misspeltKeyword,
 ];
 
+const BEFORE_A_SOURCE = [KEYWORD.FROM, KEYWORD.JOIN, KEYWORD.STREAM, KEYWORD.TABLE, KEYWORD.INTO, KEYWORD.DESCRIBE];
+
 function unquotedTopic({ text, span, tokens, index, found }: Failure): RiffleError | undefined {
-  const keyword = tokens.findLastIndex((token, at) => at < index && is(token, KEYWORD.FROM, KEYWORD.STREAM));
+  const keyword = tokens.findLastIndex((token, at) => at < index && is(token, ...BEFORE_A_SOURCE));
   const first = tokens[keyword + 1];
   if (keyword < 0 || !first || !found || is(tokens[keyword - 1], KEYWORD.DISTINCT)) return undefined;
   const [name = ''] = /^[\p{L}\d_.-]*/u.exec(text.slice(first.startOffset, span.end)) ?? [];
@@ -63,19 +66,16 @@ function knownSlip({ tokens, index }: Failure): RiffleError | undefined {
 }
 
 function unsupported({ tokens, index }: Failure): RiffleError | undefined {
-  for (const [construct, ...phrases] of UNSUPPORTED) {
+  for (const { construct, phrases, hint } of UNSUPPORTED) {
     const span = findPhrase(phrases, tokens, index);
-    if (span) {
-      const hint = 'Riffle runs CREATE STREAM, and SELECT on one source with filters, groups and windows.';
-      return new RiffleError('UNSUPPORTED', `Riffle does not support ${construct} yet.`, { hint, span });
-    }
+    if (span) return new RiffleError('UNSUPPORTED', `Riffle does not support ${construct}.`, { hint, span });
   }
   return undefined;
 }
 
 const AFTER_A_NAME = [
   ...[Comparison, Operator, Connective, KEYWORD.FROM, KEYWORD.AS, KEYWORD.IS],
-  ...[SYMBOL[','], SYMBOL[')'], SYMBOL['.'], SYMBOL['->'], SYMBOL['[']],
+  ...[SYMBOL[','], SYMBOL[')'], SYMBOL['.'], SYMBOL['->'], SYMBOL['['], SYMBOL[':='], SYMBOL['=>']],
 ];
 
 function reservedWord({ found, previous, next, expected }: Failure): RiffleError | undefined {
@@ -101,12 +101,15 @@ function reservedWord({ found, previous, next, expected }: Failure): RiffleError
 }
 
 function startsClause({ found, next }: Failure): boolean {
-  return is(found, KEYWORD.FROM, KEYWORD.WHERE, KEYWORD.HAVING) || (!!found && !!next && opensClause(found, next));
+  return (
+    is(found, KEYWORD.FROM, KEYWORD.JOIN, KEYWORD.WHERE, KEYWORD.HAVING) ||
+    (!!found && !!next && opensClause(found, next))
+  );
 }
 
 function trailingComma(failure: Failure): RiffleError | undefined {
   const { found, previous } = failure;
-  const listEnded = !found || startsClause(failure) || is(found, SYMBOL[')'], SYMBOL['>'], SYMBOL[';']);
+  const listEnded = !found || startsClause(failure) || is(found, SYMBOL[')'], SYMBOL[']'], SYMBOL['>'], SYMBOL[';']);
   if (!previous || !is(previous, SYMBOL[',']) || !listEnded) return undefined;
   return new RiffleError('SYNTAX', 'This comma has nothing after it.', {
     hint: 'Remove it, or add the missing item.',
@@ -117,16 +120,16 @@ function trailingComma(failure: Failure): RiffleError | undefined {
 function misplacedClause(failure: Failure): RiffleError | undefined {
   const { found, previous, rule } = failure;
   if (rule !== 'wholeStatement' || !found || !previous || !startsClause(failure)) return undefined;
-  if (!is(failure.tokens[0], KEYWORD.SELECT) || is(previous, SYMBOL[';'])) return undefined;
-  const clause = is(found, KEYWORD.GROUP) ? 'GROUP BY' : found.image.toUpperCase();
+  if (!followsQuery(failure)) return undefined;
+  const clause = found.image.toUpperCase() + (is(found, KEYWORD.GROUP, KEYWORD.PARTITION) ? ' BY' : '');
   return new RiffleError('SYNTAX', `${clause} is out of place.`, {
-    hint: 'Each clause comes once, in this order: SELECT, FROM, WINDOW, WHERE, GROUP BY, HAVING, EMIT CHANGES, LIMIT.',
+    hint: 'Clauses come in this order: SELECT, FROM, JOIN, WINDOW, WHERE, GROUP BY, PARTITION BY, HAVING, EMIT, LIMIT.',
     span: spanOf(found),
   });
 }
 
 const OPERATOR_WORDS = ['AND', 'BETWEEN', 'LIKE', 'NOT'];
-const LATER_CLAUSES = ['WINDOW', 'WHERE', 'GROUP', 'HAVING', 'EMIT', 'LIMIT', 'WITH'];
+const LATER_CLAUSES = ['JOIN', 'WINDOW', 'WHERE', 'GROUP', 'PARTITION', 'HAVING', 'EMIT', 'LIMIT', 'WITH'];
 
 function misspeltKeyword(failure: Failure): RiffleError | undefined {
   const { found, previous, tokens, index, expected, rule } = failure;
@@ -134,10 +137,13 @@ function misspeltKeyword(failure: Failure): RiffleError | undefined {
   const keywords = [...(expected.match(/\b[A-Z]{2,}\b/g) ?? []), ...(atClause ? LATER_CLAUSES : [])];
   // In `FROM t WHER x`, the slip passes for an alias and the grammar fails one token later.
   const beforePrevious = tokens[index - 2];
-  const mayBeAlias = (atClause || rule === 'select') && !isReserved(beforePrevious) && !is(beforePrevious, SYMBOL[',']);
+  const mayBeAlias =
+    (atClause || rule === 'select' || rule === 'join') &&
+    !isReserved(beforePrevious) &&
+    !is(beforePrevious, SYMBOL[',']);
   for (const suspect of mayBeAlias ? [previous, found] : [found]) {
     if (!suspect || !is(suspect, Name) || suspect.image.toUpperCase() in KEYWORD) continue;
-    const keyword = nearestKeyword(suspect.image, [...keywords, ...(index > 0 ? OPERATOR_WORDS : [])]);
+    const keyword = nearestKeyword(suspect.image, [...keywords, ...(index > 0 ? OPERATOR_WORDS : VERBS)]);
     if (keyword) return mismatch({ ...failure, found: suspect }, `Did you mean ${keyword}?`);
   }
   return undefined;

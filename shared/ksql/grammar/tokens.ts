@@ -1,7 +1,16 @@
 import { createToken, createTokenInstance, type IToken, type TokenType } from 'chevrotain';
 import { RiffleError, type Span } from '../../errors.ts';
 import { type Lexeme, scan } from '../lexer.ts';
-import { CLAUSE_WORDS, CONTEXTUAL_WORDS, RESERVED_WORDS, TIME_UNITS, TYPE_CONSTRUCTORS } from '../words.ts';
+import type { Variables } from '../variables.ts';
+import {
+  CLAUSE_WORDS,
+  CONTEXTUAL_WORDS,
+  RESERVED_WORDS,
+  STATEMENT_WORDS,
+  TIME_UNITS,
+  TYPE_CONSTRUCTORS,
+} from '../words.ts';
+import { type Substituted, Substitution } from './substitution.ts';
 
 export const VOCABULARY: TokenType[] = [];
 
@@ -51,11 +60,11 @@ const Invalid = define('a stray character');
 export const KEYWORD = {
   ...defineAll(RESERVED_WORDS, (word) => define(word, Word, ...(word === 'AND' || word === 'OR' ? [Connective] : []))),
   ...defineAll(CLAUSE_WORDS, (word) => define(word, Name)),
-  ...defineAll([...CONTEXTUAL_WORDS, ...TYPE_CONSTRUCTORS], (word) => define(word, SourceAlias)),
+  ...defineAll([...CONTEXTUAL_WORDS, ...STATEMENT_WORDS, ...TYPE_CONSTRUCTORS], (word) => define(word, SourceAlias)),
 };
 
 export const SYMBOL = {
-  ...symbols(['(', ')', '[', ']', ',', '.', ';', '->']),
+  ...symbols(['(', ')', '[', ']', ',', '.', ';', '->', '=>', ':=']),
   ...symbols(['=', '!=', '<>', '<', '<=', '>', '>='], Comparison),
   ...symbols(['+', '-'], Sign),
   ...symbols(['*', '/', '%', '||'], Operator),
@@ -67,21 +76,31 @@ const FIXED_TOKENS = new Map<string, TokenType>([
 ]);
 
 /** The lexer's output as the grammar reads it. A stray character stays in, so the first fault is the one reported. */
-export function readTokens(text: string, within: Span): IToken[] {
+export function readTokens(text: string, within: Span, variables: Variables): IToken[] {
+  const substitution = new Substitution(variables);
   const tokens: IToken[] = [];
   for (const lexeme of scan(text, within)) {
     const { start, end } = lexeme.span;
     const image = text.slice(start, end);
     if (lexeme.unclosed) throw unclosedError(lexeme, image);
     if (lexeme.kind === 'comment') continue;
-    tokens.push(createTokenInstance(tokenType(lexeme, image), image, start, end - 1, 0, 0, 0, 0));
+    const token = resolve(lexeme, image, substitution);
+    tokens.push(createTokenInstance(tokenType(token.kind, token.image), token.image, start, end - 1, 0, 0, 0, 0));
   }
   return tokens;
 }
 
-function tokenType({ kind }: Lexeme, image: string): TokenType {
+type Kind = Lexeme['kind'] | Substituted['kind'];
+
+function resolve({ kind, span }: Lexeme, image: string, substitution: Substitution): { kind: Kind; image: string } {
+  if (kind === 'template') return substitution.template(image, span);
+  const isQuoted = kind === 'string' || kind === 'quotedIdentifier';
+  return { kind, image: isQuoted ? substitution.inQuotes(image, span) : image };
+}
+
+function tokenType(kind: Kind, image: string): TokenType {
   if (kind === 'string') return StringLiteral;
-  if (kind === 'quotedIdentifier') return PlainName;
+  if (kind === 'quotedIdentifier' || kind === 'name') return PlainName;
   if (kind === 'number') return /^\d+$/.test(image) ? WholeNumber : NumberLiteral;
   return FIXED_TOKENS.get(image.toUpperCase()) ?? (kind === 'word' ? PlainName : Invalid);
 }
@@ -99,12 +118,17 @@ function unclosedError({ kind, span: { start } }: Lexeme, image: string): Riffle
 }
 
 export function spanOf(first: IToken, last: IToken = first): Span {
-  return { start: first.startOffset, end: last.startOffset + last.image.length };
+  return { start: first.startOffset, end: (last.endOffset ?? last.startOffset) + 1 };
 }
 
 export function unquote({ image }: IToken): string {
   const quote = image.charAt(0);
   return image.slice(1, -1).replaceAll(quote + quote, quote);
+}
+
+/** A number's text with a minus before it. One from a variable may have a minus already. */
+export function withMinus(number: string): string {
+  return number.startsWith('-') ? number.slice(1) : `-${number}`;
 }
 
 const CLAUSE_OPENINGS = new Map<TokenType, TokenType[]>([

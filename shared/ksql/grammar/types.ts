@@ -1,44 +1,48 @@
 import { RiffleError } from '../../errors.ts';
 import { LIMITS, limitError } from '../../limits.ts';
-import { didYouMean } from '../../suggest.ts';
-import type { SqlType, StructField } from '../../types.ts';
-import { canonicalName, type Identifier } from '../ast.ts';
-import { SIMPLE_TYPES, TYPE_CONSTRUCTORS } from '../words.ts';
+import { canonicalName, type Identifier, type WrittenType } from '../ast.ts';
+import { SIMPLE_TYPES } from '../words.ts';
 import { BaseGrammar } from './base.ts';
-import { KEYWORD, SYMBOL } from './tokens.ts';
+import { KEYWORD, SYMBOL, WholeNumber } from './tokens.ts';
 
-/** What other languages call ksqlDB's types. */
-const FOREIGN_TYPES = new Map(
-  Object.entries({
-    BOOL: 'BOOLEAN',
-    DATETIME: 'TIMESTAMP',
-    FLOAT: 'DOUBLE',
-    LONG: 'BIGINT',
-    NUMERIC: 'DECIMAL',
-    REAL: 'DOUBLE',
-    SMALLINT: 'INT',
-    TEXT: 'STRING',
-  }),
-);
+interface WrittenField {
+  readonly name: string;
+  readonly type: WrittenType;
+}
 
 export abstract class TypeGrammar extends BaseGrammar {
-  protected readonly type: () => SqlType = this.RULE('type', () => {
+  protected readonly type: () => WrittenType = this.RULE('type', () => {
     this.descend();
-    const type = this.OR<SqlType>({
+    const type = this.OR<WrittenType>({
       DEF: [
         { ALT: () => this.SUBRULE(this.arrayType) },
         { ALT: () => this.SUBRULE(this.mapType) },
         { ALT: () => this.SUBRULE(this.structType) },
         { ALT: () => this.SUBRULE(this.decimalType) },
-        { ALT: () => this.SUBRULE(this.simpleType), IGNORE_AMBIGUITIES: true },
+        { ALT: () => this.SUBRULE(this.namedType), IGNORE_AMBIGUITIES: true },
       ],
       ERR_MSG: 'a type',
     });
+    const whole = this.SUBRULE(this.arraySuffix, { ARGS: [type] });
     this.ascend();
-    return type;
+    return whole;
   });
 
-  private readonly arrayType = this.RULE('arrayType', (): SqlType => {
+  /** `INT ARRAY` is `ARRAY<INT>`. */
+  private readonly arraySuffix: (element: WrittenType) => WrittenType = this.RULE(
+    'arraySuffix',
+    (element: WrittenType) => {
+      const array = this.clause(0, KEYWORD.ARRAY, () => {
+        this.descend();
+        const type = this.SUBRULE(this.arraySuffix, { ARGS: [{ kind: 'ARRAY', element }] });
+        this.ascend();
+        return type;
+      });
+      return array ?? element;
+    },
+  );
+
+  private readonly arrayType = this.RULE('arrayType', (): WrittenType => {
     this.CONSUME(KEYWORD.ARRAY);
     this.CONSUME(SYMBOL['<'], { ERR_MSG: 'an element type, as in ARRAY<STRING>' });
     const element = this.SUBRULE(this.type);
@@ -46,7 +50,7 @@ export abstract class TypeGrammar extends BaseGrammar {
     return { kind: 'ARRAY', element };
   });
 
-  private readonly mapType = this.RULE('mapType', (): SqlType => {
+  private readonly mapType = this.RULE('mapType', (): WrittenType => {
     this.CONSUME(KEYWORD.MAP);
     this.CONSUME(SYMBOL['<'], { ERR_MSG: 'key and value types, as in MAP<STRING, INT>' });
     const key = this.SUBRULE(this.type);
@@ -56,8 +60,8 @@ export abstract class TypeGrammar extends BaseGrammar {
     return { kind: 'MAP', key, value };
   });
 
-  private readonly structType = this.RULE('structType', (): SqlType => {
-    const fields = new Map<string, StructField>();
+  private readonly structType = this.RULE('structType', (): WrittenType => {
+    const fields = new Map<string, WrittenField>();
     const field = (): void => {
       const name = this.name(0, 'a field name');
       const type = this.SUBRULE(this.type);
@@ -80,7 +84,7 @@ export abstract class TypeGrammar extends BaseGrammar {
     return { kind: 'STRUCT', fields: [...fields.values()] };
   });
 
-  private readonly decimalType = this.RULE('decimalType', (): SqlType => {
+  private readonly decimalType = this.RULE('decimalType', (): WrittenType => {
     const first = this.CONSUME(KEYWORD.DECIMAL);
     this.CONSUME(SYMBOL['('], { ERR_MSG: 'a precision and a scale, as in DECIMAL(10, 2)' });
     const precision = this.wholeNumber(0);
@@ -98,34 +102,25 @@ export abstract class TypeGrammar extends BaseGrammar {
     return { kind: 'DECIMAL', digits: { precision, scale } };
   });
 
-  private readonly simpleType = this.RULE('simpleType', (): SqlType => {
+  private readonly namedType = this.RULE('namedType', (): WrittenType => {
     const name = this.name(0, 'a type');
-    const type = this.ACTION(() => simpleType(name));
-    // ksqlDB describes a string column as VARCHAR(STRING), and takes that back.
+    // ksqlDB reads VARCHAR(STRING) and VARCHAR(10), and makes no use of what is in the brackets.
     this.OPTION({
-      GATE: () => canonicalName(name) === 'VARCHAR' && this.LA(2).image.toUpperCase() === 'STRING',
-      DEF: () => {
-        this.CONSUME(SYMBOL['(']);
-        this.name(1, 'STRING');
-        this.CONSUME(SYMBOL[')']);
-      },
+      GATE: () => this.sees(2, WholeNumber) || this.LA(2).image.toUpperCase() === 'STRING',
+      DEF: () =>
+        this.bracketedList('a whole number', () =>
+          this.OR({
+            DEF: [{ ALT: () => this.CONSUME(WholeNumber) }, { ALT: () => this.name(1, 'STRING') }],
+            ERR_MSG: 'a whole number',
+          }),
+        ),
     });
-    return type;
+    const kind = SIMPLE_TYPES.get(canonicalName(name));
+    return kind ? { kind } : { kind: 'NAMED', name };
   });
 }
 
-function simpleType(name: Identifier): SqlType {
-  const kind = SIMPLE_TYPES.get(canonicalName(name));
-  if (kind) return { kind };
-  const known = [...SIMPLE_TYPES.keys(), ...TYPE_CONSTRUCTORS];
-  throw new RiffleError('SYNTAX', `There is no type "${name.text}".`, {
-    hint:
-      didYouMean(FOREIGN_TYPES.get(canonicalName(name)) ?? name.text, known) ?? `The types are ${known.join(', ')}.`,
-    span: name.span,
-  });
-}
-
-function addField(fields: Map<string, StructField>, identifier: Identifier, type: SqlType): void {
+function addField(fields: Map<string, WrittenField>, identifier: Identifier, type: WrittenType): void {
   const name = canonicalName(identifier);
   if (fields.has(name)) {
     throw new RiffleError('INVALID_QUERY', `This STRUCT has two fields named "${identifier.text}".`, {

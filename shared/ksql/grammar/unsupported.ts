@@ -1,23 +1,37 @@
-/** ksqlDB's syntax that the grammar lacks: what to call it, then the phrases that give it away (see `findPhrase`). */
-export const UNSUPPORTED: readonly (readonly [construct: string, ...phrases: string[]])[] = [
-  ['JOIN', 'LEFT|RIGHT|FULL OUTER JOIN', 'INNER|LEFT|RIGHT|FULL JOIN', 'JOIN'],
-  ['SESSION windows', 'SESSION ('],
-  ['EMIT FINAL', 'EMIT FINAL'],
-  ['PARTITION BY', 'PARTITION BY'],
-  ['CREATE TABLE', '^CREATE TABLE', '^CREATE OR REPLACE TABLE'],
-  ['CREATE SOURCE', '^CREATE SOURCE STREAM|TABLE', '^CREATE OR REPLACE SOURCE'],
-  ['CREATE TYPE', '^CREATE TYPE'],
-  ['connectors', '^CREATE SOURCE|SINK CONNECTOR'],
-  ['CREATE … AS SELECT', 'AS SELECT'],
-  ['header columns', 'HEADERS ,|)', 'HEADER ( <string> )'],
-  ['lambdas', ', _ , _ ) =>', ', _ ) =>', '( _ ) =>', ', _ =>'],
-  ['the ARRAY[…] constructor', 'ARRAY ['],
-  ['the MAP(…) constructor', 'MAP ('],
-  ['the STRUCT(…) constructor', 'STRUCT ('],
-  ['->*', '-> *'],
-  ['AT TIME ZONE', 'AT TIME ZONE'],
-  ['variables', '$ { _ }', '^DEFINE|UNDEFINE'],
-  ...'ALTER ASSERT DESCRIBE DROP EXPLAIN INSERT LIST PAUSE PRINT RESUME RUN SET SHOW TERMINATE UNSET'
-    .split(' ')
-    .map((verb) => [`${verb} statements`, `^${verb}`] as const),
+interface Unsupported {
+  readonly construct: string;
+  /** See `findPhrase`. */
+  readonly phrases: readonly string[];
+  readonly hint: string;
+}
+
+/** ksqlDB's syntax that Riffle leaves out. Most of it manages a server. */
+export const UNSUPPORTED: readonly Unsupported[] = [
+  {
+    construct: 'connectors',
+    phrases: [
+      '^CREATE|SHOW|LIST SOURCE|SINK CONNECTOR|CONNECTORS',
+      '^CREATE|DROP|SHOW|LIST CONNECTOR|CONNECTORS',
+      '^DESCRIBE CONNECTOR _',
+    ],
+    hint: 'Manage them in Kafka Connect. Riffle can read the topics that they write.',
+  },
+  { construct: 'ASSERT', phrases: ['^ASSERT'], hint: "To check a query's output, use riffle test." },
+  { construct: 'PRINT', phrases: ['^PRINT'], hint: 'A topic can be read as it is: SELECT * FROM orders EMIT CHANGES;' },
+  { construct: 'RUN SCRIPT', phrases: ['^RUN SCRIPT'], hint: "Run the script's statements themselves." },
+  {
+    construct: 'TERMINATE, PAUSE or RESUME',
+    phrases: ['^TERMINATE|PAUSE|RESUME'],
+    hint: 'No query runs in the background. Stop one where you started it.',
+  },
+  {
+    construct: 'server properties',
+    phrases: ['^SHOW|LIST PROPERTIES', '^ALTER SYSTEM'],
+    hint: 'Queries run inside Riffle, so there is no server to configure.',
+  },
+  {
+    construct: 'AT TIME ZONE',
+    phrases: ['AT TIME ZONE'],
+    hint: "Write CONVERT_TZ(value, 'UTC', 'Europe/Paris').",
+  },
 ];

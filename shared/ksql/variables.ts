@@ -1,0 +1,14 @@
+import { canonicalName, type Statement } from './ast.ts';
+
+/** The values that DEFINE has given, by upper-case name. */
+export type Variables = ReadonlyMap<string, string>;
+
+/** The variables once the statement has run. */
+export function variablesAfter(statement: Statement, variables: Variables): Variables {
+  if (statement.kind !== 'define') return variables;
+  const name = canonicalName(statement.name);
+  const after = new Map(variables);
+  if (statement.value === undefined) after.delete(name);
+  else after.set(name, statement.value);
+  return after;
+}
