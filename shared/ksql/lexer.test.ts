@@ -9,6 +9,12 @@ describe('tokenize', () => {
     ['sElEcT größe', ['keyword sElEcT', 'identifier größe']],
     ['a varchar, Map', ['identifier a', 'type varchar', 'punctuation ,', 'type Map']],
     ['a->from.time', ['identifier a', 'operator ->', 'identifier from', 'punctuation .', 'identifier time']],
+    [
+      'drop type t; select type',
+      ['keyword drop', 'keyword type', 'identifier t', 'punctuation ;', 'keyword select', 'identifier type'],
+    ],
+    ['table (source)', ['keyword table', 'punctuation (', 'identifier source', 'punctuation )']],
+    [`a_\${b}\${c}d $`, [`identifier a_\${b}\${c}d`, 'invalid $']],
     ['day 1 day', ['identifier day', 'number 1', 'keyword day']],
     ["'it''s' '\\'", ["string 'it''s'", "string '\\'"]],
     ['`a``b` "c""d"', ['quotedIdentifier `a``b`', 'quotedIdentifier "c""d"']],

@@ -22,6 +22,8 @@ describe('expressions', () => {
     ['a BETWEEN 1 AND 2 + 3 AND b', '(a BETWEEN 1 AND (2 + 3)) AND b'],
     ['a <> b', 'a != b'],
     ['a -1', 'a - (1)'],
+    ["decimal '-1.50' + DECIMAL '+7'", '-1.50 + 7.'],
+    ['f(a, (x) => x OR b, (c))', 'f(a, x => (x OR b), c)'],
     ['count(*)', 'count()'],
     ['a /* x */ + -- y\n "b"', 'a + `b`'],
   ])('reads %s as %s', (text, explicit) => {
@@ -37,6 +39,10 @@ describe('expressions', () => {
     ['t.from->select', { kind: 'field', base: { source: name('t'), name: name('from') }, name: name('select') }],
     ['a or b or c', { kind: 'logical', operator: 'OR', operands: ['a', 'b', 'c'].map(column) }],
     ["a not like b escape '!'", { kind: 'like', negated: true, pattern: column('b'), escape: '!' }],
+    ['array[a][b]', { kind: 'subscript', base: { kind: 'array', elements: [column('a')] } }],
+    ['map(a := b)', { kind: 'map', entries: [{ key: column('a'), value: column('b') }] }],
+    ['struct(a := map)', { kind: 'struct', fields: [{ name: name('a'), value: column('map') }] }],
+    ['f(days, (k, v) => k)', { args: [column('days'), { parameters: [name('k'), name('v')], body: column('k') }] }],
     ['a is not distinct from b', { kind: 'comparison', operator: 'IS NOT DISTINCT FROM' }],
     ['case when end then end else end end', { branches: [{ when: column('end') }], otherwise: column('end') }],
   ])('builds %s', (text, expected) => {
@@ -73,6 +79,8 @@ describe('SELECT', () => {
         retention: { amount: 2, unit: 'DAYS' },
         grace: { amount: 0, unit: 'MILLISECONDS' },
       },
+      joins: [],
+      partitionBy: [],
       where: column('e'),
       groupBy: [column('f'), column('g')],
       having: column('h'),
@@ -83,25 +91,49 @@ describe('SELECT', () => {
 
   it.each([
     ['(a, f(b, c))', 'a, f(b, c)'],
+    ['(ARRAY[a, b])[1]', 'ARRAY[a, b][1]'],
     ['(a) * b, c', 'a * b, c'],
     ['(f(a, b)) * c', 'f(a, b) * c'],
-  ])('reads GROUP BY %s as %s', (keys, plain) => {
-    expect(treeOf(`SELECT * FROM t GROUP BY ${keys}`)).toEqual(treeOf(`SELECT * FROM t GROUP BY ${plain}`));
+  ])('reads the keys %s as %s', (keys, plain) => {
+    const { groupBy } = treeOf(`SELECT * FROM t GROUP BY ${plain}`);
+    expect(treeOf(`SELECT * FROM t GROUP BY ${keys} PARTITION BY ${keys}`)).toMatchObject({
+      groupBy,
+      partitionBy: groupBy,
+    });
   });
 
-  it.each('size time timestamp key value type end window count user order group limit left cast day 価格'.split(' '))(
-    'takes %s as a name',
-    (word) => {
-      const text = `SELECT ${word}, 1 ${word} FROM ${word} WHERE ${word} GROUP BY ${word} LIMIT 1`;
-      expect(parseStatement(text)).toMatchObject({
-        items: [{ expression: column(word) }, { alias: name(word) }],
-        from: { name: name(word) },
-        where: column(word),
-        groupBy: [column(word)],
-        limit: 1,
-      });
-    },
-  );
+  it('reads joins', () => {
+    const text = `select a.b->c->* from a join b on p full outer join c d
+      within (1 hour, 2 days) grace period 3 seconds on q emit final`;
+    expect(treeOf(text)).toMatchObject({
+      items: [{ kind: 'allFields', base: { kind: 'field', name: name('c') } }],
+      joins: [
+        { type: 'INNER', right: { name: name('b') }, on: column('p') },
+        {
+          type: 'FULL',
+          right: { name: name('c'), alias: name('d') },
+          within: { before: { amount: 1 }, after: { amount: 2 }, grace: { amount: 3 } },
+          on: column('q'),
+        },
+      ],
+      emit: 'final',
+    });
+  });
+
+  it.each(
+    'size time timestamp key value type end window count user order group limit left cast day on table source values 価格'.split(
+      ' ',
+    ),
+  )('takes %s as a name', (word) => {
+    const text = `SELECT ${word}, 1 ${word} FROM ${word} WHERE ${word} GROUP BY ${word} LIMIT 1`;
+    expect(parseStatement(text)).toMatchObject({
+      items: [{ expression: column(word) }, { alias: name(word) }],
+      from: { name: name(word) },
+      where: column(word),
+      groupBy: [column(word)],
+      limit: 1,
+    });
+  });
 
   it('counts spans from the start of the whole text', () => {
     expect(parseStatement('bad; SELECT a FROM t; worse', { start: 5, end: 21 })).toMatchObject({
@@ -115,11 +147,13 @@ describe('CREATE STREAM', () => {
   it('reads columns and properties', () => {
     const text = `create or replace stream if not exists s (key varchar key) with (timestamp='ts', 'a.b'=-1);`;
     expect(treeOf(text)).toEqual({
-      kind: 'createStream',
+      kind: 'createSource',
+      what: 'STREAM',
+      readOnly: false,
       name: name('s'),
       orReplace: true,
       ifNotExists: true,
-      columns: [{ name: name('key'), type: { kind: 'STRING' }, key: true }],
+      columns: [{ name: name('key'), type: { kind: 'STRING' }, role: 'KEY' }],
       properties: [
         { name: name('timestamp'), value: { kind: 'string', value: 'ts' } },
         { name: name('a.b', true), value: { kind: 'number', text: '-1' } },
@@ -135,13 +169,27 @@ describe('CREATE STREAM', () => {
   it.each([
     ['integer', INT],
     ['VARCHAR(STRING)', { kind: 'STRING' }],
+    ['VARCHAR(20)', { kind: 'STRING' }],
+    ['INT ARRAY', { kind: 'ARRAY', element: INT }],
+    ['ARRAY<address>', { element: { kind: 'NAMED', name: name('address') } }],
     ['DECIMAL(4, 4)', { kind: 'DECIMAL', digits: { precision: 4, scale: 4 } }],
     ['MAP<INT, ARRAY<INT>>', { kind: 'MAP', key: INT, value: { kind: 'ARRAY', element: INT } }],
     ['STRUCT<>', { kind: 'STRUCT', fields: [] }],
     ['STRUCT<id INT, `id` INT>', { kind: 'STRUCT', fields: ['ID', 'id'].map((name) => ({ name, type: INT })) }],
   ])('reads the type %s', (text, type) => {
-    expect(parseStatement(`CREATE STREAM s (c ${text})`)).toMatchObject({ columns: [{ type, key: false }] });
+    expect(parseStatement(`CREATE STREAM s (c ${text})`)).toMatchObject({ columns: [{ type }] });
   });
+});
+
+it.each([
+  ['LIST ALL TOPICS EXTENDED', 'SHOW TOPICS'],
+  ['DESCRIBE TABLES EXTENDED', 'SHOW TABLES'],
+  ['DESCRIBE s EXTENDED', 'DESCRIBE s'],
+  ['ALTER TABLE t ADD a INT', 'ALTER TABLE t ADD COLUMN a INT'],
+  ['SELECT * FROM a INNER JOIN b ON c', 'SELECT * FROM a JOIN b ON c'],
+  ['SELECT * FROM a RIGHT OUTER JOIN b ON c', 'SELECT * FROM a RIGHT JOIN b ON c'],
+])('reads %s as %s', (text, plain) => {
+  expect(treeOf(text)).toEqual(treeOf(plain));
 });
 
 describe('limits', () => {
@@ -156,6 +204,8 @@ describe('limits', () => {
     ['a || ', ''],
     ['', '->b'],
     ['a[', ']'],
+    ['ARRAY[', ']'],
+    ['STRUCT(b := ', ')'],
   ];
 
   it.each(shapes)('takes %j…%j up to the nesting limit and no further', (open, close) => {
@@ -163,7 +213,7 @@ describe('limits', () => {
     expect(() => parseExpression(nest(open, close, max))).toThrow('limit on expression nesting');
   });
 
-  it.each([...shapes, ['a OR a NOT BETWEEN 1 AND 1 + f(1, ', ')'], ['CASE WHEN a THEN ', ' END']])(
+  it.each([...shapes, ['a OR a NOT BETWEEN 1 AND 1 + f(1, ', ')'], ['CASE WHEN a THEN ', ' END'], ['f(x => ', ')']])(
     'refuses %j…%j far past it, and parses on afterwards',
     (open, close) => {
       expect(() => parseExpression(nest(open, close, 10_000))).toThrow('limit on expression nesting');
@@ -173,6 +223,7 @@ describe('limits', () => {
 
   it('refuses a type nested too deeply', () => {
     expect(() => parseExpression(`CAST(a AS ${nest('ARRAY<', '>', 10_000)})`)).toThrow('nesting');
+    expect(() => parseExpression(`CAST(a AS ${nest('', ' ARRAY', 10_000)})`)).toThrow('nesting');
   });
 
   it('takes long lists', () => {

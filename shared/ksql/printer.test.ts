@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseExpression, parseStatement } from './parser.ts';
 import { printExpression, printStatement, quoteIdentifier, selectAllFrom } from './printer.ts';
-import { awkwardText, expression, statement, withoutSpans } from './testing/trees.ts';
+import { statement } from './testing/statements.ts';
+import { awkwardText, expression, withoutSpans } from './testing/trees.ts';
 
 describe('printExpression', () => {
   it.each([
@@ -12,6 +13,7 @@ describe('printExpression', () => {
     ['(a and b) or ((c = d) is null)', 'a AND b OR (c = d) IS NULL'],
     ['-(-(a)) - (-1)', '- -a - -1'],
     ['(-a)->b[(1 + 1)]', '(-a)->b[1 + 1]'],
+    ['f(array[1], (x) => map(x:=1), (k,v)=>struct(a:=k))', 'f(ARRAY[1], x => MAP(x := 1), (k, v) => STRUCT(a := k))'],
     ['(array)[1]', '(array)[1]'],
     ["count() || \"x\" || 'it''s'", "CONCAT(CONCAT(count(*), `x`), 'it''s')"],
     ['cast(a as struct<b varchar, `c` struct<>>)', 'CAST(a AS STRUCT<B STRING, `c` STRUCT< >>)'],
@@ -40,6 +42,8 @@ describe('printStatement', () => {
   it.each([
     'SELECT a, COUNT(*) AS n\nFROM t\nWINDOW TUMBLING (SIZE 1 MINUTE, GRACE PERIOD 5 SECONDS)\nGROUP BY a\nLIMIT 0;',
     "CREATE STREAM s (\n  id INT KEY,\n  b BYTES\n)\nWITH (kafka_topic='t', partitions=1);",
+    'CREATE TABLE c AS\nSELECT a.b->*\nFROM a\nLEFT JOIN b WITHIN (1 DAY, 2 DAYS) ON x = y\nWINDOW SESSION (1 HOUR)\nEMIT FINAL;',
+    "INSERT INTO s (a, b)\nVALUES (1, 'x');",
   ])('lays out %j', (text) => {
     expect(printStatement(parseStatement(text.replaceAll('\n', ' ')))).toBe(text);
   });
@@ -49,7 +53,7 @@ describe('printStatement', () => {
       fc.property(statement, (tree) => {
         expect(withoutSpans(parseStatement(printStatement(tree)))).toEqual(withoutSpans(tree));
       }),
-      { seed: 4, numRuns: 300 },
+      { seed: 4, numRuns: 600 },
     );
   });
 });

@@ -139,8 +139,8 @@ export abstract class QueryGrammar extends WindowGrammar {
   private seesBracketedList(): boolean {
     let depth = 0;
     for (let distance = 1; !this.sees(distance, EOF); distance++) {
-      if (this.sees(distance, SYMBOL['('])) depth++;
-      if (this.sees(distance, SYMBOL[')'])) depth--;
+      if (this.sees(distance, SYMBOL['(']) || this.sees(distance, SYMBOL['['])) depth++;
+      if (this.sees(distance, SYMBOL[')']) || this.sees(distance, SYMBOL[']'])) depth--;
       if (depth <= 0) return false;
       if (depth === 1 && this.sees(distance, SYMBOL[','])) return true;
     }

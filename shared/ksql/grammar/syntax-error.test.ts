@@ -4,7 +4,7 @@ import { RiffleError } from '../../errors.ts';
 import { tokenize } from '../lexer.ts';
 import { parseStatement } from '../parser.ts';
 import { printStatement } from '../printer.ts';
-import { statement } from '../testing/trees.ts';
+import { statement } from '../testing/statements.ts';
 
 function errorOf(text, span?) {
   try {
@@ -52,7 +52,7 @@ describe('a syntax error', () => {
     ['SELECT a FROM t GROUP BY a «WHERE» b', 'WHERE is out of place'],
     ['SELECT a FROM t «ORDER BY» a', 'no ORDER BY'],
     ['«SELECT DISTINCT» a FROM t', 'GROUP BY'],
-    ['SELECT «COUNT(DISTINCT» a) FROM t', 'COUNT(DISTINCT'],
+    ['SELECT «COUNT(DISTINCT» a) FROM t', 'COUNT_DISTINCT'],
     ['SELECT a «WHERE» b', 'add FROM'],
     ['SELECT * «FROM»', 'the name of a topic'],
     ['SELECT a FROM t «SELECT» b FROM t', 'with ";"'],
@@ -68,9 +68,30 @@ describe('a syntax error', () => {
     ['SELECT a FROM t LIMIT «9007199254740993»', 'too large'],
     ['CREATE STREAM s (a INT, «from» INT)', '`from`'],
     ['CREATE STREAM s (a INT «b» INT)', 'comma missing'],
-    ['CREATE STREAM s (a «FLOAT»)', '"DOUBLE"'],
     ['CREATE STREAM s (a DECIMAL«)»', 'DECIMAL(10, 2)'],
-    ['CREATE STREAM s (a INT «PRIMARY KEY»)', 'KEY alone'],
+    ['CREATE STREAM s (a INT «(KEY)»)', 'no brackets'],
+    ['CREATE TABLE t (a INT) AS «SELECT a FROM s»', 'Remove the list of columns'],
+    ['CREATE SOURCE TABLE t AS «SELECT a FROM s»', 'Remove SOURCE'],
+    ['CREATE TABLE t «SELECT» a FROM s', 'AS before SELECT'],
+    ['CREATE TABLE t AS SELECT a FROM s GROUP BY a «WHERE» b', 'WHERE is out of place'],
+    ['SELECT a FROM t GROUP BY «a AND b»', 'Separate keys with commas'],
+    ['SELECT a FROM t PARTITION BY («a = 1», b)', 'needs brackets'],
+    ['SELECT «a + b»->* FROM t', 'needs brackets'],
+    ['SELECT f(a«->*») FROM t', 'SELECT list'],
+    ['SELECT a - «INTERVAL 1» HOUR FROM t', 'TIMESTAMPSUB'],
+    ["SELECT «DECIMAL 'ten'» FROM t", 'not a decimal number'],
+    ['SELECT MAP(a«,» 1) FROM t', ':='],
+    ['SELECT ARRAY[1«,»] FROM t', 'comma has nothing after it'],
+    ['SELECT * FROM a JOIN «page-views» ON c', '`page-views`'],
+    ['SELECT * FROM a JOIN b «WHERE» c', 'Expected WITHIN or ON'],
+    ['SELECT * FROM a JOIN b «WITHN» 1 DAY ON c', 'Did you mean WITHIN?'],
+    ['SELECT * FROM a JOIN b ON c «WITHIN» 1 DAY', 'before ON'],
+    ['SELECT * FROM a «OUTER JOIN» b ON c', 'FULL OUTER'],
+    ['SELECT a FROM t WINDOW SESSION («SIZE» 1 DAY)', 'only a gap'],
+    ['«DESCRIB» s', 'Did you mean DESCRIBE?'],
+    ['SHOW «STREAM»', 'STREAMS'],
+    ['EXPLAIN «INSERT INTO s VALUES (1)»', 'no query to explain'],
+    ['DEFINE n = «1»', 'always text'],
     ['CREATE STREAM s WITH (kafka_topic=«"t"»)', 'single quotes'],
   ])('explains %j', (marked, words) => {
     expect(refusal(marked)).toEqual({ code: 'SYNTAX', words: expect.stringContaining(words) });
@@ -86,23 +107,18 @@ describe('a syntax error', () => {
   });
 
   it.each([
-    ['SELECT * FROM a «JOIN» b ON x = y', 'JOIN'],
-    ['SELECT * FROM a t «LEFT OUTER JOIN» b ON x = y', 'JOIN'],
-    ['SELECT a FROM t WINDOW «SESSION (»1 DAY)', 'SESSION windows'],
-    ['SELECT a FROM t «EMIT FINAL»', 'EMIT FINAL'],
-    ['SELECT a FROM t «PARTITION BY» a', 'PARTITION BY'],
-    ['«CREATE TABLE» t (a INT)', 'CREATE TABLE'],
-    ["CREATE STREAM s WITH (format='JSON') «AS SELECT» * FROM t", 'AS SELECT'],
-    ['«insert» into t values (1)', 'INSERT'],
-    ['«DROP» STREAM s', 'DROP'],
-    ['«SHOW» TOPICS', 'SHOW'],
-    ['SELECT f(a«, x =>» 1) FROM t', 'lambdas'],
-    ['SELECT f(a, (x«, y) =>» x) FROM t', 'lambdas'],
-    ['SELECT «ARRAY[»1] FROM t', 'ARRAY'],
-    ['SELECT «MAP(») FROM t', 'MAP'],
-    ['SELECT «STRUCT(»a := 1) FROM t', 'STRUCT'],
+    ['«CREATE SINK CONNECTOR» c WITH (a=1)', 'connectors'],
+    ['«CREATE SOURCE CONNECTOR» c WITH (a=1)', 'connectors'],
+    ['«DESCRIBE CONNECTOR c»', 'connectors'],
+    ['«SHOW CONNECTORS»', 'connectors'],
+    ['«SHOW PROPERTIES»', 'properties'],
+    ['«ASSERT» TOPIC t', 'ASSERT'],
+    ['«print» t', 'PRINT'],
+    ["«RUN SCRIPT» 'a.sql'", 'RUN SCRIPT'],
+    ['«PAUSE» q', 'PAUSE'],
+    ["SELECT a «AT TIME ZONE» 'UTC' FROM t", 'AT TIME ZONE'],
   ])('names what is unsupported in %s', (marked, construct) => {
-    const words = expect.stringMatching(`does not support .*${construct}.* yet`);
+    const words = expect.stringMatching(`does not support .*${construct}`);
     expect(refusal(marked)).toEqual({ code: 'UNSUPPORTED', words });
   });
 

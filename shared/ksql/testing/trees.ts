@@ -1,16 +1,22 @@
 import fc from 'fast-check';
-import type { SqlType } from '../../types.ts';
-import type { Duration, Expression, Identifier, Literal, Statement } from '../ast.ts';
-import { CLAUSE_WORDS, CONTEXTUAL_WORDS, RESERVED_WORDS, SIMPLE_TYPES, TIME_UNITS } from '../words.ts';
+import type { Expression, Identifier, Literal, WrittenType } from '../ast.ts';
+import {
+  CLAUSE_WORDS,
+  CONTEXTUAL_WORDS,
+  RESERVED_WORDS,
+  SIMPLE_TYPES,
+  STATEMENT_WORDS,
+  TYPE_CONSTRUCTORS,
+} from '../words.ts';
 
 /** A tree as plain data, without its spans or absent parts. */
 export function withoutSpans(tree: unknown): unknown {
   return JSON.parse(JSON.stringify(tree, (key, value) => (key === 'span' ? undefined : value)));
 }
 
-const span = fc.constant({ start: 0, end: 0 });
+export const span = fc.constant({ start: 0, end: 0 });
 
-function node<const Kind extends string, Fields>(
+export function node<const Kind extends string, Fields>(
   kinds: Kind[],
   fields: { [Key in keyof Fields]: fc.Arbitrary<Fields[Key]> },
 ): fc.Arbitrary<Fields & { kind: Kind; span: { start: number; end: number } }> {
@@ -19,11 +25,11 @@ function node<const Kind extends string, Fields>(
     .map(([kind, values, span]) => ({ ...values, kind, span }));
 }
 
-function optional<Value>(value: fc.Arbitrary<Value>): fc.Arbitrary<Value | undefined> {
+export function optional<Value>(value: fc.Arbitrary<Value>): fc.Arbitrary<Value | undefined> {
   return fc.option(value, { nil: undefined, freq: 2 });
 }
 
-function few<Value>(value: fc.Arbitrary<Value>, minLength: number): fc.Arbitrary<Value[]> {
+export function few<Value>(value: fc.Arbitrary<Value>, minLength: number): fc.Arbitrary<Value[]> {
   return fc.array(value, { minLength, maxLength: 3 });
 }
 
@@ -33,8 +39,21 @@ export const awkwardText = fc.oneof(
 );
 
 const bareWord = fc.oneof(
-  fc.constantFrom('a', 'Total', 'größe', '価格', '_x@y', '1st', 'array', 'decimal', 'day', 'timestamp'),
-  fc.constantFrom(...CLAUSE_WORDS, ...CONTEXTUAL_WORDS),
+  fc.constantFrom(
+    'a',
+    'Total',
+    'größe',
+    '価格',
+    '_x@y',
+    '1st',
+    'array',
+    'map',
+    'struct',
+    'decimal',
+    'day',
+    'timestamp',
+  ),
+  fc.constantFrom(...CLAUSE_WORDS, ...CONTEXTUAL_WORDS, ...STATEMENT_WORDS),
 );
 
 function nameFrom(bare: fc.Arbitrary<string>): fc.Arbitrary<Identifier> {
@@ -44,21 +63,28 @@ function nameFrom(bare: fc.Arbitrary<string>): fc.Arbitrary<Identifier> {
   );
 }
 
-const name = nameFrom(bareWord);
+export const name = nameFrom(bareWord);
+
+/** Any name but these words, which mean something else in the place. */
+export function nameOtherThan(...words: string[]): fc.Arbitrary<Identifier> {
+  return name.filter(({ text }) => !words.includes(text.toUpperCase()));
+}
+
 const memberName = nameFrom(fc.oneof(bareWord, fc.constantFrom(...RESERVED_WORDS)));
 
-const literal: fc.Arbitrary<Literal> = fc.oneof(
+export const literal: fc.Arbitrary<Literal> = fc.oneof(
   node(['null'], {}),
   node(['boolean'], { value: fc.boolean() }),
   node(['string'], { value: awkwardText }),
   node(['number'], { text: fc.constantFrom('0', '-1', '1.', '.50', '-1.5E-3', '2e9', '-9223372036854775808') }),
 );
 
-const { type } = fc.letrec<{ type: SqlType }>((tie) => ({
+export const { type } = fc.letrec<{ type: WrittenType }>((tie) => ({
   type: fc.oneof(
     { maxDepth: 2 },
     fc.record({ kind: fc.constantFrom(...SIMPLE_TYPES.values()) }),
-    fc.constant<SqlType>({ kind: 'DECIMAL', digits: { precision: 10, scale: 2 } }),
+    fc.constant<WrittenType>({ kind: 'DECIMAL', digits: { precision: 10, scale: 2 } }),
+    fc.record({ kind: fc.constant('NAMED'), name: nameOtherThan(...SIMPLE_TYPES.keys(), ...TYPE_CONSTRUCTORS) }),
     fc.record({ kind: fc.constant('ARRAY'), element: tie('type') }),
     fc.record({ kind: fc.constant('MAP'), key: tie('type'), value: tie('type') }),
     fc.record({
@@ -98,39 +124,13 @@ export const { expression } = fc.letrec<{ expression: Expression }>((tie) => {
         branches: few(fc.record({ when: operand, result: operand }), 1),
         otherwise: optional(operand),
       }),
-      node(['call'], { name: name.filter(({ text }) => text !== 'CAST'), args: few(operand, 0) }),
+      node(['array'], { elements: few(operand, 0) }),
+      node(['map'], { entries: few(fc.record({ key: operand, value: operand }), 0) }),
+      node(['struct'], { fields: few(fc.record({ name, value: operand }), 0) }),
+      node(['call'], {
+        name: nameOtherThan('CAST', 'MAP', 'STRUCT'),
+        args: few(fc.oneof(operand, node(['lambda'], { parameters: few(name, 1), body: operand })), 0),
+      }),
     ),
   };
 });
-
-const duration: fc.Arbitrary<Duration> = fc.record({
-  amount: fc.nat(3),
-  unit: fc.constantFrom(...TIME_UNITS.values()),
-  span,
-});
-const windowParts = { size: duration, retention: optional(duration), grace: optional(duration) };
-
-export const statement: fc.Arbitrary<Statement> = fc.oneof(
-  node(['select'], {
-    items: few(
-      fc.oneof(node(['all'], { source: optional(name) }), node(['single'], { expression, alias: optional(name) })),
-      1,
-    ),
-    from: node(['source'], { name, alias: optional(name) }),
-    window: optional(
-      fc.oneof(node(['tumbling'], windowParts), node(['hopping'], { ...windowParts, advance: duration })),
-    ),
-    where: optional(expression),
-    groupBy: few(expression, 0),
-    having: optional(expression),
-    emit: optional(fc.constant('changes' as const)),
-    limit: optional(fc.nat()),
-  }),
-  node(['createStream'], {
-    name,
-    orReplace: fc.boolean(),
-    ifNotExists: fc.boolean(),
-    columns: few(fc.record({ name, type, key: fc.boolean(), span }), 0),
-    properties: few(fc.record({ name, value: literal }), 0),
-  }),
-);
