@@ -1,0 +1,73 @@
+import { RE2JS, RE2JSException } from 're2js';
+import { excerpt } from '../../../shared/values/cast.ts';
+import { ValueError } from '../../../shared/values/value.ts';
+import { checkPatternLength } from './bounds.ts';
+import { memoized } from './memo.ts';
+
+/** Classes that Java has and RE2 spells otherwise, as they stand between brackets. */
+const CLASSES: Readonly<Record<string, string>> = {
+  '\\h': '\\t\\p{Zs}',
+  '\\v': '\\n-\\r\\x85\\x{2028}\\x{2029}',
+  '\\s': '[:space:]',
+  '\\S': '[:^space:]',
+};
+const POSIX_CLASS = /^\\([pP])\{(Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\}$/;
+const ESCAPES: Readonly<Record<string, string>> = {
+  '\\e': '\\x1b',
+  '\\R': `(?:\\r\\n|[${CLASSES['\\v']}])`,
+  '\\H': `[^${CLASSES['\\h']}]`,
+  '\\V': `[^${CLASSES['\\v']}]`,
+};
+
+const UNSUPPORTED: readonly (readonly [RegExp, string])[] = [
+  [/^\(\?[=!]/, 'a look-ahead'],
+  [/^\\[1-9k]/, 'a back-reference'],
+  [/^(\(\?>|[*+?}]\+)/, 'an atomic group or a possessive quantifier'],
+];
+
+const TOKEN = /\\Q.*?(?:\\E|$)|(?:\\u[\da-fA-F]{4})+|\\[pPx]\{[^}]*\}|\\.|\[\^?\]?|\(\?[=!>]|[*+?}]\+|&&|./gs;
+
+function refuse(pattern: string, reason: string): never {
+  throw new ValueError(`The regular expression "${excerpt(pattern)}" ${reason}`);
+}
+
+function translateToken(token: string, inClass: boolean): string {
+  if (token.startsWith('\\u') && token.length > 2) {
+    const units = token.split('\\u').slice(1);
+    const text = String.fromCharCode(...units.map((unit) => Number.parseInt(unit, 16)));
+    return Array.from(text, (character) => `\\x{${character.codePointAt(0)!.toString(16)}}`).join('');
+  }
+  const [, letter, name] = POSIX_CLASS.exec(token) ?? [];
+  const members = name ? `[:${letter === 'P' ? '^' : ''}${name.toLowerCase()}:]` : CLASSES[token];
+  if (members) return inClass ? members : `[${members}]`;
+  return (inClass && token !== '\\e' ? undefined : ESCAPES[token]) ?? token.replace(/^(\\[pP]\{)Is/, '$1');
+}
+
+/** From Java's syntax. What RE2 would silently read in another way is refused. */
+function translate(pattern: string): string {
+  let inClass = false;
+  return pattern.replace(TOKEN, (token) => {
+    const opens = token.startsWith('[');
+    if (inClass && (opens || token === '&&')) refuse(pattern, 'has a class within a class. For a plain [, write \\[');
+    const feature = inClass ? undefined : UNSUPPORTED.find(([form]) => form.test(token))?.[1];
+    if (feature) refuse(pattern, `has ${feature}, which Riffle leaves out so that no pattern can hang a query`);
+    if (opens || token === ']') inClass = opens;
+    return translateToken(token, inClass);
+  });
+}
+
+/** For whatever RE2 finds wrong with a pattern, or with the groups that are asked of it. */
+export function reportingFaults<Result>(pattern: string, run: () => Result): Result {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof RE2JSException)
+      refuse(pattern, `cannot be used: ${excerpt(error.message.replace(/^error parsing regexp: /, ''))}`);
+    throw error;
+  }
+}
+
+export const regexOf = memoized((pattern: string): RE2JS => {
+  checkPatternLength(pattern);
+  return reportingFaults(pattern, () => RE2JS.compile(translate(pattern), RE2JS.LOOKBEHINDS));
+});
