@@ -73,3 +73,11 @@ test('Run takes the statement at the cursor, or the selection', async ({ riffle:
   await query.expectFigures('1 row');
   await expect(results.headers.last()).toContainText(/region/i);
 });
+
+test('the time field picker names the field that a declaration chose', async ({ riffle: { query } }) => {
+  await query.run(`CREATE STREAM o WITH (KAFKA_TOPIC='orders', TIMESTAMP='placed_at');
+    SELECT region, COUNT(*) FROM o WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY region;`);
+  await expect(query.button('Time field: placed_at')).toBeVisible();
+  await query.write('SELECT * FROM orders;');
+  await expect(query.button('Time field: Record timestamp')).toBeVisible();
+});

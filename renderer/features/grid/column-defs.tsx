@@ -13,6 +13,8 @@ const MAX_FITTED_WIDTH = 380;
 /** Counts and sums grow after their columns are sized. */
 const SPARE_DIGITS = 1;
 const MIN_DIGITS = 10;
+/** The estimate of a header's width is least sure for a short one. */
+const MIN_HEADER_LENGTH = 5;
 
 function CellView({ value }: CustomCellRendererProps<LoadedRow, Display>): ReactNode {
   return value && <Value {...value} />;
@@ -29,7 +31,7 @@ function HeaderView({ name, detail }: Pick<GridColumn, 'name' | 'detail'>): Reac
 /** Cells are set in a monospaced face, so their length gives their width. A header's is an estimate. */
 function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
   const { name, detail, numeric, context } = column;
-  const header = name.length * (context ? 0.85 : 1.15) + detail.length;
+  const header = Math.max(name.length * (context ? 0.85 : 1.15) + detail.length, MIN_HEADER_LENGTH);
   const cells = sample.map((row) => column.display(row).text.length + (numeric ? SPARE_DIGITS : 0));
   const longest = Math.max(header, ...cells, numeric && !context ? MIN_DIGITS : 0);
   return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);

@@ -7,6 +7,7 @@ import { useCall } from '../../lib/use-call.ts';
 import { PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import type { EditorHandle } from '../editor/editor.tsx';
+import { type Run, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 
 const RECORD_TIMESTAMP = 'Record timestamp';
@@ -16,9 +17,18 @@ interface TimeFieldProps {
   readonly target: EditorHandle['target'];
 }
 
+/** The field by which the text's own TIMESTAMP overruled the picker, for as long as the text is the one that ran. */
+function declaredField({ query, status: { shape } }: Run, text: string): string | undefined {
+  const used = shape?.kind === 'table' ? shape.window?.timeField : undefined;
+  return query.text === text && used !== query.timeField ? used : undefined;
+}
+
 export function TimeFieldPicker({ tab, target }: TimeFieldProps): ReactNode {
+  const declared = useRun(tab.id, (run) => declaredField(run, tab.text));
+  const value = declared ?? tab.timeField ?? RECORD_TIMESTAMP;
   return (
-    <Menu trigger={<PickerButton icon={Clock} label="Time field" value={tab.timeField ?? RECORD_TIMESTAMP} />}>
+    <Menu trigger={<PickerButton icon={Clock} label="Time field" value={value} />}>
+      {declared && <p className="menu-note">The stream is declared with a TIMESTAMP, which overrules this choice.</p>}
       <MenuChoice
         label={RECORD_TIMESTAMP}
         chosen={tab.timeField === undefined}
