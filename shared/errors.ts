@@ -21,6 +21,7 @@ export type ErrorCode =
   | 'CLUSTER_CHANGED'
   | 'FORBIDDEN'
   | 'CORRUPT_DATA'
+  | 'WRITES_OFF'
   | 'LARGE_READ'
   | 'LIMIT'
   | 'FILE'

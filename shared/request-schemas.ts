@@ -32,6 +32,12 @@ export const queryRequestSchema = z.object({
   range: readRangeSchema,
   /** A `FieldInfo.path` that gives event time, for a source whose declaration names no TIMESTAMP. */
   timeField: z.string().optional(),
+  /** The statements of the workspace's declarations for this connection, in order. */
+  declarations: z.array(z.string()).optional(),
+  /** A stream is joined with a table as the table now stands, not as it stood at each record's time. */
+  currentState: z.boolean().optional(),
+  /** The result is also written to this topic. */
+  toTopic: z.string().optional(),
   /** A read estimated above this fails with LARGE_READ, so that the user can be asked. */
   askAboveBytes: z.number().positive().optional(),
 });

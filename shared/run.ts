@@ -43,6 +43,29 @@ export type RunPhase =
   | { readonly kind: 'stopped' }
   | { readonly kind: 'failed'; readonly error: ErrorInfo };
 
+/** One step of a running query. */
+export interface PlanNode {
+  readonly id: number;
+  /** The steps that feed it, all of which come before it. */
+  readonly inputs: readonly number[];
+  /** "Read", "Filter", "Left join", "Aggregate" */
+  readonly operator: string;
+  /** The part of the query that it stands for. */
+  readonly detail: string;
+  rowsIn: number;
+  rowsOut: number;
+  /** Of a join: the rows that have found no match. */
+  unmatched?: number;
+}
+
+/** A statement that stays in force for a connection. */
+export interface SavedDeclaration {
+  /** INSERT is an INSERT … SELECT into the derived stream of this name. */
+  readonly kind: 'STREAM' | 'TABLE' | 'TYPE' | 'INSERT';
+  readonly name: string;
+  readonly text: string;
+}
+
 /** All that the window knows of a run, short of its rows. */
 export interface RunStatus {
   readonly phase: RunPhase;

@@ -30,6 +30,7 @@ export async function readNdjson(input: Input, range: ReadRange, signal: AbortSi
   return {
     partitions: [0],
     timestamped: false,
+    keyless: true,
     valueFormat: 'JSON',
     async poll(paused) {
       if (ended) return undefined;

@@ -1,4 +1,11 @@
-import { noCounts, type RecordProblem, type RunCounts, type RunPhase } from '../../shared/run.ts';
+import {
+  noCounts,
+  type PlanNode,
+  type RecordProblem,
+  type RunCounts,
+  type RunPhase,
+  type SavedDeclaration,
+} from '../../shared/run.ts';
 
 const PROBLEMS_KEPT = 1000;
 
@@ -9,6 +16,10 @@ export class RunReport {
   readonly problems: RecordProblem[] = [];
   /** The producer sets the active phases, and the run's owner the final one. */
   phase: RunPhase = { kind: 'starting' };
+  /** The query's steps, whose counts change in place. */
+  plan: readonly Readonly<PlanNode>[] = [];
+  /** Set once the script has changed them: all the declarations now in force. */
+  declarations: readonly SavedDeclaration[] | undefined;
   readonly onChange: () => void;
   private readonly noticesBySubject = new Map<string, string>();
 

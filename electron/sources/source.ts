@@ -43,6 +43,8 @@ export interface TopicRead {
   readonly partitions: readonly number[];
   /** False where records carry no time of their own, as in a file. */
   readonly timestamped: boolean;
+  /** Set where records have no keys, as in a file. A declared key is then read from the field of its name. */
+  readonly keyless?: true;
   /** Set where the source knows how values are written; otherwise the reader guesses. */
   readonly valueFormat?: 'JSON';
   /**
