@@ -15,6 +15,7 @@ export const LIMITS = {
   jsonDepth: { name: 'JSON nesting', max: 500, unit: 'levels' },
   columns: { name: 'result columns', max: 5_000, unit: 'columns' },
   windowsPerRecord: { name: 'windows per record', max: 10_000, unit: 'windows' },
+  generatedElements: { name: 'generated elements', max: 1_000_000, unit: 'elements' },
   operatorState: { name: 'operator state', max: 1536 * MiB, unit: 'bytes' },
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },

@@ -1,6 +1,7 @@
 import type { Cell } from '../../shared/cell.ts';
 import { RiffleError } from '../../shared/errors.ts';
-import type { Apply, Typed } from '../../shared/ksql/check/typed.ts';
+import type { Lambda } from '../../shared/ksql/check/functions.ts';
+import type { Apply, Slot, Typed } from '../../shared/ksql/check/typed.ts';
 import { isNull, type Value, ValueError } from '../../shared/values/value.ts';
 import { childOfCell } from '../serdes/json/children.ts';
 import { meetExpectation, TypeConflict } from './expectations.ts';
@@ -41,10 +42,10 @@ function application<Input>(
   args: readonly Evaluator<Input>[],
   bindings: Bindings<Input>,
 ): Evaluator<Input> {
-  const { takesNulls } = expression;
+  const { takesNulls, aborts } = expression;
   const run = expression.run as (...values: Value[]) => Value;
   const fail = (error: unknown): null => {
-    if (!(error instanceof ValueError)) throw error;
+    if (aborts || !(error instanceof ValueError)) throw error;
     bindings.onFailure(error, expression);
     return null;
   };
@@ -79,6 +80,14 @@ function choice<Input>(args: readonly Evaluator<Input>[]): Evaluator<Input> {
   };
 }
 
+function closure<Input>(slots: readonly Slot[], body: Evaluator<Input>): (input: Input) => Lambda {
+  return (input) =>
+    (...values) => {
+      for (let index = 0; index < slots.length; index++) slots[index]!.value = values[index];
+      return body(input);
+    };
+}
+
 /** Turns an expression into closures, once per query. No source code is generated. */
 export function compile<Input>(expression: Typed, bindings: Bindings<Input>): Evaluator<Input> {
   const direct = bindings.read(expression);
@@ -102,6 +111,13 @@ export function compile<Input>(expression: Typed, bindings: Bindings<Input>): Ev
       };
     case 'case':
       return choice(args);
+    case 'lambda':
+      // Only a function's implementation ever receives this value.
+      return closure(expression.slots, first) as unknown as Evaluator<Input>;
+    case 'parameter': {
+      const { slot } = expression;
+      return () => slot.value;
+    }
     case 'expect':
       return (input) => meetExpectation(expression, first(input) as Cell);
     case 'member':

@@ -2,6 +2,7 @@ import { type Cell, cellText } from '../../shared/cell.ts';
 import type { Expectation } from '../../shared/ksql/check/typed.ts';
 import { isWhole, parseExact } from '../../shared/values/exact.ts';
 import { isNull, type Value } from '../../shared/values/value.ts';
+import { childrenOf, openJson, readCell } from '../serdes/json/tokens.ts';
 
 /**
  * Thrown when an undeclared field holds a kind of value that the query cannot compute with.
@@ -17,8 +18,19 @@ export class TypeConflict {
   }
 }
 
+/** The elements of an array or the members of an object, each as it was written. */
+function contents(cell: NonNullable<Cell>, kind: 'ARRAY' | 'MAP'): Value {
+  if (typeof cell !== 'object' || cell.kind !== 'json' || cell.text.startsWith('[') !== (kind === 'ARRAY'))
+    return undefined;
+  const json = openJson(Buffer.from(cell.text));
+  const children = childrenOf(json, 0);
+  if (kind === 'ARRAY') return children.map(({ start, end }) => readCell(json, start, end));
+  return new Map(children.map(({ name, start, end }) => [name, readCell(json, start, end)]));
+}
+
 function accept({ type, strict }: Expectation, cell: NonNullable<Cell>): Value {
   if (type.kind === 'STRING') return typeof cell === 'string' || !strict ? cellText(cell) : undefined;
+  if (type.kind === 'ARRAY' || type.kind === 'MAP') return contents(cell, type.kind);
   if (type.kind === 'BOOLEAN') return typeof cell === 'boolean' ? cell : undefined;
   const number =
     typeof cell === 'number'

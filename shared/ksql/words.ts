@@ -1,3 +1,4 @@
+import { DAY_MS } from '../time.ts';
 import type { TimeUnit } from './ast.ts';
 
 type Split<Text> = Text extends `${infer First} ${infer Rest}` ? First | Split<Rest> : Text;
@@ -52,3 +53,11 @@ export const TIME_UNITS = new Map<string, TimeUnit>(
     [unit.slice(0, -1), unit],
   ]),
 );
+
+export const UNIT_MS: Readonly<Record<TimeUnit, number>> = {
+  MILLISECONDS: 1,
+  SECONDS: 1000,
+  MINUTES: 60_000,
+  HOURS: 3_600_000,
+  DAYS: DAY_MS,
+};

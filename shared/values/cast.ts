@@ -2,7 +2,17 @@ import { type Cell, cellText } from '../cell.ts';
 import { DAY_MS, parseIsoTime } from '../time.ts';
 import { type DecimalDigits, isInferred, isNumeric, type SqlType, typeName } from '../types.ts';
 import { eventTimeOf } from './event-time.ts';
-import { type Exact, isWhole, parseExact, roundExact, toDecimal, toDouble, truncateExact, wrap } from './exact.ts';
+import {
+  type Exact,
+  exactText,
+  isWhole,
+  parseExact,
+  roundExact,
+  toDecimal,
+  toDouble,
+  truncateExact,
+  wrap,
+} from './exact.ts';
 import { valueText } from './text.ts';
 import { isNull, type Value, ValueError } from './value.ts';
 
@@ -30,10 +40,11 @@ function fitDecimal(value: Exact, { precision, scale }: DecimalDigits): Exact {
 
 /** Only a number whose width was declared `wraps`, as in ksqlDB. */
 function exactConverter(to: SqlType, wraps = true): Converter {
+  if (isInferred(to)) return unchanged;
   if (to.kind === 'DOUBLE') return (value) => toDouble(value as Exact);
   if (to.kind === 'DECIMAL') {
     const { digits } = to;
-    return digits ? (value) => fitDecimal(value as Exact, digits) : unchanged;
+    return (value) => fitDecimal(value as Exact, digits as DecimalDigits);
   }
   return (value) => {
     const whole = truncateExact(value as Exact);
@@ -59,7 +70,7 @@ function doubleConverter(to: SqlType): Converter {
 const SPECIAL_DOUBLE = /^[+-]?(NaN|Infinity)$/;
 const TIME_OF_DAY = /^\d\d:\d\d(:\d\d(\.\d+)?)?$/;
 
-function parseBoolean(text: string): boolean | undefined {
+export function parseBoolean(text: string): boolean | undefined {
   const word = text.toLowerCase();
   if (word === '') return undefined;
   if ('true'.startsWith(word) || 'yes'.startsWith(word)) return true;
@@ -151,10 +162,18 @@ function cellConverter(to: SqlType): Converter | undefined {
   };
 }
 
+/** For the types that JSON itself has. */
+function toCellConverter(from: SqlType): Converter | undefined {
+  if (from.kind === 'STRING' || from.kind === 'BOOLEAN') return unchanged;
+  if (!isNumeric(from) || from.kind === 'DOUBLE') return undefined;
+  return (value) => (typeof value === 'number' ? value : { kind: 'number', text: exactText(value as Exact) });
+}
+
 /** What CAST does, or `undefined` where there is no such cast. */
 export function converterFor(from: SqlType, to: SqlType): Converter | undefined {
   if (from.kind === 'NULL') return unchanged;
   if (from.kind === 'JSON') return to.kind === 'JSON' ? unchanged : cellConverter(to);
+  if (to.kind === 'JSON') return toCellConverter(from);
   if (isNumeric(from) && isNumeric(to))
     return from.kind === 'DOUBLE' ? doubleConverter(to) : exactConverter(to, !isInferred(from));
   if (to.kind === 'STRING') return from.kind === 'BYTES' ? undefined : (value) => valueText(value, from);

@@ -1,4 +1,5 @@
 import { Decimal } from 'decimal.js';
+import type { NumberCell } from '../cell.ts';
 import type { SqlType } from '../types.ts';
 import { compareExact, type Exact, parseExact } from './exact.ts';
 import { isNull, type Value } from './value.ts';
@@ -8,6 +9,12 @@ export type Comparator = (left: Value, right: Value) => number;
 
 function comparePrimitives(left: Value, right: Value): number {
   return (left as number) < (right as number) ? -1 : left === right ? 0 : 1;
+}
+
+/** As Java sorts them, NaN comes last. */
+function compareDoubles(left: Value, right: Value): number {
+  const [leftIsNaN, rightIsNaN] = [Number.isNaN(left), Number.isNaN(right)];
+  return leftIsNaN || rightIsNaN ? Number(leftIsNaN) - Number(rightIsNaN) : comparePrimitives(left, right);
 }
 
 function compareBytes(left: Value, right: Value): number {
@@ -30,6 +37,7 @@ export function comparatorFor({ kind }: SqlType): Comparator | undefined {
     case 'BYTES':
       return compareBytes;
     case 'DOUBLE':
+      return compareDoubles;
     case 'STRING':
     case 'DATE':
     case 'TIME':
@@ -38,6 +46,21 @@ export function comparatorFor({ kind }: SqlType): Comparator | undefined {
     default:
       return undefined;
   }
+}
+
+function exactOf(value: Value): Exact {
+  return typeof value === 'object' ? (parseExact((value as NumberCell).text) as Exact) : (value as number);
+}
+
+/** For sorting, where `false` comes before `true`, and undeclared values are known to be of one kind. */
+export function sortOrder(type: SqlType): Comparator {
+  return (
+    comparatorFor(type) ??
+    ((left, right) =>
+      typeof left === 'object' || typeof right === 'object'
+        ? compareExact(exactOf(left), exactOf(right))
+        : comparePrimitives(left, right))
+  );
 }
 
 export type Identity = null | boolean | number | bigint | string;

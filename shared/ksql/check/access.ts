@@ -1,11 +1,12 @@
 import { RiffleError, type Span } from '../../errors.ts';
 import { didYouMean } from '../../suggest.ts';
 import { type SqlType, typeName } from '../../types.ts';
+import { valuesEqual } from '../../values/compare.ts';
 import type { Value } from '../../values/value.ts';
 import { canonicalName, type Identifier } from '../ast.ts';
-import { commonType, expect, expectLikely, isUndeclared, relyOnWhole, shapeOf, widen } from './coercion.ts';
-import { type FieldName, INFERRED_BIGINT, type Shape } from './shape.ts';
-import { apply, type Field, JSON_TYPE, node, type Place, type Typed } from './typed.ts';
+import { commonType, expect, expectLikely, expectWhole, isUndeclared, shapeOf, widen } from './coercion.ts';
+import type { FieldName, Shape } from './shape.ts';
+import { apply, type Field, JSON_TYPE, node, type Place, shapeOfType, type Typed } from './typed.ts';
 
 /** As in ksqlDB, a name in upper case matches a JSON field in any case, and one quoted otherwise only itself. */
 export function fieldName({ text, quoted }: Pick<Identifier, 'text' | 'quoted'>): FieldName {
@@ -19,12 +20,20 @@ export interface Parent {
 }
 
 export function field(source: number, place: Place, name: string, type: SqlType, span: Span, shape?: Shape): Field {
-  const spelt = place.in === 'value' ? place.path.map(({ text, exact }) => (exact ? [text] : text.toUpperCase())) : place;
+  const spelt =
+    place.in === 'value' ? place.path.map(({ text, exact }) => (exact ? [text] : text.toUpperCase())) : place;
   return { kind: 'field', source, place, name, shape, ...node(`${source} ${JSON.stringify(spelt)}`, type, [], span) };
 }
 
 export function declaredField({ source, path }: Parent, name: string, type: SqlType, span: Span, shape?: Shape): Field {
-  return field(source, { in: 'value', path: [...path, fieldName({ text: name, quoted: true })] }, name, type, span, shape);
+  return field(
+    source,
+    { in: 'value', path: [...path, fieldName({ text: name, quoted: true })] },
+    name,
+    type,
+    span,
+    shape,
+  );
 }
 
 /** Is labelled with the records' own spelling, where a sample has shown it. */
@@ -34,7 +43,9 @@ export function undeclaredField({ source, path }: Parent, parentShape: Shape, na
 }
 
 function pathOf(base: Typed): Parent | undefined {
-  return base.kind === 'field' && base.place.in === 'value' ? { source: base.source, path: base.place.path } : undefined;
+  return base.kind === 'field' && base.place.in === 'value'
+    ? { source: base.source, path: base.place.path }
+    : undefined;
 }
 
 function undeclaredMember(base: Typed, name: FieldName, span: Span): Typed {
@@ -61,13 +72,17 @@ export function checkMember(base: Typed, identifier: Identifier, span: Span): Ty
   }
   const path = pathOf(base);
   return path
-    ? declaredField(path, name, type, span)
+    ? declaredField(path, name, type, span, shapeOfType(type))
     : apply(`->${index}`, type, [base], span, (struct: Value[]) => struct[index]);
 }
 
 /** Arrays count from 1, and from -1 backwards. */
 export function elementAt<Element>(elements: readonly Element[], position: number): Element | undefined {
   return position === 0 ? undefined : elements.at(position > 0 ? position - 1 : position);
+}
+
+function valueAt(map: Map<Value, Value>, key: Value): Value {
+  return (typeof key === 'object' ? [...map].find(([each]) => valuesEqual(each, key))?.[1] : map.get(key)) ?? null;
 }
 
 /** `base[index]` */
@@ -80,15 +95,13 @@ export function checkSubscript(base: Typed, givenIndex: Typed, span: Span): Type
     const args = [base, expectLikely(givenIndex)];
     return { kind: 'element', shape: shapeOf(base).element, ...node('[]', JSON_TYPE, args, span) };
   }
-  const index = expect(givenIndex, type.kind === 'MAP' ? type.key : INFERRED_BIGINT);
+  const index = type.kind === 'MAP' ? expect(givenIndex, type.key) : expectWhole(givenIndex);
   if (type.kind === 'ARRAY' && (index.type.kind === 'INT' || index.type.kind === 'BIGINT')) {
-    relyOnWhole(index);
     const run = (array: Value[], position: number | bigint): Value => elementAt(array, Number(position)) ?? null;
     return apply('[]', type.element, [base, index], span, run);
   }
   if (type.kind === 'MAP' && commonType(type.key, index.type)?.kind === type.key.kind) {
-    const run = (map: Map<Value, Value>, key: Value): Value => map.get(key) ?? null;
-    return apply('[]', type.value, [base, widen(index, type.key)], span, run);
+    return apply('[]', type.value, [base, widen(index, type.key)], span, valueAt);
   }
   throw new RiffleError('TYPE_MISMATCH', `A ${typeName(type)} cannot be indexed by ${typeName(index.type)}.`, { span });
 }

@@ -13,7 +13,7 @@ import {
   toDouble,
   wrap,
 } from '../../values/exact.ts';
-import { ValueError } from '../../values/value.ts';
+import { type Value, ValueError } from '../../values/value.ts';
 import type { ArithmeticOperator } from '../ast.ts';
 import { digitsOf, expect, expectLikely, isUndeclared, relyOnWhole, widen, widerNumeric } from './coercion.ts';
 import { INFERRED_BIGINT } from './shape.ts';
@@ -112,4 +112,15 @@ export function checkNegation(operand: Typed, span: Span): Typed {
   if (type.kind === 'DOUBLE') return apply('-', type, [number], span, (value: number) => -value);
   const bits = wrappingBits(type);
   return apply('-', type, [number], span, bits ? (value: Exact) => wrap(negateExact(value), bits) : negateExact);
+}
+
+/** As in ksqlDB, arithmetic on a NULL inside a lambda fails the whole call that the lambda was given to. */
+export function abortingOnNull(operation: Typed): Typed {
+  if (operation.kind !== 'apply' || !isNumeric(operation.type)) return operation;
+  const compute = operation.run as (...operands: Value[]) => Value;
+  const run = (...operands: Value[]): Value => {
+    if (operands.includes(null)) throw new ValueError('A lambda did arithmetic on a NULL');
+    return compute(...operands);
+  };
+  return { ...operation, run, takesNulls: true, aborts: true };
 }

@@ -1,117 +1,119 @@
 import { RiffleError, type Span } from '../../errors.ts';
 import { didYouMean } from '../../suggest.ts';
-import { isNumeric, type SqlType, typeName } from '../../types.ts';
+import type { SqlType } from '../../types.ts';
+import { type Value, ValueError } from '../../values/value.ts';
 import type { Identifier } from '../ast.ts';
-import { canExpect, expect, isUndeclared, relyOnWhole, shapeOf, unify, widen } from './coercion.ts';
-import type { FunctionCatalog, Parameter, Signature } from './functions.ts';
-import { INFERRED_BIGINT } from './shape.ts';
+import { bindArguments } from './arguments.ts';
+import type {
+  AggregateOverload,
+  Call,
+  FunctionCatalog,
+  FunctionDeclaration,
+  Overload,
+  ScalarOverload,
+} from './functions.ts';
+import { type CallSite, chooseOverload, mismatch } from './overloads.ts';
+import { type DeclaredParameter, parseSignature } from './signatures.ts';
 import { apply, descendants, node, type Typed } from './typed.ts';
 
-const NUMERIC_ORDER: readonly string[] = ['INT', 'BIGINT', 'DECIMAL', 'DOUBLE'];
-const NO_FIT = Number.POSITIVE_INFINITY;
-/** An undeclared field may yet hold anything, so a parameter that its sample does not suit is only a last resort. */
-const AGAINST_SAMPLE = 100;
-
-function typeCost(type: SqlType, param: Parameter): number {
-  if (param === 'T' || type.kind === 'NULL' || type.kind === param) return 0;
-  if (!isNumeric(type)) return NO_FIT;
-  if (param === 'NUMBER') return 0;
-  const steps = NUMERIC_ORDER.indexOf(param) - NUMERIC_ORDER.indexOf(type.kind);
-  if (steps > 0) return steps;
-  return param === 'INT' && type.kind === 'BIGINT' && type.unbounded ? NUMERIC_ORDER.length : NO_FIT;
+export function findFunction(functions: FunctionCatalog, identifier: Identifier): FunctionDeclaration {
+  const name = identifier.text.toUpperCase();
+  const declaration = functions.get(name);
+  if (declaration) return declaration;
+  throw new RiffleError('UNKNOWN_FUNCTION', `Riffle has no function named ${name}.`, {
+    span: identifier.span,
+    hint: didYouMean(name, functions.keys()) ?? 'SHOW FUNCTIONS lists those that it has.',
+  });
 }
 
-function parameterType(param: Exclude<Parameter, 'T'>): SqlType {
-  return param === 'NUMBER' ? INFERRED_BIGINT : { kind: param };
+/** Whether a word at this position can be a unit of time, and so is not a column. */
+export function takesUnit({ overloads }: FunctionDeclaration, index: number): boolean {
+  return Object.keys(overloads).some((text) => parseSignature(text).parameters[index]?.pattern.kind === 'UNIT');
 }
 
-function argumentCost(arg: Typed, param: Parameter): number {
-  if (!isUndeclared(arg) || param === 'T') return typeCost(arg.type, param);
-  return canExpect(parameterType(param)) ? Math.min(typeCost(shapeOf(arg).likelyType, param), AGAINST_SAMPLE) : NO_FIT;
-}
-
-function parameterAt({ params, variadic }: Signature, index: number): Parameter | undefined {
-  return params[variadic ? Math.min(index, params.length - 1) : index];
-}
-
-function signatureCost(signature: Signature, args: readonly Typed[]): number {
-  if (args.length < signature.params.length) return NO_FIT;
-  return args.reduce((total, arg, index) => {
-    const param = parameterAt(signature, index);
-    return total + (param ? argumentCost(arg, param) : NO_FIT);
-  }, 0);
-}
-
-function pass(arg: Typed, param: Exclude<Parameter, 'T'>, chosenBySample: boolean): Typed {
-  const type = parameterType(param);
-  const settled = expect(arg, type, chosenBySample);
-  if (param === 'INT' || param === 'BIGINT') relyOnWhole(settled);
-  return param === 'NUMBER' ? settled : widen(settled, type);
-}
-
-interface Resolved<Overload> {
-  readonly overload: Overload;
+interface Resolved<Chosen> {
+  readonly overload: Chosen;
+  readonly parameters: readonly DeclaredParameter[];
   readonly args: readonly Typed[];
+  readonly call: Call;
   readonly type: SqlType;
 }
 
-function resolve<Overload extends Signature>(
-  name: string,
-  overloads: readonly Overload[],
-  given: readonly Typed[],
-  span: Span,
-): Resolved<Overload> {
-  const fitting = overloads
-    .map((overload) => ({ overload, cost: signatureCost(overload, given) }))
-    .filter(({ cost }) => cost < NO_FIT)
-    .sort((one, other) => one.cost - other.cost);
-  const overload = fitting[0]?.overload;
-  const generic = overload && unify(given.filter((_, index) => parameterAt(overload, index) === 'T'));
-  if (!overload || !generic) {
-    const forms = overloads.map(({ params, variadic }) => `${name}(${params.join(', ')}${variadic ? ', …' : ''})`);
-    const types = given.map(({ type }) => typeName(type)).join(', ');
-    throw new RiffleError('TYPE_MISMATCH', `${name} does not take (${types}).`, {
-      span,
-      hint: `Use ${forms.join(' or ')}.`,
-    });
+function resolve<Chosen extends Overload>(
+  site: CallSite,
+  overloads: Readonly<Record<string, Chosen>>,
+): Resolved<Chosen> {
+  const choice = chooseOverload(site, overloads);
+  const bound = bindArguments(site, choice);
+  if (!bound) throw mismatch(site, overloads);
+  const { overload, parameters } = choice;
+  const { args, types } = bound;
+  for (const [index, arg] of args.entries()) {
+    const parameter = parameters[index];
+    if (!parameter?.constant || (arg.kind === 'constant' && arg.value !== null)) continue;
+    const message = `The argument "${parameter.name}" of ${site.name} must be a literal, and not NULL.`;
+    throw new RiffleError('INVALID_QUERY', message, { span: arg.span });
   }
-  const args = given.map((arg, index) => {
-    const param = parameterAt(overload, index) as Parameter;
-    if (param === 'T') return generic.args.shift() as Typed;
-    return pass(
-      arg,
-      param,
-      fitting.some((other) => parameterAt(other.overload, index) !== param),
-    );
-  });
-  const first = overload.params[0] === 'T' ? generic.type : (args[0]?.type as SqlType);
-  return { overload, args, type: overload.returns === 'first' ? first : { kind: overload.returns } };
+  const call = {
+    types,
+    constants: args.map((arg) => (arg.kind === 'constant' ? arg.value : undefined)),
+    asServer: site.asServer,
+  };
+  return { overload, parameters, args, call, type: overload.returns?.(call) ?? bound.type };
 }
 
-export function checkCall(
-  functions: FunctionCatalog,
-  identifier: Identifier,
-  given: readonly Typed[],
-  span: Span,
-): Typed {
-  const name = identifier.text.toUpperCase();
-  const declaration = functions.get(name);
-  if (!declaration) {
-    throw new RiffleError('UNKNOWN_FUNCTION', `Riffle has no function named ${name}.`, {
-      span: identifier.span,
-      hint: didYouMean(name, functions.keys()) ?? `It has ${[...functions.keys()].sort().join(', ')}.`,
-    });
+/** The arguments of an aggregate or a table function are computed once for each record, before all else. */
+function refuseNesting(args: readonly Typed[], name: string, depth: number): void {
+  for (const arg of args) {
+    refuseAggregates(arg, `inside ${name}`);
+    for (const each of descendants(arg)) {
+      const isOuter = each.kind === 'parameter' && each.depth >= 0 && each.depth < depth;
+      if (!isOuter && each.kind !== 'explode') continue;
+      const subject = isOuter ? "A lambda's parameter" : 'A table function';
+      throw new RiffleError('INVALID_QUERY', `${subject} cannot be used inside ${name}.`, { span: each.span });
+    }
   }
-  if (declaration.kind === 'scalar') {
-    const { overload, args, type } = resolve(name, declaration.overloads, given, span);
-    return {
-      ...apply(name, type, args, span, overload.run, overload.takesNulls),
-      shape: args.find(isUndeclared)?.shape,
-    };
+}
+
+function application(site: CallSite, resolved: Resolved<ScalarOverload>, type: SqlType): Typed {
+  const { overload, args, call } = resolved;
+  return apply(site.name, type, args, site.span, overload.bind(call, resolved.type), overload.takesNulls);
+}
+
+function packed(values: readonly Typed[], span: Span): Typed {
+  const fields = values.map(({ type }, index) => ({ name: String(index), type }));
+  return apply('all', { kind: 'STRUCT', fields }, values, span, (...all: Value[]) => all, true);
+}
+
+function aggregation({ name, span }: CallSite, resolved: Resolved<AggregateOverload>): Typed {
+  const { overload, parameters, args, call, type } = resolved;
+  const values = args.filter((_, index) => !parameters[index]?.constant);
+  const label = [name, ...args.flatMap(({ id }, index) => (parameters[index]?.constant ? id : []))].join(' ');
+  const parts = node(label, type, values.length > 1 ? [packed(values, span)] : values, span);
+  return { kind: 'aggregate', name, ...overload.bind(call), ...parts };
+}
+
+function buildCall(declaration: FunctionDeclaration, site: CallSite, depth: number): Typed {
+  if (declaration.kind === 'aggregate') {
+    const resolved = resolve(site, declaration.overloads);
+    refuseNesting(resolved.args, site.name, depth);
+    return aggregation(site, resolved);
   }
-  for (const arg of given) refuseAggregates(arg, `inside ${name}`);
-  const { overload, args, type } = resolve(name, declaration.overloads, given, span);
-  return { kind: 'aggregate', create: overload.bind(args.map((arg) => arg.type)), ...node(name, type, args, span) };
+  const resolved = resolve(site, declaration.overloads);
+  if (declaration.kind === 'scalar') return application(site, resolved, resolved.type);
+  refuseNesting(resolved.args, site.name, depth);
+  const rows = application(site, resolved, { kind: 'ARRAY', element: resolved.type });
+  return { kind: 'explode', ...node('rows', resolved.type, [rows], site.span) };
+}
+
+/** `depth` counts the lambdas around the call. */
+export function checkCall(declaration: FunctionDeclaration, site: CallSite, depth: number): Typed {
+  try {
+    return buildCall(declaration, site, depth);
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    throw new RiffleError('INVALID_QUERY', `${error.message}, in ${site.name}.`, { span: site.span });
+  }
 }
 
 /** `place` completes "An aggregate cannot be used …". Window bounds exist only where aggregates do. */

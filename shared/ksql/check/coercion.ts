@@ -1,9 +1,10 @@
 import { RiffleError } from '../../errors.ts';
-import { type DecimalDigits, isNumeric, type SqlType, typeName } from '../../types.ts';
+import { type DecimalDigits, isNumeric, type SqlType, type StructField, typeName } from '../../types.ts';
 import { converterFor, unchanged } from '../../values/cast.ts';
-import { isNull, ValueError } from '../../values/value.ts';
-import { INFERRED_BIGINT, INFERRED_DECIMAL, Shape } from './shape.ts';
-import { apply, constant, DOUBLE, descendants, JSON_TYPE, node, type Typed } from './typed.ts';
+import { isNull, type Value, ValueError } from '../../values/value.ts';
+import { convertParts, holds, partsOf, withParts } from './lambdas.ts';
+import { INFERRED_BIGINT, INFERRED_DECIMAL, namesField, Shape } from './shape.ts';
+import { apply, carriedType, constant, DOUBLE, node, STRING, shapeOfType, type Typed, typeWithShape } from './typed.ts';
 
 export function isUndeclared({ type }: Typed): boolean {
   return type.kind === 'JSON';
@@ -13,26 +14,44 @@ export function shapeOf(expression: Typed): Shape {
   return expression.shape ?? new Shape();
 }
 
-/** Whether an undeclared field can be read as this type. */
+/** Whether an undeclared field can be read as this scalar type. */
 export function canExpect(type: SqlType): boolean {
   return isNumeric(type) || ['STRING', 'BOOLEAN', 'TIMESTAMP', 'DATE', 'TIME'].includes(type.kind);
 }
 
+/** What an undeclared field of this shape becomes where `wanted` is called for. */
+export function expectedType(shape: Shape, wanted: SqlType): SqlType | undefined {
+  if (wanted.kind === 'ARRAY') return { kind: 'ARRAY', element: typeWithShape(shape.element) };
+  if (wanted.kind === 'MAP') return { kind: 'MAP', key: STRING, value: typeWithShape(shape.element) };
+  if (isNumeric(wanted)) return shape.numericType;
+  return canExpect(wanted) ? wanted : undefined;
+}
+
+function expectation(expression: Typed, type: SqlType, strict: boolean): Typed {
+  const label = `as ${type.kind}${strict && type.kind === 'STRING' ? '!' : ''}`;
+  return { kind: 'expect', strict, ...node(label, type, [expression], expression.span) };
+}
+
 /**
  * Reads an undeclared field as the kind of value that its use calls for. A number stays exact, whichever numeric type
- * was wanted. Any other expression is returned as it is.
+ * was wanted, and what an array or an object holds stays undeclared. Any other expression is returned as it is.
  */
 export function expect(expression: Typed, wanted: SqlType, strict = false): Typed {
-  if (!isUndeclared(expression) || !canExpect(wanted)) return expression;
-  const type = isNumeric(wanted) ? shapeOf(expression).numericType : wanted;
-  if (!isNumeric(type) && type.kind !== 'STRING' && type.kind !== 'BOOLEAN') return cast(expression, type);
-  const parts = node(
-    `as ${type.kind}${strict && type.kind === 'STRING' ? '!' : ''}`,
-    type,
-    [expression],
-    expression.span,
-  );
-  return { kind: 'expect', strict: strict && type.kind === 'STRING', ...parts };
+  const type = isUndeclared(expression) ? expectedType(shapeOf(expression), wanted) : undefined;
+  if (!type) return expression;
+  if (isTime(type)) return cast(expression, type);
+  return expectation(expression, type, strict && type.kind === 'STRING');
+}
+
+/** For a position or a count, where no wider type would do. */
+export function expectWhole(expression: Typed): Typed {
+  if (isUndeclared(expression)) return expectation(expression, INFERRED_BIGINT, true);
+  relyOnWhole(expression);
+  return expression;
+}
+
+export function isTime({ kind }: SqlType): boolean {
+  return kind === 'TIMESTAMP' || kind === 'DATE' || kind === 'TIME';
 }
 
 /** For a use that has no type of its own to offer. Until a value has been seen, a number is assumed. */
@@ -43,9 +62,10 @@ export function expectLikely(expression: Typed): Typed {
 
 /** The answer now depends on the undeclared numbers in here being whole, so a fraction must restart the run. */
 export function relyOnWhole(expression: Typed): void {
-  if (expression.type.kind !== 'BIGINT' || !expression.type.unbounded) return;
-  for (const each of descendants(expression))
-    if (each.kind === 'expect' && each.type.kind === 'BIGINT') each.strict = true;
+  if (!holds(expression.type, (type) => type.kind === 'BIGINT' && type.unbounded === true)) return;
+  if (expression.kind === 'expect') expression.strict = true;
+  else if (expression.kind === 'parameter') expression.slot.whole = true;
+  else expression.args.forEach(relyOnWhole);
 }
 
 /** Expressions with one id are computed once, so each copy must check all that any of them relies on. */
@@ -74,26 +94,81 @@ export function widerNumeric(left: SqlType, right: SqlType): SqlType {
   return { kind: 'DECIMAL', digits: { precision: wholeDigits + scale, scale } };
 }
 
-/** The type that holds the values of both, if there is one. */
+function fieldType(fields: readonly StructField[], name: string): SqlType {
+  return fields.find((field) => field.name === name)?.type ?? { kind: 'NULL' };
+}
+
+export type TypeJoiner = (left: SqlType, right: SqlType) => SqlType | undefined;
+
+/** Of two containers of one kind. STRUCTs give one with the fields of both. */
+export function joinContainers(left: SqlType, right: SqlType, join: TypeJoiner): SqlType | undefined {
+  if (left.kind === 'STRUCT' && right.kind === 'STRUCT') {
+    const names = new Set([...left.fields, ...right.fields].map(({ name }) => name));
+    const fields = [...names].flatMap((name) => {
+      const type = join(fieldType(left.fields, name), fieldType(right.fields, name));
+      return type ? { name, type } : [];
+    });
+    return fields.length === names.size ? { kind: 'STRUCT', fields } : undefined;
+  }
+  const others = partsOf(right);
+  const parts = partsOf(left).flatMap((part, index) => join(part, others[index] as SqlType) ?? []);
+  return parts.length === others.length ? withParts(left, parts) : undefined;
+}
+
+/** The type that holds the values of both, if there is one. An undeclared side follows the other. */
 export function commonType(left: SqlType, right: SqlType): SqlType | undefined {
   if (left.kind === 'NULL' || right.kind === 'NULL') return left.kind === 'NULL' ? right : left;
   if (isNumeric(left) && isNumeric(right)) return widerNumeric(left, right);
-  if (left.kind === 'ARRAY' && right.kind === 'ARRAY') {
-    const element = commonType(left.element, right.element);
-    return element && { kind: 'ARRAY', element };
+  if (left.kind === right.kind) {
+    const type = joinContainers(left, right, commonType);
+    const sameFields = type && [left, right].every((each) => partsOf(each).length === partsOf(type).length);
+    return sameFields ? type : undefined;
   }
-  if (left.kind === 'MAP' && right.kind === 'MAP') {
-    const [key, value] = [commonType(left.key, right.key), commonType(left.value, right.value)];
-    return key && value && { kind: 'MAP', key, value };
-  }
-  return typeName(left) === typeName(right) ? left : undefined;
+  const [undeclared, other] = left.kind === 'JSON' ? [left, right] : [right, left];
+  const expected = undeclared.kind === 'JSON' && expectedType(shapeOfType(undeclared) ?? new Shape(), other);
+  return expected ? commonType(other, expected) : undefined;
 }
 
-export function cast(expression: Typed, type: SqlType): Typed {
+/** An undeclared object as a STRUCT of undeclared fields. */
+function pickFields(object: Typed, fields: readonly StructField[]): Typed {
+  const names = fields.map(({ name }) => ({ text: name, exact: name !== name.toUpperCase() }));
+  const shape = shapeOf(object);
+  const picked = names.map((name) => ({ name: name.text, type: typeWithShape(shape.member(name)) }));
+  const members = expect(object, { kind: 'MAP', key: STRING, value: object.type });
+  const run = (map: Map<string, Value>): Value =>
+    names.map((name) =>
+      map.get(map.has(name.text) ? name.text : ([...map.keys()].findLast((key) => namesField(name, key)) ?? name.text)),
+    );
+  return apply(`fields ${JSON.stringify(names)}`, { kind: 'STRUCT', fields: picked }, [members], object.span, run);
+}
+
+function holdsUndeclared(type: SqlType): boolean {
+  return holds(type, ({ kind }) => kind === 'JSON');
+}
+
+/** Converts a container that holds undeclared values part by part, so that each is checked against its own shape. */
+function convertUndeclared(expression: Typed, type: SqlType, convert: (part: Typed, to: SqlType) => Typed): Typed {
+  const opened =
+    type.kind === 'STRUCT' && isUndeclared(expression) ? pickFields(expression, type.fields) : expect(expression, type);
+  const own = opened.type;
+  if (own.kind !== type.kind) return opened;
+  const targets =
+    own.kind === 'STRUCT' && type.kind === 'STRUCT'
+      ? own.fields.map(({ name }) => fieldType(type.fields, name))
+      : partsOf(type);
+  return convertParts(opened, (part, index) => {
+    const target = targets[index] as SqlType;
+    return target.kind === 'NULL' ? part : convert(part, target);
+  });
+}
+
+export function cast(given: Typed, type: SqlType): Typed {
+  const opens = partsOf(type).length > 0 && holdsUndeclared(given.type);
+  const expression = opens ? convertUndeclared(given, type, cast) : given;
   const { span } = expression;
   const convert = converterFor(expression.type, type);
   if (!convert) {
-    const message = `${typeName(expression.type)} cannot be cast to ${typeName(type)}.`;
+    const message = `${typeName(given.type)} cannot be cast to ${typeName(type)}.`;
     throw new RiffleError('TYPE_MISMATCH', message, { span });
   }
   if (convert === unchanged && expression.type.kind === type.kind) return { ...expression, type };
@@ -112,20 +187,12 @@ export function convertConstant(expression: Typed, type: SqlType): Typed {
 }
 
 /** To a type that holds every value of the expression's own. */
-export function widen(expression: Typed, type: SqlType): Typed {
-  const sameForm = isNumeric(expression.type) && isNumeric(type) && type.kind !== 'DOUBLE';
+export function widen(given: Typed, type: SqlType): Typed {
+  if (typeName(given.type) === typeName(type)) return given;
+  const expression = holdsUndeclared(given.type) ? convertUndeclared(given, type, widen) : given;
+  const sameForm =
+    isNumeric(expression.type) && isNumeric(type) && type.kind !== 'DOUBLE' && expression.type.kind !== 'DOUBLE';
   return sameForm || typeName(expression.type) === typeName(type) ? expression : convertConstant(expression, type);
-}
-
-/** An undeclared field, or a literal that is the same as a value read from JSON. */
-function asCell(expression: Typed): Typed | undefined {
-  if (isUndeclared(expression)) return expression;
-  const isPlain =
-    expression.kind === 'constant' &&
-    (expression.value === null || ['string', 'number', 'boolean'].includes(typeof expression.value));
-  return isPlain && !['DATE', 'TIME', 'TIMESTAMP', 'DOUBLE'].includes(expression.type.kind)
-    ? { ...expression, type: JSON_TYPE }
-    : undefined;
 }
 
 /** Over undeclared records nobody chose a width for any whole number, so none may wrap. */
@@ -134,14 +201,23 @@ export function unbounded(expression: Typed): Typed {
   return kind === 'INT' || kind === 'BIGINT' ? { ...expression, type: INFERRED_BIGINT } : expression;
 }
 
-/** Brings expressions that may stand in for each other to one type. Undeclared fields among literals stay as read. */
-export function unify(expressions: readonly Typed[]): { type: SqlType; args: Typed[] } | undefined {
-  const guide = expressions.find(({ type }) => type.kind !== 'JSON' && type.kind !== 'NULL');
-  const cells = expressions.some(isUndeclared) ? expressions.map(asCell) : [undefined];
-  if (cells.every((cell) => cell !== undefined)) return { type: JSON_TYPE, args: cells };
-  const settled = expressions.map((each) => (guide ? expect(each, guide.type) : each));
-  let type: SqlType | undefined = { kind: 'NULL' };
-  for (const each of settled) type &&= commonType(type, each.type);
-  const common = type;
-  return common && { type: common, args: settled.map((each) => widen(each, common)) };
+/** A value that must take one type with others. */
+export interface Candidate {
+  readonly type: SqlType;
+  readonly literal: boolean;
+}
+
+export function candidateOf(expression: Typed): Candidate {
+  return { type: carriedType(expression), literal: expression.kind === 'constant' };
+}
+
+/** Undeclared values among literals that JSON can hold stay as they were read. Among others, they follow those. */
+export function unifyTypes(candidates: readonly Candidate[]): SqlType | undefined {
+  const undeclared = candidates.filter(({ type }) => type.kind === 'JSON');
+  const others = candidates.filter(({ type }) => type.kind !== 'JSON' && type.kind !== 'NULL');
+  const [first] = undeclared;
+  if (first && others.every(({ type, literal }) => literal && converterFor(type, first.type))) return first.type;
+  let common: SqlType | undefined = { kind: 'NULL' };
+  for (const { type } of [...others, ...undeclared]) common &&= commonType(common, type);
+  return common;
 }

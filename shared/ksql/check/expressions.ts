@@ -1,66 +1,112 @@
 import { assertNever, RiffleError, type Span } from '../../errors.ts';
-import { limitError } from '../../limits.ts';
 import { type SqlType, typeName } from '../../types.ts';
-import { parseExact, wrap } from '../../values/exact.ts';
+import { parseBoolean } from '../../values/cast.ts';
 import { isNull, type Value } from '../../values/value.ts';
-import type { Expression, Literal } from '../ast.ts';
+import { canonicalName, type Expression } from '../ast.ts';
+import { TIME_UNITS, UNIT_MS } from '../words.ts';
 import { checkMember, checkSubscript } from './access.ts';
-import { checkArithmetic, checkNegation } from './arithmetic.ts';
-import { checkCall } from './calls.ts';
-import { cast, isUndeclared, unbounded, unify } from './coercion.ts';
+import { abortingOnNull, checkArithmetic, checkNegation } from './arithmetic.ts';
+import { checkCall, findFunction, takesUnit } from './calls.ts';
+import { candidateOf, cast, unbounded, unifyTypes, widen } from './coercion.ts';
+import { checkArray, checkMap, checkStruct } from './constructors.ts';
 import type { FunctionCatalog } from './functions.ts';
-import { checkComparison, checkIn, checkLike, condition, logical } from './predicates.ts';
+import { lambda } from './lambdas.ts';
+import { noCommonType } from './lists.ts';
+import { checkLiteral } from './literals.ts';
 import type { Names } from './names.ts';
-import { INFERRED_BIGINT } from './shape.ts';
-import { apply, BIGINT, BOOLEAN, constant, DOUBLE, node, STRING, type Typed } from './typed.ts';
+import type { Argument, UncheckedLambda } from './overloads.ts';
+import { checkComparison, checkIn, checkLike, condition, logical } from './predicates.ts';
+import { apply, BIGINT, BOOLEAN, constant, node, type Typed } from './typed.ts';
 
-function numberLiteral(text: string, span: Span): Typed {
-  if (/e/i.test(text)) {
-    const value = Number(text);
-    if (!Number.isFinite(value)) throw new RiffleError('TYPE_MISMATCH', `${text} is too large for a DOUBLE.`, { span });
-    return constant(value, DOUBLE, span);
-  }
-  const value = parseExact(text);
-  if (value === undefined) throw limitError('decimalPrecision', 'This number', { span });
-  const [whole = '', fraction] = text.replace(/^[+-]?0*/, '').split('.');
-  if (fraction !== undefined) {
-    const digits = { precision: Math.max(1, whole.length + fraction.length), scale: fraction.length };
-    return constant(value, { kind: 'DECIMAL', digits }, span);
-  }
-  const type: SqlType =
-    wrap(value, 32) === value ? { kind: 'INT' } : wrap(value, 64) === value ? BIGINT : INFERRED_BIGINT;
-  return constant(value, type, span);
+type Written<Kind> = Extract<Expression, { kind: Kind }>;
+
+interface Context {
+  readonly names: Names;
+  readonly functions: FunctionCatalog;
+  /** Of the lambdas around the expression, which number `depth`. */
+  readonly parameters: ReadonlyMap<string, Typed>;
+  readonly depth: number;
 }
 
-function checkLiteral(literal: Literal): Typed {
-  if (literal.kind === 'number') return numberLiteral(literal.text, literal.span);
-  if (literal.kind === 'null') return constant(null, { kind: 'NULL' }, literal.span);
-  return constant(literal.value, literal.kind === 'string' ? STRING : BOOLEAN, literal.span);
+export function checkExpression(expression: Expression, names: Names, functions: FunctionCatalog): Typed {
+  return checkWithin(expression, { names, functions, parameters: new Map(), depth: 0 });
 }
 
-function checkCase(conditions: readonly Typed[], results: readonly Typed[], span: Span): Typed {
-  const unified = unify(results);
-  if (!unified || unified.type.kind === 'NULL') {
-    const types = [...new Set(results.map(({ type }) => typeName(type)))].join(', ');
-    throw new RiffleError('TYPE_MISMATCH', `The results of this CASE (${types}) have no type in common.`, {
-      span,
-      hint: 'CAST them to one type.',
+function checkWithin(expression: Expression, context: Context): Typed {
+  const checked = checkNode(expression, context);
+  return context.names.infers ? unbounded(checked) : checked;
+}
+
+function checkCase({ operand, branches, otherwise, span }: Written<'case'>, context: Context): Typed {
+  const check = (each: Expression): Typed => checkWithin(each, context);
+  const { asServer } = context.names;
+  if (operand && asServer) {
+    const hint = 'Write CASE WHEN a = b THEN … END.';
+    throw new RiffleError('INVALID_QUERY', 'ksqlDB takes no operand after CASE.', { span: operand.span, hint });
+  }
+  const subject = operand && check(operand);
+  const tests = branches.map(({ when }) =>
+    condition(subject ? checkComparison('=', subject, check(when), when.span) : check(when), 'WHEN'),
+  );
+  const results = [...branches.map(({ result }) => check(result)), check(otherwise ?? { kind: 'null', span })];
+  const type = unifyTypes(results.map(candidateOf));
+  const differs = (result: Typed): boolean =>
+    result.type.kind !== 'NULL' && typeName(result.type) !== typeName(type ?? result.type);
+  if (!type || type.kind === 'NULL' || (asServer && results.some(differs))) {
+    throw noCommonType('The results of this CASE', results, span);
+  }
+  const args = results.flatMap((result, index) => [tests[index] ?? [], widen(result, type)].flat());
+  return { kind: 'case', ...node('CASE', type, args, span) };
+}
+
+function checkCast(operand: Typed, type: SqlType, span: Span, asServer: boolean): Typed {
+  if (asServer && operand.type.kind === 'STRING' && type.kind === 'BOOLEAN') {
+    return apply('CAST BOOLEAN', type, [operand], span, (text: string) => parseBoolean(text.trim()) ?? false);
+  }
+  return { ...cast(operand, type), span };
+}
+
+function uncheckedLambda({ parameters: written, body, span }: Written<'lambda'>, outer: Context): UncheckedLambda {
+  const names = written.map(canonicalName);
+  for (const [index, name] of names.entries()) {
+    if (names.indexOf(name) === index && !(outer.names.asServer && outer.parameters.has(name))) continue;
+    throw new RiffleError('INVALID_QUERY', `${name} already names a lambda's parameter.`, {
+      span: written[index]?.span,
     });
   }
-  const args = unified.args.flatMap((result, index) => {
-    const test = conditions[index];
-    return test ? [condition(test, 'WHEN'), result] : [result];
+  return {
+    kind: 'unchecked',
+    arity: names.length,
+    check: (types, finish) =>
+      lambda(types, outer.depth, span, (own) => {
+        const parameters = new Map([
+          ...outer.parameters,
+          ...own.map((each, index) => [names[index] as string, each] as const),
+        ]);
+        return finish(checkWithin(body, { ...outer, parameters, depth: outer.depth + 1 }));
+      }),
+  };
+}
+
+function checkWrittenCall({ name, args: written, span }: Written<'call'>, context: Context): Typed {
+  const declaration = findFunction(context.functions, name);
+  const args = written.map((arg, index): Argument => {
+    if (arg.kind === 'lambda') return uncheckedLambda(arg, context);
+    const unit = arg.kind === 'column' && !arg.source && !arg.name.quoted && TIME_UNITS.get(canonicalName(arg.name));
+    if (!unit || !takesUnit(declaration, index)) return checkWithin(arg, context);
+    return { kind: 'unit', millis: constant(UNIT_MS[unit], BIGINT, arg.span) };
   });
-  return { kind: 'case', ...node('CASE', unified.type, args, span), shape: results.find(isUndeclared)?.shape };
+  return checkCall(
+    declaration,
+    { name: declaration.name, args, span, asServer: context.names.asServer },
+    context.depth,
+  );
 }
 
-export function checkExpression(expression: Expression, scope: Names, functions: FunctionCatalog): Typed {
-  const checked = checkNode(expression, scope, functions);
-  return scope.infers && ['number', 'call', 'cast', 'column'].includes(expression.kind) ? unbounded(checked) : checked;
-}
-
-function checkNode(expression: Expression, scope: Names, functions: FunctionCatalog): Typed {
-  const check = (each: Expression): Typed => checkExpression(each, scope, functions);
+function checkNode(expression: Expression, context: Context): Typed {
+  const { names } = context;
+  const check = (each: Expression): Typed => checkWithin(each, context);
+  const computed = (result: Typed): Typed => (context.depth > 0 && !names.infers ? abortingOnNull(result) : result);
   const { span } = expression;
   const negatedIf = (negated: boolean, test: Typed): Typed => (negated ? logical('not', [test], span) : test);
   switch (expression.kind) {
@@ -68,19 +114,21 @@ function checkNode(expression: Expression, scope: Names, functions: FunctionCata
     case 'boolean':
     case 'string':
     case 'number':
-      return checkLiteral(expression);
-    case 'column':
-      return scope.column(expression.name, expression.source, span);
+      return checkLiteral(expression, names.asServer);
+    case 'column': {
+      const parameter = expression.source ? undefined : context.parameters.get(canonicalName(expression.name));
+      return parameter ? { ...parameter, span } : names.column(expression.name, expression.source, span);
+    }
     case 'field':
       return checkMember(check(expression.base), expression.name, span);
     case 'subscript':
       return checkSubscript(check(expression.base), check(expression.index), span);
     case 'negate':
-      return checkNegation(check(expression.operand), span);
+      return computed(checkNegation(check(expression.operand), span));
     case 'not':
       return logical('not', [check(expression.operand)], span);
     case 'arithmetic':
-      return checkArithmetic(expression.operator, check(expression.left), check(expression.right), span);
+      return computed(checkArithmetic(expression.operator, check(expression.left), check(expression.right), span));
     case 'comparison':
       return checkComparison(expression.operator, check(expression.left), check(expression.right), span);
     case 'logical':
@@ -102,17 +150,25 @@ function checkNode(expression: Expression, scope: Names, functions: FunctionCata
       return negatedIf(expression.negated, test);
     }
     case 'cast':
-      return { ...cast(check(expression.operand), scope.type(expression.type)), span };
-    case 'case': {
-      const { branches, otherwise = { kind: 'null', span } } = expression;
-      const operand = expression.operand && check(expression.operand);
-      const conditions = branches.map(({ when }) =>
-        operand ? checkComparison('=', operand, check(when), when.span) : check(when),
+      return checkCast(check(expression.operand), names.type(expression.type), span, names.asServer);
+    case 'case':
+      return checkCase(expression, context);
+    case 'array':
+      return checkArray(expression.elements.map(check), span);
+    case 'map':
+      return checkMap(
+        expression.entries.map(({ key, value }) => ({ key: check(key), value: check(value) })),
+        span,
       );
-      return checkCase(conditions, [...branches.map(({ result }) => check(result)), check(otherwise)], span);
-    }
+    case 'struct':
+      return checkStruct(
+        expression.fields.map(({ name, value }) => ({ name, value: check(value) })),
+        span,
+      );
+    case 'lambda':
+      throw new RiffleError('INVALID_QUERY', "A lambda can only be a function's argument.", { span });
     case 'call':
-      return checkCall(functions, expression.name, expression.args.map(check), span);
+      return checkWrittenCall(expression, context);
     default:
       return assertNever(expression);
   }

@@ -1,12 +1,13 @@
 import { RiffleError, type Span } from '../../errors.ts';
 import { parseIsoTime } from '../../time.ts';
-import { isNumeric, type SqlType, typeName } from '../../types.ts';
+import { type SqlType, typeName } from '../../types.ts';
 import { comparatorFor, identityOf, valuesEqual } from '../../values/compare.ts';
 import { likeMatcher } from '../../values/like.ts';
 import { isNull, type Value } from '../../values/value.ts';
 import type { ComparisonOperator } from '../ast.ts';
 import { settlePair } from './arithmetic.ts';
 import { commonType, convertConstant, expect, isUndeclared, widen } from './coercion.ts';
+import { unifyList } from './lists.ts';
 import { apply, BIGINT, BOOLEAN, constant, node, STRING, type Typed } from './typed.ts';
 
 const TIMESTAMP: SqlType = { kind: 'TIMESTAMP' };
@@ -64,6 +65,11 @@ function comparablePair(
   return [widen(left, type), widen(right, type), type];
 }
 
+/** NaN is neither less nor more than any number. */
+function compareUnlessNaN(one: Value, other: Value): number {
+  return one === other ? 0 : (one as number) - (other as number);
+}
+
 const ORDERINGS = {
   '<': (order: number) => order < 0,
   '<=': (order: number) => order <= 0,
@@ -85,7 +91,7 @@ export function checkComparison(
     operator,
   });
   if (holds) {
-    const compare = comparatorFor(type);
+    const compare = type.kind === 'DOUBLE' ? compareUnlessNaN : comparatorFor(type);
     if (!compare) throw new RiffleError('TYPE_MISMATCH', `${typeName(type)} values have no order.`, { span });
     return build((one, other) => !isNull(one) && !isNull(other) && holds(compare(one, other)));
   }
@@ -109,27 +115,36 @@ export function condition(expression: Typed, user: string): Typed {
   });
 }
 
-/** In an IN list, ksqlDB reads quoted literals as the operand's type. */
-function listItem(item: Typed, operand: Typed): Typed {
-  const readable = isNumeric(operand.type) || operand.type.kind === 'BOOLEAN';
-  if (item.kind !== 'constant' || item.type.kind !== 'STRING' || !readable || isEpochColumn(operand)) return item;
-  return convertConstant(item, operand.type.kind === 'BOOLEAN' ? BOOLEAN : { kind: 'DECIMAL' });
+function membership(subject: Typed, items: readonly Typed[], span: Span): Typed {
+  const values = items.flatMap((item) => (item.kind === 'constant' ? [item.value] : []));
+  if (values.length < items.length) {
+    return logical(
+      'or',
+      items.map((item) => checkComparison('=', subject, item, item.span)),
+      span,
+    );
+  }
+  const members = new Set(values.map(identityOf));
+  const run = (value: Value): boolean => !isNull(value) && members.has(identityOf(value));
+  return apply(`IN ${items.map(({ id }) => id).join()}`, BOOLEAN, [subject], span, run, true);
 }
 
 export function checkIn(operand: Typed, list: readonly Typed[], span: Span): Typed {
-  const tests = list
-    .filter((item) => item.type.kind !== 'NULL')
-    .map((item) => checkComparison('=', operand, listItem(item, operand), item.span));
-  const subject = tests[0]?.args[0];
-  if (!subject) return constant(false, BOOLEAN, span);
-  const values = tests.flatMap(({ args: [left, right] }) =>
-    left?.id === subject.id && right?.kind === 'constant' ? [right] : [],
+  const given = list.filter((item) => item.type.kind !== 'NULL');
+  if (given.length === 0 || operand.type.kind === 'NULL') return constant(false, BOOLEAN, span);
+  if (![operand, ...given].some(isUndeclared) && !isEpochColumn(operand)) {
+    const [subject, ...items] = unifyList('The values of this IN', [operand, ...given], span).args;
+    return membership(subject as Typed, items, span);
+  }
+  // These read the operand as each item calls for.
+  const tests = given.map((item) => checkComparison('=', operand, item, item.span));
+  const subject = tests[0]?.args[0] as Typed;
+  if (tests.some(({ args }) => args[0]?.id !== subject.id)) return logical('or', tests, span);
+  return membership(
+    subject,
+    tests.map(({ args }) => args[1] as Typed),
+    span,
   );
-  if (values.length < tests.length) return logical('or', tests, span);
-  const members = new Set(values.map(({ value }) => identityOf(value)));
-  const label = `IN ${values.map(({ id }) => id).join()}`;
-  const run = (value: Value): boolean => !isNull(value) && members.has(identityOf(value));
-  return apply(label, BOOLEAN, [subject], span, run, true);
 }
 
 export function checkLike(operand: Typed, pattern: Typed, escapeCharacter: string | undefined, span: Span): Typed {

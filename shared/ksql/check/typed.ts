@@ -52,7 +52,22 @@ export type Apply = Node<'apply'> & {
   readonly takesNulls: boolean;
   /** Set on comparisons, so that a planner can turn them into seeks. */
   readonly operator?: ComparisonOperator;
+  /** Inside a lambda: its failure is that of the function which called the lambda. */
+  readonly aborts?: boolean;
 };
+
+/** Holds a lambda's argument while the body is evaluated. */
+export interface Slot {
+  value: Value;
+  /** The body relies on the undeclared numbers that arrive here being whole. */
+  whole: boolean;
+}
+
+/** `depth` counts the lambdas around the one that it belongs to. */
+export type Parameter = Node<'parameter'> & { readonly slot: Slot; readonly depth: number };
+
+/** Its one argument is its body, whose type it has. */
+export type LambdaNode = Node<'lambda'> & { readonly slots: readonly Slot[] };
 
 /** An expression whose names are resolved and whose types agree. */
 export type Typed =
@@ -61,6 +76,8 @@ export type Typed =
   | Expectation
   | Aggregate
   | Apply
+  | Parameter
+  | LambdaNode
   | Node<'and' | 'or' | 'not'>
   /** Its arguments are conditions and results in turn, then the ELSE. */
   | Node<'case'>
@@ -77,9 +94,29 @@ export const BIGINT: SqlType = { kind: 'BIGINT' };
 export const DOUBLE: SqlType = { kind: 'DOUBLE' };
 export const JSON_TYPE: SqlType = { kind: 'JSON' };
 
+/** Kept beside the types, which are plain data that leaves the engine. */
+const SHAPES = new WeakMap<SqlType, Shape>();
+
+/** A type JSON that takes its shape along into arrays, maps and structs, and through generic functions. */
+export function typeWithShape(shape: Shape): SqlType {
+  const type: SqlType = { kind: 'JSON' };
+  SHAPES.set(type, shape);
+  return type;
+}
+
+export function shapeOfType(type: SqlType): Shape | undefined {
+  return SHAPES.get(type);
+}
+
+/** The type to build other types from. */
+export function carriedType({ type, shape }: Typed): SqlType {
+  return type.kind === 'JSON' && shape ? typeWithShape(shape) : type;
+}
+
 /** The parts that every node has. `label` tells it from other nodes with the same arguments. */
 export function node(label: string, type: SqlType, args: readonly Typed[], span: Span): Omit<Node<never>, 'kind'> {
-  return { type, args, span, id: `${label}(${args.map((arg) => arg.id).join()})` };
+  const shape = shapeOfType(type);
+  return { type, args, span, id: `${label}(${args.map((arg) => arg.id).join()})`, ...(shape && { shape }) };
 }
 
 export function constant(value: Value, type: SqlType, span: Span): Constant {

@@ -1,16 +1,17 @@
 import type { Decimal } from 'decimal.js';
-import type { Accumulator } from '../../../shared/ksql/check/functions.ts';
+import type { Accumulator } from '../../../../shared/ksql/check/functions.ts';
 import {
   addExact,
   type Exact,
   fromDecimal,
+  negateExact,
   POWERS_OF_TEN,
   SHORT_LIMIT,
   shortScale,
   toDecimal,
   wrap,
-} from '../../../shared/values/exact.ts';
-import type { Value } from '../../../shared/values/value.ts';
+} from '../../../../shared/values/exact.ts';
+import type { Value } from '../../../../shared/values/value.ts';
 
 /**
  * Adds without rounding, so the order of the records cannot change the total. Amounts mostly share a scale, and are
@@ -40,6 +41,14 @@ export class ExactSum implements Accumulator {
     this.units = 0;
     this.count(value as number);
     if (!this.count(counted)) this.setAside(counted);
+  }
+
+  remove(value: Value): void {
+    if (value !== null) this.add(negateExact(value as Exact));
+  }
+
+  merge(later: this): void {
+    this.add(later.result());
   }
 
   result(): Value {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { addExact, parseExact } from '../../../shared/values/exact.ts';
+import { addExact, parseExact } from '../../../../shared/values/exact.ts';
 import { ExactSum } from './exact-sum.ts';
 
 it('equals adding one by one, whatever the scales', () => {
