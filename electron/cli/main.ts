@@ -28,6 +28,14 @@ async function main(args: readonly string[]): Promise<number> {
         ? (await import('./print-query.ts')).printQuery(text)
         : await (await import('./query.ts')).query(text, options);
     });
+  program
+    .command('test')
+    .description('Run statements on the records of a test file, with no broker, and compare what they write.')
+    .argument('<file>', 'a JSON file of cases, such as one saved from a test tab')
+    .option('--json', 'compare nothing, and print what each case writes as a line of JSON')
+    .action(async (path: string) => {
+      status = await (await import('./test.ts')).test(path);
+    });
 
   try {
     await program.parseAsync(protectComments(args), { from: 'user' });
