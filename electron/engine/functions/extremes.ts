@@ -8,12 +8,11 @@ import { forTypes, scalar, type Written } from './declare.ts';
 
 function widestType({ types, constants, asServer }: Call): SqlType {
   const known = types.filter((_, index) => constants[index] !== null);
-  if (known.length === 0) throw new ValueError('Every argument is NULL, so the result has no type');
   const kinds = new Set(known.map(({ kind }) => kind));
   if (asServer && kinds.size > 1 && !kinds.has('DOUBLE')) {
     throw new ValueError(`The arguments mix ${[...kinds].join(' and ')}. CAST them to one type`);
   }
-  return known.reduce(widerNumeric);
+  return known.reduce(widerNumeric, known[0] ?? types[0]!);
 }
 
 function picker(type: SqlType, direction: 1 | -1): Implementation {
@@ -23,15 +22,7 @@ function picker(type: SqlType, direction: 1 | -1): Implementation {
     for (const each of values) {
       if (isNull(each)) continue;
       const value = type.kind === 'DOUBLE' ? toDouble(each as Exact) : each;
-      // Java orders NaN after every number.
-      const order: number = isNull(best)
-        ? direction
-        : Number.isNaN(value)
-          ? 1
-          : Number.isNaN(best)
-            ? -1
-            : compare(value, best);
-      if (order * direction > 0) best = value;
+      if (isNull(best) || compare(value, best) * direction > 0) best = value;
     }
     return best;
   };
