@@ -31,8 +31,7 @@ function checkedForOrder(value: Typed): Typed {
 
 function toScalar(arg: Typed, type: SqlType, contested: boolean): Typed {
   if (type.kind !== 'INT' && type.kind !== 'BIGINT') return widen(expect(arg, type, contested), type);
-  // Where another overload takes a fraction, one may still turn up.
-  const whole = expectWhole(contested ? expect(arg, type) : arg);
+  const whole = expectWhole(arg);
   return type.kind === 'INT' && whole.type.kind === 'BIGINT' ? convertConstant(whole, type) : widen(whole, type);
 }
 

@@ -1,6 +1,7 @@
 import { assertNever, RiffleError, type Span } from '../../errors.ts';
 import { type SqlType, typeName } from '../../types.ts';
 import { parseBoolean } from '../../values/cast.ts';
+import { valueText } from '../../values/text.ts';
 import { isNull, type Value } from '../../values/value.ts';
 import { canonicalName, type Expression } from '../ast.ts';
 import { TIME_UNITS, UNIT_MS } from '../words.ts';
@@ -62,6 +63,11 @@ function checkCase({ operand, branches, otherwise, span }: Written<'case'>, cont
 function checkCast(operand: Typed, type: SqlType, span: Span, asServer: boolean): Typed {
   if (asServer && operand.type.kind === 'STRING' && type.kind === 'BOOLEAN') {
     return apply('CAST BOOLEAN', type, [operand], span, (text: string) => parseBoolean(text.trim()) ?? false);
+  }
+  if (asServer && operand.type.kind === 'TIME' && type.kind === 'STRING') {
+    // A server drops the milliseconds, and seconds that are zero.
+    const run = (time: Value): string => valueText(time, operand.type).replace(/(:00)?\.\d+$|:00$/, '');
+    return apply('CAST STRING', type, [operand], span, run);
   }
   return { ...cast(operand, type), span };
 }

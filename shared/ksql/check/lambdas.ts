@@ -50,7 +50,7 @@ const REBUILDERS = {
   STRUCT: (struct: Value[], ...fields: Lambda[]) => fields.map((field, index) => field(struct[index])),
 };
 
-/** No function that a query calls is inside a lambda of `convertParts`, so their depth need only differ from all others. */
+/** The depth of a lambda that the query does not spell out. */
 const UNWRITTEN = -1;
 
 /** Converts what an ARRAY, MAP or STRUCT holds. `index` counts its parts as `partsOf` does. */

@@ -7,8 +7,9 @@ import { partsOf, withParts } from './lambdas.ts';
 import { numberType } from './literals.ts';
 import { carriedType, type Typed } from './typed.ts';
 
-/** As `commonType`, but a STRUCT may lack fields that another has. */
+/** As `commonType`, but a STRUCT may lack fields that another has, and a DATE may stand among TIMESTAMPs. */
 function merged(left: SqlType, right: SqlType): SqlType | undefined {
+  if ([left.kind, right.kind].sort().join() === 'DATE,TIMESTAMP') return { kind: 'TIMESTAMP' };
   return left.kind === right.kind && ['ARRAY', 'MAP', 'STRUCT'].includes(left.kind)
     ? joinContainers(left, right, merged)
     : commonType(left, right);
