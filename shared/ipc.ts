@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { type ConnectionCheck, type FieldInfo, savedConnectionSchema, type TopicInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
+import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
 import { queryRequestSchema } from './request-schemas.ts';
 import type { ChartData, RowPage } from './result.ts';
 import type { RecordProblem, RunStatus } from './run.ts';
-import { tabsSchema, type Workspace } from './workspace.ts';
+import { declarationSchema, tabsSchema, type Workspace, type WorkspaceDeclaration } from './workspace.ts';
 
 const id = z.string().min(1).max(100);
 const index = z.number().int().nonnegative();
+const draft = z.object({ connectionId: id, text: z.string(), mayConnect: z.boolean() });
 
 /** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
 export const callInputs = {
@@ -17,8 +19,16 @@ export const callInputs = {
   'connection.remove': z.object({ connectionId: id }),
   'connection.test': savedConnectionSchema,
   'connection.topics': z.object({ connectionId: id }),
+  'connection.allowWrites': z.object({ connectionId: id, allowed: z.boolean() }),
   /** Samples the topic that the query in `span` reads. */
   'query.fields': queryRequestSchema.pick({ text: true, span: true }).extend({ connectionId: id }),
+  'language.check': draft,
+  /** `explicit` when the user asked for suggestions, and did not just type. */
+  'language.complete': draft.extend({ position: index, explicit: z.boolean() }),
+  'language.explain': draft.extend({ position: index }),
+  /** Contacts no cluster. */
+  'declaration.columns': declarationSchema.pick({ connectionId: true, name: true }),
+  'declaration.drop': declarationSchema,
   'run.start': z.object({ runId: id, connectionId: id, query: queryRequestSchema }),
   'run.stop': z.object({ runId: id }),
   'run.close': z.object({ runId: id }),
@@ -39,6 +49,11 @@ interface CallOutputs {
   'connection.test': ConnectionCheck;
   'connection.topics': readonly TopicInfo[];
   'query.fields': readonly FieldInfo[];
+  'language.check': readonly Finding[];
+  'language.complete': Suggestions | undefined;
+  'language.explain': Explanation | undefined;
+  /** `open` where its records may have more fields than these. */
+  'declaration.columns': { columns: readonly ColumnInfo[]; open: boolean };
   'run.rows': RowPage;
   'run.chart': ChartData;
   'run.problems': readonly RecordProblem[];
@@ -46,6 +61,13 @@ interface CallOutputs {
 }
 
 export interface Events {
+  'connection.writesChanged': { connectionId: string; allowed: boolean };
+  'connection.topicsChanged': { connectionId: string };
+  'declarations.changed': { declarations: WorkspaceDeclaration[] };
+  /** A change that the window did not ask for could not be saved. */
+  'workspace.saveFailed': { error: ErrorInfo };
+  /** A list of topics or a sample has arrived, so a check may now find more. */
+  'language.learned': { connectionId: string };
   /** Coalesced: a few dozen a second at most. */
   'run.changed': { runId: string; status: RunStatus };
   'run.exportProgress': { runId: string; rows: number; total: number };

@@ -77,10 +77,14 @@ export interface RunStatus {
   readonly columns: readonly Column[];
   readonly rowCount: number;
   readonly counts: Readonly<RunCounts>;
+  /** Of a run that writes: the records that are stored so far. */
+  readonly written?: number;
   readonly recordsPerSecond: number;
   readonly elapsedMs: number;
   /** What a reader of the result must know, such as a field that no record had. */
   readonly notices: readonly string[];
+  /** Empty for a statement that reads no records. */
+  readonly plan: readonly Readonly<PlanNode>[];
 }
 
 export function isActive({ kind }: RunPhase): boolean {

@@ -11,6 +11,7 @@ const queryTabSchema = z.object({
   text: z.string(),
   range: readRangeSchema,
   timeField: z.string().optional(),
+  currentState: z.boolean().optional(),
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
 
@@ -20,5 +21,17 @@ export const tabsSchema = z.object({
 });
 export type Tabs = z.infer<typeof tabsSchema>;
 
-export const workspaceSchema = tabsSchema.extend({ connections: z.array(savedConnectionSchema) });
+export const declarationSchema = z.object({
+  connectionId: z.string(),
+  kind: z.enum(['STREAM', 'TABLE', 'TYPE', 'INSERT']),
+  name: z.string(),
+  text: z.string(),
+});
+export type WorkspaceDeclaration = z.infer<typeof declarationSchema>;
+
+export const workspaceSchema = tabsSchema.extend({
+  connections: z.array(savedConnectionSchema),
+  /** In the order in which they were made. */
+  declarations: z.array(declarationSchema).optional(),
+});
 export type Workspace = z.infer<typeof workspaceSchema>;

@@ -3,7 +3,9 @@ import { RiffleError } from '../../shared/errors.ts';
 import { type CallInput, type CallName, type CallOutput, callInputs, type Reply } from '../../shared/ipc.ts';
 import { replyWith } from '../runs/protocol.ts';
 
-type Outcome<Name extends CallName> = undefined extends CallOutput<Name> ? Promise<void> : Promise<CallOutput<Name>>;
+type Outcome<Name extends CallName> = [CallOutput<Name>] extends [undefined]
+  ? Promise<void>
+  : Promise<CallOutput<Name>>;
 
 export type Handlers = { [Name in CallName]: (input: CallInput<Name>) => Outcome<Name> };
 

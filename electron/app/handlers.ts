@@ -1,30 +1,55 @@
 import { toErrorInfo } from '../../shared/errors.ts';
-import type { RunManager } from '../runs/run-manager.ts';
+import type { Notify, RunManager } from '../runs/run-manager.ts';
+import { Declarations } from '../workspace/declarations.ts';
+import type { WriteGate } from '../runs/write-gate.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 import type { Connections } from './connections.ts';
 import type { Handlers } from './dispatcher.ts';
+import { languageHandlers } from './language-handlers.ts';
 
 interface Services {
   readonly store: WorkspaceStore;
   readonly connections: Connections;
   readonly runs: RunManager;
+  readonly writes: WriteGate;
+  readonly notify: Notify;
   /** Gives `undefined` when the user cancels. */
   chooseExportPath(suggestedName: string): Promise<string | undefined>;
 }
 
-export function createHandlers({ store, connections, runs, chooseExportPath }: Services): Handlers {
+export function createHandlers({ store, connections, runs, writes, notify, chooseExportPath }: Services): Handlers {
+  const declarations = new Declarations(store, (all) => notify('declarations.changed', { declarations: all }));
   return {
+    ...languageHandlers(connections, declarations, runs, notify),
     'workspace.load': async () => ({
       workspace: store.workspace,
       problem: store.problem && toErrorInfo(store.problem),
     }),
     'workspace.saveTabs': (tabs) => store.saveTabs(tabs),
-    'connection.save': (connection) => connections.save(connection),
-    'connection.remove': ({ connectionId }) => connections.remove(connectionId),
+    'connection.save': (connection) => {
+      // The address may now lead to another cluster.
+      writes.set(connection.id, false);
+      return connections.save(connection);
+    },
+    'connection.remove': ({ connectionId }) => {
+      writes.set(connectionId, false);
+      return connections.remove(connectionId);
+    },
+    'connection.allowWrites': async ({ connectionId, allowed }) => writes.set(connectionId, allowed),
     'connection.test': (connection) => connections.test(connection),
     'connection.topics': ({ connectionId }) => connections.topics(connectionId),
-    'query.fields': ({ connectionId, ...query }) => runs.fields(connections.settings(connectionId), query),
-    'run.start': ({ runId, connectionId, query }) => runs.start(runId, connections.settings(connectionId), query),
+    'query.fields': ({ connectionId, ...query }) =>
+      runs.fields(connections.settings(connectionId), {
+        ...query,
+        declarations: declarations.statementsOf(connectionId),
+      }),
+    'run.start': ({ runId, connectionId, query }) => {
+      const request = { ...query, declarations: declarations.statementsOf(connectionId) };
+      const save = declarations.follow(connectionId, (error) =>
+        notify('workspace.saveFailed', { error: toErrorInfo(error) }),
+      );
+      return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
+    },
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),
     'run.rows': ({ runId, start, count }) => runs.client(runId).call('rows', start, count),

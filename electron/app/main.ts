@@ -1,7 +1,10 @@
 import { resolve } from 'node:path';
 import { app, type BrowserWindow, dialog, ipcMain, Menu, session } from 'electron';
 import { toErrorInfo } from '../../shared/errors.ts';
-import { RunManager } from '../runs/run-manager.ts';
+import { type Notify, RunManager } from '../runs/run-manager.ts';
+import { WriteGate } from '../runs/write-gate.ts';
+import { WrittenStore } from '../sandbox/written-store.ts';
+import { openWriter } from '../sources/registry.ts';
 import { defaultUserDataDir } from '../workspace/user-data.ts';
 import { WorkspaceStore } from '../workspace/workspace-store.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
@@ -33,13 +36,23 @@ async function start(userDataDir: string): Promise<void> {
   preparePageSession(session.defaultSession);
   Menu.setApplicationMenu(applicationMenu());
 
-  const window = createWindow(() => void runs.closeRuns());
-  const page = window.webContents;
-  const connections = new Connections(store);
-  const runs: RunManager = new RunManager(spawnRun, (name, event) => {
-    if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
+  const window = createWindow(() => {
+    void runs.closeRuns();
+    writes.turnAllOff();
   });
-  const handlers = createHandlers({ store, connections, runs, chooseExportPath: exportDialog(window) });
+  const page = window.webContents;
+  const written = new WrittenStore();
+  const connections = new Connections(store, written);
+  const notify: Notify = (name, event) => {
+    if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
+  };
+  const runs: RunManager = new RunManager(spawnRun, notify, written);
+  const writes: WriteGate = new WriteGate({
+    openWriter: (connectionId, signal) => openWriter(connections.settings(connectionId), written, signal),
+    onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
+    onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
+  });
+  const handlers = createHandlers({ store, connections, runs, writes, notify, chooseExportPath: exportDialog(window) });
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
     // A save that is sent as the page unloads can outlive its frame.

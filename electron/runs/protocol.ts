@@ -1,18 +1,23 @@
 import type { FieldInfo } from '../../shared/connections.ts';
-import { toErrorInfo } from '../../shared/errors.ts';
+import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
-import type { QueryRequest, RecordProblem, RunStatus } from '../../shared/run.ts';
+import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
+import type { Outline } from '../language/outline.ts';
 import type { SourceSettings } from '../sources/registry.ts';
+import type { MainRequest } from './main-calls.ts';
 
-export type QueryText = Pick<QueryRequest, 'text' | 'span'>;
+export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'declarations'>;
 
-/** What main may ask of a run's process. A process serves one `start` or one `fields` in its life. */
+/** What main may ask of a run's process. A process serves one `start`, `fields` or `outline` in its life. */
 export interface RunCalls {
   fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]>;
+  outline(settings: SourceSettings, topic: string): Promise<Outline>;
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
   stop(): Promise<void>;
+  /** Ends a run that is still going, as a failure. */
+  fail(error: ErrorInfo): void;
   close(): Promise<void>;
   rows(start: number, count: number): RowPage;
   chart(measure: number | undefined): ChartData;
@@ -20,6 +25,8 @@ export interface RunCalls {
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */
   export(temporaryPath: string, path: string): Promise<number | undefined>;
   cancelExport(): void;
+  /** Main's reply to a `MainRequest`. */
+  answered(id: number, reply: Reply<unknown>): void;
 }
 
 export type RunCallName = keyof RunCalls;
@@ -32,9 +39,10 @@ export interface RunRequest {
 
 export type RunEvent =
   | { readonly kind: 'status'; readonly status: RunStatus }
+  | { readonly kind: 'declarations'; readonly declarations: readonly SavedDeclaration[] }
   | { readonly kind: 'exportProgress'; readonly rows: number; readonly total: number };
 
-export type RunMessage = RunEvent | { readonly kind: 'reply'; readonly id: number; readonly reply: Reply<unknown> };
+export type RunMessage = RunEvent | MainRequest | { readonly kind: 'reply'; readonly id: number; readonly reply: Reply<unknown> };
 
 export async function replyWith<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
   try {

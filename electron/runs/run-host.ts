@@ -1,13 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FieldInfo } from '../../shared/connections.ts';
-import { toErrorInfo } from '../../shared/errors.ts';
+import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
+import type { Reply } from '../../shared/ipc.ts';
+import type { Shape } from '../../shared/ksql/check/shape.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts';
+import { type Outline, outlineOf } from '../language/outline.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
+import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
+import type { TopicWriter } from '../sources/writer.ts';
 import { fileError } from '../system/file-error.ts';
+import { MainClient, type MainRequest } from './main-calls.ts';
 import type { QueryText, RunCalls, RunEvent } from './protocol.ts';
 import { StatusPublisher, type UntimedStatus } from './status-publisher.ts';
 import { StoredResult } from './stored-result.ts';
@@ -17,18 +23,20 @@ import { writeCsv } from './write-csv.ts';
 const FLUSH_MS = 150;
 
 export interface Engine {
-  openSource(settings: SourceSettings): Promise<Source>;
+  openSource(settings: SourceSettings, written: WrittenTopics): Promise<Source>;
   runQuery(
     query: QueryRequest,
-    context: { source: Source; sink: ResultSink; report: RunReport; signal: AbortSignal },
+    context: { source: Source; sink: ResultSink; report: RunReport; signal: AbortSignal; writer: TopicWriter },
   ): Promise<void>;
   sampleFields(query: QueryText, source: Source, signal: AbortSignal): Promise<readonly FieldInfo[]>;
+  sampleTopic(topic: string, source: Source, signal: AbortSignal): Promise<{ readonly shape: Shape }>;
 }
 
 /** What lives in a run's process: one query, its result and its report. */
 export class RunHost implements RunCalls {
   private readonly engine: Engine;
   private readonly emit: (event: RunEvent) => void;
+  private readonly main: MainClient;
   private readonly result = new StoredResult(() => this.changed());
   private readonly report = new RunReport(() => this.changed());
   private readonly reading = new AbortController();
@@ -36,15 +44,24 @@ export class RunHost implements RunCalls {
   private finished: Promise<void> = Promise.resolve();
   private sourceClosed: Promise<unknown> = Promise.resolve();
   private finalPhase: RunPhase | undefined;
+  private declarationsSent: RunReport['declarations'];
   private exporting: AbortController | undefined;
 
-  constructor(engine: Engine, emit: (event: RunEvent) => void) {
+  constructor(engine: Engine, emit: (event: RunEvent | MainRequest) => void) {
     this.engine = engine;
     this.emit = emit;
+    this.main = new MainClient(emit, () => this.changed());
   }
 
   fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]> {
     return this.withSource(settings, (source) => this.engine.sampleFields(query, source, this.reading.signal));
+  }
+
+  async outline(settings: SourceSettings, topic: string): Promise<Outline> {
+    const sample = await this.withSource(settings, (source) =>
+      this.engine.sampleTopic(topic, source, this.reading.signal),
+    );
+    return outlineOf(sample.shape);
   }
 
   start(settings: SourceSettings, query: QueryRequest): void {
@@ -56,7 +73,7 @@ export class RunHost implements RunCalls {
     );
     this.publisher.publish();
     this.finished = this.withSource(settings, (source) =>
-      this.engine.runQuery(query, { source, sink, report, signal }),
+      this.engine.runQuery(query, { source, sink, report, signal, writer: this.main }),
     ).then(
       () => this.finish({ kind: signal.aborted ? 'stopped' : 'done' }),
       (error: unknown) => {
@@ -70,6 +87,16 @@ export class RunHost implements RunCalls {
     this.reading.abort();
     await Promise.race([this.finished, sleep(FLUSH_MS)]);
     if (!this.finalPhase) this.finish({ kind: 'stopped' });
+  }
+
+  fail(error: ErrorInfo): void {
+    if (this.finalPhase) return;
+    this.finish({ kind: 'failed', error });
+    this.reading.abort();
+  }
+
+  answered(id: number, reply: Reply<unknown>): void {
+    this.main.answered(id, reply);
   }
 
   async close(): Promise<void> {
@@ -110,7 +137,7 @@ export class RunHost implements RunCalls {
   }
 
   private async withSource<Value>(settings: SourceSettings, use: (source: Source) => Promise<Value>): Promise<Value> {
-    const source = await this.engine.openSource(settings);
+    const source = await this.engine.openSource(settings, this.main);
     try {
       return await use(source);
     } finally {
@@ -119,12 +146,20 @@ export class RunHost implements RunCalls {
     }
   }
 
+  private sendDeclarations(): void {
+    const { declarations } = this.report;
+    if (declarations && declarations !== this.declarationsSent) this.emit({ kind: 'declarations', declarations });
+    this.declarationsSent = declarations;
+  }
+
   private changed(): void {
+    this.sendDeclarations();
     this.publisher?.changed(this.result.rowCount);
   }
 
   private finish(phase: RunPhase): void {
-    this.finalPhase = phase;
+    if (this.finalPhase?.kind !== 'failed') this.finalPhase = phase;
+    this.sendDeclarations();
     this.publisher?.publish();
   }
 
@@ -138,6 +173,7 @@ export class RunHost implements RunCalls {
   private describe(): UntimedStatus {
     const { version, generation, shape, columns, rowCount } = this.result;
     const { counts, notices } = this.report;
-    return { phase: this.phase(), version, generation, shape, columns, rowCount, counts: { ...counts }, notices };
+    const plan = this.report.plan.map((node) => ({ ...node }));
+    return { phase: this.phase(), version, generation, shape, columns, rowCount, counts: { ...counts }, written: this.main.written, notices, plan };
   }
 }

@@ -1,15 +1,18 @@
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
-import { noCounts, type QueryRequest, type RunStatus } from '../../shared/run.ts';
+import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } from '../../shared/run.ts';
+import type { Outline } from '../language/outline.ts';
+import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import { ProcessPool } from './process-pool.ts';
 import type { QueryText } from './protocol.ts';
 import { replaceFile } from './replace-file.ts';
 import { type RunClient, runLost, type SpawnRun } from './run-client.ts';
+import type { WriterForRun } from './write-gate.ts';
 
 const STOP_PATIENCE_MS = 3000;
-const FIELDS_PATIENCE_MS = 30_000;
+const SAMPLE_PATIENCE_MS = 30_000;
 
 export type Notify = <Name extends keyof Events>(name: Name, event: Events[Name]) => void;
 
@@ -27,9 +30,11 @@ function lostStatus(last: RunStatus | undefined, error: RiffleError): RunStatus 
     columns: [],
     rowCount: 0,
     counts: last?.counts ?? noCounts(),
+    written: last?.written,
     recordsPerSecond: 0,
     elapsedMs: last?.elapsedMs ?? 0,
     notices: [],
+    plan: last?.plan ?? [],
   };
 }
 
@@ -40,8 +45,8 @@ export class RunManager {
   private readonly runs = new Map<string, Run>();
   private readonly closing = new Set<Promise<unknown>>();
 
-  constructor(spawn: SpawnRun, notify: Notify) {
-    this.pool = new ProcessPool(spawn);
+  constructor(spawn: SpawnRun, notify: Notify, written: WrittenTopics) {
+    this.pool = new ProcessPool(spawn, written);
     this.notify = notify;
   }
 
@@ -49,17 +54,21 @@ export class RunManager {
     this.pool.warmUp();
   }
 
-  async fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]> {
-    const client = this.pool.take();
-    const complaint = runLost('Sampling the topic took too long.', 'Check the connection, and try again.');
-    try {
-      return await client.within(FIELDS_PATIENCE_MS, complaint, client.call('fields', settings, query));
-    } finally {
-      void client.close();
-    }
+  fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]> {
+    return this.sample((client) => client.call('fields', settings, query));
   }
 
-  async start(runId: string, settings: SourceSettings, query: QueryRequest): Promise<void> {
+  outline(settings: SourceSettings, topic: string): Promise<Outline> {
+    return this.sample((client) => client.call('outline', settings, topic));
+  }
+
+  async start(
+    runId: string,
+    settings: SourceSettings,
+    query: QueryRequest,
+    writerFor: WriterForRun,
+    onDeclarations?: (declarations: readonly SavedDeclaration[]) => void,
+  ): Promise<void> {
     void this.close(runId);
     const run: Run = { client: this.pool.take() };
     this.runs.set(runId, run);
@@ -70,8 +79,14 @@ export class RunManager {
     run.client.onLost = (error) => publish(lostStatus(run.status, error));
     run.client.onEvent = (event) => {
       if (event.kind === 'status') publish(event.status);
+      else if (event.kind === 'declarations') onDeclarations?.(event.declarations);
       else this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
     };
+    const ended = new AbortController();
+    void run.client.exited.then(() => ended.abort());
+    run.client.writer = writerFor(ended.signal, (reason) => {
+      void Promise.allSettled([run.client.call('fail', toErrorInfo(reason))]);
+    });
     await run.client.call('start', settings, query);
   }
 
@@ -138,6 +153,16 @@ export class RunManager {
 
   async shutDown(): Promise<void> {
     await Promise.all([this.closeRuns(), this.pool.close()]);
+  }
+
+  private async sample<Value>(ask: (client: RunClient) => Promise<Value>): Promise<Value> {
+    const client = this.pool.take();
+    const complaint = runLost('Sampling the topic took too long.', 'Check the connection, and try again.');
+    try {
+      return await client.within(SAMPLE_PATIENCE_MS, complaint, ask(client));
+    } finally {
+      void client.close();
+    }
   }
 
   private find(runId: string): Run {

@@ -6,7 +6,7 @@ import { writeFile } from 'atomically';
 import { SANDBOX, type SavedConnection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { WELCOME_QUERY } from '../../shared/sandbox.ts';
-import type { Tabs, Workspace } from '../../shared/workspace.ts';
+import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
 import { inspectWorkspace, workspacePath, workspaceText } from './workspace-file.ts';
 
@@ -19,6 +19,13 @@ function firstWorkspace(): Workspace {
   const range = { from: { kind: 'last', millis: HOUR_MS }, to: { kind: 'live' } } as const;
   const tab = { kind: 'query', id, title: 'Welcome', connectionId: SANDBOX.id, text: WELCOME_QUERY, range } as const;
   return { tabs: [tab], activeTabId: id, connections: [] };
+}
+
+/** Declarations go with their connection. */
+function withoutOrphans(workspace: Workspace): Workspace {
+  const ids = new Set([SANDBOX, ...workspace.connections].map(({ id }) => id));
+  const declarations = workspace.declarations?.filter(({ connectionId }) => ids.has(connectionId));
+  return declarations ? { ...workspace, declarations } : workspace;
 }
 
 /** Removes what a process that was killed in the middle of a save left beside `path`. */
@@ -60,10 +67,12 @@ export class WorkspaceStore {
   }
 
   /** Tabs that fail to save are kept, and go out with the next save. */
-  async saveTabs({ tabs, activeTabId }: Tabs): Promise<void> {
-    this.current = { ...this.current, tabs, activeTabId };
-    if (this.refusal) throw this.refusal;
-    await this.flush();
+  saveTabs({ tabs, activeTabId }: Tabs): Promise<void> {
+    return this.keep({ tabs, activeTabId });
+  }
+
+  saveDeclarations(declarations: WorkspaceDeclaration[]): Promise<void> {
+    return this.keep({ declarations });
   }
 
   saveConnection(connection: SavedConnection): Promise<void> {
@@ -82,12 +91,18 @@ export class WorkspaceStore {
     return this.inTurn(() => this.write(this.current));
   }
 
+  private async keep(change: Partial<Workspace>): Promise<void> {
+    this.current = withoutOrphans({ ...this.current, ...change });
+    if (this.refusal) throw this.refusal;
+    await this.flush();
+  }
+
   /** A change that fails to save is not made, so the form that asked for it can simply try again. */
   private changeConnections(change: (connections: SavedConnection[]) => SavedConnection[]): Promise<void> {
     return this.inTurn(async () => {
       const connections = change(this.current.connections);
-      await this.write({ ...this.current, connections });
-      this.current = { ...this.current, connections };
+      await this.write(withoutOrphans({ ...this.current, connections }));
+      this.current = withoutOrphans({ ...this.current, connections });
     });
   }
 

@@ -22,6 +22,7 @@ const STARTING: RunStatus = {
   recordsPerSecond: 0,
   elapsedMs: 0,
   notices: [],
+  plan: [],
 };
 
 /** Each tab's run, by the tab's id. */

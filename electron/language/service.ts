@@ -1,0 +1,93 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { CallOutput } from '../../shared/ipc.ts';
+import type { Identifier } from '../../shared/ksql/ast.ts';
+import { splitStatements } from '../../shared/ksql/script.ts';
+import type { Explanation, Finding, Suggestions } from '../../shared/language.ts';
+import type { SavedDeclaration } from '../../shared/run.ts';
+import { Analysis, type Context } from './analysis.ts';
+import { suggestionsAt } from './completion.ts';
+import { type Cursor, cursorAt, leadsToSource } from './cursor.ts';
+import { explanationAt } from './explanation.ts';
+import { findingsIn } from './findings.ts';
+import { columnsOf } from './names.ts';
+
+/** How long an answer waits for a first sample, before it makes do without. */
+const PATIENCE_MS = 3000;
+
+interface Place {
+  readonly text: string;
+  readonly position: number;
+}
+
+/** Never waits for the cluster: what it learns later is announced, and the editor asks again. */
+export async function check(text: string, context: Context): Promise<Finding[]> {
+  const analysis = await Analysis.after(text, [], context);
+  const findings: Finding[] = [];
+  for (const span of splitStatements(text)) {
+    findings.push(...findingsIn(text, span, analysis));
+    await nextTurn();
+  }
+  if (context.mayConnect && analysis.topicsUsed.length > 0) void context.knowledge.learn(analysis.topicsUsed);
+  return findings;
+}
+
+/** The first try shows which topics the answer rests on. */
+async function answerAt<Answer>(
+  cursor: Cursor,
+  context: Context,
+  answer: (analysis: Analysis) => Answer,
+): Promise<Answer> {
+  const analyse = (): Promise<Analysis> => Analysis.after(cursor.text, cursor.earlier, context);
+  const analysis = await analyse();
+  const first = answer(analysis);
+  const needsCluster =
+    analysis.topicsUsed.length > 0 || leadsToSource(cursor.before) || cursor.current?.kind === 'string';
+  if (!context.mayConnect || !needsCluster) return first;
+  await Promise.race([context.knowledge.learn(analysis.topicsUsed), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  return answer(await analyse());
+}
+
+export function complete(
+  { text, position, explicit }: Place & { explicit: boolean },
+  context: Context,
+): Promise<Suggestions | undefined> {
+  const cursor = cursorAt(text, position);
+  return answerAt(cursor, context, (analysis) => suggestionsAt(cursor, explicit, analysis));
+}
+
+/** Of the character at `position`. */
+export function explain({ text, position }: Place, context: Context): Promise<Explanation | undefined> {
+  const inside = cursorAt(text, position + 1);
+  const cursor = inside.current ? inside : cursorAt(text, position);
+  return answerAt(cursor, context, (analysis) => explanationAt(cursor, analysis));
+}
+
+function exactly(text: string): Identifier {
+  return { text, quoted: true, span: { start: 0, end: 0 } };
+}
+
+export async function declaredColumns(name: string, context: Context): Promise<CallOutput<'declaration.columns'>> {
+  const { catalog } = await Analysis.after('', [], context);
+  const definition = catalog.source(exactly(name));
+  return { columns: columnsOf(definition), open: definition.open !== undefined };
+}
+
+/** What stays declared, by the rules of DROP. */
+export async function withoutDeclaration(
+  { kind, name, text }: SavedDeclaration,
+  context: Context,
+): Promise<SavedDeclaration[]> {
+  if (kind === 'INSERT') return context.saved.filter((each) => each.text !== text);
+  const { catalog, saved } = await Analysis.after('', [], context);
+  const identifier = exactly(name);
+  catalog.apply({
+    kind: 'drop',
+    what: kind,
+    name: identifier,
+    ifExists: true,
+    deleteTopic: false,
+    span: identifier.span,
+  });
+  const gone = [...saved].flatMap(([declaration, each]) => (catalog.declarations.includes(declaration) ? [] : each));
+  return context.saved.filter((each) => each.text !== text && !gone.includes(each));
+}

@@ -1,0 +1,93 @@
+import type { TopicInfo } from '../../shared/connections.ts';
+import type { Outline } from './outline.ts';
+
+const LIST_FRESH_MS = 30_000;
+const SAMPLE_FRESH_MS = 300_000;
+/** An empty topic may soon have records, and an unreachable cluster may be back. */
+const RETRY_MS = 30_000;
+const SAMPLES_KEPT = 100;
+
+export interface TopicAccess {
+  list(): Promise<readonly TopicInfo[]>;
+  sample(topic: string): Promise<Outline>;
+  onLearned(): void;
+}
+
+/** An answer that serves on while a newer one is fetched. */
+class Remembered<Value> {
+  value: Value | undefined;
+  private staleAt = 0;
+  private fetching: Promise<void> = Promise.resolve();
+
+  /** Resolves at once if there is an answer, however old. Never rejects: help is optional, and a run says what is wrong. */
+  async refresh(fetch: () => Promise<Value>, freshMs: (value: Value) => number, onLearned: () => void): Promise<void> {
+    if (Date.now() >= this.staleAt) {
+      this.staleAt = Number.POSITIVE_INFINITY;
+      this.fetching = fetch().then(
+        (value) => {
+          this.value = value;
+          this.staleAt = Date.now() + freshMs(value);
+          onLearned();
+        },
+        () => {
+          this.staleAt = Date.now() + RETRY_MS;
+        },
+      );
+    }
+    if (this.value === undefined) await this.fetching;
+  }
+}
+
+/** What the editor has learnt of one connection's topics. Only `learn` contacts the cluster. */
+export class TopicKnowledge {
+  private readonly access: TopicAccess;
+  private readonly list = new Remembered<readonly TopicInfo[]>();
+  /** The one used last is last. */
+  private readonly samples = new Map<string, Remembered<Outline>>();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(access: TopicAccess) {
+    this.access = access;
+  }
+
+  /** Absent until they have been listed. */
+  get topics(): readonly TopicInfo[] | undefined {
+    return this.list.value;
+  }
+
+  outline(name: string): Outline | undefined {
+    const topic = this.spelling(name);
+    return topic === undefined ? undefined : this.samples.get(topic)?.value;
+  }
+
+  /** Lists the topics, and samples those named that exist, so that a half-typed name costs nothing. */
+  async learn(names: Iterable<string>): Promise<void> {
+    const { list, onLearned } = this.access;
+    await this.list.refresh(list, () => LIST_FRESH_MS, onLearned);
+    await Promise.all(
+      [...names]
+        .flatMap((name) => this.spelling(name) ?? [])
+        .slice(0, SAMPLES_KEPT)
+        .map((topic) => this.sample(topic)),
+    );
+  }
+
+  private spelling(name: string): string | undefined {
+    const alike = this.topics?.filter((topic) => topic.name.toUpperCase() === name.toUpperCase()) ?? [];
+    return (alike.length === 1 ? alike[0] : alike.find((topic) => topic.name === name))?.name;
+  }
+
+  private sample(topic: string): Promise<void> {
+    const sample = this.samples.get(topic) ?? new Remembered<Outline>();
+    this.samples.delete(topic);
+    this.samples.set(topic, sample);
+    for (const oldest of [...this.samples.keys()].slice(0, -SAMPLES_KEPT)) this.samples.delete(oldest);
+    const inTurn = (): Promise<Outline> => {
+      // Each sample takes a process.
+      const taken = this.queue.then(() => this.access.sample(topic));
+      this.queue = taken.catch(() => {});
+      return taken;
+    };
+    return sample.refresh(inTurn, ({ kinds }) => (kinds === 0 ? RETRY_MS : SAMPLE_FRESH_MS), this.access.onLearned);
+  }
+}
