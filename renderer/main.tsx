@@ -5,13 +5,17 @@ import './styles/base.css';
 import './ui/ui.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
+import { watchDeclarations } from './features/declarations/store.ts';
 import { watchExports } from './features/export/store.ts';
 import { watchRuns } from './features/runs/store.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
+import { watchWrites } from './features/writes/store.ts';
 import { ErrorBoundary } from './ui/error-boundary.tsx';
 
 watchRuns();
+watchDeclarations();
 watchExports();
+watchWrites();
 void loadWorkspace();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

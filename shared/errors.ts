@@ -22,6 +22,7 @@ export type ErrorCode =
   | 'FORBIDDEN'
   | 'CORRUPT_DATA'
   | 'WRITES_OFF'
+  | 'WRITE_REFUSED'
   | 'LARGE_READ'
   | 'LIMIT'
   | 'FILE'

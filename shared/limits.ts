@@ -18,7 +18,10 @@ export const LIMITS = {
   generatedElements: { name: 'generated elements', max: 1_000_000, unit: 'elements' },
   operatorState: { name: 'operator state', max: 1536 * MiB, unit: 'bytes' },
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
+  capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
+  testSize: { name: 'test size', max: 8 * MiB, unit: 'bytes' },
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },
+  sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;
 
 export type LimitName = keyof typeof LIMITS;

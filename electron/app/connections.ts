@@ -1,6 +1,7 @@
 import { type ConnectionCheck, SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { parseBootstrap } from '../kafka/client/address.ts';
+import type { WrittenTopics } from '../sandbox/written-store.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
@@ -8,11 +9,13 @@ import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 /** The saved connections, with a source for each whose topics have been asked for. Runs open their own. */
 export class Connections {
   private readonly store: WorkspaceStore;
+  private readonly written: WrittenTopics;
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
   private readonly quitting = new AbortController();
 
-  constructor(store: WorkspaceStore) {
+  constructor(store: WorkspaceStore, written: WrittenTopics) {
     this.store = store;
+    this.written = written;
   }
 
   settings(connectionId: string): SourceSettings {
@@ -43,7 +46,7 @@ export class Connections {
 
   async topics(connectionId: string): Promise<readonly TopicInfo[]> {
     const entry = this.open.get(connectionId) ?? {
-      source: openSource(this.settings(connectionId)),
+      source: openSource(this.settings(connectionId), this.written),
       dropped: new AbortController(),
     };
     this.open.set(connectionId, entry);

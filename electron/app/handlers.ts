@@ -1,26 +1,38 @@
 import { toErrorInfo } from '../../shared/errors.ts';
 import type { Notify, RunManager } from '../runs/run-manager.ts';
-import { Declarations } from '../workspace/declarations.ts';
 import type { WriteGate } from '../runs/write-gate.ts';
+import { Declarations } from '../workspace/declarations.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 import type { Connections } from './connections.ts';
 import type { Handlers } from './dispatcher.ts';
 import { languageHandlers } from './language-handlers.ts';
+import type { TestFiles } from './test-files.ts';
+import { testHandlers } from './test-handlers.ts';
 
 interface Services {
   readonly store: WorkspaceStore;
   readonly connections: Connections;
   readonly runs: RunManager;
+  readonly tests: TestFiles;
   readonly writes: WriteGate;
   readonly notify: Notify;
   /** Gives `undefined` when the user cancels. */
   chooseExportPath(suggestedName: string): Promise<string | undefined>;
 }
 
-export function createHandlers({ store, connections, runs, writes, notify, chooseExportPath }: Services): Handlers {
+export function createHandlers({
+  store,
+  connections,
+  runs,
+  writes,
+  notify,
+  tests,
+  chooseExportPath,
+}: Services): Handlers {
   const declarations = new Declarations(store, (all) => notify('declarations.changed', { declarations: all }));
   return {
     ...languageHandlers(connections, declarations, runs, notify),
+    ...testHandlers(connections, runs, tests),
     'workspace.load': async () => ({
       workspace: store.workspace,
       problem: store.problem && toErrorInfo(store.problem),

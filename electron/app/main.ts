@@ -15,6 +15,7 @@ import { createHandlers } from './handlers.ts';
 import { applicationMenu } from './menu.ts';
 import { PAGE_URL, preparePageSession, registerPageScheme } from './page-session.ts';
 import { spawnRun } from './spawn-run.ts';
+import { testFiles } from './test-files.ts';
 import { createWindow } from './window.ts';
 
 function finishBeforeQuitting(finish: () => Promise<unknown>): void {
@@ -52,7 +53,15 @@ async function start(userDataDir: string): Promise<void> {
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
     onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
   });
-  const handlers = createHandlers({ store, connections, runs, writes, notify, chooseExportPath: exportDialog(window) });
+  const handlers = createHandlers({
+    store,
+    connections,
+    runs,
+    writes,
+    notify,
+    tests: testFiles(window),
+    chooseExportPath: exportDialog(window),
+  });
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
     // A save that is sent as the page unloads can outlive its frame.

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ReadRange } from '../../shared/range.ts';
+import { topicNameProblem } from '../../shared/topic-name.ts';
 import type { FileSettings } from '../files/source.ts';
 import { parseFrom, parsePartition, parseTo, runsBackwards } from './range-options.ts';
 
@@ -8,6 +9,7 @@ export interface ConnectionOptions {
   readonly file?: FileSettings['files'];
   readonly connection?: string;
   readonly userDataDir?: string;
+  readonly allowWrites?: boolean;
 }
 
 export interface OutputOptions {
@@ -21,6 +23,8 @@ export interface QueryOptions extends ConnectionOptions, OutputOptions {
   readonly to?: ReadRange['to'];
   readonly partition?: number[];
   readonly timeField?: string;
+  readonly currentState?: boolean;
+  readonly toTopic?: string;
   readonly print?: boolean;
 }
 
@@ -31,6 +35,7 @@ export function addQueryOptions(command: Command): Command {
     .option('--file <name=path>', 'an NDJSON file, or - for standard input, as the topic NAME; repeatable', addFile)
     .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts('kafka'))
     .option('--user-data-dir <folder>', "where --connection looks, if not in the app's usual folder")
+    .option('--allow-writes', 'let INSERT and --to-topic write to the cluster')
     .optionsGroup('Range:')
     .option('--from <position>', 'start (default), end, an offset, an ISO time, newest:N or a span like 15m', parseFrom)
     .option('--to <position>', 'an offset or an ISO time, exclusive (default: the present end)', parseTo)
@@ -39,6 +44,8 @@ export function addQueryOptions(command: Command): Command {
     .optionsGroup('Query and result:')
     .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql']).default('ksql'))
     .option('--time-field <field>', "take event time from this field instead of the record's timestamp")
+    .option('--current-state', 'join a stream with a table as it now stands, not as it stood at each record')
+    .option('--to-topic <name>', 'also write the result to this topic, which is created if need be', parseTopic)
     .addOption(new Option('--format <format>', 'how rows are printed').choices(['jsonl', 'csv']).default('jsonl'))
     .option('--changes', 'print each update of a table instead of its final rows')
     .option('--print', 'print the ksql that would run, and run nothing')
@@ -56,6 +63,12 @@ function addFile(text: string, earlier: FileSettings['files'] = []): FileSetting
   if (!name || !path) throw new InvalidArgumentError('Give NAME=PATH, such as clicks=clicks.ndjson.');
   if (earlier.some((file) => file.name === name)) throw new InvalidArgumentError(`Another file is named "${name}".`);
   return [...earlier, { name, path }];
+}
+
+function parseTopic(name: string): string {
+  const problem = topicNameProblem(name);
+  if (problem) throw new InvalidArgumentError(problem);
+  return name;
 }
 
 function addPartition(text: string, earlier: number[] = []): number[] {

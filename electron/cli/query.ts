@@ -24,10 +24,15 @@ export async function query(text: string, options: QueryOptions): Promise<number
   const sink = new PrintingSink(output, options);
 
   let failure: string | undefined;
+  let written: readonly string[] = [];
   try {
-    const source = await connect(options);
+    const { source, writer, declarations } = await connect(options);
     const signal = AbortSignal.any([interrupt, sink.limitReached]);
-    await runQuery(toRequest(text, options), { source, sink, report, signal }).finally(() => source.close());
+    const request = { ...toRequest(text, options), declarations };
+    await runQuery(request, { source, sink, report, signal, writer }).finally(() => {
+      written = writer.close();
+      return source.close();
+    });
     // An interrupt is how following ends. A bounded run that it cuts short must not pass for a whole answer.
     if (!options.follow) interrupt.throwIfAborted();
     await sink.finish(options.follow ? undefined : interrupt);
@@ -41,15 +46,19 @@ export async function query(text: string, options: QueryOptions): Promise<number
 
   output.flush();
   reporter.finish();
+  for (const line of written) process.stderr.write(`${line}\n`);
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);
   return failure === undefined && report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
 }
 
-function toRequest(text: string, { from, to, follow, partition, timeField }: QueryOptions): QueryRequest {
+function toRequest(text: string, options: QueryOptions): QueryRequest {
+  const { from, to, follow, partition, timeField, currentState, toTopic } = options;
   return {
     text,
     timeField,
+    currentState,
+    toTopic,
     range: { from: from ?? { kind: 'start' }, to: to ?? { kind: follow ? 'live' : 'present' }, partitions: partition },
   };
 }

@@ -3,16 +3,19 @@ import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
+import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import type { Outline } from '../language/outline.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import type { MainRequest } from './main-calls.ts';
 
 export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'declarations'>;
 
-/** What main may ask of a run's process. A process serves one `start`, `fields` or `outline` in its life. */
+/** What main may ask of a run's process. A process serves one run, sample, test or capture in its life. */
 export interface RunCalls {
   fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]>;
   outline(settings: SourceSettings, topic: string): Promise<Outline>;
+  test(cases: readonly CaseDraft[]): Promise<readonly CaseResult[]>;
+  capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture>;
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
   stop(): Promise<void>;
@@ -42,7 +45,8 @@ export type RunEvent =
   | { readonly kind: 'declarations'; readonly declarations: readonly SavedDeclaration[] }
   | { readonly kind: 'exportProgress'; readonly rows: number; readonly total: number };
 
-export type RunMessage = RunEvent | MainRequest | { readonly kind: 'reply'; readonly id: number; readonly reply: Reply<unknown> };
+export type RunMessage =
+  RunEvent | MainRequest | { readonly kind: 'reply'; readonly id: number; readonly reply: Reply<unknown> };
 
 export async function replyWith<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
   try {

@@ -1,6 +1,17 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
-import type { RunCallName, RunCalls, RunEvent, RunMessage, RunRequest } from './protocol.ts';
+import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { TopicWriter } from '../sources/writer.ts';
+import { refusingWriter } from '../sources/writing.ts';
+import { type MainRequest, serveRun, unwrap } from './main-calls.ts';
+import {
+  type RunCallName,
+  type RunCalls,
+  type RunEvent,
+  type RunMessage,
+  type RunRequest,
+  replyWith,
+} from './protocol.ts';
 
 const CLOSE_PATIENCE_MS = 1000;
 
@@ -20,15 +31,19 @@ export function runLost(message: string, hint = 'Run the query again.'): RiffleE
 export class RunClient {
   onEvent: (event: RunEvent) => void = () => {};
   onLost: (error: RiffleError) => void = () => {};
+  /** Takes what the process asks to write. */
+  writer: TopicWriter = refusingWriter(new RiffleError('FORBIDDEN', 'Only a run may write.'));
   /** Why there is no process to talk to any more. */
   lost: RiffleError | undefined;
   readonly exited: Promise<void>;
 
   private readonly process: RunProcess;
+  private readonly written: WrittenTopics;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();
   private requests = 0;
 
-  constructor(spawn: SpawnRun) {
+  constructor(spawn: SpawnRun, written: WrittenTopics) {
+    this.written = written;
     let markExited = (): void => {};
     this.exited = new Promise((resolve) => {
       markExited = resolve;
@@ -57,8 +72,7 @@ export class RunClient {
       this.pending.set(id, resolve);
       this.process.send({ id, name, args });
     });
-    if (!reply.ok) throw new RiffleError(reply.error.code, reply.error.message, reply.error);
-    return reply.value as Awaited<ReturnType<RunCalls[Name]>>;
+    return unwrap(reply) as Awaited<ReturnType<RunCalls[Name]>>;
   }
 
   /** Kills the process if `call` is not answered in time. */
@@ -86,9 +100,17 @@ export class RunClient {
     if (message.kind === 'reply') {
       this.pending.get(message.id)?.(message.reply);
       this.pending.delete(message.id);
+    } else if (message.kind === 'ask') {
+      void this.serve(message);
     } else {
       this.onEvent(message);
     }
+  }
+
+  private async serve({ id, name, args }: MainRequest): Promise<void> {
+    const calls = serveRun(this.written, this.writer);
+    const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
+    await Promise.allSettled([this.call('answered', id, reply)]);
   }
 
   private kill(reason: RiffleError): void {

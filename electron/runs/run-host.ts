@@ -5,6 +5,7 @@ import type { Reply } from '../../shared/ipc.ts';
 import type { Shape } from '../../shared/ksql/check/shape.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts';
+import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
@@ -62,6 +63,15 @@ export class RunHost implements RunCalls {
       this.engine.sampleTopic(topic, source, this.reading.signal),
     );
     return outlineOf(sample.shape);
+  }
+
+  async test(cases: readonly CaseDraft[]): Promise<readonly CaseResult[]> {
+    return (await import('../testbench/run-case.ts')).checkDrafts(cases);
+  }
+
+  async capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture> {
+    const { capture } = await import('../testbench/capture.ts');
+    return this.withSource(settings, (source) => capture(request, source, this.reading.signal));
   }
 
   start(settings: SourceSettings, query: QueryRequest): void {
@@ -174,6 +184,17 @@ export class RunHost implements RunCalls {
     const { version, generation, shape, columns, rowCount } = this.result;
     const { counts, notices } = this.report;
     const plan = this.report.plan.map((node) => ({ ...node }));
-    return { phase: this.phase(), version, generation, shape, columns, rowCount, counts: { ...counts }, written: this.main.written, notices, plan };
+    return {
+      phase: this.phase(),
+      version,
+      generation,
+      shape,
+      columns,
+      rowCount,
+      counts: { ...counts },
+      written: this.main.written,
+      notices,
+      plan,
+    };
   }
 }

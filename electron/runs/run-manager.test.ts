@@ -2,9 +2,12 @@ import { fork } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { WrittenStore } from '../sandbox/written-store.ts';
+import { openWriter } from '../sources/registry.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { RunManager } from './run-manager.ts';
 import { query } from './testing/results.ts';
+import { WriteGate } from './write-gate.ts';
 
 const SANDBOX = { kind: 'sandbox' };
 const SCRIPT = new URL('./testing/scripted-process.ts', import.meta.url);
@@ -20,17 +23,27 @@ function setUp() {
     children.push(child.on('message', message).on('exit', exit));
     return { send: (request) => child.send(request, () => {}), kill: () => child.kill('SIGKILL') };
   };
-  const manager = new RunManager(spawn, (name, event) => {
-    if (name === 'run.changed') statuses[event.runId] = event.status;
-    else progress.push(event);
+  const written = new WrittenStore();
+  const gate = new WriteGate({
+    openWriter: (_, signal) => openWriter(SANDBOX, written, signal),
+    onSwitch() {},
+    onCreate() {},
   });
+  const manager = new RunManager(
+    spawn,
+    (name, event) => {
+      if (name === 'run.changed') statuses[event.runId] = event.status;
+      else progress.push(event);
+    },
+    written,
+  );
   onTestFinished(() => manager.shutDown());
   /** A run's id is also its script. */
   const start = async (runId) => {
-    await manager.start(runId, SANDBOX, query(runId));
+    await manager.start(runId, SANDBOX, query(runId), gate.writerFor('cluster'));
     await eventually(() => expect(statuses[runId].rowCount).toBe(2));
   };
-  return { manager, children, statuses, progress, start };
+  return { manager, children, statuses, progress, start, gate };
 }
 
 it('runs in the warm process, keeps the rows on Stop and ends the process on close', async () => {
@@ -61,9 +74,9 @@ it('samples fields in a process, though the warm one has died', async () => {
 });
 
 it('fails a run whose process crashes, and no other', async () => {
-  const { manager, statuses, start } = setUp();
+  const { manager, statuses, start, gate } = setUp();
   await start('sound');
-  await Promise.allSettled([manager.start('crash', SANDBOX, query('crash'))]);
+  await Promise.allSettled([manager.start('crash', SANDBOX, query('crash'), gate.writerFor('cluster'))]);
   await eventually(() => expect(statuses.crash.phase).toMatchObject({ kind: 'failed', error: { code: 'RUN_LOST' } }));
   await expect(manager.client('crash').call('rows', 0, 1)).rejects.toThrow('ended unexpectedly (exit code 9)');
   expect((await manager.client('sound').call('rows', 1, 1)).rows).toEqual([{ cells: ['row 1'] }]);

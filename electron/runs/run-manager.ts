@@ -90,6 +90,18 @@ export class RunManager {
     await run.client.call('start', settings, query);
   }
 
+  /** Makes one call in a process of its own, which `close` cuts short. */
+  async once<Value>(runId: string, ask: (client: RunClient) => Promise<Value>): Promise<Value> {
+    void this.close(runId);
+    const run: Run = { client: this.pool.take() };
+    this.runs.set(runId, run);
+    try {
+      return await ask(run.client);
+    } finally {
+      if (this.runs.get(runId) === run) void this.close(runId);
+    }
+  }
+
   /** For reading a run's rows, chart and problems. */
   client(runId: string): RunClient {
     return this.find(runId).client;

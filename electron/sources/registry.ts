@@ -1,20 +1,49 @@
 import type { KafkaSettings } from '../../shared/connections.ts';
-import { assertNever } from '../../shared/errors.ts';
+import { assertNever, RiffleError } from '../../shared/errors.ts';
 import type { FileSettings } from '../files/source.ts';
+import type { WrittenStore, WrittenTopics } from '../sandbox/written-store.ts';
+import { overlay } from './overlay.ts';
 import type { Source } from './source.ts';
+import type { TopicWriter } from './writer.ts';
+import { refusingWriter } from './writing.ts';
 
 /** Plain data, so that it can be sent to a run's process. Every `Connection` is one. */
 export type SourceSettings = KafkaSettings | FileSettings | { readonly kind: 'sandbox' };
 
 /** Each kind's code loads on first use, so reading a file never pays for a Kafka client. */
-export async function openSource(settings: SourceSettings): Promise<Source> {
+export async function openSource(settings: SourceSettings, written: WrittenTopics): Promise<Source> {
   switch (settings.kind) {
     case 'kafka':
       return (await import('../kafka/source.ts')).createKafkaSource(settings);
     case 'files':
       return (await import('../files/source.ts')).createFileSource(settings);
     case 'sandbox':
-      return (await import('../sandbox/source.ts')).createSandboxSource();
+      return overlay(
+        (await import('../sandbox/written-source.ts')).createWrittenSource(written),
+        (await import('../sandbox/source.ts')).createSandboxSource(),
+      );
+    default:
+      return assertNever(settings);
+  }
+}
+
+/** Whether writes are allowed is for the caller to say. The writer lasts until `signal` aborts. */
+export async function openWriter(
+  settings: SourceSettings,
+  written: WrittenStore,
+  signal: AbortSignal,
+): Promise<TopicWriter> {
+  switch (settings.kind) {
+    case 'kafka':
+      return (await import('../kafka/writer.ts')).createKafkaWriter(settings, signal);
+    case 'files':
+      return refusingWriter(
+        new RiffleError('WRITE_REFUSED', 'Files cannot be written to.', {
+          hint: 'Name a cluster too, with --kafka or --connection, or redirect the printed result.',
+        }),
+      );
+    case 'sandbox':
+      return (await import('../sandbox/writer.ts')).createSandboxWriter(written, signal);
     default:
       return assertNever(settings);
   }

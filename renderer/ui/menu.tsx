@@ -35,6 +35,15 @@ export function MenuAction({ icon: Icon, label, onSelect }: ItemProps & { icon: 
   );
 }
 
+export function MenuToggle({ label, checked, onSelect }: ItemProps & { checked: boolean }): ReactNode {
+  return (
+    <DropdownMenu.CheckboxItem className="menu-item" checked={checked} onSelect={onSelect}>
+      {checked && <Check />}
+      {label}
+    </DropdownMenu.CheckboxItem>
+  );
+}
+
 export function MenuChoice({
   label,
   detail,

@@ -53,6 +53,7 @@ declare module 'kafkajs/src/protocol/requests/index.js' {
         { topics: string[] },
         {
           clusterId: string | null;
+          controllerId: number;
           brokers: { nodeId: number; host: string; port: number }[];
           topicMetadata: {
             topic: string;
@@ -65,6 +66,20 @@ declare module 'kafkajs/src/protocol/requests/index.js' {
       ListOffsets: Api<
         TopicFields<{ partition: number; timestamp: number }>,
         { responses: { partitions: { partition: number; errorCode: number; offset: string }[] }[] }
+      >;
+      InitProducerId: Api<{ transactionalId: null }, { errorCode: number; producerId: string; producerEpoch: number }>;
+      Produce: Api<{ acks: number }, { topics: { partitions: { partition: number; errorCode: number }[] }[] }>;
+      CreateTopics: Api<
+        {
+          topics: {
+            topic: string;
+            numPartitions: number;
+            replicationFactor: number;
+            configEntries: { name: string; value: string }[];
+          }[];
+          timeout: number;
+        },
+        { topicErrors: { errorCode: number; errorMessage: string | null }[] }
       >;
       Fetch: Api<
         TopicFields<{ partition: number; fetchOffset: bigint; maxBytes: number }> & {
@@ -83,6 +98,10 @@ declare module 'kafkajs/src/protocol/encoder.js' {
   export default class Encoder {
     writeArray(items: readonly string[], type: 'string', length: number): this;
     writeBoolean(value: boolean): this;
+    writeInt16(value: number): this;
+    writeInt32(value: number): this;
+    writeString(value: string | null): this;
+    writeBytes(value: Buffer): this;
   }
 }
 

@@ -49,6 +49,8 @@ export interface TopicMetadata {
 
 export interface Metadata {
   readonly clusterId: string | null;
+  /** The broker to ask for a new topic. Under KRaft it is any live one. */
+  readonly controllerId: number;
   readonly brokers: ReadonlyMap<number, Address>;
   readonly topics: readonly TopicMetadata[];
 }
@@ -64,9 +66,10 @@ export function metadataRequest(topics: readonly string[] | 'all'): Request<Meta
     return {
       request: { ...request, encode },
       decode: async (payload) => {
-        const { clusterId, brokers, topicMetadata } = await response.decode(payload);
+        const { clusterId, controllerId, brokers, topicMetadata } = await response.decode(payload);
         return {
           clusterId,
+          controllerId,
           brokers: new Map(brokers.map(({ nodeId, host, port }) => [nodeId, { host: host.toLowerCase(), port }])),
           topics: topicMetadata.map((topic) => ({
             name: topic.topic,

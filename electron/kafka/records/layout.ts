@@ -1,6 +1,7 @@
-/** Byte positions within an entry of the log. The first three hold for every format; the rest are a v2 batch's. */
+/** Byte positions within an entry of the log. Offset, length and magic hold for every format; the rest are v2's. */
 export const BASE_OFFSET = 0;
 export const LENGTH = 8;
+export const LEADER_EPOCH = 12;
 export const MAGIC = 16;
 export const CRC = 17;
 export const ATTRIBUTES = 21;
@@ -8,6 +9,8 @@ export const LAST_OFFSET_DELTA = 23;
 export const BASE_TIMESTAMP = 27;
 export const MAX_TIMESTAMP = 35;
 export const PRODUCER_ID = 43;
+export const PRODUCER_EPOCH = 51;
+export const BASE_SEQUENCE = 53;
 export const RECORD_COUNT = 57;
 export const RECORDS = 61;
 

@@ -5,7 +5,9 @@ import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Menu, MenuAction } from '../../ui/menu.tsx';
 import { Spinner } from '../../ui/states.tsx';
+import { DeclaredNodes } from '../declarations/declared-nodes.tsx';
 import { openBlankTab, openTopicTab } from '../tabs/actions.ts';
+import { WritesBadge, WritesMenuItem } from '../writes/switches.tsx';
 import { CONNECTION_ICONS, collapseConnection, loadTopics, type TopicList, useTopicLists } from './store.ts';
 import { TreeItem } from './tree.tsx';
 
@@ -38,12 +40,15 @@ export function ConnectionNode({ connection, filter, onEdit, onRemove }: Connect
           <MenuAction icon={SquareTerminal} label="New query" onSelect={() => openBlankTab(id)} />
           {connection.kind !== 'sandbox' && (
             <>
+              <WritesMenuItem connectionId={id} />
               <MenuAction icon={Pencil} label="Edit…" onSelect={() => onEdit(connection)} />
               <MenuAction icon={Trash2} label="Remove…" onSelect={() => onRemove(connection)} />
             </>
           )}
         </Menu>
+        {connection.kind !== 'sandbox' && <WritesBadge connection={connection} />}
       </TreeItem>
+      <DeclaredNodes connectionId={id} filter={filter} />
       {list && <Topics connectionId={id} list={list} filter={filter} />}
     </>
   );

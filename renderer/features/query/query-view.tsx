@@ -3,6 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Row } from '../../../shared/result.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
+import { useConnections } from '../connections/store.ts';
 import { Editor, type EditorHandle } from '../editor/editor.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
@@ -11,6 +12,7 @@ import { resultKey, startRun, useRun } from '../runs/store.ts';
 import { StatusBar } from '../status/status-bar.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { hasJoin } from './join-switch.tsx';
 import { Toolbar } from './toolbar.tsx';
 
 const EDITOR_HEIGHT = 176;
@@ -29,16 +31,24 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
   const [editorHeight] = useState(
     tab.text.trim() && !tab.text.trim().includes('\n') ? ONE_LINER_HEIGHT : EDITOR_HEIGHT,
   );
+  const [joins, setJoins] = useState(false);
+  const connection = useConnections().find(({ id }) => id === tab.connectionId);
   const [inspecting, setInspecting] = useState(true);
   const selectedRow = selection?.result === currentResult ? selection?.row : undefined;
 
   const target = (): ReturnType<EditorHandle['target']> => editor.current?.target() ?? { text: tab.text };
-  const run = (): void =>
-    void startRun(tab.id, tab.connectionId, { ...target(), range: tab.range, timeField: tab.timeField });
+  const run = (toTopic?: string): void =>
+    void startRun(tab.id, tab.connectionId, {
+      ...target(),
+      range: tab.range,
+      timeField: tab.timeField,
+      toTopic,
+      currentState: tab.currentState,
+    });
 
   return (
     <div className="column">
-      <Toolbar tab={tab} target={target} onRun={run} />
+      <Toolbar tab={tab} joins={joins} target={target} onRun={() => run()} onSend={run} />
       <ExportBanner tabId={tab.id} />
       <Group className="fill" disabled={!inFront}>
         <Panel id={`${tab.id}-work`} minSize={320}>
@@ -47,7 +57,9 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
               <Editor
                 ref={editor}
                 initialText={tab.text}
+                connectionId={connection?.id}
                 runError={runError}
+                onTarget={(statement) => setJoins(hasJoin(statement))}
                 onChange={(text) => updateTab(tab.id, { text })}
               />
             </Panel>

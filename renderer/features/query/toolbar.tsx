@@ -1,10 +1,9 @@
-import { Play, Square, Unplug } from 'lucide-react';
-import { Switch } from 'radix-ui';
-import { type ReactNode, useId } from 'react';
+import { ClipboardCheck, Play, Square, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { isActive } from '../../../shared/run.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
-import { Button, PickerButton } from '../../ui/button.tsx';
+import { Button, IconButton, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
@@ -12,16 +11,23 @@ import { ExportButton } from '../export/export-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { openTestOf } from '../testbench/actions.ts';
+import { SendButton } from '../writes/send-button.tsx';
+import { JoinSwitch } from './join-switch.tsx';
 import { RangePicker } from './range-picker.tsx';
 import { TimeFieldPicker } from './time-field-picker.tsx';
+import { ToolbarSwitch } from './toolbar-switch.tsx';
 
 interface ToolbarProps {
   readonly tab: QueryTab;
   readonly target: EditorHandle['target'];
+  /** The statement that Run means has a join. */
+  readonly joins: boolean;
   readonly onRun: () => void;
+  readonly onSend: (topic: string) => void;
 }
 
-export function Toolbar({ tab, target, onRun }: ToolbarProps): ReactNode {
+export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): ReactNode {
   const inFront = useInFront();
   const running = useRun(tab.id, (run) => isActive(run.status.phase));
   const stop = (): void => stopRun(tab.id);
@@ -51,7 +57,10 @@ export function Toolbar({ tab, target, onRun }: ToolbarProps): ReactNode {
       <LiveSwitch tab={tab} />
       <span className="divider" />
       <TimeFieldPicker tab={tab} target={target} />
+      <JoinSwitch tab={tab} joins={joins} />
       <span className="fill" />
+      <SendButton connectionId={tab.connectionId} onSend={onSend} />
+      <IconButton icon={ClipboardCheck} label="Open as a test" onClick={() => openTestOf(tab, target())} />
       <ExportButton tab={tab} />
     </div>
   );
@@ -76,17 +85,12 @@ function ConnectionPicker({ tab }: { tab: QueryTab }): ReactNode {
 }
 
 function LiveSwitch({ tab: { id, range } }: { tab: QueryTab }): ReactNode {
-  const switchId = useId();
   return (
-    <label className="live-switch" htmlFor={switchId} title="Keep reading as new records arrive">
-      <Switch.Root
-        id={switchId}
-        checked={range.to.kind === 'live'}
-        onCheckedChange={(live) => updateTab(id, { range: { ...range, to: { kind: live ? 'live' : 'present' } } })}
-      >
-        <Switch.Thumb />
-      </Switch.Root>
-      Live
-    </label>
+    <ToolbarSwitch
+      label="Live"
+      title="Keep reading as new records arrive"
+      checked={range.to.kind === 'live'}
+      onChange={(live) => updateTab(id, { range: { ...range, to: { kind: live ? 'live' : 'present' } } })}
+    />
   );
 }

@@ -5,6 +5,7 @@ import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { type Run, startRun } from '../runs/store.ts';
+import { AllowAndRun } from '../writes/switches.tsx';
 
 /** Why a run has nothing to show. */
 export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
@@ -31,6 +32,13 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
     case 'done':
       return <EmptyState icon={SearchX} title="No rows" hint={coverage} />;
     case 'failed':
+      if (phase.error.code === 'WRITES_OFF') {
+        return (
+          <ErrorState error={phase.error}>
+            <AllowAndRun tabId={tabId} run={run} />
+          </ErrorState>
+        );
+      }
       if (phase.error.code !== 'LARGE_READ') return <ErrorState error={phase.error} />;
       return (
         <EmptyState icon={HardDriveDownload} title={phase.error.message} hint={phase.error.hint}>

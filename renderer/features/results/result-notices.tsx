@@ -5,6 +5,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
+import { AllowAndRun } from '../writes/switches.tsx';
 
 export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): ReactNode {
   const { phase, shape, rowCount, notices } = run.status;
@@ -12,12 +13,15 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
   const runOnEverything = (): void => {
     const range: ReadRange = { ...run.query.range, from: { kind: 'start' } };
     updateTab(tabId, { range });
-    void startRun(tabId, run.connectionId, { ...run.query, range });
+    // Sending is never repeated unasked.
+    void startRun(tabId, run.connectionId, { ...run.query, range, toTopic: undefined });
   };
   return (
     <div className="result-notices">
       {phase.kind === 'failed' && rowCount > 0 && (
-        <Banner tone="error" message={`The run ended early. ${phase.error.message}`} hint={phase.error.hint} />
+        <Banner tone="error" message={`The run ended early. ${phase.error.message}`} hint={phase.error.hint}>
+          {phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
+        </Banner>
       )}
       {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
       {/* A topic opens on its newest records, and a GROUP BY typed into that tab would pass for the whole topic's. */}

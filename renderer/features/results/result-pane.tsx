@@ -8,15 +8,17 @@ import { shortcutLabel } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { PlanGraph } from '../plan/plan-graph.tsx';
 import { type Run, resultKey, useRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { SentNote } from '../writes/sent-note.tsx';
 import { NoRows } from './no-rows.tsx';
 import { ResultNotices } from './result-notices.tsx';
 
 const ResultGrid = lazy(async () => ({ default: (await import('../grid/result-grid.tsx')).ResultGrid }));
 const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
 
-const VIEWS = ['Grid', 'Chart', 'Both'] as const;
+type View = 'Grid' | 'Chart' | 'Both' | 'Plan';
 
 interface ResultPaneProps {
   readonly tab: QueryTab;
@@ -27,14 +29,14 @@ interface ResultPaneProps {
 }
 
 function settingsDiffer(tab: QueryTab, { connectionId, query }: Run): boolean {
-  const settings = [tab.connectionId, tab.range, tab.timeField];
-  return JSON.stringify(settings) !== JSON.stringify([connectionId, query.range, query.timeField]);
+  const settings = [tab.connectionId, tab.range, tab.timeField, tab.currentState];
+  return JSON.stringify(settings) !== JSON.stringify([connectionId, query.range, query.timeField, query.currentState]);
 }
 
 export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneProps): ReactNode {
   const run = useRun(tab.id, (whole) => whole);
   const inFront = useInFront();
-  const [chosenView, setView] = useState<(typeof VIEWS)[number]>('Both');
+  const [chosenView, setView] = useState<View>('Both');
   if (!run) {
     const hint = (
       <>
@@ -44,13 +46,17 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
     return <EmptyState icon={Play} title="Run a query to see its rows" hint={hint} />;
   }
 
-  const { shape, columns, rowCount } = run.status;
+  const { shape, columns, rowCount, plan, phase } = run.status;
   const window = shape?.kind === 'table' && columns.some(({ role }) => role === 'measure') ? shape.window : undefined;
-  const view = window ? chosenView : 'Grid';
+  const views: View[] = window ? ['Grid', 'Chart', 'Both'] : ['Grid'];
+  // With no rows, the grid's place is where a failure is told.
+  if (plan.length > 0 && (phase.kind !== 'failed' || rowCount > 0)) views.push('Plan');
+  const view = views.includes(chosenView) ? chosenView : 'Grid';
   return (
     <section className="column" aria-label="Result">
       <div className="bar slim result-bar">
-        {window ? <Segments label="View" options={VIEWS} value={view} onChange={setView} /> : <h2>Result</h2>}
+        {views.length > 1 ? <Segments label="View" options={views} value={view} onChange={setView} /> : <h2>Result</h2>}
+        <SentNote run={run} />
         <span className="fill" />
         {settingsDiffer(tab, run) && (
           <span className="result-outdated truncate">Run again to apply the changed settings</span>
@@ -65,7 +71,9 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
       </div>
       <ResultNotices tabId={tab.id} run={run} />
       <div className="fill" key={resultKey(run)}>
-        {rowCount === 0 ? (
+        {view === 'Plan' ? (
+          <PlanGraph plan={plan} />
+        ) : rowCount === 0 ? (
           <NoRows tabId={tab.id} run={run} />
         ) : (
           <Suspense fallback={<LoadingState label="Reading…" />}>

@@ -1,0 +1,98 @@
+import { RiffleError } from '../../shared/errors.ts';
+import type { Reply } from '../../shared/ipc.ts';
+import type { WrittenTopics } from '../sandbox/written-store.ts';
+import { asBuffer, packRecords, unpackRecords } from '../sources/packed-records.ts';
+import type { NewRecord, TopicWriter } from '../sources/writer.ts';
+import { stamp } from '../sources/writing.ts';
+
+/** Few enough that main, which also serves the window, is never busy with them for long. */
+const RECORDS_PER_CALL = 5000;
+
+/** What a run's process may ask of main, which alone writes, and which holds what was written to the Sandbox. */
+export interface MainCalls extends WrittenTopics, Pick<TopicWriter, 'prepare'> {
+  write(topic: string, packed: Uint8Array): Promise<void>;
+}
+
+export interface MainRequest {
+  readonly kind: 'ask';
+  readonly id: number;
+  readonly name: keyof MainCalls;
+  readonly args: readonly unknown[];
+}
+
+export function serveRun(written: WrittenTopics, writer: TopicWriter): MainCalls {
+  return {
+    names: () => written.names(),
+    offsetAt: (topic, time) => written.offsetAt(topic, time),
+    fetch: (topic, offset) => written.fetch(topic, offset),
+    prepare: (topic, create) => writer.prepare(topic, create),
+    write: (topic, packed) => writer.write(topic, unpackRecords(asBuffer(packed))),
+  };
+}
+
+export function unwrap<Value>(reply: Reply<Value>): Value {
+  if (!reply.ok) throw new RiffleError(reply.error.code, reply.error.message, reply.error);
+  return reply.value;
+}
+
+/** A run's end of those calls. A write settles only when main has stored it, so a slow broker slows the run. */
+export class MainClient implements WrittenTopics, TopicWriter {
+  /** How many records are stored, once the run has prepared to write. */
+  written: number | undefined;
+  private readonly send: (request: MainRequest) => void;
+  private readonly onWritten: () => void;
+  private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();
+  private requests = 0;
+
+  constructor(send: (request: MainRequest) => void, onWritten: () => void) {
+    this.send = send;
+    this.onWritten = onWritten;
+  }
+
+  names(): Promise<string[]> {
+    return this.ask('names');
+  }
+
+  offsetAt(topic: string, time?: number): Promise<number> {
+    return this.ask('offsetAt', topic, time);
+  }
+
+  fetch(topic: string, offset: number): ReturnType<WrittenTopics['fetch']> {
+    return this.ask('fetch', topic, offset);
+  }
+
+  async prepare(topic: string, create?: 'stream' | 'table'): Promise<void> {
+    await this.ask('prepare', topic, create);
+    this.count(0);
+  }
+
+  async write(topic: string, records: readonly NewRecord[]): Promise<void> {
+    for (let start = 0; start < records.length; start += RECORDS_PER_CALL) {
+      const part = stamp(records.slice(start, start + RECORDS_PER_CALL));
+      await this.ask('write', topic, packRecords(part));
+      this.count(part.length);
+    }
+  }
+
+  answered(id: number, reply: Reply<unknown>): void {
+    this.pending.get(id)?.(reply);
+    this.pending.delete(id);
+  }
+
+  private count(records: number): void {
+    this.written = (this.written ?? 0) + records;
+    this.onWritten();
+  }
+
+  private async ask<Name extends keyof MainCalls>(
+    name: Name,
+    ...args: Parameters<MainCalls[Name]>
+  ): Promise<Awaited<ReturnType<MainCalls[Name]>>> {
+    const id = this.requests++;
+    const reply = await new Promise<Reply<unknown>>((resolve) => {
+      this.pending.set(id, resolve);
+      this.send({ kind: 'ask', id, name, args });
+    });
+    return unwrap(reply) as Awaited<ReturnType<MainCalls[Name]>>;
+  }
+}
