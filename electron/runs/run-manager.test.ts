@@ -43,7 +43,7 @@ function setUp() {
     await manager.start(runId, SANDBOX, query(runId), gate.writerFor('cluster'));
     await eventually(() => expect(statuses[runId].rowCount).toBe(2));
   };
-  return { manager, children, statuses, progress, start, gate };
+  return { manager, children, statuses, progress, start, gate, written };
 }
 
 it('runs in the warm process, keeps the rows on Stop and ends the process on close', async () => {
@@ -80,6 +80,21 @@ it('fails a run whose process crashes, and no other', async () => {
   await eventually(() => expect(statuses.crash.phase).toMatchObject({ kind: 'failed', error: { code: 'RUN_LOST' } }));
   await expect(manager.client('crash').call('rows', 0, 1)).rejects.toThrow('ended unexpectedly (exit code 9)');
   expect((await manager.client('sound').call('rows', 1, 1)).rows).toEqual([{ cells: ['row 1'] }]);
+});
+
+it('writes through main, and only while that allows it', async () => {
+  const { statuses, start, gate, written } = setUp();
+  const refused = { kind: 'failed', error: { code: 'WRITES_OFF' } };
+  await start('write');
+  await eventually(() => expect(statuses.write.phase).toMatchObject(refused));
+  expect(await written.names()).toEqual([]);
+
+  gate.set('cluster', true);
+  await start('write');
+  await eventually(() => expect(statuses.write.written).toBe(12_000));
+  expect(await written.offsetAt('out')).toBe(12_000);
+  gate.set('cluster', false);
+  await eventually(() => expect(statuses.write).toMatchObject({ phase: refused, rowCount: 2 }));
 });
 
 it('kills a process that does not answer Stop', async () => {

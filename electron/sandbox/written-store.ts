@@ -1,3 +1,4 @@
+import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import { packRecords, unpackRecords } from '../sources/packed-records.ts';
 import type { StampedRecord } from '../sources/writing.ts';
@@ -67,15 +68,18 @@ export class WrittenStore implements WrittenTopics {
     const chunks = this.chunks(topic);
     const start = chunks.findLastIndex(({ end }) => end <= offset) + 1;
     const parts: Buffer[] = [];
-    for (let index = start, size = 0; index < chunks.length && size < FETCH_BYTES; index++) {
-      parts.push(chunks[index]!.bytes);
-      size += chunks[index]!.bytes.length;
+    let size = 0;
+    for (let chunk = chunks[start]; chunk && size < FETCH_BYTES; chunk = chunks[start + parts.length]) {
+      parts.push(chunk.bytes);
+      size += chunk.bytes.length;
     }
     return { first: chunks[start]?.first ?? offset, bytes: Buffer.concat(parts), end: this.end(topic) };
   }
 
   private chunks(topic: string): Chunk[] {
-    return this.topics.get(topic)!;
+    const chunks = this.topics.get(topic);
+    if (!chunks) throw new RiffleError('UNKNOWN_TOPIC', `There is no topic "${topic}".`);
+    return chunks;
   }
 
   private end(topic: string): number {

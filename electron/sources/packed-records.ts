@@ -13,18 +13,18 @@ function fieldsOf({ key, value, headers = [] }: StampedRecord): (Buffer | null)[
  * then its key, value and headers behind their lengths. Two runs that are joined make another.
  */
 export function packRecords(records: readonly StampedRecord[]): Buffer {
-  const fields = records.map(fieldsOf);
+  const laidOut = records.map((record) => ({ record, fields: fieldsOf(record) }));
   let size = records.length * (TIMESTAMP_SIZE + LENGTH_SIZE);
-  for (const own of fields) for (const field of own) size += LENGTH_SIZE + (field?.length ?? 0);
+  for (const { fields } of laidOut) for (const field of fields) size += LENGTH_SIZE + (field?.length ?? 0);
   const bytes = Buffer.alloc(size);
   let at = 0;
-  records.forEach(({ timestamp, headers = [] }, index) => {
-    at = bytes.writeInt32LE(headers.length, bytes.writeDoubleLE(timestamp, at));
-    for (const field of fields[index]!) {
+  for (const { record, fields } of laidOut) {
+    at = bytes.writeInt32LE(record.headers?.length ?? 0, bytes.writeDoubleLE(record.timestamp, at));
+    for (const field of fields) {
       at = bytes.writeInt32LE(field?.length ?? ABSENT, at);
       at += field?.copy(bytes, at) ?? 0;
     }
-  });
+  }
   return bytes;
 }
 

@@ -79,7 +79,7 @@ declare module 'kafkajs/src/protocol/requests/index.js' {
           }[];
           timeout: number;
         },
-        { topicErrors: { errorCode: number; errorMessage: string | null }[] }
+        { topicErrors: [{ errorCode: number; errorMessage: string | null }] }
       >;
       Fetch: Api<
         TopicFields<{ partition: number; fetchOffset: bigint; maxBytes: number }> & {

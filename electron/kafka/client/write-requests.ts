@@ -56,5 +56,5 @@ export function createTopicRequest(
     topics: [{ topic, numPartitions: BROKER_DEFAULT, replicationFactor: BROKER_DEFAULT, configEntries }],
     timeout: BROKER_TIMEOUT_MILLIS,
   });
-  return () => ({ request, decode: async (payload) => (await response.decode(payload)).topicErrors[0]! });
+  return () => ({ request, decode: async (payload) => (await response.decode(payload)).topicErrors[0] });
 }

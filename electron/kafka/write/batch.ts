@@ -53,22 +53,22 @@ export function encodeBatch(
   maxBytes: number,
   { producer, sequence }: { producer: ProducerId; sequence: number },
 ): Batch {
-  const baseTime = records[start]!.timestamp;
-  const bodySizes: number[] = [];
+  const baseTime = records[start]?.timestamp ?? 0;
+  const taken: { record: StampedRecord; body: number }[] = [];
   let size = layout.RECORDS;
-  for (let index = 0; start + index < records.length; index++) {
-    const body = bodySize(records[start + index]!, index, baseTime);
+  for (let record = records[start]; record; record = records[start + taken.length]) {
+    const body = bodySize(record, taken.length, baseTime);
     const grown = size + varintSize(body) + body;
-    if (grown > maxBytes && index > 0) break;
-    bodySizes.push(body);
+    if (grown > maxBytes && taken.length > 0) break;
+    taken.push({ record, body });
     size = grown;
   }
 
   const bytes = Buffer.alloc(size);
   let at = layout.RECORDS;
   let maxTime = baseTime;
-  bodySizes.forEach((body, index) => {
-    const { key, value, timestamp, headers = [] } = records[start + index]!;
+  taken.forEach(({ record, body }, index) => {
+    const { key, value, timestamp, headers = [] } = record;
     const attributesAt = writeVarint(bytes, at, body);
     at = writeVarint(bytes, writeVarint(bytes, attributesAt + 1, timestamp - baseTime), index);
     at = writeVarint(bytes, writeField(bytes, writeField(bytes, at, key), value), headers.length);
@@ -76,7 +76,7 @@ export function encodeBatch(
     maxTime = Math.max(maxTime, timestamp);
   });
 
-  const count = bodySizes.length;
+  const count = taken.length;
   bytes.writeInt32BE(size - layout.ENTRY_OVERHEAD, layout.LENGTH);
   bytes.writeInt32BE(ABSENT, layout.LEADER_EPOCH);
   bytes.writeInt8(layout.BATCH_MAGIC, layout.MAGIC);

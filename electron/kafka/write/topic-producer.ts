@@ -11,22 +11,24 @@ import { persist, type WriteContext } from './persist.ts';
 const FIRST_BATCH_BYTES = 1_000_000;
 const SEQUENCE_WRAP = 2 ** 31;
 
-/** What one partition has yet to store. */
+/** One partition's share of the present write. */
 interface Backlog {
   readonly partition: number;
-  readonly records: StampedRecord[];
+  records: StampedRecord[];
   stored: number;
+  /** Of the next record to be stored. */
+  sequence: number;
   /** Sent again unchanged until the broker answers for it, as that is how the broker knows a repeat. */
   batch?: Batch;
 }
 
-/** Writes to one topic, with one batch in flight for each partition. One `write` must end before the next starts. */
+/** Writes to one topic, with one batch in flight for each partition. One `write` must succeed before the next starts. */
 export class TopicProducer {
   private readonly context: WriteContext;
   private readonly topic: string;
   private readonly producer: ProducerId;
   /** One for each partition that there was at the start: to use a later one would move keys, and so reorder them. */
-  private readonly sequences: number[];
+  private readonly backlogs: readonly Backlog[];
   private leaders: Leaders;
   private batchBytes = FIRST_BATCH_BYTES;
   private writes = 0;
@@ -36,15 +38,14 @@ export class TopicProducer {
     this.topic = topic;
     this.leaders = leaders;
     this.producer = producer;
-    this.sequences = Array.from(leaders, () => 0);
+    this.backlogs = Array.from(leaders, (_, partition) => ({ partition, records: [], stored: 0, sequence: 0 }));
   }
 
   async write(records: readonly StampedRecord[]): Promise<void> {
-    const { context, topic, sequences } = this;
-    const backlogs = sequences.map((_, partition): Backlog => ({ partition, records: [], stored: 0 }));
+    const { context, topic, backlogs } = this;
     const keyless = this.writes++ % backlogs.length;
     for (const record of records) {
-      backlogs[record.key ? partitionOf(record.key, backlogs.length) : keyless]!.records.push(record);
+      backlogs[record.key ? partitionOf(record.key, backlogs.length) : keyless]?.records.push(record);
     }
     const unfinished = (): Backlog[] => backlogs.filter((backlog) => backlog.stored < backlog.records.length);
     while (unfinished().length > 0) {
@@ -53,6 +54,7 @@ export class TopicProducer {
         await this.sendRound(unfinished());
       });
     }
+    for (const backlog of backlogs) Object.assign(backlog, { records: [], stored: 0 });
   }
 
   private async sendRound(backlogs: readonly Backlog[]): Promise<void> {
@@ -72,20 +74,18 @@ export class TopicProducer {
   private async send(leader: Broker | undefined, backlogs: readonly Backlog[]): Promise<Error[]> {
     const { context, topic, producer } = this;
     const batches = backlogs.map((backlog) => {
-      const { partition, records, stored } = backlog;
-      const sequence = this.sequences[partition]!;
+      const { partition, records, stored, sequence } = backlog;
       backlog.batch ??= encodeBatch(records, stored, this.batchBytes, { producer, sequence });
-      return { partition, bytes: backlog.batch.bytes };
+      return { backlog, partition, ...backlog.batch };
     });
     const codes = leader && (await context.cluster.send(leader, produceRequest(topic, batches), context.signal));
-    return backlogs.flatMap((backlog) => this.settle(backlog, codes?.get(backlog.partition)) ?? []);
+    return batches.flatMap((sent) => this.settle(sent.backlog, sent, codes?.get(sent.partition)) ?? []);
   }
 
-  private settle(backlog: Backlog, code = LEADER_NOT_AVAILABLE): Error | undefined {
-    const { bytes, count } = backlog.batch!;
+  private settle(backlog: Backlog, { bytes, count }: Batch, code = LEADER_NOT_AVAILABLE): Error | undefined {
     if (code === NO_ERROR || code === DUPLICATE_SEQUENCE_NUMBER) {
       backlog.stored += count;
-      this.sequences[backlog.partition] = (this.sequences[backlog.partition]! + count) % SEQUENCE_WRAP;
+      backlog.sequence = (backlog.sequence + count) % SEQUENCE_WRAP;
     } else if (isTooLarge(code)) {
       if (count === 1) return recordTooLarge(this.topic, bytes.length);
       // Finding the limit by trial needs no right to read the topic's settings.

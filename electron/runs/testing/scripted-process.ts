@@ -20,11 +20,15 @@ function send(message) {
 const engine = {
   openSource: async () => ({ close: async () => {} }),
   sampleFields: async ({ text }) => [{ path: text }],
-  async runQuery({ text }, { sink, signal }) {
+  async runQuery({ text }, { sink, signal, writer }) {
     script = text;
     if (script === 'crash') process.exit(9);
     sink.begin({ kind: 'log' }, [TEXT_COLUMN]);
     sink.append(textRows(2));
+    if (script === 'write') {
+      await writer.prepare('out', 'stream');
+      await writer.write('out', Array(12_000).fill({ key: Buffer.from('k'), value: null }));
+    }
     await once(signal, 'abort');
     if (script === 'hang on stop') spin();
   },
