@@ -2,14 +2,22 @@ import { z } from 'zod';
 import { type ConnectionCheck, type FieldInfo, savedConnectionSchema, type TopicInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
+import { LIMITS } from './limits.ts';
 import { queryRequestSchema } from './request-schemas.ts';
 import type { ChartData, RowPage } from './result.ts';
 import type { RecordProblem, RunStatus } from './run.ts';
-import { declarationSchema, tabsSchema, type Workspace, type WorkspaceDeclaration } from './workspace.ts';
+import type { Capture, CaseResult, OpenedTest } from './testbench.ts';
+import {
+  declarationSchema,
+  tabsSchema,
+  testDraftSchema,
+  type Workspace,
+  type WorkspaceDeclaration,
+} from './workspace.ts';
 
 const id = z.string().min(1).max(100);
 const index = z.number().int().nonnegative();
-const draft = z.object({ connectionId: id, text: z.string(), mayConnect: z.boolean() });
+const draft = z.object({ connectionId: id.optional(), text: z.string(), mayConnect: z.boolean() });
 
 /** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
 export const callInputs = {
@@ -38,6 +46,19 @@ export const callInputs = {
   /** Main asks where to save, so the window never names a path. */
   'run.export': z.object({ runId: id, suggestedName: z.string().max(200) }),
   'run.cancelExport': z.object({ runId: id }),
+  /** This and a capture are stopped by `run.close`. */
+  'test.run': testDraftSchema.pick({ cases: true }).extend({ runId: id }),
+  'test.capture': z.object({
+    runId: id,
+    connectionId: id,
+    topic: z.string(),
+    count: index.min(1).max(LIMITS.capturedRecords.max),
+    statements: z.string(),
+  }),
+  'test.checkRecords': z.object({ text: z.string() }),
+  /** Main asks for the path, here too. */
+  'test.open': z.object({}),
+  'test.save': testDraftSchema.extend({ suggestedName: z.string() }),
 };
 
 export type ExportOutcome =
@@ -58,13 +79,19 @@ interface CallOutputs {
   'run.chart': ChartData;
   'run.problems': readonly RecordProblem[];
   'run.export': ExportOutcome;
+  'test.run': readonly CaseResult[];
+  'test.capture': Capture;
+  'test.checkRecords': readonly ErrorInfo[];
+  'test.open': OpenedTest | undefined;
+  /** The path, unless the user cancelled. */
+  'test.save': string | undefined;
 }
 
 export interface Events {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };
-  /** A change that the window did not ask for could not be saved. */
+  /** A change to the declarations is in force, but could not be saved. */
   'workspace.saveFailed': { error: ErrorInfo };
   /** A list of topics or a sample has arrived, so a check may now find more. */
   'language.learned': { connectionId: string };

@@ -2,7 +2,8 @@ import type { ErrorInfo, Span } from './errors.ts';
 
 /** The text of a tab, as the editor hands it to the language service. */
 export interface Draft {
-  readonly connectionId: string;
+  /** Without one, the text stands alone. */
+  readonly connectionId?: string;
   readonly text: string;
   /** Topics may be listed and sampled. Otherwise only what is already known is used. */
   readonly mayConnect: boolean;

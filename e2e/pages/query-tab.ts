@@ -5,6 +5,11 @@ export class QueryTab {
   readonly editor: Locator;
   /** The text that is underlined as wrong. */
   readonly underlined: Locator;
+  /** The text that is underlined as doubtful. */
+  readonly doubted: Locator;
+  readonly suggestions: Locator;
+  readonly tooltip: Locator;
+  readonly currentState: Locator;
   readonly live: Locator;
   readonly status: Locator;
   readonly phase: Locator;
@@ -14,6 +19,10 @@ export class QueryTab {
     this.page = page;
     this.editor = page.getByRole('textbox', { name: 'Query' });
     this.underlined = this.editor.locator('.cm-lintRange-error');
+    this.doubted = this.editor.locator('.cm-lintRange-warning');
+    this.suggestions = page.getByRole('listbox', { name: 'Completions' }).getByRole('option');
+    this.tooltip = page.locator('.cm-tooltip-hover');
+    this.currentState = page.getByRole('switch', { name: 'Join tables as they are now' });
     this.live = page.getByRole('switch', { name: 'Live' });
     this.status = page.getByRole('region', { name: 'Run status' });
     this.phase = this.status.getByRole('status');

@@ -7,6 +7,7 @@ export class Results {
   readonly headers: Locator;
   readonly chart: Locator;
   readonly legend: Locator;
+  readonly planSteps: Locator;
   readonly inspector: Locator;
   readonly newRows: Locator;
   private readonly page: Page;
@@ -18,6 +19,7 @@ export class Results {
     this.headers = this.grid.getByRole('columnheader');
     this.chart = this.root.getByRole('figure');
     this.legend = this.chart.getByRole('list', { name: 'Legend' }).getByRole('button');
+    this.planSteps = this.root.getByRole('list', { name: 'Plan' }).getByRole('listitem');
     this.inspector = page.getByRole('complementary', { name: 'Inspector' });
     this.newRows = this.root.getByRole('button', { name: /new rows?$/ });
   }
@@ -49,7 +51,7 @@ export class Results {
     await this.page.mouse.wheel(0, pixels);
   }
 
-  async show(view: 'Grid' | 'Chart' | 'Both'): Promise<void> {
+  async show(view: 'Grid' | 'Chart' | 'Both' | 'Plan'): Promise<void> {
     await this.root.getByRole('radio', { name: view }).click();
   }
 }

@@ -30,8 +30,8 @@ export class Sidebar {
     await expect(this.dialog).toBeHidden();
   }
 
-  async choose(connection: string, action: 'New query' | 'Edit…' | 'Remove…'): Promise<void> {
-    await this.root.getByRole('button', { name: `Actions for ${connection}` }).click();
+  async choose(item: string, action: 'New query' | 'Edit…' | 'Remove…' | 'Edit' | 'Drop…'): Promise<void> {
+    await this.root.getByRole('button', { name: `Actions for ${item}` }).click();
     await this.page.getByRole('menuitem', { name: action }).click();
   }
 

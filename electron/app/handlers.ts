@@ -29,7 +29,7 @@ export function createHandlers({
   tests,
   chooseExportPath,
 }: Services): Handlers {
-  const declarations = new Declarations(store, (all) => notify('declarations.changed', { declarations: all }));
+  const declarations = new Declarations(store, notify);
   return {
     ...languageHandlers(connections, declarations, runs, notify),
     ...testHandlers(connections, runs, tests),
@@ -57,9 +57,7 @@ export function createHandlers({
       }),
     'run.start': ({ runId, connectionId, query }) => {
       const request = { ...query, declarations: declarations.statementsOf(connectionId) };
-      const save = declarations.follow(connectionId, (error) =>
-        notify('workspace.saveFailed', { error: toErrorInfo(error) }),
-      );
+      const save = declarations.follow(connectionId);
       return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
     },
     'run.stop': ({ runId }) => runs.stop(runId),

@@ -22,7 +22,8 @@ export function languageHandlers(
   // Editing a connection replaces its settings, so nothing known of the old address is kept.
   const known = new WeakMap<SourceSettings, TopicKnowledge>();
 
-  function contextOf({ connectionId, mayConnect = false }: Pick<Draft, 'connectionId'> & Partial<Draft>): Context {
+  function contextOf({ connectionId, mayConnect = false }: Partial<Draft>): Context {
+    if (connectionId === undefined) return { saved: [], mayConnect: false };
     const settings = connections.settings(connectionId);
     const knowledge =
       known.get(settings) ??

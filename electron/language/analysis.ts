@@ -13,7 +13,8 @@ import type { TopicKnowledge } from './topic-knowledge.ts';
 /** All that the service knows beside the text. */
 export interface Context {
   readonly saved: readonly SavedDeclaration[];
-  readonly knowledge: TopicKnowledge;
+  /** Absent for a text that belongs to no connection. */
+  readonly knowledge?: TopicKnowledge;
   readonly mayConnect: boolean;
 }
 
@@ -30,7 +31,7 @@ export function unlessRefused<Value>(work: () => Value): Value | undefined {
 /** What is in force at a place in a script. Unlike a run, it gets past a statement that is wrong. */
 export class Analysis {
   readonly catalog: Catalog;
-  readonly knowledge: TopicKnowledge;
+  readonly knowledge: TopicKnowledge | undefined;
   /** The saved form of each declaration that came from the workspace. */
   readonly saved = new Map<Declaration, SavedDeclaration>();
   variables: Variables = new Map();
@@ -81,7 +82,7 @@ export class Analysis {
   }
 
   private shapeOf(topic: string): Shape {
-    const outline = this.shapes.has(topic) ? undefined : this.knowledge.outline(topic);
+    const outline = this.shapes.has(topic) ? undefined : this.knowledge?.outline(topic);
     const shape = this.shapes.get(topic) ?? (outline ? shapeFrom(outline) : new Shape());
     this.shapes.set(topic, shape);
     return shape;

@@ -3,7 +3,7 @@ import { KNOWN_PROPERTIES } from '../../shared/ksql/check/properties.ts';
 import type { Scope, ScopeSource } from '../../shared/ksql/check/scope.ts';
 import { PSEUDO_COLUMNS } from '../../shared/ksql/check/typed.ts';
 import { printName } from '../../shared/ksql/print/names.ts';
-import { backquote, quoteIdentifier } from '../../shared/ksql/quoting.ts';
+import { quoteCanonical, quoteIdentifier } from '../../shared/ksql/quoting.ts';
 import type { Suggestion, Suggestions } from '../../shared/language.ts';
 import type { Analysis } from './analysis.ts';
 import { type Cursor, isName, leadsToSource, openBracket, trailingPath } from './cursor.ts';
@@ -25,16 +25,12 @@ const FOLLOWERS = new Map([
   ['FUNCTION', FUNCTION_NAMES],
 ]);
 
-function written(name: string, anyCase = false): string {
-  return anyCase || name === name.toUpperCase() ? quoteIdentifier(name) : backquote(name);
-}
-
 function columnOption({ name, type, anyCase }: Member): Suggestion {
-  return { kind: 'column', label: name, insert: written(name, anyCase), detail: type };
+  return { kind: 'column', label: name, insert: (anyCase ? quoteIdentifier : quoteCanonical)(name), detail: type };
 }
 
 function topicOptions({ knowledge }: Analysis): Suggestion[] {
-  return (knowledge.topics ?? []).map(({ name }) => ({
+  return (knowledge?.topics ?? []).map(({ name }) => ({
     kind: 'topic',
     label: name,
     insert: quoteIdentifier(name),
@@ -46,7 +42,7 @@ function sourceOptions(analysis: Analysis): Suggestion[] {
   const declared = analysis.catalog.declarations.flatMap((each): Suggestion[] => {
     if (each.kind !== 'createSource' && each.kind !== 'createAs') return [];
     const [label, kind] = [canonicalName(each.name), each.what === 'TABLE' ? 'table' : 'stream'] as const;
-    return [{ kind, label, insert: written(label), detail: kind }];
+    return [{ kind, label, insert: quoteCanonical(label), detail: kind }];
   });
   const hidden = new Set(declared.map(({ label }) => label));
   return [...declared, ...topicOptions(analysis).filter(({ label }) => !hidden.has(label.toUpperCase()))];
@@ -54,7 +50,10 @@ function sourceOptions(analysis: Analysis): Suggestion[] {
 
 function typeOptions({ catalog }: Analysis): Suggestion[] {
   const custom = catalog.declarations.flatMap((each) => (each.kind === 'createType' ? canonicalName(each.name) : []));
-  return [...WORDS.types, ...custom.map((label): Suggestion => ({ kind: 'type', label, insert: written(label) }))];
+  return [
+    ...WORDS.types,
+    ...custom.map((label): Suggestion => ({ kind: 'type', label, insert: quoteCanonical(label) })),
+  ];
 }
 
 function pseudocolumns(source: ScopeSource, windowed: boolean): Suggestion[] {

@@ -72,7 +72,8 @@ export function trailingPath(text: string, words: readonly Word[]): string {
 /** Whether a source's name comes next. */
 export function leadsToSource(words: readonly Word[], end = words.length): boolean {
   const [earlier, last = ''] = [words[end - 2]?.image, words[end - 1]?.image];
-  if (earlier === '->' || earlier === '.') return false;
+  // `a->from` is a field, but in `a-> FROM` the field is yet to be typed.
+  if ((earlier === '->' || earlier === '.') && words[end - 2]?.span.end === words[end - 1]?.span.start) return false;
   if (last === 'FROM') return earlier !== 'DISTINCT';
   const first = words[0]?.image;
   if (first === 'DROP' || first === 'ALTER') return ['STREAM', 'TABLE', 'EXISTS'].includes(last);

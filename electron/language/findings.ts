@@ -37,7 +37,7 @@ function slips(plan: SelectPlan): Finding[] {
 }
 
 function unknownTopics(query: Select, { catalog, knowledge }: Analysis): Finding[] {
-  const topics = knowledge.topics?.map(({ name }) => name);
+  const topics = knowledge?.topics?.map(({ name }) => name);
   if (!topics) return [];
   return relationsOf(query).flatMap((name): Finding[] => {
     const topic = catalog.topicOf(name);

@@ -27,7 +27,7 @@ export async function check(text: string, context: Context): Promise<Finding[]> 
     findings.push(...findingsIn(text, span, analysis));
     await nextTurn();
   }
-  if (context.mayConnect && analysis.topicsUsed.length > 0) void context.knowledge.learn(analysis.topicsUsed);
+  if (context.mayConnect && analysis.topicsUsed.length > 0) void context.knowledge?.learn(analysis.topicsUsed);
   return findings;
 }
 
@@ -43,7 +43,7 @@ async function answerAt<Answer>(
   const needsCluster =
     analysis.topicsUsed.length > 0 || leadsToSource(cursor.before) || cursor.current?.kind === 'string';
   if (!context.mayConnect || !needsCluster) return first;
-  await Promise.race([context.knowledge.learn(analysis.topicsUsed), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  await Promise.race([context.knowledge?.learn(analysis.topicsUsed), sleep(PATIENCE_MS, undefined, { ref: false })]);
   return answer(await analyse());
 }
 

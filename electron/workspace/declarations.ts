@@ -1,5 +1,7 @@
+import { toErrorInfo } from '../../shared/errors.ts';
 import type { SavedDeclaration } from '../../shared/run.ts';
 import type { WorkspaceDeclaration } from '../../shared/workspace.ts';
+import type { Notify } from '../runs/run-manager.ts';
 import type { WorkspaceStore } from './workspace-store.ts';
 
 type List = readonly SavedDeclaration[];
@@ -26,11 +28,11 @@ function rebase(current: List, before: List, after: List): List {
 /** The streams, tables and types that stay declared for each connection. */
 export class Declarations {
   private readonly store: WorkspaceStore;
-  private readonly onChange: (all: WorkspaceDeclaration[]) => void;
+  private readonly notify: Notify;
 
-  constructor(store: WorkspaceStore, onChange: (all: WorkspaceDeclaration[]) => void) {
+  constructor(store: WorkspaceStore, notify: Notify) {
     this.store = store;
-    this.onChange = onChange;
+    this.notify = notify;
   }
 
   of(connectionId: string): List {
@@ -41,20 +43,20 @@ export class Declarations {
     return this.of(connectionId).map(({ text }) => text);
   }
 
-  /** In force at once. Rejects if it cannot be saved, and then goes out with the next save. */
+  /** In force at once. If it cannot be saved, the window is told, and it goes out with the next save. */
   async change(connectionId: string, before: List, after: List): Promise<void> {
     const others = this.all.filter((each) => each.connectionId !== connectionId);
     const own = rebase(this.of(connectionId), before, after).map((each) => ({ ...each, connectionId }));
     const saved = this.store.saveDeclarations([...others, ...own]);
-    this.onChange(this.all);
-    await saved;
+    this.notify('declarations.changed', { declarations: this.all });
+    await saved.catch((error: unknown) => this.notify('workspace.saveFailed', { error: toErrorInfo(error) }));
   }
 
   /** For a run that starts now, and reports all that it has in force whenever that changes. */
-  follow(connectionId: string, onFailure: (error: unknown) => void): (after: List) => void {
+  follow(connectionId: string): (after: List) => void {
     let before = this.of(connectionId);
     return (after) => {
-      this.change(connectionId, before, after).catch(onFailure);
+      void this.change(connectionId, before, after);
       before = after;
     };
   }

@@ -21,3 +21,8 @@ export function quoteIdentifier(name: string): string {
   // After `t.` a leading digit would start a number, and `array[1]` would make an array.
   return isBareName(name) && !/^(\d|array$)/i.test(name) ? name : backquote(name);
 }
+
+/** A declared name, which keeps a lower-case letter only inside backquotes. */
+export function quoteCanonical(name: string): string {
+  return name === name.toUpperCase() ? quoteIdentifier(name) : backquote(name);
+}

@@ -1,33 +1,25 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { SavedConnection } from '../../../shared/connections.ts';
-import type { ErrorInfo } from '../../../shared/errors.ts';
-import { Banner } from '../../ui/banner.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Modal } from '../../ui/modal.tsx';
+import { counted } from '../../../shared/wording.ts';
+import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
+import { labelOf, useDeclarations } from '../declarations/store.ts';
 import { removeConnection } from './store.ts';
 
 export function RemoveDialog({ connection, onClose }: { connection: SavedConnection; onClose: () => void }): ReactNode {
-  const [error, setError] = useState<ErrorInfo>();
-  const remove = async (): Promise<void> => {
-    const failure = await removeConnection(connection.id);
-    if (failure) setError(failure);
-    else onClose();
-  };
+  const declared = useDeclarations(connection.id).map(labelOf);
   return (
-    <Modal
-      role="alertdialog"
+    <ConfirmDialog
       title={`Remove "${connection.name}"?`}
       description="Its tabs keep their text, and nothing changes on the cluster."
+      action="Remove"
+      onConfirm={() => removeConnection(connection.id)}
       onClose={onClose}
     >
-      {error && <Banner tone="error" {...error} />}
-      <div className="actions">
-        <span className="fill" />
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="danger" onClick={remove}>
-          Remove
-        </Button>
-      </div>
-    </Modal>
+      {declared.length > 0 && (
+        <p className="prose">
+          This also drops its {counted(declared.length, 'declaration')}: {declared.join(', ')}.
+        </p>
+      )}
+    </ConfirmDialog>
   );
 }

@@ -49,7 +49,7 @@ export function Sidebar(): ReactNode {
           onKeyDown={(event) => {
             if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
             event.preventDefault();
-            tree.current?.querySelector<HTMLElement>('[role="treeitem"]:not([aria-expanded])')?.focus();
+            tree.current?.querySelector<HTMLElement>('[role="treeitem"][data-opens="true"]')?.focus();
           }}
         />
       </div>

@@ -49,7 +49,10 @@ export async function saveConnection(connection: SavedConnection): Promise<Error
 export async function removeConnection(connectionId: string): Promise<ErrorInfo | undefined> {
   const reply = await window.riffle.call('connection.remove', { connectionId });
   if (!reply.ok) return reply.error;
-  useWorkspace.setState(({ connections }) => ({ connections: connections.filter(({ id }) => id !== connectionId) }));
+  useWorkspace.setState(({ connections, declarations }) => ({
+    connections: connections.filter(({ id }) => id !== connectionId),
+    declarations: declarations?.filter((each) => each.connectionId !== connectionId),
+  }));
   collapseConnection(connectionId);
   return undefined;
 }

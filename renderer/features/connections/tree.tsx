@@ -44,6 +44,8 @@ interface TreeItemProps {
   readonly expanded?: boolean;
   /** A click toggles a branch, a double click opens a leaf, and Enter does either. */
   readonly onActivate: () => void;
+  /** Makes a branch open like a leaf, and leaves toggling to its chevron and the arrow keys. */
+  readonly onToggle?: () => void;
   /** Shown at the end of the row. */
   readonly children?: ReactNode;
 }
@@ -55,9 +57,11 @@ export function TreeItem({
   title,
   expanded,
   onActivate,
+  onToggle,
   children,
 }: TreeItemProps): ReactNode {
   const isLeaf = expanded === undefined;
+  const opens = isLeaf || onToggle !== undefined;
   const toggleKey = expanded ? 'ArrowLeft' : 'ArrowRight';
   return (
     <div className="tree-row" data-level={level}>
@@ -65,17 +69,18 @@ export function TreeItem({
         role="treeitem"
         aria-level={level}
         aria-expanded={expanded}
+        data-opens={opens}
         tabIndex={level === 1 ? 0 : -1}
         title={title}
-        onClick={isLeaf ? undefined : onActivate}
-        onDoubleClick={isLeaf ? onActivate : undefined}
+        onClick={opens ? undefined : onActivate}
+        onDoubleClick={opens ? onActivate : undefined}
         onKeyDown={(event) => {
           if (event.key !== 'Enter' && (isLeaf || event.key !== toggleKey)) return;
           event.preventDefault();
-          onActivate();
+          (event.key === 'Enter' ? onActivate : (onToggle ?? onActivate))();
         }}
       >
-        <ChevronRight className="tree-chevron" />
+        <ChevronRight className="tree-chevron" onClick={onToggle} onDoubleClick={(event) => event.stopPropagation()} />
         <Icon />
         <span className="truncate">{label}</span>
       </div>

@@ -1,10 +1,12 @@
 import { type Diagnostic, forceLinting, linter } from '@codemirror/lint';
 import { StateEffect, StateField } from '@codemirror/state';
-import type { EditorView } from '@codemirror/view';
-import { type ErrorInfo, toErrorInfo } from '../../../shared/errors.ts';
-import { splitStatements } from '../../../shared/ksql/script.ts';
+import { type EditorView, ViewPlugin } from '@codemirror/view';
+import type { ErrorInfo } from '../../../shared/errors.ts';
+import type { Finding } from '../../../shared/language.ts';
+import { connection, draftOf } from './language-client.ts';
 
 const setRunError = StateEffect.define<ErrorInfo | undefined>();
+const checkAgain = StateEffect.define();
 
 const runError = StateField.define<ErrorInfo | undefined>({
   create: () => undefined,
@@ -14,33 +16,48 @@ const runError = StateField.define<ErrorInfo | undefined>({
   },
 });
 
-async function syntaxErrors(text: string): Promise<ErrorInfo[]> {
-  // Building the grammar would hold up the window's first paint.
-  const { parseStatement } = await import('../../../shared/ksql/parser.ts');
-  return splitStatements(text).flatMap((span) => {
-    try {
-      parseStatement(text, span);
-      return [];
-    } catch (error) {
-      return [toErrorInfo(error)];
-    }
-  });
+/** The same text reads differently once a sample has arrived or a declaration has changed. */
+const followKnowledge = ViewPlugin.define((view) => {
+  const recheck = (): void => view.dispatch({ effects: checkAgain.of(null) });
+  const subscriptions = [
+    window.riffle.on('declarations.changed', recheck),
+    window.riffle.on('language.learned', ({ connectionId }) => {
+      if (connectionId === view.state.facet(connection)) recheck();
+    }),
+  ];
+  return {
+    destroy() {
+      for (const unsubscribe of subscriptions) unsubscribe();
+    },
+  };
+});
+
+type Problem = Pick<ErrorInfo, 'message' | 'hint' | 'span'> & Partial<Pick<Finding, 'severity'>>;
+
+export function toDiagnostics(problems: readonly Problem[]): Diagnostic[] {
+  return problems.flatMap(({ span, severity = 'error', message, hint }) =>
+    span ? { from: span.start, to: span.end, severity, message: hint ? `${message} ${hint}` : message } : [],
+  );
 }
 
 async function findDiagnostics({ state }: EditorView): Promise<Diagnostic[]> {
-  const errors = await syntaxErrors(state.doc.toString());
+  const reply = await window.riffle.call('language.check', draftOf(state));
+  const findings = reply.ok ? reply.value : [];
   const fromRun = state.field(runError);
-  if (fromRun && !errors.some(({ span }) => span?.start === fromRun.span?.start)) errors.push(fromRun);
-  return errors.flatMap(({ span, message, hint }): Diagnostic[] =>
-    span ? [{ from: span.start, to: span.end, severity: 'error', message: hint ? `${message} ${hint}` : message }] : [],
-  );
+  if (!fromRun?.span || fromRun.span.end > state.doc.length) return toDiagnostics(findings);
+  // A run has read the records, so its word counts for more.
+  return toDiagnostics([...findings.filter(({ span }) => span.start !== fromRun.span?.start), fromRun]);
 }
 
 export const diagnostics = [
   runError,
+  followKnowledge,
   linter(findDiagnostics, {
     delay: 500,
-    needsRefresh: ({ startState, state }) => startState.field(runError) !== state.field(runError),
+    needsRefresh: ({ startState, state, transactions }) =>
+      startState.field(runError) !== state.field(runError) ||
+      startState.facet(connection) !== state.facet(connection) ||
+      transactions.some(({ effects }) => effects.some((effect) => effect.is(checkAgain))),
   }),
 ];
 

@@ -38,7 +38,8 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
 
 function RunFigures({ run }: { run: Run }): ReactNode {
   const [listed, setListed] = useState<RecordProblem['kind']>();
-  const { phase, counts, rowCount, recordsPerSecond, elapsedMs } = run.status;
+  const { phase, counts, rowCount, recordsPerSecond, elapsedMs, plan } = run.status;
+  const unmatched = plan.flatMap((node) => node.unmatched ?? []);
   const { range } = run.query;
   const problemCount = (kind: RecordProblem['kind']): ReactNode =>
     counts[kind] === 0 ? (
@@ -65,6 +66,9 @@ function RunFigures({ run }: { run: Run }): ReactNode {
       </span>
       <Count count={counts.read} label="read" />
       <Count count={counts.matched} label="matched" />
+      {unmatched.length > 0 && (
+        <Count count={unmatched.reduce((sum, count) => sum + count)} label="unmatched in joins" />
+      )}
       {problemCount('undecodable')}
       <Count count={counts.late} label="late" />
       {counts.failed > 0 && problemCount('failed')}

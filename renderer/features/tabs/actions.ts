@@ -1,16 +1,17 @@
 import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
 import { selectAllFrom } from '../../../shared/ksql/printer.ts';
-import type { QueryTab } from '../../../shared/workspace.ts';
+import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
+import type { QueryTab, Tab } from '../../../shared/workspace.ts';
 import { closeRun, startRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 const NEWEST_RECORDS = 100;
 
 /** The latest is last. */
-export const useClosedTabs = create<{ closed: readonly { tab: QueryTab; index: number }[] }>(() => ({ closed: [] }));
+export const useClosedTabs = create<{ closed: readonly { tab: Tab; index: number }[] }>(() => ({ closed: [] }));
 
-function insertTab(tab: QueryTab, index?: number): void {
+export function insertTab(tab: Tab, index?: number): void {
   useWorkspace.setState(({ tabs }) => ({ tabs: tabs.toSpliced(index ?? tabs.length, 0, tab), activeTabId: tab.id }));
 }
 
@@ -20,18 +21,36 @@ function openTab(fields: Omit<QueryTab, 'kind' | 'id'>): QueryTab {
   return tab;
 }
 
-/** By default on the connection of the tab in front. */
-export function openBlankTab(connectionId?: string): void {
+export function connectionInFront(): string {
   const { tabs, activeTabId, connections } = useWorkspace.getState();
   const inFront = tabs.find((tab) => tab.id === activeTabId)?.connectionId;
+  return connections.find(({ id }) => id === inFront)?.id ?? SANDBOX.id;
+}
+
+/** "Query 3" */
+export function freeTitle(word: string): string {
+  const { tabs } = useWorkspace.getState();
   let number = 1;
-  while (tabs.some((tab) => tab.title === `Query ${number}`)) number++;
-  openTab({
-    title: `Query ${number}`,
-    connectionId: connectionId ?? connections.find(({ id }) => id === inFront)?.id ?? SANDBOX.id,
-    text: '',
-    range: { from: { kind: 'start' }, to: { kind: 'live' } },
-  });
+  while (tabs.some((tab) => tab.title === `${word} ${number}`)) number++;
+  return `${word} ${number}`;
+}
+
+export function openBlankTab(connectionId = connectionInFront()): void {
+  openStatementTab(connectionId, freeTitle('Query'), '');
+}
+
+export function openStatementTab(connectionId: string, title: string, text: string): QueryTab {
+  return openTab({ title, connectionId, text, range: { from: { kind: 'start' }, to: { kind: 'live' } } });
+}
+
+/** From the start, since it may be an aggregate or a join, which the newest records alone would get wrong. */
+export function openDeclaredTab(connectionId: string, name: string): void {
+  const { id, text, range } = openStatementTab(
+    connectionId,
+    name,
+    `SELECT * FROM ${quoteCanonical(name)} EMIT CHANGES;`,
+  );
+  void startRun(id, connectionId, { text, range });
 }
 
 export function openTopicTab(connectionId: string, topic: string): void {
@@ -69,7 +88,8 @@ export function closeTab(id: string | undefined): void {
     activeTabId: id === activeTabId ? neighbour?.id : activeTabId,
   });
   closeRun(tab.id);
-  if (tab.text.trim()) useClosedTabs.setState(({ closed }) => ({ closed: [...closed, { tab, index }] }));
+  if (tab.kind === 'test' || tab.text.trim())
+    useClosedTabs.setState(({ closed }) => ({ closed: [...closed, { tab, index }] }));
 }
 
 export function reopenTab(): void {

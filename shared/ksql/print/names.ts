@@ -1,6 +1,6 @@
 import { typeName } from '../../types.ts';
 import type { Identifier, WrittenType } from '../ast.ts';
-import { backquote, enquote, isBareName, quoteIdentifier } from '../quoting.ts';
+import { backquote, enquote, isBareName, quoteCanonical } from '../quoting.ts';
 
 export function printType(type: WrittenType): string {
   switch (type.kind) {
@@ -9,9 +9,7 @@ export function printType(type: WrittenType): string {
     case 'MAP':
       return `MAP<${printType(type.key)}, ${printType(type.value)}>`;
     case 'STRUCT': {
-      const fields = type.fields.map(({ name, type }) => {
-        return `${name === name.toUpperCase() ? quoteIdentifier(name) : backquote(name)} ${printType(type)}`;
-      });
+      const fields = type.fields.map(({ name, type }) => `${quoteCanonical(name)} ${printType(type)}`);
       // ksqlDB reads `<>` as an operator.
       return `STRUCT<${fields.join(', ') || ' '}>`;
     }

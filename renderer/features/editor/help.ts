@@ -1,0 +1,69 @@
+import './help.css';
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+} from '@codemirror/autocomplete';
+import { type EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
+import { SANDBOX } from '../../../shared/connections.ts';
+import type { Suggestion } from '../../../shared/language.ts';
+import { explanationCard, functionCard } from './help-cards.ts';
+import { draftOf } from './language-client.ts';
+
+/** Among equal matches, the user's own names come first. */
+const BOOSTS: Record<Suggestion['kind'], number> = {
+  stream: 3,
+  table: 3,
+  topic: 2,
+  column: 3,
+  pseudocolumn: 0,
+  keyword: 1,
+  type: 1,
+  function: -1,
+};
+
+function completionOf({ kind, label, insert, detail, help }: Suggestion): Completion {
+  return { label, detail, type: kind, apply: insert, boost: BOOSTS[kind], info: help && (() => functionCard(help)) };
+}
+
+async function suggest({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
+  // Only typing or a request for suggestions leads here.
+  const draft = { ...draftOf(state), mayConnect: true };
+  const reply = await window.riffle.call('language.complete', { ...draft, position: pos, explicit });
+  if (!reply.ok || !reply.value) return null;
+  const { span, options } = reply.value;
+  const typed = state.sliceDoc(span.start, span.end).toUpperCase();
+  // After a whole word, Enter starts a new line.
+  if (!explicit && options.some(({ label }) => label.toUpperCase() === typed)) return null;
+  // A keyword is never matched loosely, since the letters may be an alias.
+  const fitting = options.filter(
+    ({ kind, label }) => kind !== 'keyword' || label.startsWith(state.sliceDoc(span.start, pos).toUpperCase()),
+  );
+  return { from: span.start, to: pos, options: fitting.map(completionOf) };
+}
+
+async function explain({ state }: EditorView, pos: number, side: number): Promise<Tooltip | null> {
+  const draft = draftOf(state);
+  // A pointer may only be passing, which is no reason to contact a cluster.
+  const mayConnect = draft.mayConnect || draft.connectionId === SANDBOX.id;
+  const reply = await window.riffle.call('language.explain', {
+    ...draft,
+    mayConnect,
+    position: Math.max(0, side < 0 ? pos - 1 : pos),
+  });
+  if (!reply.ok || !reply.value) return null;
+  const explanation = reply.value;
+  return {
+    pos: explanation.span.start,
+    end: explanation.span.end,
+    create: () => ({ dom: explanationCard(explanation) }),
+  };
+}
+
+export const help = [
+  autocompletion({ override: [suggest] }),
+  keymap.of([{ key: 'Tab', run: acceptCompletion }]),
+  hoverTooltip(explain, { hideOnChange: true }),
+];
