@@ -90,7 +90,7 @@ function memberOptions(cursor: Cursor, analysis: Analysis): Suggestion[] {
   const scope = scopeAt(cursor, analysis);
   const path = trailingPath(cursor.text, cursor.before.slice(0, -1));
   if (cursor.before.at(-1)?.image === '->') {
-    const base = typedPath(path, scope, analysis);
+    const base = typedPath(path, cursor, scope, analysis);
     return base ? membersOf(base).map(columnOption) : [];
   }
   const source = qualifiedSource(path, scope, analysis);

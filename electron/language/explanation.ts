@@ -28,7 +28,7 @@ export function explanationAt(cursor: Cursor, analysis: Analysis): Explanation |
   const scope = scopeAt(cursor, analysis);
   const path = trailingPath(text, [...before, current]);
   if (next === '.') return explainSource(qualifiedSource(path, scope, analysis)?.definition, current);
-  const typed = typedPath(path, scope, analysis);
+  const typed = typedPath(path, cursor, scope, analysis);
   // Any word could be a field that no record has shown yet.
   if (!typed || typed.kind === 'constant' || (typed.type.kind === 'JSON' && typed.shape?.kinds === 0)) return undefined;
   const isSampled = typed.type.kind === 'JSON' && !(typed.kind === 'field' && typed.place.in !== 'value');

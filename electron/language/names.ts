@@ -3,11 +3,11 @@ import type { SourceDefinition } from '../../shared/ksql/check/definitions.ts';
 import { checkExpression } from '../../shared/ksql/check/expressions.ts';
 import { Scope } from '../../shared/ksql/check/scope.ts';
 import { HOLDS, type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
-import { shapeOfType, type Typed } from '../../shared/ksql/check/typed.ts';
+import { descendants, shapeOfType, type Typed } from '../../shared/ksql/check/typed.ts';
 import type { ColumnInfo } from '../../shared/language.ts';
 import { type SqlType, typeName } from '../../shared/types.ts';
 import { type Analysis, unlessRefused } from './analysis.ts';
-import { type Cursor, leadsToSource } from './cursor.ts';
+import { type Cursor, leadsToSource, openBracket, type Word } from './cursor.ts';
 
 export interface Member extends ColumnInfo {
   /** Its name is matched without regard to case, as a record's own fields are. */
@@ -85,9 +85,25 @@ export function scopeAt(cursor: Cursor, analysis: Analysis): Scope {
   return scope;
 }
 
-export function typedPath(path: string, scope: Scope, analysis: Analysis): Typed | undefined {
-  const expression = expressionIn(path, analysis);
-  return expression && unlessRefused(() => checkExpression(expression, scope, analysis.catalog.functions));
+/** The beginning of each call whose lambda the cursor is in, up to its arrow, from the inside out. */
+function lambdaHeads(text: string, words: readonly Word[]): string[] {
+  const open = openBracket(words);
+  if (open < 1) return [];
+  const arrow = words.findLast(({ image }, index) => image === '=>' && openBracket(words.slice(0, index)) === open);
+  const outer = lambdaHeads(text, words.slice(0, open));
+  return arrow ? [text.slice(words[open - 1]?.span.start, arrow.span.end), ...outer] : outer;
+}
+
+export function typedPath(path: string, { text, before }: Cursor, scope: Scope, analysis: Analysis): Typed | undefined {
+  // Only a whole call gives a lambda's parameters their types. IS NULL takes any value, and suits FILTER too.
+  const bare = `(${path}) IS NULL`;
+  const inLambdas = lambdaHeads(text, before).reduce((body, head) => `${head} ${body}) IS NULL`, bare);
+  for (const probe of new Set([inLambdas, bare])) {
+    const expression = expressionIn(probe, analysis);
+    const typed = expression && unlessRefused(() => checkExpression(expression, scope, analysis.catalog.functions));
+    if (typed) return [...descendants(typed)].findLast(({ id }) => id.startsWith('IS NULL('))?.args[0];
+  }
+  return undefined;
 }
 
 /** The source that `qualifier.` means. */

@@ -64,6 +64,8 @@ describe('completion', () => {
     ['SELECT payment->| FROM orders', ['method', 'status']],
     ['SELECT UCASE(o.payment->me|, FROM ORDERS AS o WHERE', ['method', 'status']],
     ['SELECT * FROM orders WHERE items[(1)]->|', ['sku']],
+    ['SELECT FILTER(items, (i) => LEN(i->| FROM orders', ['sku']],
+    ['SELECT REDUCE(items, 0, (sum, i) => payment->| FROM orders', ['method', 'status']],
     ['SELECT home->| FROM users', ['CITY', '`zip`']],
     ['SELECT STRUCT(a := 1)->| FROM users', ['A']],
     ["DEFINE t = 'orders'; SELECT nonsense(; SELECT payment->| FROM ${t}", ['method', 'status']],

@@ -50,6 +50,31 @@ describe('a run', () => {
     await expect.poll(status).toMatchObject({ phase: { kind: 'failed', error }, rowCount: 3 });
   });
 
+  it('hands over its declarations once, even when it then fails', async () => {
+    const declarations = [{ kind: 'STREAM', name: 'A', text: 'CREATE STREAM a;' }];
+    const { status, events } = await startRun(({ report }) => {
+      report.declarations = declarations;
+      throw new RiffleError('UNKNOWN_TOPIC', 'No such topic.');
+    });
+    await expect.poll(status).toMatchObject({ phase: { kind: 'failed' } });
+    expect(events.filter(({ kind }) => kind === 'declarations')).toEqual([{ kind: 'declarations', declarations }]);
+  });
+
+  it("reports a plan's counts as they change in place", async () => {
+    const step = { id: 0, inputs: [], rowsIn: 0, rowsOut: 0 };
+    const { status, sink } = await startRun((context) => {
+      context.report.plan = [step];
+      context.report.onChange();
+      return untilStopped(context);
+    });
+    await expect.poll(status).toMatchObject({ plan: [{ rowsIn: 0 }] });
+    const earlier = status();
+    step.rowsIn = 2;
+    sink.append(textRows(1));
+    await expect.poll(status).toMatchObject({ plan: [{ rowsIn: 2 }] });
+    expect(earlier.plan[0].rowsIn).toBe(0);
+  });
+
   it('keeps the rows that the engine hands over on Stop', async () => {
     const { host, status } = await startRun(async (context) => {
       await untilStopped(context);
