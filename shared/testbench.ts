@@ -1,5 +1,28 @@
 import type { ErrorInfo } from './errors.ts';
 import type { RecordProblem } from './run.ts';
+import { groupDigits } from './wording.ts';
+import type { TestTab } from './workspace.ts';
+
+/** A test file as a tab edits it. */
+export type TestDraft = Pick<TestTab, 'cases' | 'others'>;
+export type CaseDraft = TestDraft['cases'][number];
+
+export type OpenedTest = TestDraft & { readonly title: string };
+
+export interface CaptureRequest {
+  readonly topic: string;
+  /** The newest so many. */
+  readonly count: number;
+  /** Their declaration of the topic says how its keys and values are written. */
+  readonly statements: string;
+}
+
+/** Records of a topic, as lines for a case's inputs. */
+export interface Capture {
+  readonly lines: readonly string[];
+  /** What was left out, and why. */
+  readonly notices: readonly string[];
+}
 
 /** A place where a record is not as expected. Values are JSON text, and absent on the side that lacks the field. */
 export interface Difference {
@@ -32,15 +55,33 @@ export interface TopicDiff {
 }
 
 export type CaseResult =
-  | { readonly kind: 'refused'; readonly passed: boolean; readonly error: ErrorInfo }
+  /** A refusal's span points into the statements. */
+  | { readonly kind: 'refused' | 'malformed'; readonly passed: boolean; readonly error: ErrorInfo }
   | {
       readonly kind: 'ran';
       readonly passed: boolean;
       readonly refusalExpected: boolean;
       readonly topics: readonly TopicDiff[];
       readonly problems: readonly RecordProblem[];
+      /** All that was written, a record to a line. */
+      readonly actual: string;
     };
 
 export function isMatch({ expected, actual, differences }: RecordPair): boolean {
   return expected !== undefined && actual !== undefined && differences.length === 0;
+}
+
+/** "2 as expected, 1 different, 1 missing" */
+export function summarize({ checked, pairs }: TopicDiff): string {
+  if (!checked) return `${groupDigits(pairs.length)} written, not checked`;
+  const counts = {
+    'as expected': pairs.filter(isMatch),
+    different: pairs.filter(({ differences }) => differences.length > 0),
+    missing: pairs.filter(({ actual }) => !actual),
+    unexpected: pairs.filter(({ expected }) => !expected),
+  };
+  return Object.entries(counts)
+    .filter(([, { length }]) => length > 0)
+    .map(([label, { length }]) => `${groupDigits(length)} ${label}`)
+    .join(', ');
 }

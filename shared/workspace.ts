@@ -15,8 +15,37 @@ const queryTabSchema = z.object({
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
 
+/** Members of a test file that Riffle has no use for, each with its JSON text, kept for when it is saved. */
+const otherMembers = z.array(z.tuple([z.string(), z.string()])).optional();
+
+export const testDraftSchema = z.object({
+  cases: z
+    .array(
+      z.object({
+        id: z.string().min(1),
+        name: z.string(),
+        statements: z.string(),
+        /** As typed, a record to a line, like `outputs`. */
+        inputs: z.string(),
+        outputs: z.string(),
+        /** The JSON of `expectedException`. */
+        refusal: z.string().optional(),
+        others: otherMembers,
+      }),
+    )
+    .min(1),
+  others: otherMembers,
+});
+
+/** Its connection is only where records are captured from. */
+const testTabSchema = queryTabSchema
+  .pick({ id: true, title: true, connectionId: true })
+  .extend({ kind: z.literal('test'), caseId: z.string().optional(), ...testDraftSchema.shape });
+export type TestTab = z.infer<typeof testTabSchema>;
+export type Tab = QueryTab | TestTab;
+
 export const tabsSchema = z.object({
-  tabs: z.array(z.discriminatedUnion('kind', [queryTabSchema])),
+  tabs: z.array(z.discriminatedUnion('kind', [queryTabSchema, testTabSchema])),
   activeTabId: z.string().optional(),
 });
 export type Tabs = z.infer<typeof tabsSchema>;

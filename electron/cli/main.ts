@@ -33,8 +33,8 @@ async function main(args: readonly string[]): Promise<number> {
     .description('Run statements on the records of a test file, with no broker, and compare what they write.')
     .argument('<file>', 'a JSON file of cases, such as one saved from a test tab')
     .option('--json', 'compare nothing, and print what each case writes as a line of JSON')
-    .action(async (path: string) => {
-      status = await (await import('./test.ts')).test(path);
+    .action(async (path: string, options: { json?: boolean }) => {
+      status = await (await import('./test.ts')).test(path, options);
     });
 
   try {

@@ -3,11 +3,14 @@ import { limitError } from '../../shared/limits.ts';
 import { type JsonSyntax, OPEN_ARRAY, OPEN_OBJECT } from '../serdes/json/syntax.ts';
 import { childrenOf, isNumberStart, openJson, readCell } from '../serdes/json/tokens.ts';
 
+type Child = readonly [name: string, value: JsonValue];
+
 /** A value within a JSON text, which keeps the digits that it was written with and knows its place. */
 export class JsonValue {
   private readonly json: JsonSyntax;
   private readonly start: number;
   private readonly end: number;
+  private parts: readonly Child[] | undefined;
 
   private constructor(json: JsonSyntax, start: number, end: number) {
     this.json = json;
@@ -52,13 +55,14 @@ export class JsonValue {
     return typeof cell === 'string' ? cell : undefined;
   }
 
-  /** An object's members, or an array's elements with empty names. */
-  children(): [name: string, value: JsonValue][] {
+  /** An object's members, or an array's elements with empty names. The same objects each time. */
+  children(): readonly Child[] {
     if (this.kind !== 'object' && this.kind !== 'array') return [];
-    return childrenOf(this.json, this.start).map(({ name, start, end }) => [
+    this.parts ??= childrenOf(this.json, this.start).map(({ name, start, end }) => [
       name,
       new JsonValue(this.json, start, end),
     ]);
+    return this.parts;
   }
 
   /** `subject` starts the sentence of the error for any other kind of value. */

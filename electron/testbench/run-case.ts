@@ -1,31 +1,51 @@
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
-import { splitStatements } from '../../shared/ksql/script.ts';
 import type { RecordProblem } from '../../shared/run.ts';
+import { type CaseDraft, type CaseResult, isMatch } from '../../shared/testbench.ts';
 import { type BenchRecord, simulate } from '../engine/simulate.ts';
+import { compareTopics } from './compare.ts';
+import { readDraft } from './drafts.ts';
+import { printRecord } from './records.ts';
 import type { TestCase } from './test-file.ts';
 
 export type Outcome =
   | { readonly outputs: readonly BenchRecord[]; readonly problems: readonly RecordProblem[] }
-  /** Its span points into `scriptOf` the case. */
   | { readonly error: ErrorInfo };
 
-/** The statements as one text, with the `;` that an entry before the last may have left out. */
-export function scriptOf({ statements }: TestCase): string {
-  return statements
-    .map((text, index) => {
-      const end = splitStatements(text).at(-1)?.end;
-      const isOpen = end !== undefined && text[end - 1] !== ';' && index < statements.length - 1;
-      return isOpen ? `${text.slice(0, end)};${text.slice(end)}` : text;
-    })
-    .join('\n');
-}
-
-/** Never rejects. */
+/** Never rejects. An error's span points into the case's statements. */
 export async function runCase(test: TestCase): Promise<Outcome> {
   const inputs = test.inputs.map((input) => ({ ...input, timestamp: input.timestamp ?? 0 }));
   try {
-    return await simulate([scriptOf(test)], inputs);
+    return await simulate([test.statements], inputs);
   } catch (error) {
     return { error: toErrorInfo(error) };
   }
+}
+
+export async function checkCase(test: TestCase): Promise<CaseResult> {
+  const { expected, expectsRefusal } = test;
+  const outcome = await runCase(test);
+  if ('error' in outcome) {
+    return { kind: 'refused', passed: expectsRefusal && outcome.error.code !== 'INTERNAL', error: outcome.error };
+  }
+  const topics = compareTopics(expectsRefusal ? [] : expected, outcome.outputs);
+  return {
+    kind: 'ran',
+    passed: !expectsRefusal && topics.every(({ checked, pairs }) => !checked || pairs.every(isMatch)),
+    refusalExpected: expectsRefusal,
+    topics,
+    problems: outcome.problems,
+    actual: outcome.outputs.map(printRecord).join('\n'),
+  };
+}
+
+export async function checkDrafts(drafts: readonly CaseDraft[]): Promise<CaseResult[]> {
+  const results: CaseResult[] = [];
+  for (const draft of drafts) {
+    try {
+      results.push(await checkCase(readDraft(draft)));
+    } catch (error) {
+      results.push({ kind: 'malformed', passed: false, error: toErrorInfo(error) });
+    }
+  }
+  return results;
 }

@@ -1,23 +1,28 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
+import { RiffleError } from '../../shared/errors.ts';
+import { splitStatements } from '../../shared/ksql/script.ts';
+import { didYouMean } from '../../shared/suggest.ts';
 import { fileError } from '../system/file-error.ts';
 import type { JsonValue } from './json-value.ts';
 import { readRecord, type StatedRecord } from './records.ts';
 
 export interface TestCase {
-  readonly statements: readonly string[];
+  readonly statements: string;
   readonly inputs: readonly StatedRecord[];
-  /** Absent where the case does not say what it expects. */
-  readonly expected?: readonly StatedRecord[] | 'refusal';
+  readonly expected: readonly StatedRecord[];
+  readonly expectsRefusal: boolean;
 }
 
+const RECORD_LISTS = ['inputs', 'outputs'];
 const LIKE_THIS = 'A test file looks like {"tests": [{"name": "…", "statements": [], "inputs": [], "outputs": []}]}.';
 
 export async function readTestFile(path: string): Promise<string> {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
-  } catch (error) {
+  const bytes = await readFile(path).catch((error: unknown) => {
     throw fileError(`read ${path}`, error);
-  }
+  });
+  if (!isUtf8(bytes)) throw new RiffleError('FILE', `${path} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
+  return new TextDecoder().decode(bytes);
 }
 
 /** The cases, each still unread, so that a fault in one leaves the others to run. */
@@ -34,20 +39,50 @@ export function caseName(entry: JsonValue, index: number): string {
   return name?.string ?? name?.text ?? `Case ${index + 1}`;
 }
 
-export function readCase(entry: JsonValue): TestCase {
+interface CaseParts {
+  readonly statements: string;
+  readonly inputs: readonly JsonValue[];
+  readonly outputs: readonly JsonValue[];
+  readonly refusal?: JsonValue;
+}
+
+export function caseParts(entry: JsonValue): CaseParts {
   const fields = entry.members('A case', LIKE_THIS);
   const statements = fields.get('statements')?.elements('"statements"', LIKE_THIS);
   if (!statements) throw entry.fault('The case has no "statements".', LIKE_THIS);
-  const outputs = fields.get('outputs')?.elements('"outputs"').map(readRecord);
+  // Other fields, such as comments, are welcome, but a misspelt "inputs" must not pass for one.
+  for (const [name, field] of fields) {
+    const hint = didYouMean(
+      name,
+      RECORD_LISTS.filter((known) => !fields.has(known)),
+    );
+    if (hint) throw field.fault(`A case has no field ${JSON.stringify(name)}.`, hint);
+  }
+  const refusal = fields.get('expectedException');
   return {
-    statements: statements.map(readStatement),
-    inputs: fields.get('inputs')?.elements('"inputs"').map(readRecord) ?? [],
-    expected: (fields.get('expectedException')?.text ?? 'null') === 'null' ? outputs : 'refusal',
+    statements: statements
+      .map((statement, index) => readStatement(statement, index === statements.length - 1))
+      .join('\n'),
+    inputs: fields.get('inputs')?.elements('"inputs"') ?? [],
+    outputs: fields.get('outputs')?.elements('"outputs"') ?? [],
+    refusal: refusal?.text === 'null' || refusal?.text === 'false' ? undefined : refusal,
   };
 }
 
-function readStatement(statement: JsonValue): string {
+export function readCase(entry: JsonValue): TestCase {
+  const { statements, inputs, outputs, refusal } = caseParts(entry);
+  return {
+    statements,
+    inputs: inputs.map(readRecord),
+    expected: outputs.map(readRecord),
+    expectsRefusal: refusal !== undefined,
+  };
+}
+
+/** With the `;` that it may have left out, unless nothing follows. */
+function readStatement(statement: JsonValue, isLast: boolean): string {
   const text = statement.string;
   if (text === undefined) throw statement.fault('A statement must be a JSON string.');
-  return text;
+  const end = splitStatements(text).at(-1)?.end;
+  return isLast || end === undefined || text[end - 1] === ';' ? text : `${text.slice(0, end)};${text.slice(end)}`;
 }

@@ -7,6 +7,7 @@ const SHORTCUTS = {
   run: 'Mod+Enter',
   stop: 'Mod+.',
   exportCsv: 'Mod+Shift+E',
+  saveTest: 'Mod+S',
   newTab: 'Mod+T',
   closeTab: 'Mod+W',
   reopenTab: 'Mod+Shift+T',

@@ -33,7 +33,7 @@ export function ProblemsDialog({ runId, kind, total, onClose }: ProblemsDialogPr
   );
 }
 
-function Problems({ problems, total }: { problems: readonly RecordProblem[]; total: number }): ReactNode {
+export function Problems({ problems, total }: { problems: readonly RecordProblem[]; total: number }): ReactNode {
   const [openIndex, setOpenIndex] = useState(0);
   const open = problems[openIndex];
   return (

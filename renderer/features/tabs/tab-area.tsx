@@ -2,12 +2,14 @@ import './tabs.css';
 import { Plus, SquareTerminal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { memo, type ReactNode, useState } from 'react';
-import type { QueryTab } from '../../../shared/workspace.ts';
+import type { Tab } from '../../../shared/workspace.ts';
 import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { QueryView } from '../query/query-view.tsx';
 import { closeRun } from '../runs/store.ts';
+import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
+import { TestView } from '../testbench/test-view.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { activateTab, openBlankTab } from './actions.ts';
 import { InFrontContext } from './in-front.ts';
@@ -19,6 +21,7 @@ export function TabArea(): ReactNode {
   return (
     <Tabs.Root className="column fill" value={activeTabId ?? ''} onValueChange={activateTab}>
       <TabStrip tabs={tabs} activeTabId={activeTabId} />
+      <OpenErrorBanner />
       <div className="fill">
         {tabs.map((tab) => (
           <TabPanel key={tab.id} tab={tab} inFront={tab.id === activeTabId} />
@@ -40,7 +43,7 @@ export function TabArea(): ReactNode {
 }
 
 /** Built when first shown and then kept, so that its undo history, scroll positions and layout outlast a switch. */
-const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: QueryTab; inFront: boolean }): ReactNode {
+const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode {
   const [built, setBuilt] = useState(inFront);
   if (inFront && !built) setBuilt(true);
   return (
@@ -48,7 +51,7 @@ const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: QueryTab; inFro
       {built && (
         <InFrontContext value={inFront}>
           <ErrorBoundary subject="This tab" onRetry={() => closeRun(tab.id)}>
-            <QueryView tab={tab} />
+            {tab.kind === 'test' ? <TestView tab={tab} /> : <QueryView tab={tab} />}
           </ErrorBoundary>
         </InFrontContext>
       )}

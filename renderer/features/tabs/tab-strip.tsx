@@ -1,16 +1,17 @@
-import { Plus, Undo2, X } from 'lucide-react';
+import { ClipboardCheck, Plus, Undo2, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
-import type { QueryTab } from '../../../shared/workspace.ts';
+import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { useRun } from '../runs/store.ts';
 import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
+import { NewTabMenu } from './new-tab-menu.tsx';
 
 const MIDDLE_BUTTON = 1;
 
-export function TabStrip({ tabs, activeTabId }: { tabs: readonly QueryTab[]; activeTabId?: string }): ReactNode {
+export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
   useShortcut('newTab', () => openBlankTab());
   useShortcut('closeTab', () => closeTab(activeTabId));
@@ -30,6 +31,7 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly QueryTab[]; act
         title={`New tab (${shortcutLabel('newTab')})`}
         onClick={() => openBlankTab()}
       />
+      <NewTabMenu />
       <span className="fill" />
       {lastClosed !== undefined && (
         <IconButton
@@ -43,7 +45,7 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly QueryTab[]; act
   );
 }
 
-function TabHandle({ tab, inFront }: { tab: QueryTab; inFront: boolean }): ReactNode {
+function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode {
   const running = useRun(tab.id, (run) => isActive(run.status.phase));
   const [renaming, setRenaming] = useState(false);
   const trigger = useRef<HTMLButtonElement>(null);
@@ -60,7 +62,11 @@ function TabHandle({ tab, inFront }: { tab: QueryTab; inFront: boolean }): React
         onDoubleClick={() => setRenaming(true)}
         onAuxClick={(event) => event.button === MIDDLE_BUTTON && closeTab(tab.id)}
       >
-        <span className="tab-dot" data-running={running} />
+        {tab.kind === 'test' ? (
+          <ClipboardCheck className="muted" />
+        ) : (
+          <span className="tab-dot" data-running={running} />
+        )}
         <span className="truncate">{tab.title}</span>
       </Tabs.Trigger>
       {/* A tab list may hold only tabs, so the keyboard and screen readers close one by its shortcut. */}

@@ -1,0 +1,64 @@
+import { stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { app, type BrowserWindow, dialog } from 'electron';
+import { RiffleError } from '../../shared/errors.ts';
+import { LIMITS, limitError } from '../../shared/limits.ts';
+import type { OpenedTest, TestDraft } from '../../shared/testbench.ts';
+import { replaceFile } from '../runs/replace-file.ts';
+import { fileError } from '../system/file-error.ts';
+import { printDraft, toDraft } from '../testbench/drafts.ts';
+import { readTestFile } from '../testbench/test-file.ts';
+import { fileStem } from './export-dialog.ts';
+
+const FILTERS = [{ name: 'Riffle test', extensions: ['json'] }];
+const EXTENSION = /(\.test)?\.json$/i;
+
+/** Each asks for the path, and gives `undefined` when the user cancels. */
+export interface TestFiles {
+  open(): Promise<OpenedTest | undefined>;
+  save(draft: TestDraft, suggestedName: string): Promise<string | undefined>;
+}
+
+async function readOpened(path: string): Promise<OpenedTest> {
+  const { size } = await stat(path).catch((error: unknown) => {
+    throw fileError(`read ${path}`, error);
+  });
+  if (size > LIMITS.testSize.max) throw limitError('testSize', path, { hint: 'Run it with: riffle test FILE' });
+  const text = await readTestFile(path);
+  try {
+    return { title: basename(path).replace(EXTENSION, ''), ...toDraft(text) };
+  } catch (error) {
+    if (!(error instanceof RiffleError && error.span)) throw error;
+    const lines = text.slice(0, error.span.start).split('\n');
+    const place = `${path}, line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`;
+    throw new RiffleError(error.code, `${place}: ${error.message}`, { hint: error.hint });
+  }
+}
+
+export function testFiles(window: BrowserWindow): TestFiles {
+  let folder: string | undefined;
+  return {
+    async open() {
+      const options = { title: 'Open test', defaultPath: folder, filters: FILTERS };
+      const [path] = (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths;
+      if (path === undefined) return undefined;
+      folder = dirname(path);
+      return readOpened(path);
+    },
+    async save(draft, suggestedName) {
+      const text = printDraft(draft);
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: 'Save test',
+        defaultPath: join(
+          folder ?? app.getPath('documents'),
+          `${fileStem(suggestedName, EXTENSION) || 'query'}.test.json`,
+        ),
+        filters: FILTERS,
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      });
+      if (canceled || !filePath) return undefined;
+      folder = dirname(filePath);
+      return replaceFile(filePath, (temporaryPath) => writeFile(temporaryPath, text).then(() => filePath));
+    },
+  };
+}

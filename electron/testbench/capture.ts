@@ -1,0 +1,71 @@
+import { LIMITS, limitError } from '../../shared/limits.ts';
+import type { Capture, CaptureRequest } from '../../shared/testbench.ts';
+import { counted } from '../../shared/wording.ts';
+import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
+import type { Source } from '../sources/source.ts';
+import { printRecord } from './records.ts';
+import { type Transcriber, transcribersFor } from './transcribe.ts';
+
+/** `undefined` for a record whose bytes a test cannot state. */
+function lineOf(
+  topic: string,
+  batch: RecordBatch,
+  index: number,
+  [readKey, readValue]: [Transcriber, Transcriber],
+): string | undefined {
+  const [key, value] = [readKey(batch.key(index)), readValue(batch.value(index))];
+  if (key === undefined || value === undefined) return undefined;
+  const timestamp = batch.timestamp(index);
+  const headers = batch.headers(index).map(([name, bytes]) => [name, bytes?.toString('base64') ?? null] as const);
+  return printRecord({
+    topic,
+    key,
+    value,
+    timestamp: timestamp === ABSENT ? undefined : timestamp,
+    headers: headers.length > 0 ? headers : undefined,
+  });
+}
+
+/** A topic's newest records, oldest first, and each partition's in their own order. */
+export async function capture(
+  { topic, count, statements }: CaptureRequest,
+  source: Source,
+  signal: AbortSignal,
+): Promise<Capture> {
+  const transcribers = await transcribersFor(topic, statements);
+  const notices: string[] = [];
+  const range = { from: { kind: 'newest', count }, to: { kind: 'present' } } as const;
+  const read = await source.read(
+    { topic, range, listener: { waiting() {}, notice: (text) => notices.push(text) } },
+    signal,
+  );
+  const kept: { line: string; partition: number; time: number }[] = [];
+  const leftOut: string[] = [];
+  // A timestamp may go backwards, so records sort by the latest that their partition has reached.
+  const reached = new Map<number, number>();
+  let size = 0;
+
+  for (let batches = await read.poll(new Set()); batches; batches = await read.poll(new Set())) {
+    for (const batch of batches) {
+      const { partition } = batch;
+      for (let index = 0; index < batch.count; index++) {
+        const time = Math.max(batch.timestamp(index), reached.get(partition) ?? ABSENT);
+        reached.set(partition, time);
+        const line = lineOf(topic, batch, index, transcribers);
+        if (line === undefined) leftOut.push(read.describePosition(partition, batch.offset(index)));
+        else kept.push({ line, partition, time });
+        size += Buffer.byteLength(line ?? '');
+        if (size > LIMITS.testSize.max) throw limitError('testSize', 'The capture', { hint: 'Capture fewer records.' });
+      }
+    }
+  }
+
+  if (leftOut.length > 0) {
+    notices.push(
+      `Left out ${counted(leftOut.length, 'record')} whose key or value is not in the expected format, such as ${leftOut[0]}. ` +
+        "Declare the topic's formats and key in the statements first.",
+    );
+  }
+  kept.sort((a, b) => a.time - b.time || a.partition - b.partition);
+  return { lines: kept.map(({ line }) => line), notices };
+}
