@@ -31,6 +31,14 @@ export function isInferred(type: SqlType): boolean {
   return type.kind === 'BIGINT' ? type.unbounded === true : type.kind === 'DECIMAL' && !type.digits;
 }
 
+/** Whether the type, or any inside it, passes the test. */
+export function containsType(type: SqlType, test: (type: SqlType) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.kind === 'STRUCT') return type.fields.some((field) => containsType(field.type, test));
+  if (type.kind === 'MAP') return containsType(type.key, test) || containsType(type.value, test);
+  return type.kind === 'ARRAY' && containsType(type.element, test);
+}
+
 /** The type as messages and column headers show it. */
 export function typeName(type: SqlType): string {
   switch (type.kind) {

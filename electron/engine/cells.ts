@@ -3,30 +3,7 @@ import type { SqlType } from '../../shared/types.ts';
 import { type Exact, exactText } from '../../shared/values/exact.ts';
 import { hexOf, valueText } from '../../shared/values/text.ts';
 import { isNull, type Value } from '../../shared/values/value.ts';
-
-function objectText(members: readonly (readonly [string, Value, SqlType])[]): string {
-  return `{${members.map(([name, value, type]) => `${JSON.stringify(name)}:${jsonText(value, type)}`).join()}}`;
-}
-
-function jsonText(value: Value, type: SqlType): string {
-  if (isNull(value)) return 'null';
-  switch (type.kind) {
-    case 'ARRAY':
-      return `[${(value as Value[]).map((element) => jsonText(element, type.element)).join()}]`;
-    case 'MAP':
-      return objectText(
-        [...(value as Map<Value, Value>)].map(([key, each]) => [valueText(key, type.key), each, type.value]),
-      );
-    case 'STRUCT':
-      return objectText(type.fields.map((field, index) => [field.name, (value as Value[])[index], field.type]));
-    default: {
-      const cell = toCell(value, type)!;
-      if (typeof cell === 'number' && !Number.isFinite(cell)) return `"${cell}"`;
-      if (typeof cell !== 'object') return JSON.stringify(cell);
-      return cell.kind === 'bytes' ? `"${Buffer.from(cell.hex, 'hex').toString('base64')}"` : cell.text;
-    }
-  }
-}
+import { jsonText } from '../serdes/json/writer.ts';
 
 /** A value as it leaves the engine. */
 export function toCell(value: Value, type: SqlType): Cell {
@@ -47,7 +24,7 @@ export function toCell(value: Value, type: SqlType): Cell {
     case 'ARRAY':
     case 'MAP':
     case 'STRUCT':
-      return { kind: 'json', text: jsonText(value, type) };
+      return { kind: 'json', text: jsonText(value, type, 'result') };
     default:
       return value as Cell;
   }

@@ -1,9 +1,11 @@
 import { cellText } from '../../shared/cell.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import type { SourceKind } from '../../shared/ksql/ast.ts';
+import type { SourceColumn } from '../../shared/ksql/check/definitions.ts';
 import { HOLDS, kindOfCell, NUMBERS, type Shape } from '../../shared/ksql/check/shape.ts';
 import type { Expectation, Typed } from '../../shared/ksql/check/typed.ts';
 import { quoteIdentifier } from '../../shared/ksql/printer.ts';
-import { isNumeric } from '../../shared/types.ts';
+import { isNumeric, typeName } from '../../shared/types.ts';
 import { excerpt } from '../../shared/values/cast.ts';
 import type { TypeConflict } from './expectations.ts';
 import { pathText } from './wording.ts';
@@ -14,7 +16,8 @@ const PROPOSED_PRECISION = 38;
 export interface UndeclaredSource {
   /** As it is written in FROM. */
   readonly name: string;
-  readonly kind: 'stream' | 'table';
+  readonly kind: SourceKind;
+  readonly keys: readonly SourceColumn[];
   readonly topic: string;
   readonly timeField?: string;
   readonly shape: Shape;
@@ -56,13 +59,18 @@ function proposedType(shape: Shape, expectations: readonly Expectation[]): strin
 
 /** Declares every field, since a column list replaces inference. */
 function declaration(
-  { name, kind, topic, timeField, shape }: UndeclaredSource,
+  { name, kind, keys, topic, timeField, shape }: UndeclaredSource,
   expectations: readonly Expectation[],
 ): string {
   const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
   const timestamp = timeField === undefined ? '' : `, TIMESTAMP=${quoted(timeField)}`;
-  const columns = (kind === 'table' ? 'ROWKEY STRING PRIMARY KEY, ' : '') + columnList(shape, expectations);
-  return `CREATE OR REPLACE ${kind.toUpperCase()} ${name} (${columns}) WITH (KAFKA_TOPIC=${quoted(topic)}${timestamp});`;
+  const keyList = keys.flatMap((key) =>
+    key.hidden
+      ? []
+      : `${quoteIdentifier(key.name)} ${key.type.kind === 'JSON' ? 'STRING' : typeName(key.type)} ${kind === 'TABLE' ? 'PRIMARY KEY' : 'KEY'}`,
+  );
+  const columns = [...keyList, columnList(shape, expectations)].join(', ');
+  return `CREATE OR REPLACE ${kind} ${name} (${columns}) WITH (KAFKA_TOPIC=${quoted(topic)}${timestamp});`;
 }
 
 /** For a conflict that no restart can settle, among these expressions. */

@@ -1,139 +1,151 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { RiffleError } from '../../shared/errors.ts';
-import type { SelectPlan } from '../../shared/ksql/check/select.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
-import { TypeConflict } from './expectations.ts';
-import { Feed } from './feed.ts';
-import { Pipeline, type PipelineContext } from './pipeline.ts';
-import { SampleRevised } from './sample.ts';
+import type { TopicRead } from '../sources/source.ts';
+import type { Dataflow } from './dataflow.ts';
+import { Feed } from './input/feed.ts';
+import type { Moment } from './operators/rows.ts';
+import type { Output } from './outputs/output.ts';
+import type { Runtime } from './runtime.ts';
 
-/** Few enough to keep Stop and the viewport prompt, and enough to make yielding cheap. */
-const RECORDS_PER_TURN = 1024;
+/** A turn is long enough to make yielding cheap, and short enough to keep Stop and the viewport prompt. */
+const MOST_PER_TURN = 1024;
+const TURN_MS = 16;
+/** The longer a table's flush waits, the more of its updates are coalesced. */
 const TABLE_FLUSH_MS = 30;
 
-export interface Conflict {
-  readonly conflict: TypeConflict;
-  readonly plan: SelectPlan;
-  readonly position: string;
-  /** For a run that ends here: passes on the rows that came before the record. */
-  keepRows(): void;
-}
-
-interface PassContext extends PipelineContext {
+export interface PassContext {
+  readonly dataflow: Dataflow;
+  readonly output: Output;
+  readonly runtime: Runtime;
+  /** One for each of the dataflow's topic inputs. */
+  readonly reads: readonly TopicRead[];
+  readonly goesLive: boolean;
+  readonly coalesces: boolean;
+  readonly askAboveBytes: number | undefined;
   readonly signal: AbortSignal;
-  readonly askAboveBytes?: number;
+  /** Resolves once the output has taken what it was given. */
+  ready(): Promise<void>;
 }
 
-interface Stage {
-  readonly plan: SelectPlan;
-  readonly pipeline: Pipeline;
-  readonly feed: Feed;
+interface Polled {
+  readonly source: number;
+  readonly batches: readonly RecordBatch[] | undefined;
 }
 
 /** One reading of the range from its start. A run takes another only where its sample misled it. */
 export class Pass {
-  private readonly check: () => SelectPlan;
   private readonly context: PassContext;
-  private stage: Stage | undefined;
-  /** The latest batch of each partition while none has had a record, for a plan that is made later. */
-  private readonly emptyBatches = new Map<number, RecordBatch>();
-  private hasRecords = false;
-  private isLive = false;
+  private readonly feed: Feed;
+  private readonly polls = new Map<number, Promise<Polled>>();
+  /** The sources that may deliver more, and of those the ones whose size has not been judged. */
+  private readonly open: Set<number>;
+  private readonly unjudged: Set<number>;
+  private perTurn = 16;
   private flushedAt = 0;
+  private isLive = false;
 
-  constructor(check: () => SelectPlan, context: PassContext) {
-    this.check = check;
+  constructor(context: PassContext) {
+    const { dataflow, reads } = context;
+    const partitions = reads.map((read) => read.partitions);
     this.context = context;
+    this.open = new Set(reads.keys());
+    this.unjudged = new Set(reads.keys());
+    this.feed = new Feed(
+      dataflow.topicInputs.map(({ input }) => input),
+      partitions,
+      dataflow.ordered,
+    );
   }
 
-  async run(): Promise<'done' | 'revised' | Conflict> {
+  async run(): Promise<void> {
+    const { dataflow, runtime, ready } = this.context;
+    let moment: Moment;
     try {
-      await this.readAll().catch((error: unknown) => {
-        // A stopped or failed run keeps its rows, but one that may start over must leave the sink free to.
-        if (error instanceof Error) this.stage?.pipeline.flush(true);
-        throw error;
-      });
-      this.stage?.pipeline.flush(true);
-      this.stage?.pipeline.reviewFields(true);
-      return 'done';
+      if (runtime.report.phase.kind !== 'waiting') runtime.report.phase = { kind: 'reading', fraction: 0 };
+      moment = await this.readAll();
     } catch (error) {
-      if (error instanceof SampleRevised) return 'revised';
-      if (!(error instanceof TypeConflict) || !this.stage) throw error;
-      const { plan, pipeline } = this.stage;
-      const keepRows = (): void => (plan.grouping ? undefined : pipeline.flush(true));
-      return { conflict: error, plan, position: pipeline.position, keepRows };
+      // A stopped or failed run keeps its rows, but one that may start over must leave the sink free to.
+      if (error instanceof Error) dataflow.flush('stopped');
+      throw error;
     }
+    dataflow.flush(moment);
+    dataflow.review(true);
+    await ready();
   }
 
-  private async readAll(): Promise<void> {
-    const { read, report, signal } = this.context;
-    if (report.phase.kind !== 'waiting') report.phase = { kind: 'reading', fraction: 0 };
-    for (;;) {
-      const batches = await read.poll(this.stage?.feed.full ?? new Set());
+  private async readAll(): Promise<Moment> {
+    const { output, signal } = this.context;
+    while (this.open.size > 0) {
+      if (output.satisfied) return 'stopped';
+      const { source, batches } = await this.nextPoll();
       signal.throwIfAborted();
-      const stage = this.stageFor(batches);
-      if (!stage) continue;
-      if (stage.pipeline.satisfied) return;
-      for (const batch of batches ?? []) stage.feed.add(batch);
-      if (!batches) stage.feed.finish();
-      if ((await this.drain(stage)) === 'satisfied' || !batches) return;
-      this.reportProgress(stage);
+      this.polls.delete(source);
+      if (batches?.some(({ count }) => count > 0) && this.unjudged.delete(source)) this.refuseLargeRead();
+      for (const batch of batches ?? []) this.feed.add(source, batch);
+      if (!batches) {
+        this.open.delete(source);
+        this.feed.finish(source);
+      }
+      await this.drain();
+      this.reportProgress();
     }
+    return output.satisfied ? 'stopped' : 'ended';
   }
 
-  /** The first records are the sample. A live read that has none yet starts without, and plans again when they come. */
-  private stageFor(batches: readonly RecordBatch[] | undefined): Stage | undefined {
-    if (this.hasRecords) return this.stage;
-    const { read, sample, sink } = this.context;
-    this.hasRecords = batches?.some(({ count }) => count > 0) ?? false;
-    if (this.hasRecords && sample.size === 0) sample.add(batches ?? []);
-    if (!this.hasRecords) for (const batch of batches ?? []) this.emptyBatches.set(batch.partition, batch);
-    const isEmpty = !batches || read.partitions.every((partition) => this.emptyBatches.get(partition)?.atEnd);
-    const plansNow = this.stage ? this.hasRecords && sink.canRestart() : this.hasRecords || isEmpty;
-    if (plansNow) {
-      const plan = this.check();
-      this.refuseLargeRead(plan);
-      const pipeline = new Pipeline(plan, this.context);
-      this.stage = { plan, pipeline, feed: new Feed(pipeline, read.partitions) };
-      for (const batch of this.emptyBatches.values()) this.stage.feed.add(batch);
+  /** A source that is only ahead of the others is left alone, so that no poll of it is pending when it is needed. */
+  private nextPoll(): Promise<Polled> {
+    const { feed, polls } = this;
+    for (const source of this.open) {
+      const full = feed.full(source);
+      if (polls.has(source) || (full.size > 0 && !feed.awaits(source))) continue;
+      const poll = this.context.reads[source]!.poll(full).then((batches) => ({ source, batches }));
+      // The pass may end before it comes to this one.
+      poll.catch(() => {});
+      polls.set(source, poll);
     }
-    return this.stage;
+    return Promise.race(polls.values());
   }
 
-  private refuseLargeRead(plan: SelectPlan): void {
-    const { read, askAboveBytes } = this.context;
-    const endsSoon = plan.limit !== undefined && !plan.where && !plan.grouping;
-    if (askAboveBytes === undefined || endsSoon || read.estimatedBytes() <= askAboveBytes) return;
-    throw new RiffleError('LARGE_READ', `This range holds about ${(read.estimatedBytes() / 1e9).toFixed(1)} GB.`, {
+  private refuseLargeRead(): void {
+    const { reads, askAboveBytes } = this.context;
+    const bytes = reads.reduce((total, read) => total + read.estimatedBytes(), 0);
+    if (askAboveBytes === undefined || bytes <= askAboveBytes) return;
+    throw new RiffleError('LARGE_READ', `This range holds about ${(bytes / 1e9).toFixed(1)} GB.`, {
       hint: 'Narrow the range, or read it anyway.',
     });
   }
 
-  private async drain(stage: Stage): Promise<'starved' | 'satisfied'> {
-    const { sink, signal } = this.context;
+  private async drain(): Promise<void> {
+    const { dataflow, output, runtime, coalesces, signal, ready } = this.context;
     for (;;) {
-      const state = stage.feed.drain(RECORDS_PER_TURN);
-      if (state === 'satisfied') return state;
-      // The longer a table's flush waits, the more of its updates are coalesced.
-      const coalesces = stage.plan.grouping && sink.needs.updates !== 'each' && state === 'more';
-      if (!coalesces || performance.now() - this.flushedAt >= TABLE_FLUSH_MS) {
-        stage.pipeline.flush(false);
-        this.flushedAt = performance.now();
-        this.context.report.onChange();
+      const startedAt = performance.now();
+      const state = this.feed.drain(this.perTurn, output);
+      if (state === 'satisfied') return;
+      runtime.checkState();
+      const now = performance.now();
+      if (now - startedAt > TURN_MS) this.perTurn = Math.ceil(this.perTurn / 2);
+      else if (state === 'more') this.perTurn = Math.min(MOST_PER_TURN, this.perTurn * 2);
+      if (!coalesces || this.feed.caughtUp || now - this.flushedAt >= TABLE_FLUSH_MS) {
+        dataflow.flush('paused');
+        // A flush that took long is followed by as long a rest, so that reading keeps at least half the time.
+        this.flushedAt = 2 * performance.now() - now;
+        runtime.report.onChange();
       }
-      await sink.ready(signal);
+      await ready();
       await yieldToEvents();
       signal.throwIfAborted();
-      if (state === 'starved') return state;
+      if (state === 'starved') return;
     }
   }
 
-  private reportProgress({ pipeline, feed }: Stage): void {
-    const { read, range, report } = this.context;
-    const fraction = read.fraction();
-    const goesLive = !this.isLive && range.to.kind === 'live' && fraction >= 1 && feed.caughtUp;
-    this.isLive ||= goesLive;
-    pipeline.reviewFields(goesLive);
+  private reportProgress(): void {
+    const { dataflow, reads, goesLive, runtime } = this.context;
+    const { report } = runtime;
+    const fraction = reads.reduce((total, read) => total + read.fraction(), 0) / reads.length;
+    const isNowLive = !this.isLive && goesLive && fraction >= 1 && this.feed.caughtUp;
+    this.isLive ||= isNowLive;
+    dataflow.review(isNowLive);
     if (report.phase.kind !== 'waiting') report.phase = this.isLive ? { kind: 'live' } : { kind: 'reading', fraction };
     report.onChange();
   }

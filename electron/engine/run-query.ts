@@ -1,139 +1,220 @@
-import { RiffleError } from '../../shared/errors.ts';
-import { canonicalName, type Select } from '../../shared/ksql/ast.ts';
-import { checkSelect, expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
-import { parseFieldPath, type StreamCatalog } from '../../shared/ksql/check/streams.ts';
-import { STRING } from '../../shared/ksql/check/typed.ts';
-import type { ReadRange } from '../../shared/range.ts';
+import { assertNever, RiffleError } from '../../shared/errors.ts';
+import {
+  canonicalName,
+  type Identifier,
+  type InsertSelect,
+  type InsertValues,
+  type Select,
+  type Statement,
+} from '../../shared/ksql/ast.ts';
+import { invalid } from '../../shared/ksql/check/definitions.ts';
+import { checkInsertValues } from '../../shared/ksql/check/insert-values.ts';
+import { parseFieldPath } from '../../shared/ksql/check/properties.ts';
+import { checkSelect } from '../../shared/ksql/check/select.ts';
+import { checkInsertSelect, sinkFor } from '../../shared/ksql/check/sinks.ts';
+import { BIGINT, STRING } from '../../shared/ksql/check/typed.ts';
 import type { QueryRequest } from '../../shared/run.ts';
-import type { RunReport } from '../results/run-report.ts';
-import type { ResultSink } from '../results/sink.ts';
-import type { ReadListener, Source, TopicRead } from '../sources/source.ts';
-import { assumptionsOf, conflictError } from './conflicts.ts';
-import { FUNCTIONS } from './functions/catalog.ts';
-import { type Conflict, Pass } from './pass.ts';
-import { Sample } from './sample.ts';
-import { findTopic, readScript } from './script.ts';
-import { seekOf } from './seek.ts';
-import { pathText } from './wording.ts';
+import type { TopicWriter } from '../sources/writer.ts';
+import { recordOf } from './insert-values.ts';
+import { describeFunction, describeSource, explain, type Listing, message, show } from './listings.ts';
+import { NO_SINK, type RunContext, type SelectJob, SelectRun } from './run-select.ts';
+import { Samples } from './sample.ts';
+import { prepareScript, Script } from './script.ts';
+import { Topics } from './topics.ts';
 
-export interface RunContext {
-  readonly source: Source;
-  readonly sink: ResultSink;
-  readonly report: RunReport;
-  readonly signal: AbortSignal;
-}
-
-/** A span of time back from now is fixed once, for the source, the filter and any restart alike. */
-function fixRange(range: ReadRange): ReadRange {
-  return range.from.kind === 'last'
-    ? { ...range, from: { kind: 'time', time: Date.now() - range.from.millis } }
-    : range;
-}
-
-function requireTime(plan: SelectPlan, read: TopicRead, select: Select): void {
-  const rowtime = expressionsOf(plan).find(
-    (each) => each.kind === 'field' && each.place.in === 'record' && each.name === 'ROWTIME',
-  );
-  const user = select.window ?? rowtime;
-  if (!user || read.timestamped || plan.timeField) return;
-  const { text } = plan.stream.topic;
-  throw new RiffleError('INVALID_QUERY', `The records of ${text} have no timestamps, and no time field is chosen.`, {
-    span: user.span,
-    hint: `Name one: CREATE STREAM s WITH (KAFKA_TOPIC='${text}', TIMESTAMP='ts'); then select from s.`,
-  });
-}
-
-function listenerFor(report: RunReport, sourceNotices: Set<string>): ReadListener {
-  let before = report.phase;
+function selectAll(name: Identifier): Select {
+  const { span } = name;
   return {
-    waiting(reason) {
-      if (report.phase.kind !== 'waiting') before = report.phase;
-      report.phase = reason === undefined ? before : { kind: 'waiting', reason };
-      report.onChange();
-    },
-    notice(text) {
-      sourceNotices.add(text);
-      report.setNotice(text, text);
-      report.onChange();
-    },
+    kind: 'select',
+    items: [{ kind: 'all', span }],
+    from: { kind: 'source', name, span },
+    joins: [],
+    groupBy: [],
+    partitionBy: [],
+    span,
   };
 }
 
-async function runSelect(
-  select: Select,
-  streams: StreamCatalog,
-  query: QueryRequest,
-  context: RunContext,
-): Promise<void> {
-  const { source, sink, report, signal } = context;
-  const declared = streams.resolve(select.from.name);
-  const picked = query.timeField === undefined ? undefined : parseFieldPath(query.timeField, { start: 0, end: 0 });
-  const stream = { ...declared, timestamp: declared.timestamp ?? picked };
-  const sample = new Sample();
-  const check = (): SelectPlan => checkSelect(select, stream, sample.shape, FUNCTIONS);
-  // What is wrong whatever the records hold is refused before anything connects.
-  const blindPlan = check();
-  const topic = await findTopic(stream.topic, streams, source, signal);
-  const range = fixRange(query.range);
-  const sourceNotices = new Set<string>();
-  const request = { topic, range, seek: seekOf(blindPlan), listener: listenerFor(report, sourceNotices) };
+/** Runs a script's statements in turn. Only the last one's result is wanted, so of the others only effects count. */
+class ScriptRun {
+  private readonly request: QueryRequest;
+  private readonly context: RunContext;
+  private readonly samples = new Samples();
+  private readonly script: Script;
+  private readonly topics: Topics;
 
-  const canWiden = ({ conflict, plan }: Conflict): boolean => {
-    conflict.expectation.args[0]?.shape?.noteConflict(conflict.found);
-    try {
-      return sink.canRestart() && assumptionsOf(expressionsOf(check())) !== assumptionsOf(expressionsOf(plan));
-    } catch {
-      // The query makes no sense with the wider type, and the conflict says more than that error would.
-      return false;
-    }
-  };
+  constructor(request: QueryRequest, context: RunContext) {
+    this.request = request;
+    this.context = context;
+    this.script = new Script(request, this.samples.environment(false));
+    this.topics = new Topics(context.source, context.signal);
+  }
 
-  let open = (readSignal: AbortSignal): Promise<TopicRead> => source.read(request, readSignal);
-  for (;;) {
-    const reading = new AbortController();
+  async run(): Promise<void> {
+    const { script, context, request } = this;
     try {
-      const read = await open(AbortSignal.any([signal, reading.signal]));
-      requireTime(blindPlan, read, select);
-      const outcome = await new Pass(check, { ...query, range, read, sample, sink, report, signal }).run();
-      if (outcome === 'done') return;
-      if (outcome !== 'revised' && !canWiden(outcome)) {
-        outcome.keepRows();
-        const name = query.text.slice(select.from.name.span.start, select.from.name.span.end);
-        const { plan, conflict, position } = outcome;
-        const timeField = plan.timeField && pathText(plan.timeField);
-        throw conflictError(conflict, position, expressionsOf(plan), {
-          name,
-          kind: 'stream',
-          topic,
-          timeField,
-          shape: sample.shape,
-        });
+      if (request.toTopic !== undefined && script.last.kind !== 'select' && script.last.kind !== 'createAs') {
+        throw invalid('Only the result of a query can be sent to a topic.', script.last.span);
       }
-      open = (readSignal) => read.again(readSignal);
-      report.reset();
-      for (const text of sourceNotices) report.setNotice(text, text);
-    } finally {
-      reading.abort();
+      script.applyEarlier();
+      for (const statement of script.statements) {
+        const isDeclared = script.declare(statement);
+        // A declaration of a topic that is not there is not kept.
+        if (statement.kind === 'createSource') await this.requireTopic(statement.name);
+        context.report.declarations =
+          script.changedDeclarations ?? (context.report.declarations && script.declarations);
+        context.report.onChange();
+        if (statement === script.last) await this.answer(statement, isDeclared);
+        else if (statement.kind === 'insertValues') await this.insertValues(statement);
+        else if (statement.kind === 'insertSelect' && !isDeclared) await this.insertSelect(statement, false);
+      }
+    } catch (error) {
+      throw script.locate(error);
     }
+  }
+
+  private async requireTopic(name: Identifier): Promise<void> {
+    const { catalog } = this.script;
+    const topic = catalog.topicOf(name);
+    // As on a server, a topic that is declared with PARTITIONS may be one that INSERT is to make.
+    if (catalog.writersOf(topic).length === 0 && !catalog.mayCreateTopic(name)) await this.topics.find(topic);
+  }
+
+  private async answer(statement: Statement, isDeclared: boolean): Promise<void> {
+    if (statement.kind === 'select') return this.select(statement);
+    if (statement.kind === 'createAs') return this.select(selectAll(statement.name));
+    if (statement.kind === 'insertSelect')
+      return isDeclared ? this.select(selectAll(statement.target)) : this.insertSelect(statement, true);
+    const { columns, rows } = await this.list(statement);
+    const typeOf = (index: number) => (typeof rows[0]?.[index] === 'number' ? BIGINT : STRING);
+    this.context.sink.begin(
+      { kind: 'log' },
+      columns.map((name, index) => ({ name, type: typeOf(index) })),
+    );
+    this.context.sink.append(rows.map((cells) => ({ cells })));
+  }
+
+  private async list(
+    statement: Exclude<Statement, { kind: 'select' | 'createAs' | 'insertSelect' }>,
+  ): Promise<Listing> {
+    const { script, context } = this;
+    switch (statement.kind) {
+      case 'show':
+        return show(statement.what, script, context.source, context.signal);
+      case 'describe':
+        if (statement.what === 'FUNCTION') return describeFunction(statement.name);
+        await this.prepare(selectAll(statement.name));
+        return describeSource(script.catalog.source(statement.name));
+      case 'explain': {
+        const { subject } = statement;
+        const run = await this.prepare(
+          'kind' in subject ? (subject.kind === 'select' ? subject : subject.query) : selectAll(subject),
+        );
+        return explain(run.rehearse().runtime.nodes);
+      }
+      case 'insertValues':
+        return message(`One record is written to ${await this.insertValues(statement)}.`);
+      case 'createSource':
+      case 'createType':
+      case 'alter':
+        return message(`${canonicalName(statement.name)} is declared.`);
+      case 'drop':
+        return message(`${canonicalName(statement.name)} is no longer declared.`);
+      case 'define':
+        return message(
+          `${statement.name.text} is ${statement.value === undefined ? 'undefined' : 'defined'} for the statements that follow.`,
+        );
+      case 'set':
+        return message('Properties have no effect here. The range says where a query starts.');
+      default:
+        return assertNever(statement);
+    }
+  }
+
+  private job(select: Select, check: SelectJob['check'], request = this.request): SelectJob {
+    return { select, check, request, script: this.script, samples: this.samples };
+  }
+
+  private async prepare(select: Select): Promise<SelectRun> {
+    const run = new SelectRun(
+      this.job(select, () => ({ plan: checkSelect(select, this.script.catalog) })),
+      this.context,
+    );
+    await run.prepare();
+    return run;
+  }
+
+  private async select(select: Select): Promise<void> {
+    const { timeField: picked, toTopic } = this.request;
+    const timeField = picked === undefined ? undefined : parseFieldPath(picked, { start: 0, end: 0 });
+    const check: SelectJob['check'] = () => {
+      const plan = checkSelect(select, this.script.catalog, { timeField });
+      return { plan, sink: toTopic === undefined ? undefined : sinkFor(plan, toTopic) };
+    };
+    const run = new SelectRun(this.job(select, check), this.context);
+    await run.prepare();
+    if (toTopic !== undefined) {
+      await run.refuseLoop(toTopic);
+      await this.writer.prepare(toTopic, check().plan.kind === 'TABLE' ? 'table' : 'stream');
+    }
+    await run.run();
+  }
+
+  private get writer(): TopicWriter {
+    if (this.context.writer) return this.context.writer;
+    throw new RiffleError('WRITES_OFF', 'This connection cannot be written to.');
+  }
+
+  /** Readies the topic behind a name for writing, and gives its own spelling. */
+  private async target(name: Identifier): Promise<string> {
+    const { catalog } = this.script;
+    const { topic, kind } = catalog.source(name);
+    if (catalog.writersOf(topic).length > 0) {
+      throw invalid(`${canonicalName(name)} is made by a query, and has no topic to write to.`, name.span);
+    }
+    const creates = catalog.mayCreateTopic(name);
+    const spelt = creates ? topic.text : await this.topics.find(topic);
+    await this.writer.prepare(spelt, creates ? (kind === 'TABLE' ? 'table' : 'stream') : undefined);
+    return spelt;
+  }
+
+  private async insertValues(statement: InsertValues): Promise<string> {
+    const record = recordOf(checkInsertValues(statement, this.script.catalog));
+    const topic = await this.target(statement.target);
+    await this.writer.write(topic, [record]);
+    return topic;
+  }
+
+  /** One that other statements follow reads to the present end, and shows nothing. */
+  private async insertSelect(statement: InsertSelect, isLast: boolean): Promise<void> {
+    const { request, context } = this;
+    let topic = '';
+    const check: SelectJob['check'] = () => {
+      const { plan, sink } = checkInsertSelect(statement, this.script.catalog);
+      return { plan, sink: { ...sink, topic } };
+    };
+    const endsNow = !isLast && request.range.to.kind === 'live';
+    const job = this.job(
+      statement.query,
+      check,
+      endsNow ? { ...request, range: { ...request.range, to: { kind: 'present' } } } : request,
+    );
+    const run = new SelectRun(job, isLast ? context : { ...context, sink: NO_SINK });
+    await run.prepare();
+    topic = await this.target(statement.target);
+    await run.refuseLoop(topic);
+    await run.run();
   }
 }
 
 /**
- * Runs the last of the chosen statements into the sink. Resolves at the end of the range or LIMIT, and also when
- * aborted, with the rows so far in the sink.
+ * Runs the chosen statements, and puts the last one's result into the sink. Resolves at the end of the range or LIMIT,
+ * and also when aborted, with the rows so far in the sink.
  */
-export async function runQuery(query: QueryRequest, context: RunContext): Promise<void> {
-  const { last, streams } = readScript(query);
-  if (last.kind === 'createStream') {
-    await findTopic(streams.resolve(last.name).topic, streams, context.source, context.signal);
-    context.sink.begin({ kind: 'log' }, [{ name: 'MESSAGE', type: STRING }]);
-    context.sink.append([
-      { cells: [`Stream ${canonicalName(last.name)} is declared for the statements that follow it.`] },
-    ]);
-    return;
-  }
+export async function runQuery(request: QueryRequest, context: RunContext): Promise<void> {
+  await prepareScript(request);
   try {
-    await runSelect(last, streams, query, context);
+    await new ScriptRun(request, context).run();
   } catch (error) {
     if (!context.signal.aborted) throw error;
   }

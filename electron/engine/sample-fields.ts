@@ -2,14 +2,13 @@ import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { HOLDS, type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
 import { quoteIdentifier } from '../../shared/ksql/printer.ts';
-import type { QueryRequest } from '../../shared/run.ts';
 import { eventTimeOf } from '../../shared/values/event-time.ts';
-import type { RecordBatch } from '../sources/record-batch.ts';
+import type { ScalarObserver } from '../serdes/json/sample.ts';
 import type { Source } from '../sources/source.ts';
-import { Sample } from './sample.ts';
-import { findTopic, readScript } from './script.ts';
+import { Sample, Samples } from './sample.ts';
+import { prepareScript, readScript, type ScriptText } from './script.ts';
+import { realSourcesOf, Topics } from './topics.ts';
 
-const SAMPLE_SIZE = 200;
 const PLAUSIBLE_EPOCHS = { from: Date.UTC(2000, 0), to: Date.UTC(2100, 0) };
 
 function isTime(cell: Cell): boolean {
@@ -25,26 +24,29 @@ function fieldsIn(parent: Shape, prefix: string, holdsTime: ReadonlyMap<Shape, b
   });
 }
 
-/** The fields in the newest records of the topic that a query reads. */
-export async function sampleFields(
-  query: Pick<QueryRequest, 'text' | 'span'>,
+/** The newest records of a topic. */
+export async function sampleTopic(
+  topic: string,
   source: Source,
   signal: AbortSignal,
-): Promise<FieldInfo[]> {
-  const { last, streams } = readScript(query);
-  const stream = streams.resolve(last.kind === 'select' ? last.from.name : last.name);
-  const topic = await findTopic(stream.topic, streams, source, signal);
-  const read = await source.read(
-    { topic, range: { from: { kind: 'newest', count: SAMPLE_SIZE }, to: { kind: 'present' } } },
-    signal,
-  );
-  const batches: RecordBatch[] = [];
-  for (let polled = await read.poll(new Set()); polled; polled = await read.poll(new Set())) {
-    batches.push(...polled.filter(({ count }) => count > 0));
-  }
+  onScalar?: ScalarObserver,
+): Promise<Sample> {
   const sample = new Sample();
+  const topics = new Topics(source, signal);
+  const spelt = await topics.find({ text: topic, quoted: false, span: { start: 0, end: 0 } });
+  await topics.sample(spelt, { from: { kind: 'end' } }, sample, onScalar);
+  return sample;
+}
+
+/** The fields in the newest records of the first topic that a query reads. */
+export async function sampleFields(query: ScriptText, source: Source, signal: AbortSignal): Promise<FieldInfo[]> {
+  await prepareScript(query);
+  const { last, catalog } = readScript(query, new Samples().environment(false));
+  const select = last.kind === 'select' ? last : 'query' in last ? last.query : undefined;
+  const name = select ? realSourcesOf(select, catalog)[0] : last.kind === 'createSource' ? last.name : undefined;
+  if (!name) return [];
   const holdsTime = new Map<Shape, boolean>();
-  sample.add(batches, (shape, cell) => {
+  const sample = await sampleTopic(catalog.topicOf(name).text, source, signal, (shape, cell) => {
     if (cell !== null) holdsTime.set(shape, (holdsTime.get(shape) ?? true) && isTime(cell));
   });
   return fieldsIn(sample.shape, '', holdsTime);

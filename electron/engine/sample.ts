@@ -1,6 +1,8 @@
+import type { Environment } from '../../shared/ksql/check/definitions.ts';
 import { Shape } from '../../shared/ksql/check/shape.ts';
 import { observeRecord, type ScalarObserver } from '../serdes/json/sample.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
+import { FUNCTIONS } from './functions/catalog.ts';
 
 const MAX_RECORDS = 200;
 const MAX_BYTES = 1 << 20;
@@ -16,9 +18,12 @@ export class Sample {
   /** The time field counts milliseconds from a start of its own, so none of its numbers is in seconds. */
   countsMillis = false;
 
-  /** None of the values was a JSON object. */
+  /** The source says that its values are JSON. */
+  isJson = false;
+
+  /** None of the values was a JSON object, and none is meant to be. */
   get isUnstructured(): boolean {
-    return this.size > 0 && this.shape.kinds === 0;
+    return this.size > 0 && !this.isJson && this.shape.kinds === 0;
   }
 
   add(batches: readonly RecordBatch[], onScalar?: ScalarObserver): void {
@@ -36,5 +41,29 @@ export class Sample {
   addValue(value: Buffer, onScalar: ScalarObserver = () => {}): void {
     this.size++;
     observeRecord(value, this.shape, onScalar);
+  }
+}
+
+/** A run's samples, by the name that a script gives each topic. */
+export class Samples {
+  private readonly byTopic = new Map<string, Sample>();
+  private readonly fill: ((topic: string, sample: Sample) => void) | undefined;
+
+  /** `fill` is for records that are already at hand. */
+  constructor(fill?: (topic: string, sample: Sample) => void) {
+    this.fill = fill;
+  }
+
+  of(topic: string): Sample {
+    const known = this.byTopic.get(topic);
+    if (known) return known;
+    const sample = new Sample();
+    this.byTopic.set(topic, sample);
+    this.fill?.(topic, sample);
+    return sample;
+  }
+
+  environment(asServer: boolean): Environment {
+    return { functions: FUNCTIONS, asServer, shapeOf: (topic) => this.of(topic).shape };
   }
 }

@@ -1,171 +1,115 @@
-import { expressionsOf, type Grouping, type SelectPlan } from '../../../shared/ksql/check/select.ts';
-import type { Aggregate as AggregateCall } from '../../../shared/ksql/check/typed.ts';
-import { LIMITS, limitError } from '../../../shared/limits.ts';
+import type { Grouping } from '../../../shared/ksql/check/grouping.ts';
+import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
+import type { Typed } from '../../../shared/ksql/check/typed.ts';
+import type { PlanNode } from '../../../shared/run.ts';
 import { isNull, type Value } from '../../../shared/values/value.ts';
-import type { TableChange } from '../../results/sink.ts';
+import { counted } from '../../../shared/wording.ts';
+import { ABSENT } from '../../sources/record-batch.ts';
 import type { Evaluator } from '../compile.ts';
-import type { Cursor } from '../cursor.ts';
-import { counted, pathText } from '../wording.ts';
-import { type Group, GroupRows } from './group-rows.ts';
-import { KeyIndex } from './key-index.ts';
-import type { Operator, OperatorContext } from './operator.ts';
-import { OpenWindows } from './windows.ts';
+import type { Output } from '../outputs/output.ts';
+import type { Runtime } from '../runtime.ts';
+import { type Group, type GroupStore, Groups } from './groups/groups.ts';
+import { PlainGroups } from './groups/plain.ts';
+import { Sessions } from './groups/sessions.ts';
+import { TimeWindows } from './groups/time-windows.ts';
+import type { Moment, Operator, Rows } from './rows.ts';
 
-/** The groups of one window, or all the groups of a query that has none. */
-interface Pane {
-  readonly start: number;
-  readonly groups: KeyIndex<Group>;
-  bytes: number;
-}
-
-function createPane(start: number): Pane {
-  return { start, groups: new KeyIndex(), bytes: 0 };
-}
-
-/** Roughly what V8 spends on a group. */
-function sizeOf({ key, accumulators }: Group): number {
-  const text = key.reduce<number>((total, value) => total + (typeof value === 'string' ? value.length * 2 : 32), 0);
-  return 200 * Math.max(1, key.length) + 80 * accumulators.length + text;
-}
-
-/** GROUP BY, with or without windows. Its result is a table with a row for each group. */
-export class Aggregate implements Operator {
-  private readonly context: OperatorContext;
-  private readonly calls: readonly AggregateCall[];
-  private readonly readKeys: readonly Evaluator<Cursor>[];
-  private readonly readArguments: readonly Evaluator<Cursor>[];
-  private readonly rows: GroupRows;
-  private readonly windows: OpenWindows<Pane> | undefined;
-  private readonly onlyPane: readonly Pane[] = [createPane(0)];
-  private readonly emitsEach: boolean;
+/** GROUP BY. Its result is a table with a row for each group. */
+export class Aggregate<Input> implements Operator<Input> {
+  private readonly rows: Rows<Input>;
+  private readonly node: PlanNode;
+  private readonly groups: Groups;
+  private readonly store: GroupStore;
+  private readonly overTable: boolean;
+  private readonly timeOf: (input: Input) => number;
+  private readonly readKeys: readonly Evaluator<Input>[];
+  private readonly readArguments: readonly Evaluator<Input>[];
   /** Reused for every record. */
   private readonly key: Value[] = [];
-  private readonly arguments: Value[] = [];
-  private dirty: Group[] = [];
-  private changes: TableChange[] = [];
-  private nextId = 0;
-  private stateBytes = 0;
-  /** Of updates. Where only the latest rows are kept, the result limits its rows instead. */
-  private remaining: number;
+  private readonly values: Value[] = [];
   private tombstones = 0;
   private nullKeys = 0;
 
-  constructor(plan: SelectPlan, grouping: Grouping, context: OperatorContext) {
-    const { sink } = context;
-    this.context = context;
-    this.emitsEach = sink.needs.updates === 'each';
-    this.remaining = (this.emitsEach ? plan.limit : undefined) ?? Number.POSITIVE_INFINITY;
-    const calls = expressionsOf(plan).filter((expression) => expression.kind === 'aggregate');
-    this.calls = [...new Map(calls.map((call) => [call.id, call])).values()];
-    this.readKeys = grouping.keys.map((key) => context.compile(key));
-    this.readArguments = this.calls.map(({ args: [arg] }) => (arg ? context.compile(arg) : () => true));
-    this.rows = new GroupRows(plan, grouping, this.calls, context);
+  constructor(
+    plan: SelectPlan,
+    grouping: Grouping,
+    rows: Rows<Input>,
+    output: Output,
+    runtime: Runtime,
+    node: PlanNode,
+  ) {
     const { window } = grouping;
-    this.windows = window && new OpenWindows(window, createPane, (pane) => this.release(pane));
-    // A total over no records is still a row.
-    if (!window && grouping.keys.length === 0 && !this.emitsEach) this.touch(this.createGroup(this.onlyPane[0]!));
-    const timeField = plan.timeField && pathText(plan.timeField);
-    sink.begin(
-      {
-        kind: 'table',
-        window: window && { sizeMs: window.sizeMs, advanceMs: window.advanceMs, timeField },
-        limit: plan.limit,
-      },
-      [...this.rows.columns.columns],
+    const compile = (expression: Typed): Evaluator<Input> => runtime.compile(expression, (each) => rows.read(each));
+    this.rows = rows;
+    this.node = node;
+    this.overTable = plan.from.kind === 'TABLE';
+    this.readKeys = grouping.keys.map(compile);
+    this.readArguments = grouping.aggregates.map(({ args: [arg] }) => (arg ? compile(arg) : () => true));
+    this.timeOf = window
+      ? (input) => rows.time(input)
+      : output.makesRecords
+        ? (input) => rows.timestamp(input)
+        : () => ABSENT;
+    this.groups = new Groups(plan, grouping, output, runtime, node);
+    if (!window) this.store = new PlainGroups(this.groups);
+    else
+      this.store = window.kind === 'session' ? new Sessions(this.groups, window) : new TimeWindows(this.groups, window);
+  }
+
+  push(input: Input, before?: Input): void {
+    this.node.rowsIn++;
+    if (this.overTable) this.change(input, before);
+    else if (this.rows.isDeleted(input)) this.tombstones++;
+    else if (this.read(input)) this.store.add(this.key, this.values, this.timeOf(input));
+    else this.nullKeys++;
+  }
+
+  flush(moment: Moment): void {
+    const { groups } = this;
+    groups.flush();
+    const open = moment === 'paused' ? [] : [...this.store.open()].filter(({ dirty }) => dirty);
+    if (groups.when === 'final') for (const group of open) groups.emit(group);
+    const leftOut = (subject: string, count: number, what: string): void =>
+      groups.runtime.report.setNotice(
+        `${this.node.id} ${subject}`,
+        count === 0 ? undefined : `The result leaves out ${counted(count, subject)}${what}`,
+      );
+    leftOut('tombstone', this.tombstones, ', as ksqlDB does.');
+    leftOut(
+      'record',
+      this.nullKeys,
+      ' whose GROUP BY value is null or missing, as ksqlDB does. Group by COALESCE(…) to keep them.',
     );
+    leftOut('row', groups.when === 'closed' ? open.length : 0, ' of windows that have not closed, as EMIT FINAL asks.');
   }
 
-  get satisfied(): boolean {
-    return this.remaining === 0;
-  }
-
-  push(cursor: Cursor): void {
-    if (!this.readKey(cursor)) return;
-    const { key, readArguments, arguments: values, windows } = this;
-    // All is read before anything changes, since reading may find the record undecodable.
-    for (let index = 0; index < readArguments.length; index++) values[index] = readArguments[index]!(cursor);
-    const panes = windows ? windows.at(this.context.eventTime(cursor)) : this.onlyPane;
-    if (windows?.wasLate) this.context.report.counts.late++;
-    for (let paneIndex = 0; paneIndex < panes.length; paneIndex++) {
-      const pane = panes[paneIndex]!;
-      const group = pane.groups.get(key) ?? this.createGroup(pane);
-      const { accumulators } = group;
-      for (let index = 0; index < accumulators.length; index++) accumulators[index]!.add(values[index]);
-      if (!group.dirty) this.touch(group);
-    }
-  }
-
-  flush(final: boolean): void {
-    const { sink, report } = this.context;
-    if (final || sink.needs.updates !== 'final') {
-      for (const group of this.dirty) if (group.dirty) this.emit(group);
-      this.dirty = [];
-    }
-    this.rows.columns.publish(sink);
-    if (this.changes.length > 0) sink.change(this.changes);
-    this.changes = [];
-    const leftOut = (what: string): string => `The result leaves out ${what}, as ksqlDB does.`;
-    if (this.tombstones > 0) report.setNotice('tombstones', leftOut(counted(this.tombstones, 'tombstone')));
-    if (this.nullKeys > 0) {
-      const notice = leftOut(`${counted(this.nullKeys, 'record')} whose GROUP BY value is null or missing`);
-      report.setNotice('null keys', `${notice} Group by COALESCE(…) to keep them.`);
-    }
-  }
-
-  private readKey(cursor: Cursor): boolean {
-    if (cursor.isTombstone) {
-      this.tombstones++;
-      return false;
-    }
-    const { key, readKeys } = this;
+  /** All is read before anything changes, since reading may find the record undecodable. False for a NULL key. */
+  private read(input: Input): boolean {
+    const { key, values, readKeys, readArguments } = this;
     for (let index = 0; index < readKeys.length; index++) {
-      key[index] = readKeys[index]!(cursor);
-      if (isNull(key[index])) {
-        this.nullKeys++;
-        return false;
-      }
+      key[index] = readKeys[index]!(input);
+      if (isNull(key[index])) return false;
     }
+    for (let index = 0; index < readArguments.length; index++) values[index] = readArguments[index]!(input);
     return true;
   }
 
-  private createGroup(pane: Pane): Group {
-    const accumulators = this.calls.map((call) => call.create());
-    const group = {
-      id: this.nextId++,
-      key: [...this.key],
-      windowStart: pane.start,
-      accumulators,
-      dirty: false,
-      shown: false,
-    };
-    pane.groups.set(group.key, group);
-    const bytes = sizeOf(group);
-    pane.bytes += bytes;
-    this.stateBytes += bytes;
-    if (this.stateBytes <= LIMITS.operatorState.max) return group;
-    throw limitError('operatorState', 'GROUP BY', {
-      hint: 'Group by fewer values, narrow the range, or give the window a GRACE PERIOD so that it can close.',
-    });
-  }
-
-  private touch(group: Group): void {
-    if (this.emitsEach) {
-      this.emit(group);
-      return;
+  /** A row that stays in its group is one update of it. One that moves is two. */
+  private change(after: Input, before: Input | undefined): void {
+    const { groups, key, values } = this;
+    const store = this.store as PlainGroups;
+    const time = this.timeOf(after);
+    let left: Group | undefined;
+    if (before !== undefined && this.read(before)) {
+      left = store.find(key);
+      for (const [index, accumulator] of left.accumulators.entries()) accumulator.remove!(values[index]);
+      left.time = Math.max(left.time, time);
     }
-    group.dirty = true;
-    this.dirty.push(group);
-  }
-
-  private emit(group: Group): void {
-    group.dirty = false;
-    const change = this.satisfied ? undefined : this.rows.changeOf(group);
-    if (!change) return;
-    this.changes.push(change);
-    this.remaining--;
-  }
-
-  private release(pane: Pane): void {
-    this.stateBytes -= pane.bytes;
+    const isPresent = !this.rows.isDeleted(after);
+    const joined = isPresent && this.read(after) ? store.find(key) : undefined;
+    if (isPresent && !joined) this.nullKeys++;
+    if (left && left !== joined) groups.changed(left);
+    joined?.add(values, time);
+    if (joined) groups.changed(joined);
   }
 }

@@ -1,96 +1,125 @@
-import type { Cell } from '../../../shared/cell.ts';
-import { type SelectPlan, unusedName } from '../../../shared/ksql/check/select.ts';
-import type { Shape } from '../../../shared/ksql/check/shape.ts';
+import { unusedName } from '../../../shared/ksql/check/projection.ts';
+import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
+import { descendants, type Typed } from '../../../shared/ksql/check/typed.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
-import type { Row } from '../../../shared/result.ts';
-import type { FieldTree, Member } from '../../serdes/json/fields.ts';
-import { readCell } from '../../serdes/json/tokens.ts';
-import { toCell } from '../cells.ts';
-import type { Cursor } from '../cursor.ts';
-import { ResultColumns } from './columns.ts';
-import type { Operator, OperatorContext } from './operator.ts';
+import type { PlanNode } from '../../../shared/run.ts';
+import type { Value } from '../../../shared/values/value.ts';
+import { ABSENT } from '../../sources/record-batch.ts';
+import type { Evaluator } from '../compile.ts';
+import type { Output, SchemaColumn } from '../outputs/output.ts';
+import type { Runtime } from '../runtime.ts';
+import type { Operator, Rows, SpreadReader } from './rows.ts';
 
-type CellReader = (cursor: Cursor) => Cell;
+const NO_VALUES: readonly Value[] = [];
 
-function memberReader(member: Member): CellReader {
-  const { slot } = member;
-  return ({ scanner }) =>
-    scanner.has(member) ? readCell(scanner.json, scanner.start(slot), scanner.end(slot)) : undefined;
+interface SpreadColumns<Input> {
+  readonly reader: SpreadReader<Input>;
+  readonly prefix: string;
+  /** Each field's place in a row, once it has one. */
+  readonly places: number[];
 }
 
-/** Makes a row of each record. Under `*`, each field that a record brings for the first time becomes a column. */
-export class Project implements Operator {
-  private readonly context: OperatorContext;
-  private readonly fields: FieldTree;
-  private readonly columns = new ResultColumns();
-  private readonly readers: CellReader[] = [];
+/**
+ * Makes a row of each input, or with table functions one for each of their elements. Under `*`, each field that a
+ * record brings for the first time becomes a column.
+ */
+export class Project<Input> implements Operator<Input> {
+  private readonly rows: Rows<Input>;
+  private readonly output: Output;
+  private readonly node: PlanNode;
+  private readonly isTable: boolean;
+  private readonly schema: SchemaColumn[] = [];
   private readonly names: Set<string>;
-  /** The top-level members that have no column yet: only a malformed or rejected record has had them. */
-  private unplaced: Member[] = [];
-  private membersSeen = 0;
-  private rows: Row[] = [];
-  private remaining: number;
+  private readonly named: { readonly at: number; readonly evaluate: Evaluator<Input> }[] = [];
+  private readonly spreads: SpreadColumns<Input>[] = [];
+  private readonly key: readonly Evaluator<Input>[];
+  private readonly window: readonly Evaluator<Input>[];
+  private readonly tables: readonly Evaluator<Input>[];
+  /** What each table function gives for the row being made. */
+  private elements: readonly Value[] = NO_VALUES;
 
-  constructor(plan: SelectPlan, fields: FieldTree, sample: Shape, context: OperatorContext) {
-    this.context = context;
-    this.fields = fields;
-    this.remaining = plan.limit ?? Number.POSITIVE_INFINITY;
+  constructor(plan: SelectPlan, rows: Rows<Input>, output: Output, runtime: Runtime, node: PlanNode) {
+    this.rows = rows;
+    this.output = output;
+    this.node = node;
+    this.isTable = plan.kind === 'TABLE';
     this.names = new Set(plan.columns.map(({ name }) => name));
-    const named = plan.columns.map((column) => ({ column, evaluate: context.compile(column.expression) }));
-    const addNamed = ({ column, evaluate }: (typeof named)[number]): void => {
-      this.columns.add(column);
-      this.readers.push((cursor) => toCell(evaluate(cursor), column.expression.type));
-    };
-    const { discoverAt = named.length } = plan;
-    named.slice(0, discoverAt).forEach(addNamed);
-    if (fields.readsAll) for (const [name, { kinds }] of sample.members) this.discover(fields.root.member(name), kinds);
-    this.membersSeen = fields.root.members.size;
-    named.slice(discoverAt).forEach(addNamed);
-    context.sink.begin({ kind: 'log' }, [...this.columns.columns]);
-  }
+    const calls = plan.columns
+      .flatMap(({ expression }) => [...descendants(expression)])
+      .filter(({ kind }) => kind === 'explode');
+    const compile = (expression: Typed): Evaluator<Input> =>
+      runtime.compile(expression, (each) => {
+        const index = calls.indexOf(each);
+        return index < 0 ? rows.read(each) : () => this.elements[index];
+      });
+    this.tables = calls.map(({ args }) => compile(args[0]!));
+    const isKeyed = this.isTable || output.makesRecords;
+    this.key = isKeyed ? plan.key.map(({ expression }) => compile(expression)) : [];
+    this.window = isKeyed ? plan.from.window.map(compile) : [];
 
-  get satisfied(): boolean {
-    return this.remaining === 0;
-  }
-
-  push(cursor: Cursor): void {
-    if (this.fields.readsAll) this.discoverIn(cursor);
-    const { readers, columns } = this;
-    const cells = new Array<Cell>(readers.length);
-    for (let index = 0; index < readers.length; index++) {
-      cells[index] = readers[index]!(cursor);
-      columns.observe(index, cells[index]);
+    for (let index = 0; index <= plan.columns.length; index++) {
+      for (const { source, prefix } of plan.spreads.filter(({ at }) => at === index)) {
+        const spread = { reader: rows.spread(source), prefix, places: [] };
+        const sampled = plan.sources[source]!.definition.open!.members;
+        this.spreads.push(spread);
+        for (const [field, name] of spread.reader.names.entries())
+          this.discover(spread, field, sampled.get(name)?.kinds ?? 0);
+      }
+      const column = plan.columns[index];
+      if (column)
+        this.named.push({ at: this.schema.push({ ...column, index }) - 1, evaluate: compile(column.expression) });
     }
-    this.rows.push(this.context.sink.needs.origins ? { cells, origin: cursor.origin() } : { cells });
-    this.remaining--;
+    output.begin(this.schema);
   }
 
-  flush(): void {
-    this.columns.publish(this.context.sink);
-    if (this.rows.length > 0) this.context.sink.append(this.rows);
-    this.rows = [];
-  }
-
-  private discoverIn({ scanner }: Cursor): void {
-    const { members } = this.fields.root;
-    if (members.size > this.membersSeen) {
-      this.unplaced = this.unplaced.concat([...members.values()].slice(this.membersSeen));
-      this.membersSeen = members.size;
+  push(input: Input): void {
+    this.node.rowsIn++;
+    if (this.tables.length === 0) {
+      this.emit(input);
+      return;
     }
-    if (this.unplaced.length === 0) return;
-    this.unplaced = this.unplaced.filter((member) => {
-      if (scanner.has(member)) this.discover(member, 0);
-      return !scanner.has(member);
+    const arrays = this.tables.map((table) => (table(input) as Value[] | null) ?? NO_VALUES);
+    const count = Math.max(...arrays.map(({ length }) => length));
+    for (let index = 0; index < count; index++) {
+      this.elements = arrays.map((array) => array[index] ?? null);
+      this.emit(input);
+    }
+  }
+
+  private emit(input: Input): void {
+    const { rows, output, key, window } = this;
+    const deleted = rows.isDeleted(input);
+    output.write({
+      key: key.length === 0 ? NO_VALUES : key.map((read) => read(input)),
+      window:
+        window.length === 0 ? undefined : { start: window[0]!(input) as number, end: window[1]!(input) as number },
+      values: deleted && this.isTable ? NO_VALUES : this.valuesOf(input),
+      deleted,
+      time: output.makesRecords ? rows.timestamp(input) : ABSENT,
+      origin: output.needs.origins ? rows.origin(input) : undefined,
     });
+    this.node.rowsOut++;
   }
 
-  private discover(member: Member, kinds: number): void {
-    if (this.readers.length >= LIMITS.columns.max) {
+  private valuesOf(input: Input): Value[] {
+    const values = new Array<Value>(this.schema.length).fill(undefined);
+    for (const { at, evaluate } of this.named) values[at] = evaluate(input);
+    for (const spread of this.spreads) {
+      const cells = spread.reader.cells(input);
+      for (let field = 0; field < cells.length; field++) {
+        if (cells[field] !== undefined) values[spread.places[field] ?? this.discover(spread, field, 0)] = cells[field];
+      }
+    }
+    return values;
+  }
+
+  private discover({ reader, prefix, places }: SpreadColumns<Input>, field: number, kinds: number): number {
+    if (this.schema.length >= LIMITS.columns.max) {
       throw limitError('columns', 'SELECT *', { hint: 'Name the fields that you need, or select ROWVAL.' });
     }
-    const name = unusedName(member.name, this.names);
+    const name = unusedName(prefix + reader.names[field], this.names);
     this.names.add(name);
-    this.columns.addDiscovered(name, kinds);
-    this.readers.push(memberReader(member));
+    places[field] = this.schema.push({ name, kinds }) - 1;
+    return places[field];
   }
 }

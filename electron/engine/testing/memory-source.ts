@@ -1,4 +1,4 @@
-import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
+import { batchOf } from '../../sources/batch-of.ts';
 import type { ReadRequest, Source, TopicRead } from '../../sources/source.ts';
 
 export interface TestRecord {
@@ -6,6 +6,7 @@ export interface TestRecord {
   key?: string | Buffer;
   timestamp?: number;
   partition?: number;
+  topic?: string;
 }
 
 export interface Delivery {
@@ -15,25 +16,19 @@ export interface Delivery {
   pick?: (count: number) => number;
 }
 
-function batchOf(partition: number, firstOffset: number, records: TestRecord[]) {
-  const parts = records.flatMap(({ key, value }) =>
-    [key, value].map((part) => (part == null ? null : Buffer.from(part))),
-  );
-  const batch = new RecordBatch(partition, Buffer.concat(parts.filter((part) => part !== null)), BigInt(firstOffset));
-  let at = 0;
-  records.forEach(({ timestamp = 0 }, index) => {
-    const [key, value] = [parts[index * 2], parts[index * 2 + 1]];
-    batch.add(index, timestamp, at, key?.length ?? ABSENT, at + (key?.length ?? 0), value?.length ?? ABSENT);
-    at += (key?.length ?? 0) + (value?.length ?? 0);
-  });
-  return batch;
+function toBatch(partition: number, firstOffset: number, records: TestRecord[]) {
+  const bytes = (part) => (part == null ? null : Buffer.from(part));
+  const written = records.map(({ key, value, timestamp = 0 }) => ({ key: bytes(key), value: bytes(value), timestamp }));
+  return batchOf(partition, BigInt(firstOffset), written);
 }
 
-/** A double of a source: one topic, `t`, delivered one batch per poll. It notes each request. */
-export function memorySource(records: TestRecord[], { batchSize = 1000, pick = () => 0 }: Delivery = {}) {
+/** A double of a source that delivers one batch per poll, and notes each request. Records are of the topic `t` unless they name another. */
+export function memorySource(everything: TestRecord[], { batchSize = 1000, pick = () => 0 }: Delivery = {}) {
   const requests: ReadRequest[] = [];
-  const partitions = [...new Set([0, ...records.map(({ partition = 0 }) => partition)])].sort();
-  const open = (): TopicRead => {
+  const names = [...new Set(['t', ...everything.map(({ topic = 't' }) => topic)])];
+  const open = (name: string): TopicRead => {
+    const records = everything.filter(({ topic = 't' }) => topic === name);
+    const partitions = [...new Set([0, ...records.map(({ partition = 0 }) => partition)])].sort();
     let queues = partitions.map((id) => ({
       id,
       next: 0,
@@ -45,7 +40,7 @@ export function memorySource(records: TestRecord[], { batchSize = 1000, pick = (
       async poll() {
         const queue = queues[pick(queues.length)];
         if (!queue) return undefined;
-        const batch = batchOf(queue.id, queue.next, queue.all.slice(queue.next, queue.next + batchSize));
+        const batch = toBatch(queue.id, queue.next, queue.all.slice(queue.next, queue.next + batchSize));
         queue.next += batch.count;
         batch.atEnd = queue.next === queue.all.length;
         if (batch.atEnd) queues = queues.filter((other) => other !== queue);
@@ -53,15 +48,15 @@ export function memorySource(records: TestRecord[], { batchSize = 1000, pick = (
       },
       fraction: () => (queues.length > 0 ? 0 : 1),
       estimatedBytes: () => records.length * 1000,
-      again: async () => open(),
-      describePosition: (partition, offset) => `t, partition ${partition}, offset ${offset}`,
+      again: async () => open(name),
+      describePosition: (partition, offset) => `${name}, partition ${partition}, offset ${offset}`,
     };
   };
   const source: Source = {
-    listTopics: async () => [{ name: 't', partitions: partitions.length, internal: false }],
+    listTopics: async () => names.map((name) => ({ name, partitions: 1, internal: false })),
     async read(request) {
       requests.push(request);
-      return open();
+      return open(request.topic);
     },
     close: async () => {},
   };

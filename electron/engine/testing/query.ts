@@ -64,7 +64,9 @@ export async function query(text: string, records: (string | TestRecord)[], opti
     counts: report.counts,
     problems: report.problems,
     notices: report.notices,
-    seek: requests[0]?.seek,
+    seek: requests.at(-1)?.seek,
+    plan: report.plan,
+    declarations: report.declarations,
   };
 }
 

@@ -46,9 +46,15 @@ function containerReader(opener: number, build: (json: JsonSyntax, children: Chi
 
 const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}$/;
 
+function fromBase64(text: string): Buffer | undefined {
+  return BASE64.test(text) ? Buffer.from(text, 'base64') : undefined;
+}
+
 /** Gives `undefined` for a token that the type cannot hold. */
 function readerOf(type: SqlType, name: string): TokenReader {
   switch (type.kind) {
+    case 'JSON':
+      return readCell;
     case 'BOOLEAN':
       return ({ bytes }, start) => (bytes[start] === LETTER_T ? true : bytes[start] === LETTER_F ? false : undefined);
     case 'STRING':
@@ -56,7 +62,7 @@ function readerOf(type: SqlType, name: string): TokenReader {
     case 'BYTES':
       return (json, start, end) => {
         const text = readCell(json, start, end);
-        return typeof text === 'string' && BASE64.test(text) ? Buffer.from(text, 'base64') : undefined;
+        return typeof text === 'string' ? fromBase64(text) : undefined;
       };
     case 'ARRAY': {
       const read = declaredReader(type.element, `An element of ${name}`);
@@ -86,18 +92,43 @@ function readerOf(type: SqlType, name: string): TokenReader {
   }
 }
 
-/** Reads a token as its declared type. One that the type cannot hold exactly makes the record undecodable. */
-export function declaredReader(type: SqlType, name: string): TokenReader {
-  const read = readerOf(type, name);
-  return (json, start, end) => {
-    if (json.bytes[start] === LETTER_N) return null;
+/** `read` gives `undefined`, or throws ValueError, for what the type cannot hold exactly. */
+function orUndecodable<Args extends unknown[]>(
+  read: (...args: Args) => Value,
+  found: (...args: Args) => string,
+  type: SqlType,
+  name: string,
+): (...args: Args) => Value {
+  return (...args) => {
     try {
-      const value = read(json, start, end);
+      const value = read(...args);
       if (value !== undefined) return value;
     } catch (error) {
       if (!(error instanceof ValueError)) throw error;
     }
-    const found = excerpt(json.bytes.toString('utf8', start, end));
-    throw new Undecodable(`${name} is declared ${typeName(type)}, but holds ${found}.`);
+    throw new Undecodable(`${name} is declared ${typeName(type)}, but holds ${excerpt(found(...args))}.`);
   };
+}
+
+/** Reads a token as its declared type. One that the type cannot hold exactly makes the record undecodable. */
+export function declaredReader(type: SqlType, name: string): TokenReader {
+  const read = readerOf(type, name);
+  return orUndecodable<Parameters<TokenReader>>(
+    (json, start, end) => (json.bytes[start] === LETTER_N ? null : read(json, start, end)),
+    ({ bytes }, start, end) => bytes.toString('utf8', start, end),
+    type,
+    name,
+  );
+}
+
+/** The same for a field of the DELIMITED format. */
+export function declaredTextReader(type: SqlType, name: string): (text: string) => Value {
+  const fromNumber = numberConverter(type);
+  const read = (text: string): Value => {
+    if (type.kind === 'STRING' || type.kind === 'JSON') return text;
+    if (type.kind === 'BYTES') return fromBase64(text);
+    if (type.kind === 'BOOLEAN') return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined;
+    return type.kind === 'DOUBLE' ? converterFor({ kind: 'STRING' }, type)?.(text) : fromNumber(parseExact(text));
+  };
+  return orUndecodable(read, (text) => text, type, name);
 }

@@ -1,7 +1,10 @@
 import { type FieldName, namesField } from '../../../shared/ksql/check/shape.ts';
+import { LIMITS, limitError } from '../../../shared/limits.ts';
 
 /** Objects used as maps bring new names without end, and remembering those would be a leak. */
 const MAX_IDLE = 10_000;
+/** Far more than a result can have, as most may belong to records that WHERE rejects. */
+const MAX_READ = 100 * LIMITS.columns.max;
 
 /** A path that a query reads, such as `address->city`. */
 export class WantedField {
@@ -124,6 +127,8 @@ export class ObjectFields {
     const matching = this.wanted.filter(({ path }) => namesField(path[depth]!, name));
     const isRead = matching.length > 0 || (depth === 0 && tree.readsAll);
     if (!isRead && !tree.spendIdle()) return this.unremembered;
+    if (tree.slots > MAX_READ)
+      throw limitError('columns', 'SELECT *', { hint: 'Name the fields that you need, or select ROWVAL.' });
     const member = new Member(name, this.owner);
     this.members.set(name, member);
     if (isRead) member.slot = tree.slots++;

@@ -43,6 +43,9 @@ export function faultOf(json: JsonSyntax, start: number, valueEnd: number): stri
 /** Checks a whole record's syntax in one pass, noting where the fields that a query reads lie. It decodes none. */
 export class JsonScanner {
   readonly json = new JsonSyntax();
+  /** Under `SELECT *`, the first `memberCount` of these are the current record's top-level members. */
+  readonly members: Member[] = [];
+  memberCount = 0;
   private readonly tree: FieldTree;
   /** A slot counts only while it carries the current record's serial, which saves clearing them. */
   private slots = new Int32Array(16 * SLOT_SIZE);
@@ -54,6 +57,7 @@ export class JsonScanner {
 
   /** Leaves every field missing. */
   clear(): void {
+    this.memberCount = 0;
     if (++this.serial < LAST_SERIAL) return;
     this.slots.fill(0);
     this.serial = 1;
@@ -128,7 +132,9 @@ export class JsonScanner {
         position = this.scanOther(member, valueStart, depth);
       }
       if (position < 0) return position;
-      if (member.slot >= 0) this.note(member.slot, valueStart, position);
+      if (member.slot < 0) continue;
+      this.note(member.slot, valueStart, position);
+      if (depth === 1 && this.tree.readsAll) this.members[this.memberCount++] = member;
     }
   }
 

@@ -15,7 +15,11 @@ const TIMESTAMP: SqlType = { kind: 'TIMESTAMP' };
 /** A BIGINT that holds epoch milliseconds, which ksqlDB lets one compare with ISO-8601 text. */
 export function isEpochColumn(expression: Typed): boolean {
   if (expression.kind === 'windowBound') return true;
-  return expression.kind === 'field' && expression.place.in === 'record' && expression.place.name === 'ROWTIME';
+  return (
+    expression.kind === 'field' &&
+    expression.place.in === 'record' &&
+    ['ROWTIME', 'WINDOWSTART', 'WINDOWEND'].includes(expression.place.name)
+  );
 }
 
 /** Text that is compared with a time is read as one. */

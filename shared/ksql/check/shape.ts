@@ -68,6 +68,13 @@ export class Shape {
     return this.elements;
   }
 
+  /** Whether that shape is this one, or lies inside it. */
+  holds(shape: Shape): boolean {
+    return (
+      this === shape || this.elements?.holds(shape) === true || this.known.some(([, member]) => member.holds(shape))
+    );
+  }
+
   observe(cell: Cell): void {
     const kind = kindOfCell(cell);
     this.kinds |= kind;

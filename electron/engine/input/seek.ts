@@ -1,10 +1,10 @@
-import type { SelectPlan } from '../../shared/ksql/check/select.ts';
-import { conjunctsOf, type Typed } from '../../shared/ksql/check/typed.ts';
-import { type Exact, isWhole } from '../../shared/values/exact.ts';
-import type { Seek } from '../sources/source.ts';
+import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
+import { conjunctsOf, type Typed } from '../../../shared/ksql/check/typed.ts';
+import { MAX_OFFSET } from '../../../shared/range.ts';
+import { type Exact, isWhole } from '../../../shared/values/exact.ts';
+import type { Seek } from '../../sources/source.ts';
 
 const MIRRORED: Readonly<Record<string, string>> = { '=': '=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
-const LAST_OFFSET = 2n ** 63n - 1n;
 
 interface Bound {
   readonly column: string;
@@ -23,17 +23,17 @@ function boundOf(test: Typed): Bound | undefined {
   const operator = mirrored ? MIRRORED[test.operator] : test.operator;
   const from = operator === '>' ? value + 1n : operator === '>=' || operator === '=' ? value : undefined;
   const to = operator === '<' ? value : operator === '<=' || operator === '=' ? value + 1n : undefined;
-  return value >= 0n && value < LAST_OFFSET ? { column: column.place.name, from, to } : undefined;
+  return value >= 0n && value < MAX_OFFSET ? { column: column.place.name, from, to } : undefined;
 }
 
 /** What WHERE lets a source skip. It is still applied to every record read, so any one bound will do. */
-export function seekOf({ where, timeField }: SelectPlan): Seek {
+export function seekOf({ where, sources }: SelectPlan): Seek {
   const bounds = conjunctsOf(where).flatMap((test) => boundOf(test) ?? []);
   const edge = (column: string, side: 'from' | 'to'): bigint | undefined =>
     bounds.find((bound) => bound.column === column && bound[side] !== undefined)?.[side];
   const partition = edge('ROWPARTITION', 'from');
   // Timestamps may go backwards, so only a lower bound on them is a seek.
-  const time = timeField ? undefined : edge('ROWTIME', 'from');
+  const time = sources[0]?.timeField ? undefined : edge('ROWTIME', 'from');
   return {
     partitions:
       partition !== undefined && edge('ROWPARTITION', 'to') === partition + 1n ? [Number(partition)] : undefined,

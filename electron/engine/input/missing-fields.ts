@@ -1,11 +1,11 @@
-import { RiffleError } from '../../shared/errors.ts';
-import { type FieldName, namesField, type Shape } from '../../shared/ksql/check/shape.ts';
-import type { Field } from '../../shared/ksql/check/typed.ts';
-import { didYouMean } from '../../shared/suggest.ts';
-import type { RunReport } from '../results/run-report.ts';
-import type { FieldTree, ObjectFields, WantedField } from '../serdes/json/fields.ts';
-import type { JsonScanner } from '../serdes/json/scanner.ts';
-import { pathText } from './wording.ts';
+import { RiffleError } from '../../../shared/errors.ts';
+import { type FieldName, namesField, type Shape } from '../../../shared/ksql/check/shape.ts';
+import type { Field } from '../../../shared/ksql/check/typed.ts';
+import { didYouMean } from '../../../shared/suggest.ts';
+import type { RunReport } from '../../results/run-report.ts';
+import type { FieldTree, ObjectFields, WantedField } from '../../serdes/json/fields.ts';
+import type { JsonScanner } from '../../serdes/json/scanner.ts';
+import { pathText } from '../wording.ts';
 
 function pathOf({ place }: Field): readonly FieldName[] {
   return place.in === 'value' ? place.path : [];

@@ -1,5 +1,5 @@
-import { type Identity, identityOf } from '../../../shared/values/compare.ts';
-import type { Value } from '../../../shared/values/value.ts';
+import { type Identity, identityOf } from '../../../../shared/values/compare.ts';
+import type { Value } from '../../../../shared/values/value.ts';
 
 type Level = Map<Identity, unknown>;
 

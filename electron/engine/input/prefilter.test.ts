@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { query } from './testing/query.ts';
+import { query } from '../testing/query.ts';
 
 const filler = Array(70_000).fill('{"n":0,"s":"other"}');
 

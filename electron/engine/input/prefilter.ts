@@ -1,6 +1,6 @@
-import { conjunctsOf, type Typed } from '../../shared/ksql/check/typed.ts';
-import type { RunCounts } from '../../shared/run.ts';
-import { ByteSearch, quickestPart } from '../serdes/byte-search.ts';
+import { conjunctsOf, type Typed } from '../../../shared/ksql/check/typed.ts';
+import type { RunCounts } from '../../../shared/run.ts';
+import { ByteSearch, quickestPart } from '../../serdes/byte-search.ts';
 
 /** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
 const TRIAL_RECORDS = 65_536;

@@ -1,0 +1,32 @@
+import type { Cell } from '../../../shared/cell.ts';
+import type { SourceDefinition } from '../../../shared/ksql/check/definitions.ts';
+import { readCell } from '../../serdes/json/tokens.ts';
+import type { SpreadReader } from '../operators/rows.ts';
+import type { Cursor } from './cursor.ts';
+
+const DECLARED = -1;
+
+/** The top-level fields of records, beyond the columns that their source declares. The sample's come first. */
+export function spreadReader({ open, values }: SourceDefinition): SpreadReader<Cursor> {
+  const names: string[] = [];
+  const byName = new Map(values.map(({ name }) => [name, DECLARED]));
+  const bySlot: number[] = [];
+  const placeOf = (name: string): number => {
+    if (!byName.has(name)) byName.set(name, names.push(name) - 1);
+    return byName.get(name)!;
+  };
+  for (const name of open?.members.keys() ?? []) placeOf(name);
+  return {
+    names,
+    cells({ scanner }) {
+      const cells = new Array<Cell>(names.length).fill(undefined);
+      for (let index = 0; index < scanner.memberCount; index++) {
+        const { slot, name } = scanner.members[index]!;
+        bySlot[slot] ??= placeOf(name);
+        if (bySlot[slot] !== DECLARED)
+          cells[bySlot[slot]] = readCell(scanner.json, scanner.start(slot), scanner.end(slot));
+      }
+      return cells;
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { RiffleError } from '../../shared/errors.ts';
+import type { Identifier, Select } from '../../shared/ksql/ast.ts';
+import { type Catalog, relationsOf } from '../../shared/ksql/check/catalog.ts';
+import type { ReadRange } from '../../shared/range.ts';
+import { didYouMean } from '../../shared/suggest.ts';
+import type { ScalarObserver } from '../serdes/json/sample.ts';
+import type { Source } from '../sources/source.ts';
+import type { Sample } from './sample.ts';
+
+const NEWEST_SAMPLED = 200;
+const NONE_PAUSED: ReadonlySet<number> = new Set();
+
+/** A connection's topics, listed once. */
+export class Topics {
+  private readonly source: Source;
+  private readonly signal: AbortSignal;
+  private names: Promise<string[]> | undefined;
+
+  constructor(source: Source, signal: AbortSignal) {
+    this.source = source;
+    this.signal = signal;
+  }
+
+  /** The topic's own spelling of a name. `declared` are the other names that the user may have meant. */
+  async find({ text, quoted, span }: Identifier, declared: readonly string[] = []): Promise<string> {
+    this.names ??= this.source.listTopics(this.signal).then((topics) => topics.map(({ name }) => name));
+    const names = await this.names;
+    if (names.includes(text)) return text;
+    const alike = quoted ? [] : names.filter((name) => name.toUpperCase() === text.toUpperCase());
+    if (alike.length === 1) return alike[0]!;
+    if (alike.length > 1) {
+      throw new RiffleError('UNKNOWN_TOPIC', `"${text}" could be any of the topics ${alike.join(', ')}.`, {
+        span,
+        hint: 'Spell it exactly.',
+      });
+    }
+    const listed = names.length > 0 && names.length <= 10 ? `The topics here are ${names.join(', ')}.` : undefined;
+    throw new RiffleError('UNKNOWN_TOPIC', `There is no topic named "${text}".`, {
+      span,
+      hint:
+        didYouMean(text, [...names, ...declared]) ?? listed ?? 'Check its name, and that this is the right connection.',
+    });
+  }
+
+  /** Adds the first records of a range to the sample, or the newest where the range starts near the end. */
+  async sample(
+    topic: string,
+    { from, partitions }: Pick<ReadRange, 'from' | 'partitions'>,
+    sample: Sample,
+    onScalar?: ScalarObserver,
+  ): Promise<void> {
+    const count = Math.min(NEWEST_SAMPLED, from.kind === 'newest' ? from.count : NEWEST_SAMPLED);
+    const start = from.kind === 'newest' || from.kind === 'end' ? ({ kind: 'newest', count } as const) : from;
+    const reading = new AbortController();
+    try {
+      const range = { from: start, to: { kind: 'present' }, partitions } as const;
+      const read = await this.source.read({ topic, range }, AbortSignal.any([this.signal, reading.signal]));
+      sample.isJson = read.valueFormat === 'JSON';
+      for (let batches = await read.poll(NONE_PAUSED); batches; batches = await read.poll(NONE_PAUSED)) {
+        sample.add(batches, onScalar);
+        if (sample.size > 0) return;
+      }
+    } finally {
+      reading.abort();
+    }
+  }
+}
+
+/** The streams and tables under a query that lie on the connection, known without checking anything. */
+export function realSourcesOf(select: Select, catalog: Catalog, visited = new Set<Select>()): Identifier[] {
+  if (visited.has(select)) return [];
+  visited.add(select);
+  return relationsOf(select).flatMap((name) => {
+    const writers = catalog.writersOf(catalog.topicOf(name));
+    return writers.length === 0 ? name : writers.flatMap(({ query }) => realSourcesOf(query, catalog, visited));
+  });
+}

@@ -1,0 +1,16 @@
+import { ABSENT, RecordBatch } from './record-batch.ts';
+import type { NewRecord } from './writer.ts';
+
+/** A batch of records that are already in memory. */
+export function batchOf(partition: number, firstOffset: bigint, records: readonly NewRecord[]): RecordBatch {
+  const bytes = Buffer.concat(records.flatMap(({ key, value }) => [key, value]).filter((part) => part !== null));
+  const headersOf = (_: Buffer, index: number) => [...(records[index]?.headers ?? [])];
+  const batch = new RecordBatch(partition, bytes, firstOffset, records.length, headersOf);
+  let keyStart = 0;
+  records.forEach(({ key, value, timestamp = ABSENT }, index) => {
+    const valueStart = keyStart + (key?.length ?? 0);
+    batch.add(index, timestamp, keyStart, key?.length ?? ABSENT, valueStart, value?.length ?? ABSENT, index);
+    keyStart = valueStart + (value?.length ?? 0);
+  });
+  return batch;
+}
