@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RiffleError, type Span } from '../../shared/errors.ts';
 import type { Statement } from '../../shared/ksql/ast.ts';
-import { Catalog, type Declaration } from '../../shared/ksql/check/catalog.ts';
+import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { Shape } from '../../shared/ksql/check/shape.ts';
 import { parseStatement } from '../../shared/ksql/parser.ts';
 import { type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
 import type { SavedDeclaration } from '../../shared/run.ts';
-import { FUNCTIONS, prepareFunctions } from '../engine/functions/catalog.ts';
+import { FUNCTIONS } from '../engine/functions/catalog.ts';
+import { prepareScript, Script } from '../engine/script.ts';
 import { shapeFrom } from './outline.ts';
 import type { TopicKnowledge } from './topic-knowledge.ts';
 
@@ -32,31 +33,34 @@ export function unlessRefused<Value>(work: () => Value): Value | undefined {
 export class Analysis {
   readonly catalog: Catalog;
   readonly knowledge: TopicKnowledge | undefined;
-  /** The saved form of each declaration that came from the workspace. */
-  readonly saved = new Map<Declaration, SavedDeclaration>();
   variables: Variables = new Map();
+  private readonly script: Script;
   private readonly shapes = new Map<string, Shape>();
 
-  private constructor({ saved, knowledge }: Context) {
+  private constructor(saved: readonly string[], knowledge: TopicKnowledge | undefined) {
     this.knowledge = knowledge;
-    for (const each of saved) {
-      const statement = unlessRefused(() => parseStatement(each.text));
-      if (statement) this.saved.set(statement as Declaration, each);
-    }
     const environment = { functions: FUNCTIONS, asServer: false, shapeOf: (topic: string) => this.shapeOf(topic) };
-    this.catalog = new Catalog(environment, [...this.saved.keys()]);
+    const declarations = saved.filter((text) => unlessRefused(() => parseStatement(text)));
+    // A script needs a statement that parses. The real ones are given to it one by one.
+    this.script = new Script({ text: 'SHOW STREAMS', declarations }, environment);
+    this.catalog = this.script.catalog;
   }
 
   /** Once the statements of `text` at `spans` have taken effect. */
   static async after(text: string, spans: readonly Span[], context: Context): Promise<Analysis> {
-    await prepareFunctions([text, ...context.saved.map((each) => each.text)].join('\n'));
-    const analysis = new Analysis(context);
+    const declarations = context.saved.map((each) => each.text);
+    await prepareScript({ text, declarations });
+    const analysis = new Analysis(declarations, context.knowledge);
     for (const span of spans) {
       unlessRefused(() => analysis.apply(analysis.parse(text, span)));
       // A long script must not hold up the rows that pass through this process.
       await nextTurn();
     }
     return analysis;
+  }
+
+  get declarations(): SavedDeclaration[] {
+    return this.script.declarations;
   }
 
   /** Those whose records the checker has asked about. */
@@ -70,15 +74,7 @@ export class Analysis {
 
   apply(statement: Statement): void {
     this.variables = variablesAfter(statement, this.variables);
-    switch (statement.kind) {
-      case 'createSource':
-      case 'createAs':
-      case 'createType':
-      case 'insertSelect':
-      case 'alter':
-      case 'drop':
-        this.catalog.apply(statement);
-    }
+    this.script.declare(statement);
   }
 
   private shapeOf(topic: string): Shape {

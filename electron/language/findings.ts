@@ -81,6 +81,7 @@ export function findingsIn(text: string, span: Span, analysis: Analysis): Findin
       findings.push(...unknownTopics(query, analysis));
     }
     analysis.apply(statement);
+    if (statement.kind === 'insertSelect') catalog.query(statement);
     if (statement.kind === 'insertValues') checkInsertValues(statement, catalog);
     if (query) findings.push(...slips(checkSelect(query, catalog, { persistent: 'query' in statement })));
   } catch (error) {

@@ -212,5 +212,5 @@ describe('the cluster', () => {
 it('drops a declaration only when no other reads it', async () => {
   const { context } = setUp();
   await expect(withoutDeclaration(USERS, context)).rejects.toThrow('ADULTS reads from USERS.');
-  expect(await withoutDeclaration(ADULTS, context)).toEqual([USERS]);
+  expect(await withoutDeclaration(ADULTS, context)).toMatchObject([{ name: 'USERS' }]);
 });

@@ -78,9 +78,9 @@ export async function withoutDeclaration(
   context: Context,
 ): Promise<SavedDeclaration[]> {
   if (kind === 'INSERT') return context.saved.filter((each) => each.text !== text);
-  const { catalog, saved } = await Analysis.after('', [], context);
+  const analysis = await Analysis.after('', [], context);
   const identifier = exactly(name);
-  catalog.apply({
+  analysis.apply({
     kind: 'drop',
     what: kind,
     name: identifier,
@@ -88,6 +88,5 @@ export async function withoutDeclaration(
     deleteTopic: false,
     span: identifier.span,
   });
-  const gone = [...saved].flatMap(([declaration, each]) => (catalog.declarations.includes(declaration) ? [] : each));
-  return context.saved.filter((each) => each.text !== text && !gone.includes(each));
+  return analysis.declarations;
 }
