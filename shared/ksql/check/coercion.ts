@@ -15,7 +15,7 @@ export function shapeOf(expression: Typed): Shape {
 }
 
 /** Whether an undeclared field can be read as this scalar type. */
-export function canExpect(type: SqlType): boolean {
+function canExpect(type: SqlType): boolean {
   return isNumeric(type) || ['STRING', 'BOOLEAN', 'TIMESTAMP', 'DATE', 'TIME'].includes(type.kind);
 }
 

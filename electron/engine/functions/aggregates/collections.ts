@@ -99,9 +99,14 @@ function histogram(counts: Counts): Value {
 }
 
 export const COLLECTORS: readonly FunctionDeclaration[] = [
-  aggregate('ATTR', 'Gives the one value that all the rows share, or NULL if they differ.', ["ATTR('same')", 'same'], {
-    '(value T) T': tally({ retracts: true }, (counts) => (counts.size === 1 ? distinctValues(counts)[0] : null)),
-  }),
+  aggregate(
+    'ATTR',
+    'Gives the one value that all the rows share, or NULL if any differs or is NULL.',
+    ["ATTR('same')", 'same'],
+    {
+      '(value T) T': tally({ retracts: true }, (counts) => (counts.size === 1 ? distinctValues(counts)[0] : null)),
+    },
+  ),
   aggregate(
     'COLLECT_LIST',
     'Lists all the values, NULLs included, in the order of the records.',
@@ -123,7 +128,7 @@ export const COLLECTORS: readonly FunctionDeclaration[] = [
   aggregate('COUNT_DISTINCT', 'Counts the distinct values that are not NULL, exactly.', ['COUNT_DISTINCT(n)', '2'], {
     '(value ANY) BIGINT': tally({}, (counts) => counts.size - Number(counts.has(null))),
   }),
-  aggregate('HISTOGRAM', 'Counts how often each text occurs.', ['HISTOGRAM(s)', '{"a":2,"b":2,"c":1}'], {
+  aggregate('HISTOGRAM', 'Counts how often each text occurs, NULL included.', ['HISTOGRAM(s)', '{"a":2,"b":2,"c":1}'], {
     '(text STRING) MAP<STRING, BIGINT>': tally({ retracts: true }, histogram),
   }),
 ];
