@@ -41,8 +41,8 @@ export const MOVIES_RECORDS = FACTS.map(([topic, key, value], index) => ({
 
 const UPDATES = [
   ['Crime', 1],
-  ['Drama', 1],
   ['Crime', 4],
+  ['Drama', 1],
 ] as const;
 
 export const MOVIES_CASE: Omit<CaseDraft, 'id'> = {

@@ -1,26 +1,20 @@
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { Capture, CaptureRequest } from '../../shared/testbench.ts';
 import { counted } from '../../shared/wording.ts';
+import type { TopicLayout } from '../engine/bench-records.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
 import type { Source } from '../sources/source.ts';
 import { printRecord } from './records.ts';
-import { type Transcriber, transcribersFor } from './transcribe.ts';
+import { layoutOf, transcribe } from './transcribe.ts';
 
 /** `undefined` for a record whose bytes a test cannot state. */
-function lineOf(
-  topic: string,
-  batch: RecordBatch,
-  index: number,
-  [readKey, readValue]: [Transcriber, Transcriber],
-): string | undefined {
-  const [key, value] = [readKey(batch.key(index)), readValue(batch.value(index))];
-  if (key === undefined || value === undefined) return undefined;
+function lineOf(topic: string, batch: RecordBatch, index: number, layout: TopicLayout): string | undefined {
+  const stated = transcribe(topic, batch.key(index), batch.value(index), layout);
+  if (!stated) return undefined;
   const timestamp = batch.timestamp(index);
   const headers = batch.headers(index).map(([name, bytes]) => [name, bytes?.toString('base64') ?? null] as const);
   return printRecord({
-    topic,
-    key,
-    value,
+    ...stated,
     timestamp: timestamp === ABSENT ? undefined : timestamp,
     headers: headers.length > 0 ? headers : undefined,
   });
@@ -32,7 +26,7 @@ export async function capture(
   source: Source,
   signal: AbortSignal,
 ): Promise<Capture> {
-  const transcribers = await transcribersFor(topic, statements);
+  const layout = await layoutOf(topic, statements);
   const notices: string[] = [];
   const range = { from: { kind: 'newest', count }, to: { kind: 'present' } } as const;
   const read = await source.read(
@@ -51,7 +45,7 @@ export async function capture(
       for (let index = 0; index < batch.count; index++) {
         const time = Math.max(batch.timestamp(index), reached.get(partition) ?? ABSENT);
         reached.set(partition, time);
-        const line = lineOf(topic, batch, index, transcribers);
+        const line = lineOf(topic, batch, index, layout);
         if (line === undefined) leftOut.push(read.describePosition(partition, batch.offset(index)));
         else kept.push({ line, partition, time });
         size += Buffer.byteLength(line ?? '');
