@@ -5,6 +5,7 @@ import { excerpt } from '../../../shared/values/cast.ts';
 import { valuesEqual } from '../../../shared/values/compare.ts';
 import { valueText } from '../../../shared/values/text.ts';
 import { isNull, type Value, ValueError } from '../../../shared/values/value.ts';
+import { checkPatternLength } from './bounds.ts';
 import { bufferOf } from './bytes.ts';
 import { scalar } from './declare.ts';
 import { JsonNode } from './json-node.ts';
@@ -16,6 +17,7 @@ type Text = string | null;
 const PATH_STEP = /\.([^.[\]*\s]+)|\[(?:(\w+)|"((?:[^"\\]|\\.)*)"|'([^']*)')\]/gy;
 
 const stepsOf = memoized((path: string): string[] => {
+  checkPatternLength(path);
   const steps = [...path.slice(1).matchAll(PATH_STEP)];
   if (`$${steps.map(([step]) => step).join('')}` !== path) {
     throw new ValueError(`"${excerpt(path)}" is not a path to one JSON value, such as $.items[0]["unit price"]`);

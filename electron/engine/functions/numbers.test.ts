@@ -1,4 +1,7 @@
+import { Decimal } from 'decimal.js';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { FUNCTIONS } from './catalog.ts';
 import { asServer, itFails, itGives, itRefuses } from './testing/tables.ts';
 
 describe('rounding', () => {
@@ -24,6 +27,21 @@ describe('rounding', () => {
     ['FLOOR(n)', '#-10000000000000000001', '{"n": -10000000000000000000.01}'],
   ]);
   itFails([['ROUND(SQRT(-1), 2)', 'NaN has no decimal places']]);
+
+  it.each([
+    ['ROUND', Decimal.ROUND_HALF_CEIL],
+    ['TRUNC', Decimal.ROUND_DOWN],
+  ])('%s agrees with decimal arithmetic', (name, mode) => {
+    const run = FUNCTIONS.get(name).overloads['(number NUMBER, places INT) number'].bind({}, { kind: 'DOUBLE' });
+    const digits = fc.tuple(fc.integer({ min: -1e14, max: 1e14 }), fc.constantFrom('', '5', '9'), fc.nat(15));
+    fc.assert(
+      fc.property(digits, fc.nat(15), ([units, last, scale], places) => {
+        const value = new Decimal(`${units}${last}e-${scale}`);
+        expect(run(value.toNumber(), places)).toBe(value.toDecimalPlaces(places, mode).toNumber() + 0);
+      }),
+      { seed: 1, numRuns: 3000 },
+    );
+  });
 });
 
 describe('arithmetic functions', () => {

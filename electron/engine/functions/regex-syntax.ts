@@ -67,7 +67,10 @@ export function reportingFaults<Result>(pattern: string, run: () => Result): Res
   }
 }
 
+/** Each may come to hold megabytes of matching states. */
+const CACHED_PATTERNS = 100;
+
 export const regexOf = memoized((pattern: string): RE2JS => {
   checkPatternLength(pattern);
   return reportingFaults(pattern, () => RE2JS.compile(translate(pattern), RE2JS.LOOKBEHINDS));
-});
+}, CACHED_PATTERNS);

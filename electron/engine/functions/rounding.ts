@@ -3,7 +3,15 @@ import type { Call, FunctionDeclaration, ScalarOverload } from '../../../shared/
 import { LIMITS } from '../../../shared/limits.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import { converterFor } from '../../../shared/values/cast.ts';
-import { type Exact, fromDecimal, isWhole, toDecimal, toDouble } from '../../../shared/values/exact.ts';
+import {
+  type Exact,
+  fromDecimal,
+  isWhole,
+  POWERS_OF_TEN,
+  shortScale,
+  toDecimal,
+  toDouble,
+} from '../../../shared/values/exact.ts';
 import { ValueError } from '../../../shared/values/value.ts';
 import { scalar, type Written } from './declare.ts';
 
@@ -20,8 +28,15 @@ function toWhole(value: Exact, { ofDouble, mode }: Direction): Exact {
   return typeof value === 'bigint' ? value : fromDecimal(value.toDecimalPlaces(0, mode));
 }
 
-function toPlaces(value: Exact, places: number, { mode }: Direction): Exact {
+function toPlaces(value: Exact, places: number, { ofDouble, mode }: Direction): Exact {
   if (places >= 0 && isWhole(value)) return value;
+  const scale = places < 0 ? -1 : shortScale(value);
+  if (scale >= 0) {
+    if (scale <= places) return value;
+    // With up to 15 digits, no quotient is close enough to a half or a whole to be taken for one.
+    const units = Math.round((value as number) * POWERS_OF_TEN[scale]!);
+    return ofDouble(units / POWERS_OF_TEN[scale - places]!) / POWERS_OF_TEN[places]! + 0;
+  }
   const step = toDecimal(10).pow(-Math.max(-MOST_PLACES, Math.min(places, MOST_PLACES)));
   return fromDecimal(toDecimal(value).toNearest(step, mode));
 }

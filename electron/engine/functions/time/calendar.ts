@@ -11,7 +11,7 @@ export function modulo(value: number, divisor: number): number {
 }
 
 /** From 1 for Sunday, as in the United States, whose weeks ksqlDB counts by default. */
-export function weekdayOf(epochDay: number): number {
+function weekdayOf(epochDay: number): number {
   return modulo(epochDay + 4, 7) + 1;
 }
 

@@ -64,7 +64,7 @@ export function abbreviationAt(zone: Zone, instant: number): string {
   return knownNames().find(({ long }) => long === name)?.short ?? `GMT${offsetText(zone.offsetAt(instant))}`;
 }
 
-const ZONE_ID = /(?:UTC?|GMT)?[+-]\d\d:\d\d(?::\d\d)?|[A-Z]+(?:\/[\w+-]+)*/iy;
+const ZONE_ID = /(?:UTC?|GMT)?[+-]\d\d:\d\d(?::\d\d)?|[A-Z]{1,20}(?:\/[\w+-]{1,20}){0,2}/iy;
 
 /** The zone whose id stands in the text at a position, or whose name does, and the length of that. */
 export function readZone(text: string, at: number, naming?: 'long' | 'short'): [Zone, number] | undefined {

@@ -74,8 +74,10 @@ export const findZone = memoized((id: string): Zone | null => {
   return Number.isNaN(offset) ? null : fixedZone(/^(UTC?|GMT)?/.exec(id)![0], offset);
 });
 
+const LONGEST_ID = 64;
+
 export function zoneOf(id: string): Zone {
-  const zone = findZone(id);
+  const zone = id.length <= LONGEST_ID && findZone(id);
   if (zone) return zone;
   throw new ValueError(`"${excerpt(id)}" is not a time zone such as Europe/Paris, UTC or +05:30`);
 }
