@@ -88,8 +88,14 @@ export function encodeColumns(
     : Buffer.from(jsonText(first, columns[0]!.type, 'topic'));
 }
 
-export function encodeKey(format: Format, columns: readonly StructField[], values: readonly Value[]): Buffer | null {
-  return values.every(isNull) ? null : encodeColumns(format, columns, values);
+/** Columns that are all NULL stand for no key, unless the query `madeKey` of them. */
+export function encodeKey(
+  format: Format,
+  columns: readonly StructField[],
+  values: readonly Value[],
+  madeKey = false,
+): Buffer | null {
+  return values.every(isNull) && !(madeKey && values.length > 1) ? null : encodeColumns(format, columns, values);
 }
 
 /** As Kafka Streams writes a window after its key: the start, or for a session the end and then the start. */

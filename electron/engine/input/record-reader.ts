@@ -45,12 +45,14 @@ export class RecordReader implements Rows<Cursor> {
   /** `*` shows the value whole, as one column. */
   spreadsWhole = false;
   private readonly definition: SourceDefinition;
+  private readonly asServer: boolean;
   private readonly timeField: { readonly name: string; readonly read: (cursor: Cursor) => Cell } | undefined;
   private readonly decodeValue: ColumnsDecoder;
   private decodeKey: (cursor: Cursor) => readonly Value[];
 
   constructor({ definition, timeField }: SourcePlan, spreads: boolean, sample: Sample, asServer: boolean) {
     this.definition = definition;
+    this.asServer = asServer;
     this.fields = new FieldTree(spreads);
     this.decodeValue = columnsDecoder(definition.valueFormat, storedValues(definition), 'The value');
     const decodeKey = columnsDecoder(definition.keyFormat, definition.keys, 'The key');
@@ -147,7 +149,7 @@ export class RecordReader implements Rows<Cursor> {
   private valueField(path: readonly FieldName[], type: SqlType, name: string): Evaluator<Cursor> {
     return type.kind === 'JSON'
       ? this.token(path, readCell, undefined)
-      : this.token(path, declaredReader(type, name), null);
+      : this.token(path, declaredReader(type, name, this.asServer), null);
   }
 
   private token(path: readonly FieldName[], read: TokenReader, whenMissing: null | undefined): Evaluator<Cursor> {

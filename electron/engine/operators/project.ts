@@ -54,7 +54,15 @@ export class Project<Input> implements Operator<Input> {
       });
     this.tables = calls.map(({ args }) => compile(args[0]!));
     const isKeyed = this.isTable || output.makesRecords;
-    this.key = isKeyed ? plan.key.map(({ expression }) => compile(expression)) : [];
+    const compileKey = (expression: Typed): Evaluator<Input> => {
+      const read = compile(expression);
+      // PARTITION BY can give a tombstone only what follows from its old key.
+      const needsValue = [...descendants(expression)].some((each) => each.kind === 'field' && each.place.in !== 'key');
+      return needsValue && plan.select.partitionBy.length > 0
+        ? (input) => (rows.isDeleted(input) ? null : read(input))
+        : read;
+    };
+    this.key = isKeyed ? plan.key.map(({ expression }) => compileKey(expression)) : [];
     this.window = isKeyed ? plan.from.window.map(compile) : [];
 
     for (let index = 0; index <= plan.columns.length; index++) {

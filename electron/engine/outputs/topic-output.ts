@@ -65,7 +65,7 @@ export class TopicOutput implements Output {
     }
     this.addColumns();
     const { keyWindow } = this.plan;
-    const keyBytes = encodeKey(keyFormat, this.keyColumns, key);
+    const keyBytes = encodeKey(keyFormat, this.keyColumns, key, this.plan.select.partitionBy.length > 0);
     this.send({
       key: keyWindow && window ? withWindow(keyBytes, keyWindow, window) : keyBytes,
       value: deleted

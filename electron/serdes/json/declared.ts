@@ -19,18 +19,19 @@ export function findMember(members: readonly Child[], name: FieldName): Child | 
 }
 
 /** Gives `undefined` where the type would round or wrap the number. */
-function numberConverter(type: SqlType): (number: Exact | undefined) => Value {
+function numberConverter(type: SqlType, cuts = false): (number: Exact | undefined) => Value {
   const isTime = type.kind === 'TIMESTAMP' || type.kind === 'DATE' || type.kind === 'TIME';
-  const convert = converterFor({ kind: 'DECIMAL' }, type);
+  const convert = converterFor(cuts ? { kind: 'BIGINT' } : { kind: 'DECIMAL' }, type);
+  const mayChange = type.kind === 'DOUBLE' || (cuts && type.kind !== 'DECIMAL');
   return (number) => {
     if (isTime) return Number.isInteger(number) ? number : undefined;
     const value = number === undefined ? undefined : convert?.(number);
-    return type.kind === 'DOUBLE' || valuesEqual(value, number) ? value : undefined;
+    return mayChange || valuesEqual(value, number) ? value : undefined;
   };
 }
 
-function scalarReader(type: SqlType): TokenReader {
-  const fromNumber = numberConverter(type);
+function scalarReader(type: SqlType, cuts: boolean): TokenReader {
+  const fromNumber = numberConverter(type, cuts);
   const fromText =
     type.kind === 'DECIMAL' ? (text: string) => fromNumber(parseExact(text)) : converterFor({ kind: 'STRING' }, type);
   return (json, start, end) => {
@@ -51,7 +52,7 @@ function fromBase64(text: string): Buffer | undefined {
 }
 
 /** Gives `undefined` for a token that the type cannot hold. */
-function readerOf(type: SqlType, name: string): TokenReader {
+function readerOf(type: SqlType, name: string, cuts: boolean): TokenReader {
   switch (type.kind) {
     case 'JSON':
       return readCell;
@@ -65,11 +66,11 @@ function readerOf(type: SqlType, name: string): TokenReader {
         return typeof text === 'string' ? fromBase64(text) : undefined;
       };
     case 'ARRAY': {
-      const read = declaredReader(type.element, `An element of ${name}`);
+      const read = declaredReader(type.element, `An element of ${name}`, cuts);
       return containerReader(OPEN_ARRAY, (json, elements) => elements.map(({ start, end }) => read(json, start, end)));
     }
     case 'MAP': {
-      const read = declaredReader(type.value, `A value of ${name}`);
+      const read = declaredReader(type.value, `A value of ${name}`, cuts);
       return containerReader(
         OPEN_OBJECT,
         (json, members) => new Map(members.map((each) => [each.name, read(json, each.start, each.end)])),
@@ -78,7 +79,7 @@ function readerOf(type: SqlType, name: string): TokenReader {
     case 'STRUCT': {
       const fields = type.fields.map((field) => ({
         name: fieldName({ text: field.name, quoted: true }),
-        read: declaredReader(field.type, `${name}->${field.name}`),
+        read: declaredReader(field.type, `${name}->${field.name}`, cuts),
       }));
       return containerReader(OPEN_OBJECT, (json, members) =>
         fields.map((field) => {
@@ -88,7 +89,7 @@ function readerOf(type: SqlType, name: string): TokenReader {
       );
     }
     default:
-      return scalarReader(type);
+      return scalarReader(type, cuts);
   }
 }
 
@@ -110,9 +111,12 @@ function orUndecodable<Args extends unknown[]>(
   };
 }
 
-/** Reads a token as its declared type. One that the type cannot hold exactly makes the record undecodable. */
-export function declaredReader(type: SqlType, name: string): TokenReader {
-  const read = readerOf(type, name);
+/**
+ * Reads a token as its declared type. One that the type cannot hold exactly makes the record undecodable, unless the
+ * reader `cuts` a number to fit a whole type, as a server does.
+ */
+export function declaredReader(type: SqlType, name: string, cuts = false): TokenReader {
+  const read = readerOf(type, name, cuts);
   return orUndecodable<Parameters<TokenReader>>(
     (json, start, end) => (json.bytes[start] === LETTER_N ? null : read(json, start, end)),
     ({ bytes }, start, end) => bytes.toString('utf8', start, end),
