@@ -135,6 +135,8 @@ describe('hover', () => {
     ['SELECT it|ems FROM orders', 'ARRAY<STRUCT>'],
     ['SELECT `unit price|` FROM orders', 'BIGINT'],
     ['SELECT twic|e FROM adults', 'INT'],
+    ['CREATE TABLE t AS SELECT id, COUNT(*) AS n FROM orders GROUP BY id; SELECT |n FROM t', 'BIGINT'],
+    ['CREATE STREAM s AS SELECT * FROM orders; SELECT |total FROM s', 'DECIMAL'],
     ['SELECT ra|re FROM orders', undefined],
     ['SELECT * FROM orders WH|ERE', undefined],
   ])('gives the type in %s', async (marked, type) => {

@@ -67,8 +67,7 @@ function exactly(text: string): Identifier {
 }
 
 export async function declaredColumns(name: string, context: Context): Promise<CallOutput<'declaration.columns'>> {
-  const { catalog } = await Analysis.after('', [], context);
-  const definition = catalog.source(exactly(name));
+  const definition = (await Analysis.after('', [], context)).source(exactly(name));
   return { columns: columnsOf(definition), open: definition.open !== undefined };
 }
 

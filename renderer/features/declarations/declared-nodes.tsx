@@ -77,7 +77,7 @@ function Columns({ declaration: { connectionId, name } }: { declaration: Workspa
           <span className="fill truncate muted">{column.type}</span>
         </li>
       ))}
-      {open && <li className="muted">Any field of its records</li>}
+      {open && <li className="muted">Inferred from its records</li>}
     </ul>
   );
 }

@@ -13,7 +13,7 @@ export function DropDialog({
   return (
     <ConfirmDialog
       title={`Drop ${labelOf(declaration)}?`}
-      description="Its statement leaves the workspace, and nothing changes on the cluster."
+      description="Only this statement goes. Nothing changes on the cluster."
       action="Drop"
       onConfirm={async () => {
         const reply = await window.riffle.call('declaration.drop', declaration);

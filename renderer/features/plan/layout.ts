@@ -26,13 +26,19 @@ export function layOut(plan: readonly Step[]): Map<number, Place> {
   const places = new Map<number, Place>();
   const firstFree = new Map<number, number>();
   let sources = 0;
-  for (const { id, inputs } of plan) {
+  const inputsOf = new Map(plan.map(({ id, inputs }) => [id, inputs]));
+  // From the result upwards, so that all that feeds a join's left side lies on its left.
+  const place = (id: number): number => {
+    const known = places.get(id);
+    if (known) return known.column;
     const row = top - (heights.get(id) ?? 0);
-    const above = inputs.map((input) => places.get(input)?.column ?? 0);
+    const above = inputsOf.get(id)?.map(place) ?? [];
     const wanted = above.length > 0 ? (Math.min(...above) + Math.max(...above)) / 2 : sources++;
     const column = Math.max(wanted, firstFree.get(row) ?? 0);
     firstFree.set(row, column + 1);
     places.set(id, { row, column });
-  }
+    return column;
+  };
+  for (const { id } of plan.toReversed()) place(id);
   return places;
 }

@@ -4,8 +4,8 @@ import type { PlanNode } from '../../../shared/run.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { layOut } from './layout.ts';
 
-const CARD = { width: 340, height: 52 };
-const GAP = { x: 24, y: 26 };
+const CARD = { width: 400, height: 48 };
+const GAP = { x: 24, y: 24 };
 /** Between the ends of a join's two edges. */
 const PORT_SPACING = 56;
 
