@@ -30,6 +30,10 @@ export class CommandWriter implements TopicWriter {
     this.count(topic, records.length);
   }
 
+  get used(): boolean {
+    return this.counts.size > 0;
+  }
+
   /** Gives a line for each topic, saying how much was written to it. */
   close(): string[] {
     this.closing.abort();

@@ -1,5 +1,6 @@
 import type { QueryRequest } from '../../shared/run.ts';
 import { runQuery } from '../engine/run-query.ts';
+import type { CommandWriter } from './command-writer.ts';
 import { connect } from './connect.ts';
 import { EXIT } from './exit-status.ts';
 import { describeError } from './messages.ts';
@@ -28,8 +29,11 @@ export async function query(text: string, options: QueryOptions): Promise<number
   try {
     const { source, writer, declarations } = await connect(options);
     const signal = AbortSignal.any([interrupt, sink.limitReached]);
+    const cutShort = (): void => failIfWriting(writer);
+    stdout.prependListener('error', cutShort);
     const request = { ...toRequest(text, options), declarations };
     await runQuery(request, { source, sink, report, signal, writer }).finally(() => {
+      stdout.off('error', cutShort);
       written = writer.close();
       return source.close();
     });
@@ -50,6 +54,18 @@ export async function query(text: string, options: QueryOptions): Promise<number
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);
   return failure === undefined && report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
+}
+
+/** A closed pipe ends the command, which must not pass for success while a topic has only part of the result. */
+function failIfWriting(writer: CommandWriter): void {
+  if (!writer.used) return;
+  const lines = [
+    ...writer.close(),
+    'error: The output was closed, so the run stopped before it had written everything.',
+    'hint: To write without seeing the rows, redirect them to a file.',
+  ];
+  process.stderr.write(`${lines.join('\n')}\n`);
+  process.exit(EXIT.failed);
 }
 
 function toRequest(text: string, options: QueryOptions): QueryRequest {

@@ -67,6 +67,7 @@ it('creates a topic only when asked to, compacted for a table', async () => {
   await expect(openWriter().prepare(stream)).rejects.toMatchObject({ code: 'UNKNOWN_TOPIC' });
   await expect(openWriter().write(stream, [record('k', 'v')])).rejects.toMatchObject({ code: 'UNKNOWN_TOPIC' });
   await expect(openWriter().prepare('a b', 'stream')).rejects.toThrow('not a valid name');
+  await expect(openWriter().prepare('__transaction_state', 'stream')).rejects.toThrow('not a valid name');
   expect(await java.topics()).not.toContain(stream);
 
   const writer = openWriter();
