@@ -1,22 +1,31 @@
 import type { CaseDraft } from './testbench.ts';
 
 /** examples/movies.ksql holds the same text, and examples/movies.test.json the whole case. */
-export const MOVIES_STATEMENTS = `-- Tickets sold by genre: two tables, a filter, a foreign-key join and a running sum.
-CREATE TABLE movies (id STRING PRIMARY KEY, title STRING, genre STRING)
-  WITH (KAFKA_TOPIC='example.movies', VALUE_FORMAT='JSON');
+export const MOVIES_STATEMENTS = `-- Tickets sold, by genre.
+CREATE TABLE movies
+  (id STRING PRIMARY KEY, title STRING, genre STRING)
+  WITH (KAFKA_TOPIC='example.movies',
+        VALUE_FORMAT='JSON');
 
-CREATE TABLE purchases (id STRING PRIMARY KEY, movie_id STRING, amount INT, user_id STRING)
-  WITH (KAFKA_TOPIC='example.purchases', VALUE_FORMAT='JSON');
+CREATE TABLE purchases
+  (id STRING PRIMARY KEY, movie_id STRING,
+   amount INT, user_id STRING)
+  WITH (KAFKA_TOPIC='example.purchases',
+        VALUE_FORMAT='JSON');
 
 CREATE TABLE genre_movies AS
   SELECT id, genre FROM movies WHERE genre <> 'Other';
 
+-- A foreign-key join: many purchases to one movie.
 CREATE TABLE sales AS
   SELECT p.id, m.genre, p.amount
-  FROM purchases p JOIN genre_movies m ON p.movie_id = m.id;
+  FROM purchases p
+  JOIN genre_movies m ON p.movie_id = m.id;
 
-CREATE TABLE sales_by_genre WITH (KAFKA_TOPIC='example.output') AS
-  SELECT genre, SUM(amount) AS tickets FROM sales GROUP BY genre;
+CREATE TABLE sales_by_genre
+  WITH (KAFKA_TOPIC='example.output') AS
+  SELECT genre, SUM(amount) AS tickets
+  FROM sales GROUP BY genre;
 `;
 
 const OPENING_TIME = Date.UTC(2026, 0, 1, 18);

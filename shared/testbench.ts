@@ -1,4 +1,5 @@
 import type { ErrorInfo } from './errors.ts';
+import { tokenize } from './ksql/lexer.ts';
 import type { RecordProblem } from './run.ts';
 import { groupDigits } from './wording.ts';
 import type { TestTab } from './workspace.ts';
@@ -63,6 +64,7 @@ export type CaseResult =
       readonly refusalExpected: boolean;
       readonly topics: readonly TopicDiff[];
       readonly problems: readonly RecordProblem[];
+      readonly notices: readonly string[];
       /** All that was written, a record to a line. */
       readonly actual: string;
     };
@@ -84,4 +86,16 @@ export function summarize({ checked, pairs }: TopicDiff): string {
     .filter(([, { length }]) => length > 0)
     .map(([label, { length }]) => `${groupDigits(length)} ${label}`)
     .join(', ');
+}
+
+/** Each token but comments, in upper case and out of its quotes, for telling whether statements mention a name. */
+export function wordsOf(text: string): string[] {
+  return tokenize(text)
+    .filter(({ kind }) => kind !== 'comment')
+    .map(({ span }) =>
+      text
+        .slice(span.start, span.end)
+        .toUpperCase()
+        .replace(/^(['"`])(.*)\1$/s, '$2'),
+    );
 }

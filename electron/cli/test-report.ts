@@ -27,6 +27,7 @@ export function describeResult(result: CaseResult, statements: string): string {
     ...(result.refusalExpected
       ? ['A refusal was expected, but the statements ran.']
       : result.topics.flatMap(topicLines)),
+    ...result.notices.map((notice) => `note: ${notice}`),
     ...listed(result.problems, 'undecodable or failed record', ({ kind, position, cause }) => [
       `${kind}: ${position}: ${cause}`,
     ]),

@@ -76,6 +76,11 @@ FAIL  accepted
     expect(status).toBe(0);
   });
 
+  it('tells of inputs that no statement reads', async () => {
+    const { stdout } = await riffleTest([{ statements, inputs: [{ ...input(1), topic: 'ss' }] }]);
+    expect(stdout).toContain('note: No statement names the topic "ss"');
+  });
+
   it.each([
     ['{"tests": [\r\n  {"name": "é",}\r\n]}', 'Invalid JSON: unexpected "}".\n  at line 2, column 16'],
     ['', 'Invalid JSON: it ends too early.'],

@@ -38,7 +38,7 @@ interface Written {
 
 const RESULT_TOPIC = 'RESULT';
 
-function layoutOfSource(definition: SourceDefinition): TopicLayout {
+export function layoutOfSource(definition: SourceDefinition): TopicLayout {
   const { keyFormat, valueFormat, keys, window } = definition;
   return { keyFormat, valueFormat, window, keyType: keys[0]?.type, valueType: storedValues(definition)[0]?.type };
 }
@@ -57,7 +57,7 @@ function jobOf(statement: Statement, catalog: Catalog): Job | undefined {
   return isWriter && catalog.declarations.includes(statement) ? catalog.query(statement) : undefined;
 }
 
-function isTopicOf({ topic }: SourceDefinition, name: string): boolean {
+export function isTopicOf({ topic }: SourceDefinition, name: string): boolean {
   return topic.text === name || (!topic.quoted && topic.text.toUpperCase() === name.toUpperCase());
 }
 

@@ -45,14 +45,13 @@ describe('comparing records', () => {
     expect(marked(pair.actual)).toEqual(['"c"', '"NEW": 3']);
   });
 
-  it('compares the time, the window and the headers where they are stated', () => {
+  it('compares the time and the window where they are stated, and no headers', () => {
     const actual = record(1, { timestamp: 5, window: { start: 0, end: 10 } });
     const paths = (more) => pairOf(record(1, more), actual).differences.map(({ path }) => path);
     expect(paths({})).toEqual([]);
     expect(paths({ timestamp: 6, window: { start: 0, end: 20 }, headers: [['a', null]] })).toEqual([
       'timestamp',
       'window.end',
-      'headers[1]',
     ]);
   });
 

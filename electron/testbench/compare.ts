@@ -22,7 +22,6 @@ function sameScalar(expected: JsonValue, actual: JsonValue): boolean {
 }
 
 function memberPath(path: string, name: string): string {
-  if (path === '') return name;
   return /^[\p{L}_][\p{L}\d_]*$/u.test(name) ? `${path}.${name}` : `${path}[${JSON.stringify(name)}]`;
 }
 
@@ -53,9 +52,9 @@ function compareValues(
   }
 }
 
-/** Each field is parsed alone, so that a value which is nested to the limit stays within it. */
+/** Those that are compared. Each is parsed alone, so that a value which is nested to the limit stays within it. */
 function fieldsOf(record: StatedRecord): Map<string, JsonValue> {
-  return new Map(recordFields(record).map(([name, text]) => [name, JsonValue.parse(text)]));
+  return new Map(recordFields({ ...record, headers: undefined }).map(([name, text]) => [name, JsonValue.parse(text)]));
 }
 
 type Fields = ReturnType<typeof fieldsOf>;
@@ -63,10 +62,7 @@ type Fields = ReturnType<typeof fieldsOf>;
 /** Only the fields that the expected record states count. */
 function compareRecords(expected: Fields, actual: Fields): Findings {
   const findings: Findings = { differences: [], marked: new Set() };
-  for (const [name, value] of expected) {
-    const got = actual.get(name) ?? (name === 'headers' ? JsonValue.parse('[]') : undefined);
-    compareValues(name, value, got, findings);
-  }
+  for (const [name, value] of expected) compareValues(name, value, actual.get(name), findings);
   return findings;
 }
 

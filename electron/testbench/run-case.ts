@@ -1,6 +1,6 @@
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { RecordProblem } from '../../shared/run.ts';
-import { type CaseDraft, type CaseResult, isMatch } from '../../shared/testbench.ts';
+import { type CaseDraft, type CaseResult, isMatch, wordsOf } from '../../shared/testbench.ts';
 import { type BenchRecord, simulate } from '../engine/simulate.ts';
 import { compareTopics } from './compare.ts';
 import { readDraft } from './drafts.ts';
@@ -21,6 +21,16 @@ export async function runCase(test: TestCase): Promise<Outcome> {
   }
 }
 
+/** The inputs of a misspelt topic would otherwise be dropped without a word. */
+function strayInputs({ statements, inputs }: TestCase): string[] {
+  // A variable may spell any name.
+  if (statements.includes('${')) return [];
+  const words = new Set(wordsOf(statements));
+  return [...new Set(inputs.map(({ topic }) => topic))]
+    .filter((topic) => !words.has(topic.toUpperCase()))
+    .map((topic) => `No statement names the topic "${topic}", so its input records were not read.`);
+}
+
 export async function checkCase(test: TestCase): Promise<CaseResult> {
   const { expected, expectsRefusal } = test;
   const outcome = await runCase(test);
@@ -34,6 +44,7 @@ export async function checkCase(test: TestCase): Promise<CaseResult> {
     refusalExpected: expectsRefusal,
     topics,
     problems: outcome.problems,
+    notices: strayInputs(test),
     actual: outcome.outputs.map(printRecord).join('\n'),
   };
 }

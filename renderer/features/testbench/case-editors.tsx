@@ -50,7 +50,7 @@ export function CaseEditors({ draft, check, onChange, onCapture, onAccept }: Cas
               <RecordsEditor
                 key={draft.id}
                 label="Input records"
-                example='{"topic": "orders", "key": "a", "value": {"total": 5}}'
+                example='{"topic": "a_topic", "key": "a", "value": {"total": 5}}'
                 text={draft.inputs}
                 onChange={(inputs) => onChange({ inputs })}
               />
@@ -85,7 +85,7 @@ export function CaseEditors({ draft, check, onChange, onCapture, onAccept }: Cas
               <RecordsEditor
                 key={draft.id}
                 label="Expected records"
-                example='{"topic": "RESULT", "key": "a", "value": {"TOTAL": 5}}'
+                example='{"topic": "RESULT", "key": "a", "value": {"total": 5}}'
                 text={draft.outputs}
                 onChange={(outputs) => onChange({ outputs })}
               />

@@ -29,7 +29,7 @@ export function CasePicker({ tab: { id, cases }, current, checks }: CasePickerPr
 
   return (
     <>
-      <Menu trigger={<PickerButton icon={ListChecks} label="Case" value={`${index + 1} of ${cases.length}`} />}>
+      <Menu trigger={<PickerButton icon={ListChecks} label="Cases" value={`Case ${index + 1} of ${cases.length}`} />}>
         {cases.map((draft) => (
           <MenuChoice
             key={draft.id}

@@ -23,15 +23,18 @@ export function CaseResultView({ result }: { result: CaseResult }): ReactNode {
     if (!result.passed) return <ErrorState error={result.error} />;
     return <Banner tone="good" message="Refused, as expected." hint={result.error.message} />;
   }
-  const { refusalExpected, problems, topics } = result;
+  const { refusalExpected, problems, topics, notices } = result;
   const [problem] = problems;
   return (
     <>
       {refusalExpected && <Banner tone="error" message="A refusal was expected, but the statements ran." />}
+      {notices.map((notice) => (
+        <Banner key={notice} tone="warning" message={notice} />
+      ))}
       {problem && (
         <Banner
           tone="warning"
-          message={`${counted(problems.length, 'record')} could not be decoded, or failed.`}
+          message={`${problems.length === 1 ? 'A record' : 'Some records'} ${problem.kind === 'failed' ? 'made an expression fail' : 'could not be decoded'}.`}
           hint={`${problem.position}: ${problem.cause}`}
         >
           <Button onClick={() => setShowingProblems(true)}>Show records</Button>

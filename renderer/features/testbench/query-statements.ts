@@ -1,20 +1,9 @@
-import { tokenize } from '../../../shared/ksql/lexer.ts';
 import { splitStatements } from '../../../shared/ksql/script.ts';
 import type { QueryRequest, SavedDeclaration } from '../../../shared/run.ts';
+import { wordsOf } from '../../../shared/testbench.ts';
 
 const ONLY_LOOKS = /^(SELECT|SHOW|LIST|DESCRIBE|EXPLAIN|PRINT)\b/i;
 const DECLARED_NAME = /^CREATE (?:OR REPLACE )?(?:SOURCE )?(?:STREAM|TABLE|TYPE) (?:IF NOT EXISTS )?(\S+)/;
-
-function wordsOf(text: string): string[] {
-  return tokenize(text)
-    .filter(({ kind }) => kind !== 'comment')
-    .map(({ span }) =>
-      text
-        .slice(span.start, span.end)
-        .toUpperCase()
-        .replace(/^[`"](.*)[`"]$/s, '$1'),
-    );
-}
 
 /** What Run would send, after all that it rests on: the text's earlier declarations, and saved ones that it names. */
 export function standaloneStatements(

@@ -48,6 +48,7 @@ async function findDiagnostics({ state }: EditorView): Promise<Diagnostic[]> {
 
 const EXTENSIONS = [
   lineNumbers(),
+  EditorView.lineWrapping,
   history(),
   drawSelection(),
   bracketMatching(),
