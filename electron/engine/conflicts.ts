@@ -11,6 +11,12 @@ import type { TypeConflict } from './expectations.ts';
 import { pathText } from './wording.ts';
 
 const PROPOSED_PRECISION = 38;
+const WANTED: Readonly<Record<string, string>> = {
+  STRING: 'text',
+  BOOLEAN: 'true or false',
+  ARRAY: 'an array',
+  MAP: 'an object',
+};
 
 /** What a declaration that settles a conflict must hold. */
 export interface UndeclaredSource {
@@ -50,8 +56,9 @@ function columnList(shape: Shape, expectations: readonly Expectation[]): string 
 /** The type that the query computes with, or else one that holds all that was seen. */
 function proposedType(shape: Shape, expectations: readonly Expectation[]): string {
   const used = expectations.find(({ args }) => args[0]?.shape === shape)?.type;
-  if (used) return isNumeric(used) ? numberType(shape) : used.kind;
-  if (shape.kinds === HOLDS.array) return `ARRAY<${proposedType(shape.element, expectations)}>`;
+  if (used?.kind === 'MAP') return 'MAP<STRING, STRING>';
+  if (used && used.kind !== 'ARRAY') return isNumeric(used) ? numberType(shape) : used.kind;
+  if (used || shape.kinds === HOLDS.array) return `ARRAY<${proposedType(shape.element, expectations)}>`;
   if (shape.known.length > 0) return `STRUCT<${columnList(shape, expectations)}>`;
   if (shape.kinds === HOLDS.boolean) return 'BOOLEAN';
   return shape.kinds !== 0 && (shape.kinds & ~NUMBERS) === 0 ? numberType(shape) : 'STRING';
@@ -83,7 +90,7 @@ export function conflictError(
   const { type, span, args } = expectation;
   const field = args[0]?.kind === 'field' ? args[0] : undefined;
   const number = kindOfCell(found) & NUMBERS ? 'a whole number' : 'a number';
-  const wanted = isNumeric(type) ? number : type.kind === 'STRING' ? 'text' : 'true or false';
+  const wanted = isNumeric(type) ? number : WANTED[type.kind];
   const value = excerpt(typeof found === 'string' ? JSON.stringify(found) : cellText(found));
   const message = `At ${position}, ${field ? pathText(field) : 'this expression'} is ${value}, where the query needs ${wanted}.`;
   const shape = args[0]?.shape;
@@ -94,6 +101,6 @@ export function conflictError(
     (!isNumeric(type) || (shape?.kinds ?? 0) & NUMBERS || /^[\d.-]+$/.test(cellText(found)));
   const hint = isDeclarable
     ? `Declare its type, and any record that does not fit is set aside and counted: ${declaration(source, [expectation, ...expectationsIn(expressions)])}`
-    : `Check that this is the field you mean, or convert it with CAST(… AS ${isNumeric(type) ? 'DOUBLE' : type.kind}).`;
+    : `Check that this is the field you mean, or convert it with CAST(… AS ${isNumeric(type) ? 'DOUBLE' : typeName(type).replace('JSON', 'STRING')}).`;
   return new RiffleError('TYPE_CONFLICT', message, { span, hint });
 }

@@ -78,6 +78,7 @@ export class Dataflow {
 
   review(conclusive: boolean): void {
     for (const { inputs } of this.queries) for (const input of inputs) input.review(conclusive);
+    this.runtime.missingMembers.review(this.runtime.report, conclusive);
   }
 
   private add(plan: SelectPlan, output: Output, isLookup: boolean): Query {

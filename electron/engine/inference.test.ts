@@ -153,6 +153,19 @@ it('refuses a field whose name is nearly that of another', async () => {
   });
 });
 
+it('refuses a slip inside an element too', async () => {
+  await expect(query('SELECT items[1]->skuu FROM t', ['{"items":[{"sku":1}]}'])).rejects.toMatchObject({
+    hint: 'Did you mean "sku"?',
+  });
+});
+
+it('proposes an ARRAY for a field that is not always one', async () => {
+  const [text, records] = ['SELECT ARRAY_LENGTH(tags) FROM t;', ['{"tags":[1]}', '{"tags":"x"}']];
+  const { message, hint } = await query(text, records).catch((thrown) => thrown);
+  expect(message).toContain('needs an array');
+  expect(await rowsOf(hint.slice(hint.indexOf('CREATE')) + text, records)).toEqual([[1]]);
+});
+
 it('shows values that are not JSON objects whole, bytes as hex', async () => {
   const result = await query('SELECT * FROM t', ['plain', '', { value: Buffer.from([0xff, 0]) }]);
   expect(result).toMatchObject({ names: ['ROWVAL'], rows: [['plain'], [''], ['#0xff00']], counts: { undecodable: 0 } });

@@ -7,6 +7,7 @@ import type { RunReport } from '../results/run-report.ts';
 import { bytesToCell } from '../serdes/bytes.ts';
 import { type Bindings, compile, type Evaluator } from './compile.ts';
 import type { Cursor } from './input/cursor.ts';
+import { MissingMembers } from './missing-members.ts';
 
 const KEPT_BYTES = 16 * 1024;
 
@@ -28,6 +29,7 @@ function startOf(bytes: Buffer | null): Buffer | null {
 export class Runtime {
   readonly report: RunReport;
   readonly asServer: boolean;
+  readonly missingMembers = new MissingMembers();
   readonly nodes: PlanNode[] = [];
   /** The record being consumed, or else the last one that was. */
   current: Cursor | undefined = undefined;
@@ -67,7 +69,12 @@ export class Runtime {
   }
 
   compile<Input>(expression: Typed, read: Bindings<Input>['read']): Evaluator<Input> {
-    return compile(expression, { read, onFailure: (error, failed) => this.onFailure(error, failed) });
+    const readOrWatch = (each: Typed): Evaluator<Input> | undefined =>
+      read(each) ??
+      (each.kind === 'member' && !each.shape?.kinds
+        ? this.missingMembers.watch(each, this.compile(each.args[0]!, read))
+        : undefined);
+    return compile(expression, { read: readOrWatch, onFailure: (error, failed) => this.onFailure(error, failed) });
   }
 
   addProblem(kind: RecordProblem['kind'], cause: string): void {

@@ -2,8 +2,9 @@ import { setTimeout } from 'node:timers/promises';
 import { assertNever } from '../../shared/errors.ts';
 import { MOVIES_RECORDS } from '../../shared/movies-example.ts';
 import type { ReadRange } from '../../shared/range.ts';
+import { batchOf } from '../sources/batch-of.ts';
 import { choosePartitions } from '../sources/lookup.ts';
-import { RecordBatch } from '../sources/record-batch.ts';
+import type { RecordBatch } from '../sources/record-batch.ts';
 import type { ReadRequest, TopicRead } from '../sources/source.ts';
 
 const IDLE_MS = 500;
@@ -49,19 +50,15 @@ function offsetsOf({ records }: FixedTopic, { from, to }: ReadRange, now: number
   }
 }
 
-function batchOf({ records }: FixedTopic, start: number, end: number): RecordBatch {
+function batchIn({ records }: FixedTopic, start: number, end: number): RecordBatch {
   const chosen = records
     .slice(start, end)
-    .map(({ key, value, timestamp }) => ({ key, value: JSON.stringify(value), timestamp }));
-  const batch = new RecordBatch(0, Buffer.from(chosen.map(({ key, value }) => key + value).join('')), BigInt(start));
-  let at = 0;
-  for (const [index, { key, value, timestamp }] of chosen.entries()) {
-    const [keyLength, valueLength] = [Buffer.byteLength(key), Buffer.byteLength(value)];
-    batch.add(index, timestamp, at, keyLength, at + keyLength, valueLength);
-    at += keyLength + valueLength;
-  }
-  batch.atEnd = true;
-  return batch;
+    .map(({ key, value, timestamp }) => ({
+      key: Buffer.from(key),
+      value: Buffer.from(JSON.stringify(value)),
+      timestamp,
+    }));
+  return Object.assign(batchOf(0, BigInt(start), chosen), { atEnd: true });
 }
 
 export function readFixedTopic(topic: FixedTopic, request: ReadRequest, now: number, signal: AbortSignal): TopicRead {
@@ -76,7 +73,7 @@ export function readFixedTopic(topic: FixedTopic, request: ReadRequest, now: num
       signal.throwIfAborted();
       if (delivered) return range.to.kind === 'live' ? setTimeout(IDLE_MS, [], { signal }) : undefined;
       delivered = true;
-      return [batchOf(topic, ...offsetsOf(topic, range, now))];
+      return [batchIn(topic, ...offsetsOf(topic, range, now))];
     },
     fraction: () => (delivered ? 1 : 0),
     estimatedBytes: () => 0,

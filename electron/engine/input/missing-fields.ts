@@ -1,4 +1,4 @@
-import { RiffleError } from '../../../shared/errors.ts';
+import { RiffleError, type Span } from '../../../shared/errors.ts';
 import { type FieldName, namesField, type Shape } from '../../../shared/ksql/check/shape.ts';
 import type { Field } from '../../../shared/ksql/check/typed.ts';
 import { didYouMean } from '../../../shared/suggest.ts';
@@ -9,6 +9,18 @@ import { pathText } from '../wording.ts';
 
 function pathOf({ place }: Field): readonly FieldName[] {
   return place.in === 'value' ? place.path : [];
+}
+
+/** A notice, or once that is `conclusive` and another name is nearly the same, an error. */
+export function reportMissing(
+  report: RunReport,
+  { path, span, found, hint }: { path: string; span: Span | undefined; found: boolean; hint: string | undefined },
+  conclusive: boolean,
+): void {
+  const message = `No record read has a field "${path}".`;
+  const isSlip = conclusive && !found && hint !== undefined;
+  report.setNotice(message, found || isSlip ? undefined : [message, hint].join(' ').trim());
+  if (isSlip) throw new RiffleError('UNKNOWN_COLUMN', message, { hint, span });
 }
 
 /** Watches for fields that a query names and no record has. A rare field may still come, so only the end can tell. */
@@ -42,13 +54,15 @@ export class MissingFields {
   review(report: RunReport, conclusive: boolean): void {
     this.missing = this.missing.filter((field) => {
       const { found, hint } = this.lookUp(field);
-      const message = `No record read has a field "${pathText(field)}".`;
-      const isSlip = conclusive && hint !== undefined && field.type.kind === 'JSON';
-      const isQuiet = found || isSlip || (this.suspect !== undefined && hint === undefined);
-      report.setNotice(message, isQuiet ? undefined : [message, hint].join(' ').trim());
+      // While no row is made, the other fields have not been looked for in earnest.
+      const isQuiet = found || (this.suspect !== undefined && hint === undefined);
       // A time field that the picker chose has no place in the text.
       const span = field.span.end > field.span.start ? field.span : undefined;
-      if (isSlip) throw new RiffleError('UNKNOWN_COLUMN', message, { hint, span });
+      reportMissing(
+        report,
+        { path: pathText(field), span, found: isQuiet, hint },
+        conclusive && field.type.kind === 'JSON',
+      );
       return !found;
     });
   }
