@@ -216,6 +216,7 @@ export async function runQuery(request: QueryRequest, context: RunContext): Prom
   try {
     await new ScriptRun(request, context).run();
   } catch (error) {
-    if (!context.signal.aborted) throw error;
+    // Stopping is no failure, but the last write that follows it can be.
+    if (!context.signal.aborted || error instanceof RiffleError) throw error;
   }
 }
