@@ -36,9 +36,10 @@ export class TestTab {
     return this.page.keyboard.press('ControlOrMeta+Enter');
   }
 
-  async capture(topic: string, count: number): Promise<void> {
+  async capture(topic: string, count: number, connection = 'Sandbox'): Promise<void> {
     await this.page.getByRole('button', { name: 'Capture…' }).click();
     const dialog = this.page.getByRole('dialog', { name: 'Capture input records' });
+    await dialog.getByLabel('Connection').selectOption({ label: connection });
     await dialog.getByLabel('Topic').fill(topic);
     await dialog.getByLabel('Newest records').fill(String(count));
     await dialog.getByRole('button', { name: 'Capture' }).click();

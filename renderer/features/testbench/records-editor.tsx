@@ -14,6 +14,7 @@ import {
   ViewPlugin,
 } from '@codemirror/view';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { toDiagnostics } from '../editor/diagnostics.ts';
 
 interface RecordsEditorProps {
   readonly label: string;
@@ -41,9 +42,7 @@ const highlighting = ViewPlugin.define(
 
 async function findDiagnostics({ state }: EditorView): Promise<Diagnostic[]> {
   const reply = await window.riffle.call('test.checkRecords', { text: state.doc.toString() });
-  return (reply.ok ? reply.value : []).flatMap(({ span, message, hint = '' }): Diagnostic[] =>
-    span ? [{ from: span.start, to: span.end, severity: 'error', message: `${message} ${hint}`.trim() }] : [],
-  );
+  return reply.ok ? toDiagnostics(reply.value) : [];
 }
 
 const EXTENSIONS = [
