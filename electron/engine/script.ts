@@ -14,7 +14,7 @@ import { loadTimePatterns } from './functions/time-patterns.ts';
 export type ScriptText = Pick<QueryRequest, 'text' | 'span' | 'declarations'>;
 
 /** Statements of these kinds hold for those that follow, also when only a later one is run. */
-const LASTING_WORDS = ['CREATE', 'DROP', 'DEFINE', 'UNDEFINE', 'INSERT'];
+const LASTING_WORDS = ['CREATE', 'ALTER', 'DROP', 'DEFINE', 'UNDEFINE', 'INSERT'];
 
 export async function prepareScript({ text, declarations = [] }: ScriptText): Promise<void> {
   const all = [text, ...declarations].join('\n');
@@ -94,9 +94,19 @@ export class Script {
     return JSON.stringify(now) === this.savedText ? undefined : now;
   }
 
+  /** An earlier run may have left the workspace with what these do already done. */
   applyEarlier(): void {
-    for (const statement of this.earlier)
-      this.declare(statement.kind === 'drop' ? { ...statement, ifExists: true } : statement);
+    for (const statement of this.earlier) {
+      if (statement.kind === 'alter') {
+        const present = this.catalog.source(statement.name).values.map(({ name }) => name);
+        this.declare({
+          ...statement,
+          added: statement.added.filter(({ name }) => !present.includes(canonicalName(name))),
+        });
+      } else {
+        this.declare(statement.kind === 'drop' ? { ...statement, ifExists: true } : statement);
+      }
+    }
   }
 
   /** Puts the statement into force, if it is one that lasts. An INSERT into a real topic does not: it writes. */

@@ -1,13 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RiffleError, type Span } from '../../shared/errors.ts';
-import type { Identifier, Statement } from '../../shared/ksql/ast.ts';
+import type { Statement } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
-import type { SourceDefinition } from '../../shared/ksql/check/definitions.ts';
-import { HOLDS, Shape } from '../../shared/ksql/check/shape.ts';
+import { Shape } from '../../shared/ksql/check/shape.ts';
 import { parseStatement } from '../../shared/ksql/parser.ts';
 import { type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
 import type { SavedDeclaration } from '../../shared/run.ts';
-import { isInferred } from '../../shared/types.ts';
 import { FUNCTIONS } from '../engine/functions/catalog.ts';
 import { prepareScript, Script } from '../engine/script.ts';
 import { shapeFrom } from './outline.ts';
@@ -68,18 +66,6 @@ export class Analysis {
   /** Those whose records the checker has asked about. */
   get topicsUsed(): string[] {
     return [...this.shapes.keys()];
-  }
-
-  /** No sample can show the numbers that a query computes from undeclared fields, so their types stand in for one. */
-  source(name: Identifier): SourceDefinition {
-    const definition = this.catalog.source(name);
-    const declaration = this.catalog.declarationOf(name);
-    const computed = declaration?.kind === 'createAs' ? this.catalog.query(declaration).plan.columns : [];
-    for (const { name: column, shape } of [...definition.keys, ...definition.values]) {
-      const type = computed.find((each) => each.name === column)?.expression.type;
-      if (shape && type && isInferred(type)) shape.kinds ||= type.kind === 'BIGINT' ? HOLDS.whole : HOLDS.fraction;
-    }
-    return definition;
   }
 
   parse(text: string, span?: Span): Statement {

@@ -17,7 +17,7 @@ export function explanationAt(cursor: Cursor, analysis: Analysis): Explanation |
   const { span } = current;
   if (leadsToSource(before)) {
     const relation = relationAt(cursor, before.length, analysis);
-    return explainSource(relation && unlessRefused(() => analysis.source(relation.name)), current);
+    return explainSource(relation && unlessRefused(() => analysis.catalog.source(relation.name)), current);
   }
   const next = words[before.length + 1]?.image;
   if (next === '(') {

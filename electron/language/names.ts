@@ -77,7 +77,7 @@ export function scopeAt(cursor: Cursor, analysis: Analysis): Scope {
   );
   const sources = words.flatMap((_, index) => {
     const relation = index > first && leadsToSource(words, index) ? relationAt(cursor, index, analysis) : undefined;
-    const definition = relation && unlessRefused(() => analysis.source(relation.name));
+    const definition = relation && unlessRefused(() => analysis.catalog.source(relation.name));
     return relation && definition ? [[relation, definition] as const] : [];
   });
   const scope = new Scope(sources, analysis.catalog);

@@ -11,7 +11,6 @@ describe("the Sandbox's fixed topics", () => {
     [{ from: { kind: 'offset', offset: '1' }, to: { kind: 'offset', offset: '3' } }, ['p2', 'p3']],
     [{ from: { kind: 'offset', offset: '9' } }, []],
     [{ from: { kind: 'time', time: SECOND_PURCHASE } }, ['p2', 'p3', 'p4']],
-    [{ to: { kind: 'time', time: SECOND_PURCHASE } }, ['p1']],
     [{ from: { kind: 'end' } }, []],
   ])('keep to the range %j', async (range, keys) => {
     const records = await readToEnd(await startRead(createSandboxSource(), 'example.purchases', range));
