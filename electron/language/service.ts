@@ -67,7 +67,7 @@ function exactly(text: string): Identifier {
 }
 
 export async function declaredColumns(name: string, context: Context): Promise<CallOutput<'declaration.columns'>> {
-  const definition = (await Analysis.after('', [], context)).source(exactly(name));
+  const definition = (await Analysis.after('', [], context)).catalog.source(exactly(name));
   return { columns: columnsOf(definition), open: definition.open !== undefined };
 }
 

@@ -5,7 +5,7 @@ import { printName, printString, printType } from './print/names.ts';
 import { joinPresent, printSelect } from './print/queries.ts';
 import { quoteIdentifier } from './quoting.ts';
 
-export { printExpression, printType, quoteIdentifier };
+export { printExpression, quoteIdentifier };
 
 /** The query that opening a topic runs. */
 export function selectAllFrom(topic: string): string {
