@@ -2,6 +2,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +15,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * Fills topics with the same shop orders every time, through Kafka's own producer, and prints each one's mean value
- * size. Arguments: BROKER flat|nested CODEC PARTITIONS TOPIC=RECORDS...
+ * Fills topics with the same shop records every time, through Kafka's own producer, and prints each one's mean value
+ * size. A topic's name, up to any underscore, says what it holds.
+ * Arguments: BROKER flat|nested CODEC PARTITIONS TOPIC=RECORDS...
  */
 public class LoadOrders {
     static final long START = Instant.parse("2025-03-03T09:00:00Z").toEpochMilli();
@@ -35,6 +37,9 @@ public class LoadOrders {
         "null", "null", "\"Ring twice\\nLeave at door\"", "\"The 27\\\" one\"", "\"Cadeau \ud83c\udf81\"", "\"c\\/o front desk\""
     };
 
+    /** A prime larger than any topic, so that multiplying by it shuffles the numbers below the topic's size. */
+    static final long SHUFFLE = 2_654_435_761L;
+
     final Random random = new Random(1);
 
     public static void main(String[] args) throws Exception {
@@ -45,34 +50,71 @@ public class LoadOrders {
             // A new topic may refuse the first batch; with one request in flight, its retry keeps its place.
             "max.in.flight.requests.per.connection", 1);
 
-        for (String argument : List.of(args).subList(4, args.length)) {
-            String topic = argument.split("=")[0];
-            long records = Long.parseLong(argument.split("=")[1]);
-            try (var admin = Admin.create(Map.of("bootstrap.servers", args[0]))) {
-                admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
-            }
-            System.out.println(new LoadOrders().load(settings, topic, records, nested) / records);
+        List<String[]> topics = Arrays.stream(args).skip(4).map(argument -> argument.split("=")).toList();
+        try (var admin = Admin.create(Map.of("bootstrap.servers", args[0]))) {
+            admin.createTopics(topics.stream().map(topic -> new NewTopic(topic[0], partitions, (short) 1)).toList()).all().get();
+        }
+        for (String[] topic : topics) {
+            long records = Long.parseLong(topic[1]);
+            System.out.println(new LoadOrders().load(settings, topic[0], records, nested) / records);
         }
     }
 
     long load(Map<String, Object> settings, String topic, long records, boolean nested) throws Exception {
         var failure = new AtomicReference<Exception>();
         long[] valueBytes = {0};
+        String kind = topic.split("_")[0];
         try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
             for (long index = 0; index < records && failure.get() == null; index++) {
-                long timestamp = START + index;
-                String customer = "c-" + (100_000 + random.nextInt(900_000));
-                String common = "\"orderId\":" + (70_000_000 + index)
-                    + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(timestamp - random.nextInt(MAX_LAG_MS))) + "\"";
-                String value = nested ? nestedOrder(common, customer) : flatOrder(common, customer);
-                producer.send(new ProducerRecord<>(topic, null, timestamp, customer, value), (sent, error) -> {
+                Entry entry = switch (kind) {
+                    case "purchases" -> purchase(index, records);
+                    case "payments" -> payment(index, records);
+                    case "customers" -> customer(records);
+                    case "items" -> new Entry(purchaseId(index, records / 2), "{" + item() + "}");
+                    default -> order(index, nested);
+                };
+                producer.send(new ProducerRecord<>(topic, null, START + index, entry.key, entry.value), (sent, error) -> {
                     if (error != null) failure.set(error);
-                    else valueBytes[0] += sent.serializedValueSize();
+                    else valueBytes[0] += Math.max(0, sent.serializedValueSize());
                 });
             }
         }
         if (failure.get() != null) throw failure.get();
         return valueBytes[0];
+    }
+
+    record Entry(String key, String value) {}
+
+    Entry order(long index, boolean nested) {
+        String customer = "c-" + (100_000 + random.nextInt(900_000));
+        String common = "\"orderId\":" + (70_000_000 + index)
+            + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(START + index - random.nextInt(MAX_LAG_MS))) + "\"";
+        return new Entry(customer, nested ? nestedOrder(common, customer) : flatOrder(common, customer));
+    }
+
+    /** A visitor is active for four seconds, and makes about ten purchases. */
+    Entry purchase(long index, long records) {
+        return new Entry(purchaseId(index, records), "{\"customer\":\"" + customerId(records) + "\",\"visitor\":\"v-"
+            + (index / 10 + random.nextInt(400)) + "\",\"cents\":" + (1 + random.nextInt(50_000)) + "}");
+    }
+
+    /** For a purchase of the last two seconds. Some purchases get several, and some none. */
+    Entry payment(long index, long records) {
+        String purchase = purchaseId(index - random.nextInt((int) Math.min(index + 1, 2000)), records);
+        return new Entry(purchase, random.nextInt(50) == 0 ? null : "{\"channel\":\"" + pick(CHANNELS) + "\"}");
+    }
+
+    Entry customer(long records) {
+        return new Entry(customerId(records), random.nextInt(50) == 0 ? null : "{\"region\":\"" + pick(REGIONS) + "\"}");
+    }
+
+    /** Each of `count` ids in turn, in no order. */
+    String purchaseId(long index, long count) {
+        return "p-" + (10_000_000 + index * SHUFFLE % count);
+    }
+
+    String customerId(long records) {
+        return "c-" + (10_000_000 + random.nextInt((int) (records + 3) / 4));
     }
 
     String flatOrder(String common, String customer) {

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { outputFolder } from '../scripts/build/freshness.mjs';
 import { ROOT } from '../scripts/root.mjs';
 import type { Topic } from './dataset.ts';
+import type { BatchJob } from './programs/duckdb-batch.ts';
 import type { AggregateJob } from './programs/kafkajs-aggregate.ts';
 
 type Command = readonly string[];
@@ -17,8 +19,9 @@ export interface Contender {
 /** With its defaults, kcat stalls whenever its queue fills, and waits half a second to learn of the end. */
 const KCAT_TUNING = ['fetch.wait.max.ms=5', 'queued.min.messages=10000000', 'queued.max.messages.kbytes=2097151'];
 
-export function riffle(topic: Topic, sql: string): Contender {
-  const command = [process.execPath, join(ROOT, 'bin/riffle.mjs'), 'query', '--kafka', topic.broker, sql];
+export function riffle({ broker }: Pick<Topic, 'broker'>, sql: string): Contender {
+  const node = [process.execPath, '--import', pathToFileURL(join(ROOT, 'bench/peak-memory.mjs')).href];
+  const command = [...node, join(ROOT, 'bin/riffle.mjs'), 'query', '--kafka', broker, sql];
   return { name: 'Riffle', pipeline: [command] };
 }
 
@@ -32,11 +35,7 @@ export function kafkajs(topic: Topic, timeField?: string): Contender {
 }
 
 export function kcat(topic: Topic, ...filters: Command[]): Contender {
-  const tuning = KCAT_TUNING.flatMap((setting) => ['-X', setting]);
-  const pipeline = [
-    ['kcat', '-C', '-b', topic.broker, '-t', topic.name, '-o', 'beginning', '-e', '-q', ...tuning],
-    ...filters,
-  ];
+  const pipeline = [kcatCommand(topic.broker, topic.name), ...filters];
   return { name: pipeline.map(([command]) => command).join(' | '), pipeline };
 }
 
@@ -44,9 +43,22 @@ export function kcatJq(topic: Topic, condition: string): Contender {
   return { ...kcat(topic, ['jq', '-c', `select(${condition})`]), slow: true };
 }
 
-export function shellLine({ pipeline }: Contender): string {
+export function kcatDuckDb(broker: string, job: BatchJob): Contender {
+  const reads = Object.values(job.topics).map((topic) =>
+    shellLine({ pipeline: [[...kcatCommand(broker, topic), '-f', '%t\\t%k\\t%T\\t%s\\n']] }),
+  );
+  const pipeline = [['sh', '-c', reads.join(' && ')], program('duckdb-batch', JSON.stringify(job))];
+  return { name: 'kcat | DuckDB', pipeline, slow: true };
+}
+
+export function shellLine({ pipeline }: Pick<Contender, 'pipeline'>): string {
   const quote = (word: string): string => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   return pipeline.map((command) => command.map(quote).join(' ')).join(' | ');
+}
+
+function kcatCommand(broker: string, topic: string): Command {
+  const tuning = KCAT_TUNING.flatMap((setting) => ['-X', setting]);
+  return ['kcat', '-C', '-b', broker, '-t', topic, '-o', 'beginning', '-e', '-q', ...tuning];
 }
 
 function program(name: string, ...args: string[]): Command {

@@ -6,6 +6,8 @@ import { kafkaJavaArgs } from '../scripts/kafka/jars.ts';
 
 export const PARTITIONS = 4;
 const SMALL_RECORDS = 1000;
+const TINY_PURCHASES = 10;
+const ORDERS_PER_PURCHASE = 5;
 
 /** The kinds of record that LoadOrders.java writes, with the paths of the fields that differ between them. */
 export const SHAPES = {
@@ -21,9 +23,25 @@ export interface Topic {
   readonly shape: (typeof SHAPES)[ShapeName];
 }
 
+/** The topics for joins, sessions and many groups, with their records for each purchase. */
+const SHOP_TOPICS = { purchases: 1, payments: 1, customers: 1, items: 2 } as const;
+export type ShopTopic = keyof typeof SHOP_TOPICS;
+
+/** One set of those topics. */
+export interface Shop {
+  readonly broker: string;
+  readonly size: 'tiny' | 'tenth' | 'full';
+  readonly purchases: number;
+}
+
+export function shopTopic({ size, purchases }: Shop, kind: ShopTopic): Pick<Topic, 'name' | 'records'> {
+  return { name: `${kind}_${size}`, records: purchases * SHOP_TOPICS[kind] };
+}
+
 export interface Dataset {
   readonly large: Topic;
   readonly small: Topic;
+  readonly shops: Record<Shop['size'], Shop>;
   readonly meanValueBytes: number;
 }
 
@@ -31,7 +49,15 @@ export async function loadDataset(broker: string, shapeName: ShapeName, records:
   const shape = SHAPES[shapeName];
   const large = { broker, name: 'orders', records, shape };
   const small = { broker, name: 'orders_small', records: SMALL_RECORDS, shape };
-  const topics = [large, small].map((topic) => `${topic.name}=${topic.records}`);
+  const tenth = Math.ceil(records / ORDERS_PER_PURCHASE / 10);
+  const shops = {
+    tiny: { broker, size: 'tiny', purchases: TINY_PURCHASES },
+    tenth: { broker, size: 'tenth', purchases: tenth },
+    full: { broker, size: 'full', purchases: 10 * tenth },
+  } as const;
+  const kinds = Object.keys(SHOP_TOPICS) as ShopTopic[];
+  const shopTopics = Object.values(shops).flatMap((shop) => kinds.map((kind) => shopTopic(shop, kind)));
+  const topics = [large, small, ...shopTopics].map((topic) => `${topic.name}=${topic.records}`);
 
   const program = [...(await kafkaJavaArgs()), join(import.meta.dirname, 'LoadOrders.java')];
   const loader = spawn('java', [...program, broker, shapeName, shape.codec, String(PARTITIONS), ...topics], {
@@ -40,5 +66,5 @@ export async function loadDataset(broker: string, shapeName: ShapeName, records:
   process.once('exit', () => loader.kill());
   const [status, sizes] = await Promise.all([exitStatus(loader), text(loader.stdout)]);
   if (status !== 0) throw new SetupError('The records could not be loaded.');
-  return { large, small, meanValueBytes: Number.parseInt(sizes, 10) };
+  return { large, small, shops, meanValueBytes: Number.parseInt(sizes, 10) };
 }

@@ -5,23 +5,28 @@ import { exitOnStopRequest, runScript, say } from '../scripts/commands.ts';
 import { requireCommand } from '../scripts/debian.ts';
 import { startBroker } from '../scripts/kafka/broker.ts';
 import { wholeNumber } from '../scripts/options.ts';
-import { shellLine } from './contenders.ts';
-import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName } from './dataset.ts';
+import { type Contender, shellLine } from './contenders.ts';
+import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { measure, runOnce } from './measure.ts';
-import { disagreements, formatResults, type Result } from './report.ts';
+import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scenarios.ts';
+import { disagreements, formatResults, formatScaling, type Result, type Scaling } from './report.ts';
 import { SCENARIOS } from './scenarios.ts';
+
+const NAMES = [...SCENARIOS, ...OPERATOR_SCENARIOS].map(({ name }) => name);
 
 const options = new Command('npm run bench --')
   .description('Times Riffle and its peers on a real Kafka broker, and checks that their answers agree.')
   .option('--records <N>', 'records to load', wholeNumber(1000, 1e9), 5_000_000)
   .option('--rounds <N>', 'times to run each command', wholeNumber(1, 100), 3)
   .addOption(new Option('--shape <NAME>', 'the kind of record').choices(Object.keys(SHAPES)).default('flat'))
-  .addOption(new Option('--only <NAME...>', 'the scenarios to run').choices(SCENARIOS.map(({ name }) => name)))
+  .addOption(new Option('--only <NAME...>', 'the scenarios to run').choices(NAMES))
   .option('--hold', 'time nothing: print the commands and keep the loaded broker up, for profiling')
   .parse()
   .opts<{ records: number; rounds: number; shape: ShapeName; only?: string[]; hold?: true }>();
 
-const scenarios = SCENARIOS.filter(({ name }) => options.only?.includes(name) ?? true);
+const isChosen = ({ name }: { name: string }): boolean => options.only?.includes(name) ?? true;
+const scenarios = SCENARIOS.filter(isChosen);
+const operatorScenarios = OPERATOR_SCENARIOS.filter(isChosen);
 const recordCount = options.records.toLocaleString('en');
 
 await runScript(async () => {
@@ -33,7 +38,7 @@ await runScript(async () => {
   const broker = await startBroker();
   try {
     const dataset = await loadDataset(broker.address, options.shape, options.records);
-    if (!options.hold) return report(dataset, await runScenarios(dataset));
+    if (!options.hold) return report(dataset, await runScenarios(dataset), await runScalings(dataset));
     printCommands(dataset);
     say(await broker.ended);
     return 1;
@@ -54,21 +59,49 @@ async function runScenarios(dataset: Dataset): Promise<Result[]> {
   return results;
 }
 
-function report({ large, meanValueBytes }: Dataset, results: readonly Result[]): number {
-  const differences = disagreements(results);
+async function runScalings({ shops }: Dataset): Promise<Scaling[]> {
+  const scalings: Scaling[] = [];
+  for (const scenario of operatorScenarios) {
+    const run = async (shop: Shop): Promise<Result> => {
+      const name = shop.size === 'full' ? scenario.name : `${scenario.name}, ${shop.size}`;
+      say(name);
+      const measurements = await measure(shopContenders(scenario, shop), options.rounds);
+      return { scenario: name, records: shopRecords(scenario, shop), measurements };
+    };
+    for (const contender of shopContenders(scenario, shops.tiny)) await runOnce(contender);
+    scalings.push({ tiny: await run(shops.tiny), tenth: await run(shops.tenth), full: await run(shops.full) });
+  }
+  return scalings;
+}
+
+function report(
+  { large, shops, meanValueBytes }: Dataset,
+  results: readonly Result[],
+  scalings: readonly Scaling[],
+): number {
+  const differences = disagreements([...results, ...scalings.flatMap(({ tiny, tenth, full }) => [tiny, tenth, full])]);
+  const tables = [formatResults([...results, ...scalings.map(({ full }) => full)])];
+  if (scalings.length > 0) {
+    const purchases = shops.full.purchases.toLocaleString('en');
+    tables.push(
+      `Riffle's time and peak memory on ${purchases} purchases, and on a tenth of them:`,
+      formatScaling(scalings),
+    );
+  }
   console.log(`
 ${recordCount} ${options.shape} records of ${meanValueBytes} bytes in ${PARTITIONS} partitions, compression ${large.shape.codec}.
 ${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.
 
-${formatResults(results)}
+${tables.join('\n\n')}
 
 ${differences.join('\n') || 'All answers agree.'}`);
   return differences.length === 0 ? 0 : 1;
 }
 
 function printCommands(dataset: Dataset): void {
-  for (const { name, topic, contenders } of scenarios) {
-    console.log(`# ${name}\n${contenders(dataset[topic]).map(shellLine).join('\n')}\n`);
-  }
+  const print = (name: string, contenders: readonly Contender[]): void =>
+    console.log(`# ${name}\n${contenders.map(shellLine).join('\n')}\n`);
+  for (const { name, topic, contenders } of scenarios) print(name, contenders(dataset[topic]));
+  for (const scenario of operatorScenarios) print(scenario.name, shopContenders(scenario, dataset.shops.full));
   say(`Kafka is ready on ${dataset.large.broker}. Ctrl+C stops it.`);
 }

@@ -14,6 +14,8 @@ export interface Measurement {
   /** One for each round. */
   readonly seconds: number[];
   answer: string;
+  /** The most of any round. 0 for a command that does not tell it. */
+  peakMiB: number;
 }
 
 const OUTPUT = join(temporaryFolder('bench'), 'output');
@@ -21,7 +23,7 @@ const OUTPUT = join(temporaryFolder('bench'), 'output');
 /** The contenders take turns, each round in the opposite order, so that a machine's drift favours none. */
 export async function measure(contenders: readonly Contender[], rounds: number): Promise<Measurement[]> {
   const entries = contenders.map((contender) => {
-    const measurement: Measurement = { name: contender.name, seconds: [], answer: '' };
+    const measurement: Measurement = { name: contender.name, seconds: [], answer: '', peakMiB: 0 };
     return { contender, measurement, bytes: 0 };
   });
 
@@ -29,8 +31,9 @@ export async function measure(contenders: readonly Contender[], rounds: number):
     for (const entry of round % 2 === 0 ? entries : entries.toReversed()) {
       const { contender, measurement } = entry;
       if (contender.slow && round > 0) continue;
-      const { seconds, bytes } = await runOnce(contender);
+      const { seconds, bytes, peakMiB } = await runOnce(contender);
       measurement.seconds.push(seconds);
+      measurement.peakMiB = Math.max(measurement.peakMiB, peakMiB);
       say(`  ${contender.name}: ${seconds.toFixed(2)} s`);
 
       // A digest can take far longer than the run, so later rounds are held only to the first one's size.
@@ -46,13 +49,18 @@ export async function measure(contenders: readonly Contender[], rounds: number):
 }
 
 /** Times the whole pipeline, from launch to exit. It writes to a file, so that no reader competes with it. */
-export async function runOnce(contender: Contender): Promise<{ seconds: number; bytes: number }> {
+export async function runOnce(contender: Contender): Promise<{ seconds: number; bytes: number; peakMiB: number }> {
   await rm(OUTPUT, { force: true });
   const output = await open(OUTPUT, 'w');
   const line = shellLine(contender);
+  // A lone command would replace the shell, and on Linux inherit this process's size as its peak memory.
+  const script = `${line}; exit`;
   const started = performance.now();
   // In a process group of its own, so that the whole pipeline can be ended.
-  const shell = spawn('bash', ['-o', 'pipefail', '-c', line], { stdio: ['ignore', output.fd, 'pipe'], detached: true });
+  const shell = spawn('bash', ['-o', 'pipefail', '-c', script], {
+    stdio: ['ignore', output.fd, 'pipe'],
+    detached: true,
+  });
   const endPipeline = (): void => {
     if (shell.pid) process.kill(-shell.pid);
   };
@@ -64,5 +72,6 @@ export async function runOnce(contender: Contender): Promise<{ seconds: number; 
   const { size } = await output.stat();
   await output.close();
   if (status !== 0) throw new SetupError(`${contender.name} failed with status ${status}:\n  ${line}\n${errors}`);
-  return { seconds, bytes: size };
+  const [, peakKiB = 0] = /^Peak memory: (\d+) KiB$/m.exec(errors ?? '') ?? [];
+  return { seconds, bytes: size, peakMiB: Number(peakKiB) / 1024 };
 }

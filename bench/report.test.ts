@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { disagreements, formatResults } from './report.ts';
+import { disagreements, formatResults, formatScaling } from './report.ts';
 
 const result = (peerAnswer) => ({
   scenario: 'filter',
@@ -18,6 +18,12 @@ it('compares medians', () => {
     '| filter | Riffle | 2.00 | 1.00–10.00 | 2.00 | |',
     '| | peer | 8.00 | 7.00–9.00 | 0.50 | 4.00x |',
   ]);
+});
+
+it('gives growth with and without start-up', () => {
+  const run = (seconds, peakMiB) => ({ scenario: 'join', measurements: [{ seconds: [seconds], peakMiB }] });
+  const table = formatScaling([{ tiny: run(0.5, 80), tenth: run(1, 100.2), full: run(6, 400) }]);
+  expect(table.split('\n')[2].replace(/ +/g, ' ')).toBe('| join | 0.50 | 1.00 | 6.00 | 6.0x | 11.0x | 100 | 400 |');
 });
 
 it('names only the scenarios whose answers differ', () => {

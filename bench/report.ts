@@ -7,9 +7,25 @@ export interface Result {
   readonly measurements: readonly Measurement[];
 }
 
+/** One scenario at three sizes. */
+export interface Scaling {
+  readonly tiny: Result;
+  readonly tenth: Result;
+  readonly full: Result;
+}
+
+const SCALING_HEADER = [
+  'Scenario',
+  'Start-up s',
+  'Tenth s',
+  'Full s',
+  'Growth',
+  'Less start-up',
+  'Tenth MiB',
+  'Full MiB',
+];
 const HEADER = ['Scenario', 'Command', 'Median s', 'Range s', 'M records/s', "Riffle's speed"];
 
-/** A Markdown table, lined up for a terminal. */
 export function formatResults(results: readonly Result[]): string {
   const rows = results.flatMap(({ scenario, records, measurements }) => {
     const riffle = median(measurements[0]?.seconds ?? []);
@@ -22,9 +38,30 @@ export function formatResults(results: readonly Result[]): string {
       index === 0 ? '' : `${(median(seconds) / riffle).toFixed(2)}x`,
     ]);
   });
-  const widths = HEADER.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
+  return table(HEADER, rows);
+}
+
+/** How Riffle's time and peak memory grow with ten times the records. */
+export function formatScaling(scalings: readonly Scaling[]): string {
+  const seconds = ({ measurements }: Result): number => median(measurements[0]?.seconds ?? []);
+  const rows = scalings.map(({ tiny, tenth, full }) => {
+    const [startUp, short, long] = [seconds(tiny), seconds(tenth), seconds(full)];
+    return [
+      full.scenario,
+      ...[startUp, short, long].map((each) => each.toFixed(2)),
+      `${(long / short).toFixed(1)}x`,
+      short > startUp ? `${((long - startUp) / (short - startUp)).toFixed(1)}x` : 'too short',
+      ...[tenth, full].map(({ measurements }) => measurements[0]?.peakMiB.toFixed(0) ?? ''),
+    ];
+  });
+  return table(SCALING_HEADER, rows);
+}
+
+/** In Markdown, lined up for a terminal. */
+function table(header: string[], rows: readonly string[][]): string {
+  const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
   const line = (cells: string[]): string => `| ${widths.map((width, at) => cells[at]?.padEnd(width)).join(' | ')} |`;
-  return [HEADER, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
+  return [header, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
 }
 
 /** A description of each scenario whose contenders gave different answers. */
