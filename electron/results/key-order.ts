@@ -19,21 +19,27 @@ function compareNumbers(a: number | NumberCell, b: number | NumberCell): number 
   return compareDoubles(Number(left), Number(right)) || (left === right ? 0 : new Decimal(left).cmp(right));
 }
 
+/** A surrogate is part of a code point above those of all other units. */
+function unitRank(unit: number): number {
+  return unit >= 0xd800 && unit < 0xe000 ? unit + 0x10000 : unit;
+}
+
 /** By code point, which is the order of UTF-8 bytes and the same in every locale. `<` would compare UTF-16 units. */
 function compareText(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);
   for (let index = 0; index < shared; index++) {
-    const difference = (a.codePointAt(index) as number) - (b.codePointAt(index) as number);
-    if (difference !== 0) return difference;
+    const left = a.charCodeAt(index);
+    const right = b.charCodeAt(index);
+    if (left !== right) return unitRank(left) - unitRank(right);
   }
   return a.length - b.length;
 }
 
 /** Missing, null, booleans, numbers by exact value with NaN last, text, JSON, bytes. */
 export function compareCells(a: Cell, b: Cell): number {
+  if (typeof a === 'string' && typeof b === 'string') return compareText(a, b);
   if (a === b) return 0;
   if (typeof a === 'number' && typeof b === 'number') return compareDoubles(a, b);
-  if (typeof a === 'string' && typeof b === 'string') return compareText(a, b);
   const rank = kindRank(a);
   if (rank !== kindRank(b)) return rank - kindRank(b);
   if (rank === KIND_RANKS.number) return compareNumbers(a as number | NumberCell, b as number | NumberCell);

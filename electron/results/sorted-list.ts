@@ -12,6 +12,12 @@ export function countLeading<Item>(items: readonly Item[], comesFirst: (item: It
   return low;
 }
 
+function inChunks<Item>(items: Item[]): Item[][] {
+  if (items.length <= MAX_CHUNK) return [items];
+  const size = MAX_CHUNK / 2;
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
 /** Distinct items in order, reached by position. They lie in chunks, so an insert moves a thousand at most. */
 export class SortedList<Item> {
   private readonly compare: (a: Item, b: Item) => number;
@@ -23,9 +29,21 @@ export class SortedList<Item> {
   }
 
   insert(item: Item): void {
-    const { chunk, chunkIndex, index } = this.locate((other) => this.compare(other, item) < 0);
-    chunk.splice(index, 0, item);
-    if (chunk.length > MAX_CHUNK) this.chunks.splice(chunkIndex + 1, 0, chunk.splice(MAX_CHUNK / 2));
+    this.insertAll([item]);
+  }
+
+  /** Each chunk is merged once with all the items that fall in it. */
+  insertAll(items: readonly Item[]): void {
+    const { chunks, compare } = this;
+    const sorted = items.toSorted(compare);
+    for (let end = sorted.length; end > 0; ) {
+      const greatest = sorted[end - 1] as Item;
+      const { chunk, chunkIndex } = this.locate((other) => compare(other, greatest) < 0);
+      const floor = chunks[chunkIndex - 1]?.at(-1);
+      const start = floor === undefined ? 0 : countLeading(sorted, (item) => compare(item, floor) < 0);
+      chunks.splice(chunkIndex, 1, ...inChunks(this.merge(chunk, sorted.slice(start, end))));
+      end = start;
+    }
   }
 
   /** `item` must be in the list. */
@@ -56,6 +74,18 @@ export class SortedList<Item> {
       chunkStart += chunk.length;
     }
     return items;
+  }
+
+  /** Searches, as a few new items may fall among many. */
+  private merge(chunk: readonly Item[], added: readonly Item[]): Item[] {
+    const merged: Item[] = [];
+    let taken = 0;
+    for (const item of added) {
+      const before = countLeading(chunk, (other) => this.compare(other, item) < 0);
+      while (taken < before) merged.push(chunk[taken++] as Item);
+      merged.push(item);
+    }
+    return merged.concat(chunk.slice(taken));
   }
 
   private locate(comesFirst: (item: Item) => boolean): { chunk: Item[]; chunkIndex: number; index: number } {

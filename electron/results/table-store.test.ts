@@ -11,6 +11,8 @@ const run = fc.record({
   length: fc.nat(2500),
   step: fc.constantFrom(1, -1, 7),
   value: fc.option(fc.nat(), { freq: 2 }),
+  // Reading puts the new rows in order, so later ones are merged with them.
+  isRead: fc.boolean(),
 });
 
 it('agrees with a sorted map', () => {
@@ -18,10 +20,11 @@ it('agrees with a sorted map', () => {
     fc.property(fc.array(run), fc.option(fc.nat(3000), { nil: undefined }), fc.nat(3000), (runs, limit, start) => {
       const store = new TableStore(limit);
       const model = new Map();
-      for (const { from, length, step, value } of runs) {
+      for (const { from, length, step, value, isRead } of runs) {
         const ids = Array.from({ length }, (_, index) => Math.abs(from + index * step));
         store.apply(ids.map((id) => ({ id, key: keyOf(id), cells: value === null ? null : [value] })));
         for (const id of ids) value === null ? model.delete(id) : model.set(id, value);
+        if (isRead) store.rows(0, 1);
       }
       const expected = [...model]
         .sort(([a], [b]) => a - b)

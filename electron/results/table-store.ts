@@ -5,18 +5,29 @@ import { compareCells, compareKeys } from './key-order.ts';
 import type { TableChange } from './sink.ts';
 import { SortedList } from './sorted-list.ts';
 
+/** Enough to sort efficiently, and few enough that doing so holds nothing up for long. */
+const MOST_UNPLACED = 100_000;
+
 interface Entry {
   readonly key: readonly Cell[];
+  /** The key's first cell. It settles most comparisons, and is nearer to hand here. */
+  readonly first: Cell;
   cells: readonly Cell[];
+  state: 'unplaced' | 'placed' | 'deleted';
   /** Orders rows whose keys differ only in spelling, such as 1.1 and 1.10. */
   readonly arrival: number;
 }
 
-/** A table's current rows, in key order. An update costs one lookup; only a new or deleted row is searched for. */
+function compareEntries(a: Entry, b: Entry): number {
+  return compareCells(a.first, b.first) || compareKeys(a.key, b.key) || a.arrival - b.arrival;
+}
+
+/** A table's current rows, in key order. An update costs one lookup, and new rows are placed many at a time. */
 export class TableStore {
   private readonly limit: number;
   private readonly byId = new Map<TableChange['id'], Entry>();
-  private readonly inOrder = new SortedList<Entry>((a, b) => compareKeys(a.key, b.key) || a.arrival - b.arrival);
+  private readonly inOrder = new SortedList<Entry>(compareEntries);
+  private unplaced: Entry[] = [];
   private arrivals = 0;
 
   /** Only the first `limit` rows show. The rest are kept, since a deletion may bring them into view. */
@@ -32,23 +43,26 @@ export class TableStore {
     for (const { id, key, cells } of changes) {
       const entry = this.byId.get(id);
       if (!entry) {
-        if (cells) this.insert(id, { key, cells, arrival: this.arrivals++ });
+        if (cells) this.insert(id, { key, first: key[0], cells, state: 'unplaced', arrival: this.arrivals++ });
       } else if (cells) {
         entry.cells = cells;
       } else {
         this.byId.delete(id);
-        this.inOrder.remove(entry);
+        if (entry.state === 'placed') this.inOrder.remove(entry);
+        entry.state = 'deleted';
       }
     }
   }
 
   /** Later changes leave the returned rows as they are. */
   rows(start: number, count: number): Row[] {
+    this.place();
     return this.inOrder.slice(start, Math.min(start + count, this.limit)).map(({ key, cells }) => ({ key, cells }));
   }
 
   /** The rows whose key starts with `first`, such as those of one window. */
   rowsUnder(first: Cell): Row[] {
+    this.place();
     const start = this.inOrder.positionAfter(({ key }) => compareCells(key[0], first) < 0);
     const end = this.inOrder.positionAfter(({ key }) => compareCells(key[0], first) <= 0);
     return this.rows(start, end - start);
@@ -61,6 +75,13 @@ export class TableStore {
       });
     }
     this.byId.set(id, entry);
-    this.inOrder.insert(entry);
+    if (this.unplaced.push(entry) >= MOST_UNPLACED) this.place();
+  }
+
+  private place(): void {
+    const entries = this.unplaced.filter(({ state }) => state === 'unplaced');
+    this.unplaced = [];
+    for (const entry of entries) entry.state = 'placed';
+    this.inOrder.insertAll(entries);
   }
 }
