@@ -34,10 +34,26 @@ function expectationsIn(expressions: readonly Typed[]): Expectation[] {
 }
 
 /** Two plans of one query differ just where these do. */
-export function assumptionsOf(expressions: readonly Typed[]): string {
+function assumptionsOf(expressions: readonly Typed[]): string {
   return expectationsIn(expressions)
     .map(({ id }) => id)
     .join();
+}
+
+/** Learns from a conflict, and says whether the query then has another plan. `replan` gives that plan's expressions. */
+export function changesPlan(
+  { expectation, found }: TypeConflict,
+  before: readonly Typed[],
+  replan: () => readonly Typed[],
+): boolean {
+  expectation.args[0]?.shape?.noteConflict(found);
+  try {
+    return assumptionsOf(replan()) !== assumptionsOf(before);
+  } catch (error) {
+    // The query makes no sense with the wider type, and the conflict says more than this error would.
+    if (error instanceof RiffleError) return false;
+    throw error;
+  }
 }
 
 function numberType({ kinds, scale }: Shape): string {

@@ -13,7 +13,7 @@ import type { Runtime } from './runtime.ts';
 import type { Samples } from './sample.ts';
 
 /** An input that is read from the connection. */
-export interface TopicInput {
+interface TopicInput {
   readonly input: SourceInput;
   /** It makes a table that a stream is joined with. */
   readonly isLookup: boolean;
@@ -28,6 +28,7 @@ interface DerivedTopic {
 /** Whether the order of records across partitions and sources can change what the output gets. */
 function orderMatters({ kind, grouping, from, select }: SelectPlan, { needs, makesRecords }: Output): boolean {
   if (makesRecords || from.joins.some((join) => join.kind.startsWith('stream'))) return true;
+  if (grouping && from.joins.length > 0) return true;
   if (kind === 'STREAM') return needs.origins || select.limit !== undefined;
   return (
     needs.updates === 'each' ||
@@ -58,6 +59,8 @@ export class Dataflow {
     this.samples = samples;
     this.runtime = runtime;
     this.add(plan, output, false);
+    // On a tie in time, a table's row comes before the stream's record that looks it up.
+    this.topicInputs.sort((one, other) => Number(other.isLookup) - Number(one.isLookup));
     this.ordered = this.queries.length > 1 || orderMatters(plan, output);
     this.mergesByEventTime = this.queries.length > 1 || plan.sources.length > 1 || plan.grouping?.window !== undefined;
   }
@@ -66,12 +69,8 @@ export class Dataflow {
     return this.plans.flatMap(expressionsOf);
   }
 
-  get isSearching(): boolean {
-    return this.topicInputs.some(({ input }) => input.isSearching);
-  }
-
   flush(moment: Moment): void {
-    if (this.isSearching) return;
+    if (this.runtime.isSearching) return;
     for (const query of this.queries) query.flush(moment);
     this.runtime.report.counts.matched = this.queries.at(-1)!.matched;
   }
@@ -83,8 +82,8 @@ export class Dataflow {
 
   private add(plan: SelectPlan, output: Output, isLookup: boolean): Query {
     const lookups = plan.sources.map((_, index) => isLookup || plan.from.joins[index - 1]?.kind === 'stream-table');
-    // A table that only makes another table need not pass on each of its updates.
-    const coalesces = plan.from.kind === 'TABLE' && output.needs.updates !== 'each';
+    // A table that only makes another need not pass on each update. A group must see each, since it outlives its rows.
+    const coalesces = plan.from.kind === 'TABLE' && !plan.grouping && output.needs.updates !== 'each';
     const topics = plan.sources.map((source, index) => this.topicFor(source, coalesces, lookups[index]!));
     const upstream = plan.sources.map(({ definition }, index) => ({
       sample: this.samples.of(definition.topic.text),
@@ -105,7 +104,7 @@ export class Dataflow {
     coalesces: boolean,
     isLookup: boolean,
   ): DerivedTopic | undefined {
-    const writers = this.catalog.writersOf(definition.topic);
+    const writers = this.catalog.writersOf(relation.name);
     if (writers.length === 0) return undefined;
     const id = `${coalesces} ${isLookup} ${definition.topic.text}`;
     const known = this.derived.get(id);

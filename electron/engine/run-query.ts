@@ -8,10 +8,12 @@ import {
   type Statement,
 } from '../../shared/ksql/ast.ts';
 import { invalid } from '../../shared/ksql/check/definitions.ts';
+import { checkInsertSelect } from '../../shared/ksql/check/insert-select.ts';
 import { checkInsertValues } from '../../shared/ksql/check/insert-values.ts';
 import { parseFieldPath } from '../../shared/ksql/check/properties.ts';
+import { NeedsSample } from '../../shared/ksql/check/scope.ts';
 import { checkSelect } from '../../shared/ksql/check/select.ts';
-import { checkInsertSelect, sinkFor } from '../../shared/ksql/check/sinks.ts';
+import { sinkFor } from '../../shared/ksql/check/sinks.ts';
 import { BIGINT, STRING } from '../../shared/ksql/check/typed.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import type { TopicWriter } from '../sources/writer.ts';
@@ -35,6 +37,23 @@ function selectAll(name: Identifier): Select {
   };
 }
 
+/** Refuses a script before it writes anything, so that it can be corrected and run again. */
+function checkAhead(request: QueryRequest): void {
+  const script = new Script(request, new Samples().environment(false));
+  const { catalog } = script;
+  script.applyEarlier();
+  for (const statement of script.statements) {
+    try {
+      if (script.declare(statement)) continue;
+      if (statement.kind === 'insertValues') recordOf(checkInsertValues(statement, catalog));
+      if (statement.kind === 'insertSelect') checkInsertSelect(statement, catalog);
+      if (statement.kind === 'select') checkSelect(statement, catalog);
+    } catch (error) {
+      if (!(error instanceof NeedsSample)) throw error;
+    }
+  }
+}
+
 /** Runs a script's statements in turn. Only the last one's result is wanted, so of the others only effects count. */
 class ScriptRun {
   private readonly request: QueryRequest;
@@ -46,7 +65,9 @@ class ScriptRun {
   constructor(request: QueryRequest, context: RunContext) {
     this.request = request;
     this.context = context;
-    this.script = new Script(request, this.samples.environment(false));
+    const timeField =
+      request.timeField === undefined ? undefined : parseFieldPath(request.timeField, { start: 0, end: 0 });
+    this.script = new Script(request, this.samples.environment(false, timeField));
     this.topics = new Topics(context.source, context.signal);
   }
 
@@ -56,6 +77,7 @@ class ScriptRun {
       if (request.toTopic !== undefined && script.last.kind !== 'select' && script.last.kind !== 'createAs') {
         throw invalid('Only the result of a query can be sent to a topic.', script.last.span);
       }
+      if (script.statements.slice(0, -1).some(({ kind }) => kind.startsWith('insert'))) checkAhead(request);
       script.applyEarlier();
       for (const statement of script.statements) {
         const isDeclared = script.declare(statement);
@@ -75,9 +97,8 @@ class ScriptRun {
 
   private async requireTopic(name: Identifier): Promise<void> {
     const { catalog } = this.script;
-    const topic = catalog.topicOf(name);
     // As on a server, a topic that is declared with PARTITIONS may be one that INSERT is to make.
-    if (catalog.writersOf(topic).length === 0 && !catalog.mayCreateTopic(name)) await this.topics.find(topic);
+    if (!catalog.isDerived(name) && !catalog.mayCreateTopic(name)) await this.topics.find(catalog.topicOf(name));
   }
 
   private async answer(statement: Statement, isDeclared: boolean): Promise<void> {
@@ -145,11 +166,18 @@ class ScriptRun {
   }
 
   private async select(select: Select): Promise<void> {
-    const { timeField: picked, toTopic } = this.request;
-    const timeField = picked === undefined ? undefined : parseFieldPath(picked, { start: 0, end: 0 });
+    const { toTopic } = this.request;
     const check: SelectJob['check'] = () => {
-      const plan = checkSelect(select, this.script.catalog, { timeField });
-      return { plan, sink: toTopic === undefined ? undefined : sinkFor(plan, toTopic) };
+      const plan = checkSelect(select, this.script.catalog);
+      if (toTopic === undefined) return { plan };
+      if (plan.kind === 'TABLE' && select.limit !== undefined) {
+        throw invalid(
+          'Which rows of a table are its first few changes as it runs, so they cannot be sent.',
+          select.span,
+          'Leave out LIMIT.',
+        );
+      }
+      return { plan, sink: sinkFor(plan, toTopic) };
     };
     const run = new SelectRun(this.job(select, check), this.context);
     await run.prepare();
@@ -169,7 +197,7 @@ class ScriptRun {
   private async target(name: Identifier): Promise<string> {
     const { catalog } = this.script;
     const { topic, kind } = catalog.source(name);
-    if (catalog.writersOf(topic).length > 0) {
+    if (catalog.isDerived(name)) {
       throw invalid(`${canonicalName(name)} is made by a query, and has no topic to write to.`, name.span);
     }
     const creates = catalog.mayCreateTopic(name);

@@ -2,31 +2,28 @@ import { RiffleError } from '../../shared/errors.ts';
 import type { Select } from '../../shared/ksql/ast.ts';
 import { invalid } from '../../shared/ksql/check/definitions.ts';
 import { NeedsSample } from '../../shared/ksql/check/scope.ts';
-import { expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
+import type { SelectPlan } from '../../shared/ksql/check/select.ts';
 import type { SinkPlan } from '../../shared/ksql/check/sinks.ts';
 import type { ReadRange } from '../../shared/range.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
-import type { ReadListener, Source, TopicRead } from '../sources/source.ts';
-import type { NewRecord, TopicWriter } from '../sources/writer.ts';
-import { assumptionsOf, conflictError, type UndeclaredSource } from './conflicts.ts';
-import { Dataflow, type TopicInput } from './dataflow.ts';
+import type { Source } from '../sources/source.ts';
+import type { TopicWriter } from '../sources/writer.ts';
+import { changesPlan, conflictError, type UndeclaredSource } from './conflicts.ts';
+import { Dataflow } from './dataflow.ts';
 import { TypeConflict } from './expectations.ts';
-import { seekOf } from './input/seek.ts';
+import { TopicReads } from './input/topic-reads.ts';
 import { bothOutputs } from './outputs/output.ts';
 import { ResultOutput } from './outputs/result-output.ts';
 import { TopicOutput } from './outputs/topic-output.ts';
+import { TopicSender } from './outputs/topic-sender.ts';
 import { Pass } from './pass.ts';
 import { Runtime } from './runtime.ts';
 import { SampleRevised, type Samples } from './sample.ts';
 import type { Script } from './script.ts';
 import { realSourcesOf, Topics } from './topics.ts';
 import { pathText } from './wording.ts';
-
-/** Enough records to make a write worth its round trip. */
-const WRITE_RECORDS = 10_000;
-const WRITE_AFTER_MS = 50;
 
 export interface RunContext {
   readonly source: Source;
@@ -56,30 +53,13 @@ export const NO_SINK: ResultSink = {
   ready: async () => {},
 };
 
-function requireTime({ input: { plan, source } }: TopicInput, read: TopicRead): void {
-  const index = plan.sources.indexOf(source);
-  const rowtime = expressionsOf(plan).find(
-    (each) => each.kind === 'field' && each.source === index && each.place.in === 'record' && each.name === 'ROWTIME',
-  );
-  const isStream = source.definition.kind === 'STREAM';
-  const user =
-    (isStream ? (plan.select.window ?? plan.select.joins.find(({ within }) => within)) : undefined) ?? rowtime;
-  if (!user || read.timestamped || source.timeField) return;
-  const { text } = source.definition.topic;
-  const hint = `Name one: CREATE STREAM s WITH (KAFKA_TOPIC='${text}', TIMESTAMP='ts'); then select from s.`;
-  throw invalid(`The records of ${text} have no timestamps, and no time field is chosen.`, user.span, hint);
-}
-
 /** Runs one query over the connection: samples, plans, reads, and starts over where the sample misled it. */
 export class SelectRun {
   private readonly job: SelectJob;
   private readonly context: RunContext;
   private readonly topics: Topics;
   private readonly range: ReadRange;
-  private readonly sourceNotices = new Set<string>();
-  private reads: readonly TopicRead[] | undefined;
-  private pending: NewRecord[] = [];
-  private writtenAt: number | undefined;
+  private readonly reads: TopicReads;
 
   constructor(job: SelectJob, context: RunContext) {
     const { range } = job.request;
@@ -89,6 +69,12 @@ export class SelectRun {
     // A span of time back from now is fixed once, for the source, the filter and any restart alike.
     this.range =
       range.from.kind === 'last' ? { ...range, from: { kind: 'time', time: Date.now() - range.from.millis } } : range;
+    this.reads = new TopicReads({
+      ...context,
+      topics: this.topics,
+      range: this.range,
+      currentState: job.request.currentState === true,
+    });
   }
 
   /** Finds the query's topics, and samples those whose columns are inferred. */
@@ -132,37 +118,31 @@ export class SelectRun {
 
   /** Comes after `prepare`. */
   async run(): Promise<void> {
-    const { report } = this.context;
     while ((await this.attempt()) === 'again') {
-      this.pending = [];
       this.job.script.catalog.forgetChecks();
-      report.reset();
-      for (const text of this.sourceNotices) report.setNotice(text, text);
+      this.context.report.reset();
     }
-  }
-
-  private canRestart(): boolean {
-    return this.writtenAt === undefined && this.context.sink.canRestart();
   }
 
   private async attempt(): Promise<'done' | 'again'> {
     const { script, samples, request, check } = this.job;
-    const { sink, report } = this.context;
+    const { sink, report, writer } = this.context;
     const { plan, sink: topicSink } = check();
     const runtime = new Runtime(script.text, report, false);
+    const sender = topicSink && new TopicSender(writer!, topicSink.topic);
     const result = new ResultOutput(plan, sink, report);
-    const written =
-      topicSink && new TopicOutput(plan, topicSink, runtime, 'each', (record) => this.pending.push(record));
-    const output = written ? bothOutputs(result, written) : result;
+    const output = sender
+      ? bothOutputs(result, new TopicOutput(plan, topicSink, runtime, 'each', (record) => sender.add(record)))
+      : result;
     const dataflow = new Dataflow(plan, output, script.catalog, samples, runtime);
     report.plan = runtime.nodes;
     const reading = new AbortController();
     const signal = AbortSignal.any([this.context.signal, reading.signal]);
-    const endsSoon =
-      plan.select.limit !== undefined && !plan.where && plan.kind === 'STREAM' && runtime.nodes.length === 2;
+    const canRestart = (): boolean => !sender?.hasSent && sink.canRestart();
+    const endsSoon = plan.select.limit !== undefined && plan.kind === 'STREAM' && runtime.nodes.length === 2;
     try {
-      const reads = await this.openReads(dataflow, signal);
-      const pass = new Pass({
+      const reads = await this.reads.open(dataflow, canRestart, signal);
+      await new Pass({
         dataflow,
         output,
         runtime,
@@ -170,54 +150,38 @@ export class SelectRun {
         signal,
         goesLive: this.range.to.kind === 'live',
         coalesces: plan.kind === 'TABLE' && output.needs.updates !== 'each',
-        askAboveBytes: endsSoon && !dataflow.isSearching ? undefined : request.askAboveBytes,
-        ready: async () => {
-          const isDue =
-            this.pending.length >= WRITE_RECORDS || performance.now() - (this.writtenAt ?? 0) >= WRITE_AFTER_MS;
-          if (topicSink && isDue) await this.write(topicSink.topic);
+        askAboveBytes: endsSoon && !runtime.isSearching ? undefined : request.askAboveBytes,
+        async ready() {
+          await sender?.sendIfDue();
           await sink.ready(signal);
         },
-      });
-      await pass.run().catch(async (error: unknown) => {
-        // What a stopped run shows has been sent.
-        if (topicSink && this.context.signal.aborted) await this.write(topicSink.topic);
-        throw error;
-      });
-      if (topicSink) await this.write(topicSink.topic);
-      return 'done';
+      }).run();
     } catch (error) {
-      if (error instanceof SampleRevised && this.canRestart()) return 'again';
-      if (error instanceof SampleRevised)
-        throw new RiffleError('TYPE_CONFLICT', `At ${runtime.position}, the time field changes its unit.`, {
-          hint: 'Declare it as a TIMESTAMP.',
-        });
-      if (!(error instanceof TypeConflict)) throw error;
       const { position } = runtime;
-      if (this.widens(error, dataflow)) return 'again';
-      if (plan.kind === 'STREAM') result.flush();
-      throw conflictError(error, position, dataflow.expressions, await this.undeclaredSource(error, dataflow));
+      const isSettled = error instanceof TypeConflict ? this.widens(error, dataflow) : error instanceof SampleRevised;
+      if (isSettled && canRestart()) return 'again';
+      // However a run ends, the rows that it shows are those that it has sent.
+      result.flush();
+      await sender?.send();
+      if (error instanceof TypeConflict) {
+        throw conflictError(error, position, dataflow.expressions, await this.undeclaredSource(error, dataflow));
+      }
+      if (!(error instanceof SampleRevised)) throw error;
+      throw new RiffleError('TYPE_CONFLICT', `At ${position}, the time field changes its unit.`, {
+        hint: 'Declare it as a TIMESTAMP.',
+      });
     } finally {
       reading.abort();
     }
+    await sender?.send();
+    return 'done';
   }
 
-  private async write(topic: string): Promise<void> {
-    if (this.pending.length === 0) return;
-    this.writtenAt = performance.now();
-    await this.context.writer!.write(topic, this.pending.splice(0));
-  }
-
-  private widens({ expectation, found }: TypeConflict, dataflow: Dataflow): boolean {
-    expectation.args[0]?.shape?.noteConflict(found);
-    this.job.script.catalog.forgetChecks();
-    try {
-      return (
-        this.canRestart() && assumptionsOf(this.rehearse().dataflow.expressions) !== assumptionsOf(dataflow.expressions)
-      );
-    } catch {
-      // The query makes no sense with the wider type, and the conflict says more than that error would.
-      return false;
-    }
+  private widens(conflict: TypeConflict, dataflow: Dataflow): boolean {
+    return changesPlan(conflict, dataflow.expressions, () => {
+      this.job.script.catalog.forgetChecks();
+      return this.rehearse().dataflow.expressions;
+    });
   }
 
   private async undeclaredSource(
@@ -238,51 +202,6 @@ export class SelectRun {
       topic: await this.topics.find(definition.topic),
       timeField: timeField && pathText(timeField),
       shape: source.definition.open,
-    };
-  }
-
-  private async openReads(dataflow: Dataflow, signal: AbortSignal): Promise<readonly TopicRead[]> {
-    const { currentState } = this.job.request;
-    // On a tie in time, a table's row comes before the stream's record that looks it up.
-    dataflow.topicInputs.sort((one, other) => Number(other.isLookup) - Number(one.isLookup));
-    const opening = dataflow.topicInputs.map(async (topicInput, index) => {
-      const { input, isLookup } = topicInput;
-      const { definition } = input.source;
-      const isFirst = isLookup && currentState === true;
-      const range = definition.kind === 'TABLE' || isLookup ? this.tableRange(isFirst) : this.range;
-      const seek = input.plan.sources.length === 1 && definition.kind === 'STREAM' ? seekOf(input.plan) : undefined;
-      const request = { topic: await this.topics.find(definition.topic), range, seek, listener: this.listener() };
-      const read = await (this.reads?.[index]?.again(signal) ?? this.context.source.read(request, signal));
-      requireTime(topicInput, read);
-      const merge = isFirst ? 'first' : dataflow.ordered && dataflow.mergesByEventTime ? 'event time' : 'timestamp';
-      input.attach({ read, range, merge, canRestart: () => this.canRestart() });
-      return read;
-    });
-    this.reads = await Promise.all(opening);
-    return this.reads;
-  }
-
-  /** A table always loads from its start. */
-  private tableRange(isCurrent: boolean): ReadRange {
-    const { to } = this.range;
-    return {
-      from: { kind: 'start' },
-      to: to.kind === 'live' || (to.kind === 'time' && !isCurrent) ? to : { kind: 'present' },
-    };
-  }
-
-  private listener(): ReadListener {
-    const { report } = this.context;
-    return {
-      waiting(reason) {
-        report.phase = reason === undefined ? { kind: 'starting' } : { kind: 'waiting', reason };
-        report.onChange();
-      },
-      notice: (text) => {
-        this.sourceNotices.add(text);
-        report.setNotice(text, text);
-        report.onChange();
-      },
     };
   }
 }

@@ -34,6 +34,8 @@ export class Runtime {
   /** The record being consumed, or else the last one that was. */
   current: Cursor | undefined = undefined;
   subject: Subject | undefined = undefined;
+  /** A field is likely misspelt. No row is made meanwhile, since rows of nulls would pass for an answer. */
+  isSearching = false;
   /** The text that spans point into. */
   private readonly text: string;
   private readonly meters: (StateMeter & { readonly node: PlanNode; readonly hint: string })[] = [];

@@ -63,7 +63,7 @@ export class Samples {
     return sample;
   }
 
-  environment(asServer: boolean): Environment {
-    return { functions: FUNCTIONS, asServer, shapeOf: (topic) => this.of(topic).shape };
+  environment(asServer: boolean, timeField?: Environment['timeField']): Environment {
+    return { functions: FUNCTIONS, asServer, timeField, shapeOf: (topic) => this.of(topic).shape };
   }
 }

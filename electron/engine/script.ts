@@ -103,8 +103,11 @@ export class Script {
           ...statement,
           added: statement.added.filter(({ name }) => !present.includes(canonicalName(name))),
         });
-      } else {
-        this.declare(statement.kind === 'drop' ? { ...statement, ifExists: true } : statement);
+      } else if (statement.kind !== 'drop') {
+        this.declare(statement);
+      } else if (!this.catalog.isSaved(statement)) {
+        // Only a DROP that is itself run takes anything out of the workspace.
+        this.declare({ ...statement, ifExists: true });
       }
     }
   }
@@ -112,12 +115,7 @@ export class Script {
   /** Puts the statement into force, if it is one that lasts. An INSERT into a real topic does not: it writes. */
   declare(statement: Statement): boolean {
     const { catalog } = this;
-    if (
-      statement.kind === 'insertSelect' &&
-      !catalog.asServer &&
-      catalog.writersOf(catalog.topicOf(statement.target)).length === 0
-    )
-      return false;
+    if (statement.kind === 'insertSelect' && !catalog.asServer && !catalog.isDerived(statement.target)) return false;
     if (!isDeclaration(statement) && statement.kind !== 'drop' && statement.kind !== 'alter') return false;
     catalog.apply(statement);
     return true;

@@ -1,16 +1,16 @@
-import { RiffleError } from '../../shared/errors.ts';
 import type { Statement } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { type SourceDefinition, storedValues } from '../../shared/ksql/check/definitions.ts';
 import { checkInsertValues } from '../../shared/ksql/check/insert-values.ts';
 import { checkSelect, expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
 import { type SinkPlan, sinkFor } from '../../shared/ksql/check/sinks.ts';
+import type { Typed } from '../../shared/ksql/check/typed.ts';
 import type { RecordProblem } from '../../shared/run.ts';
 import { RunReport } from '../results/run-report.ts';
 import { batchOf } from '../sources/batch-of.ts';
 import type { NewRecord } from '../sources/writer.ts';
 import { type BenchRecord, decodeBenchRecord, encodeBenchRecord, type TopicLayout } from './bench-records.ts';
-import { assumptionsOf, conflictError } from './conflicts.ts';
+import { changesPlan, conflictError } from './conflicts.ts';
 import { TypeConflict } from './expectations.ts';
 import { recordOf } from './insert-values.ts';
 import { TopicOutput } from './outputs/topic-output.ts';
@@ -87,8 +87,8 @@ class Trial {
     }
   }
 
-  get assumptions(): string {
-    return assumptionsOf(this.jobs.flatMap(({ plan }) => expressionsOf(plan)));
+  get expressions(): Typed[] {
+    return this.jobs.flatMap(({ plan }) => expressionsOf(plan));
   }
 
   /** Each query takes all of its input before the next one starts, in the order in which it was written. */
@@ -131,27 +131,16 @@ export async function simulate(statements: readonly string[], inputs: readonly B
     );
     for (const { value } of values) sample.addValue(Buffer.from(value));
   });
-  for (let trial = new Trial(text, samples); ; ) {
+  for (;;) {
+    const trial = new Trial(text, samples);
     try {
       return trial.run(inputs);
     } catch (error) {
-      if (!(error instanceof TypeConflict || error instanceof SampleRevised)) throw error;
-      const { assumptions, jobs, runtime } = trial;
-      if (error instanceof TypeConflict) error.expectation.args[0]?.shape?.noteConflict(error.found);
-      const refusal =
-        error instanceof TypeConflict &&
-        conflictError(
-          error,
-          runtime.position,
-          jobs.flatMap(({ plan }) => expressionsOf(plan)),
-          undefined,
-        );
-      try {
-        trial = new Trial(text, samples);
-      } catch (wider) {
-        throw refusal && wider instanceof RiffleError ? refusal : wider;
-      }
-      if (refusal && trial.assumptions === assumptions) throw refusal;
+      if (error instanceof SampleRevised) continue;
+      if (!(error instanceof TypeConflict)) throw error;
+      const { expressions, runtime } = trial;
+      if (changesPlan(error, expressions, () => new Trial(text, samples).expressions)) continue;
+      throw conflictError(error, runtime.position, expressions, undefined);
     }
   }
 }

@@ -28,6 +28,34 @@ describe('declarations', () => {
     expect(await rowsOf(text, ORDERS, { request: { declarations } })).toEqual([['a']]);
   });
 
+  it('hold an INSERT once, however often it is run', async () => {
+    const text = 'INSERT INTO d SELECT * FROM t; SELECT COUNT(*) FROM d;';
+    const declarations = (await declare(text, ['CREATE STREAM d AS SELECT * FROM t;'])).map((each) => each.text);
+    expect(await query(text, ORDERS, { request: { declarations } })).toMatchObject({
+      rows: [[6]],
+      declarations: undefined,
+    });
+  });
+
+  it('outlive a DROP that is not run, and keep an ALTER that comes before', async () => {
+    const text =
+      'DROP TABLE totals; CREATE STREAM t (item STRING); ALTER STREAM t ADD COLUMN price DOUBLE; SELECT * FROM t;';
+    const request = { declarations: [TOTALS], span: { start: text.indexOf('SELECT'), end: text.length } };
+    const result = await query(text, ORDERS, { request });
+    expect(result.names).toEqual(['ITEM', 'PRICE']);
+    expect(result.declarations.map(({ name }) => name)).toEqual(['TOTALS', 'T']);
+  });
+
+  it('keep a type that one of them uses', async () => {
+    const both = ['CREATE TYPE money AS DOUBLE;', 'CREATE STREAM t (price ARRAY<money>);'];
+    await expect(declare('DROP TYPE money;', both)).rejects.toThrow('T uses MONEY.');
+  });
+
+  it('do not hide a real topic that a derived stream names', async () => {
+    const text = "CREATE STREAM d WITH (KAFKA_TOPIC='t') AS SELECT * FROM t WHERE price > 2; SELECT COUNT(*) FROM t;";
+    expect(await rowsOf(text, ORDERS)).toEqual([[3]]);
+  });
+
   it('can be dropped, unless another reads them', async () => {
     const both = [TOTALS, 'CREATE TABLE large AS SELECT * FROM totals WHERE total > 3;'];
     await expect(declare('DROP TABLE totals;', both)).rejects.toThrow('LARGE reads from TOTALS.');
@@ -45,7 +73,7 @@ describe('declarations', () => {
 
   it.each([
     'CREATE STREAM a AS SELECT * FROM a;',
-    "CREATE STREAM a WITH (KAFKA_TOPIC='t') AS SELECT * FROM t;",
+    "CREATE STREAM s WITH (KAFKA_TOPIC='t'); CREATE STREAM a WITH (KAFKA_TOPIC='t') AS SELECT * FROM s;",
     'CREATE STREAM a AS SELECT * FROM t; INSERT INTO a SELECT * FROM a;',
   ])('cannot rest on themselves: %s', async (text) => {
     await expect(declare(text)).rejects.toThrow(/itself/);
@@ -114,4 +142,37 @@ it('blames the group, not the last record, for a failure after grouping', async 
 
 it('writes nothing without a writer', async () => {
   await expect(query("INSERT INTO t (item) VALUES ('c');", ORDERS)).rejects.toMatchObject({ code: 'WRITES_OFF' });
+});
+
+describe.each([1, 1000])('a derived table gives the direct answer, in batches of %i', (batchSize) => {
+  it.each([
+    ['CREATE TABLE d AS SELECT k, SUM(v) x FROM t GROUP BY k; SELECT x / 2 FROM d;', [[60.5]]],
+    [
+      'CREATE STREAM t (k INT, v DECIMAL(4, 2)); CREATE TABLE d AS SELECT k, SUM(v) x FROM t GROUP BY k; SELECT x FROM d;',
+      [['#121.00']],
+    ],
+    ['CREATE TABLE d AS SELECT COUNT(*) n FROM t; SELECT n FROM d;', [[2]]],
+    [
+      'CREATE TABLE d AS SELECT k, COUNT(*) n FROM t GROUP BY k; SELECT n, COUNT(*) FROM d GROUP BY n;',
+      [
+        [1, 0],
+        [2, 1],
+      ],
+    ],
+    [
+      "CREATE TABLE d AS SELECT k, STRUCT(n := COUNT(*), at := CAST('2024-01-01' AS DATE)) s FROM t GROUP BY k; SELECT s FROM d;",
+      [['#{"N":2,"AT":"2024-01-01"}']],
+    ],
+  ])('%s', async (text, rows) => {
+    expect(await rowsOf(text, ['{"k":1,"v":60.5}', '{"k":1,"v":60.5}'], { batchSize })).toEqual(rows);
+  });
+});
+
+it('gives the chosen time field to every stream that has it', async () => {
+  const records = [at(0, { k: 1, ts: 5000 }), { ...at(9e9, { k: 1, ts: 5000 }), topic: 'u' }];
+  const request = { timeField: 'ts' };
+  expect(await rowsOf('SELECT t.k FROM t JOIN u WITHIN 1 SECOND ON t.k = u.k', records, { request })).toEqual([[1]]);
+  const derived =
+    'CREATE TABLE d AS SELECT k, COUNT(*) n FROM t WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY k; SELECT WINDOWSTART FROM d;';
+  expect(await rowsOf(derived, records, { request })).toEqual([[5000]]);
 });

@@ -71,7 +71,7 @@ export function realSourcesOf(select: Select, catalog: Catalog, visited = new Se
   if (visited.has(select)) return [];
   visited.add(select);
   return relationsOf(select).flatMap((name) => {
-    const writers = catalog.writersOf(catalog.topicOf(name));
+    const writers = catalog.writersOf(name);
     return writers.length === 0 ? name : writers.flatMap(({ query }) => realSourcesOf(query, catalog, visited));
   });
 }

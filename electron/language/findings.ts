@@ -43,7 +43,7 @@ function unknownTopics(query: Select, { catalog, knowledge }: Analysis): Finding
     const topic = catalog.topicOf(name);
     const matches = (each: string): boolean =>
       each === topic.text || (!topic.quoted && each.toUpperCase() === topic.text.toUpperCase());
-    if (topics.some(matches) || catalog.writersOf(topic).length > 0) return [];
+    if (topics.some(matches) || catalog.isDerived(name)) return [];
     const hint = didYouMean(topic.text, [...topics, ...(topic === name ? catalog.sourceNames : [])]);
     return [{ severity: 'warning', message: `There is no topic named "${topic.text}".`, hint, span: name.span }];
   });

@@ -36,7 +36,9 @@ export type Statement =
   | (Node<'createType'> & { readonly name: Identifier; readonly ifNotExists: boolean; readonly type: WrittenType })
   | Drop
   /** LIST is another spelling. EXTENDED is accepted, and changes nothing. */
-  | (Node<'show'> & { readonly what: 'STREAMS' | 'TABLES' | 'TOPICS' | 'TYPES' | 'FUNCTIONS' | 'QUERIES' | 'VARIABLES' })
+  | (Node<'show'> & {
+      readonly what: 'STREAMS' | 'TABLES' | 'TOPICS' | 'TYPES' | 'FUNCTIONS' | 'QUERIES' | 'VARIABLES';
+    })
   | (Node<'describe'> & { readonly what: 'SOURCE' | 'FUNCTION'; readonly name: Identifier })
   /** Of a statement, or of the query behind a declared name. */
   | (Node<'explain'> & { readonly subject: Select | CreateAs | InsertSelect | Identifier })

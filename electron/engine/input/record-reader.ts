@@ -17,14 +17,13 @@ import { FieldTree } from '../../serdes/json/fields.ts';
 import { isNumberStart, readCell, readExact } from '../../serdes/json/tokens.ts';
 import { Undecodable } from '../../serdes/undecodable.ts';
 import { ABSENT } from '../../sources/record-batch.ts';
-import { toCell } from '../cells.ts';
 import type { Evaluator } from '../compile.ts';
 import { meetExpectation } from '../expectations.ts';
 import type { Rows, SpreadReader } from '../operators/rows.ts';
 import type { Sample } from '../sample.ts';
 import type { Cursor } from './cursor.ts';
 import { spreadReader } from './spread.ts';
-import { timeReader } from './time-reader.ts';
+import { timeCell, timeReader } from './time-reader.ts';
 
 function recordTime({ batch, index }: Cursor): number {
   const time = batch.timestamp(index);
@@ -44,6 +43,8 @@ export class RecordReader implements Rows<Cursor> {
   readonly eventTime: (cursor: Cursor) => number;
   /** `*` shows the value whole, as one column. */
   spreadsWhole = false;
+  /** Its records lie on the connection, and so have positions worth showing. */
+  hasOrigins = false;
   private readonly definition: SourceDefinition;
   private readonly asServer: boolean;
   private readonly timeField: { readonly name: string; readonly read: (cursor: Cursor) => Cell } | undefined;
@@ -66,8 +67,7 @@ export class RecordReader implements Rows<Cursor> {
     }
     const { type, name } = timeField;
     const readValue = this.field(timeField);
-    const read = (cursor: Cursor): Cell =>
-      type.kind === 'TIMESTAMP' ? (readValue(cursor) as number) : toCell(readValue(cursor), type);
+    const read = (cursor: Cursor): Cell => timeCell(readValue(cursor), type);
     const timeOf = timeReader(type, definition.timestamp?.format, asServer, sample);
     this.timeField = { name, read };
     this.eventTime = (cursor) =>
@@ -111,7 +111,8 @@ export class RecordReader implements Rows<Cursor> {
     return cursor.isTombstone;
   }
 
-  origin({ batch, index, isTombstone }: Cursor): RecordOrigin {
+  origin({ batch, index, isTombstone }: Cursor): RecordOrigin | undefined {
+    if (!this.hasOrigins) return undefined;
     const timestamp = batch.timestamp(index);
     return {
       partition: batch.partition,

@@ -43,6 +43,7 @@ export class SourceInput implements RecordConsumer {
   private scans: boolean;
   private readonly missing: MissingFields;
   private readonly isTable: boolean;
+  private readonly needsKey: boolean;
   /** A server decodes every column, and drops the record if it cannot. */
   private readonly mustDecode: readonly Evaluator<Cursor>[];
   private readonly requiredText: string | undefined;
@@ -70,6 +71,7 @@ export class SourceInput implements RecordConsumer {
     this.runtime = runtime;
     this.node = node;
     this.isTable = definition.kind === 'TABLE';
+    this.needsKey = this.isTable && definition.keys.length > 0;
     this.reader = new RecordReader(source, spreads, sample, plan.asServer);
     this.reader.spreadsWhole =
       definition.open !== undefined && valueFields.length === 0 && !readsWhole && sample.isUnstructured;
@@ -86,21 +88,18 @@ export class SourceInput implements RecordConsumer {
     this.requiredText = plan.sources.length === 1 && !this.isTable ? textToSearchFor(plan.where) : undefined;
   }
 
-  /** A field is likely misspelt. No row is made meanwhile, since rows of nulls would pass for an answer. */
-  get isSearching(): boolean {
-    return this.attachment !== undefined && this.missing.suspect !== undefined;
-  }
-
   /** For an input that is read from the connection. Any other is given its records by `accept`. */
   attach(attachment: Attachment): void {
     const { read, range, merge } = attachment;
     this.attachment = attachment;
+    this.reader.hasOrigins = true;
     this.earliest = range.from.kind === 'time' ? range.from.time : Number.NEGATIVE_INFINITY;
     this.latest = range.to.kind === 'time' ? range.to.time : Number.POSITIVE_INFINITY;
     this.mergesByField = (merge === 'event time' || merge === 'first') && this.source.timeField !== undefined;
     this.mergeShift = merge === 'first' ? AHEAD : 0;
+    this.runtime.isSearching ||= this.missing.suspect !== undefined;
     this.doubts =
-      this.isSearching ||
+      this.missing.suspect !== undefined ||
       this.reader.spreadsWhole ||
       (this.source.definition.open !== undefined && this.sample.size === 0);
     if (!read.keyless) return;
@@ -152,15 +151,15 @@ export class SourceInput implements RecordConsumer {
     runtime.current = cursor;
     if (this.attachment !== undefined || runtime.asServer) runtime.report.counts.read++;
     node.rowsIn++;
-    if (this.doubts && !this.lookCloser(cursor)) return;
-    if (cursor.skipped) return;
+    if (this.doubts) this.lookCloser(cursor);
+    if (cursor.skipped || runtime.isSearching) return;
     if (cursor.fault !== undefined) {
       runtime.addProblem('undecodable', cursor.fault);
       return;
     }
     try {
       for (let index = 0; index < this.mustDecode.length; index++) this.mustDecode[index]!(cursor);
-      if (this.isTable && this.reader.keyColumns(cursor).every(isNull)) {
+      if (this.needsKey && this.reader.keyColumns(cursor).every(isNull)) {
         this.keyless++;
         return;
       }
@@ -188,8 +187,7 @@ export class SourceInput implements RecordConsumer {
     this.skips = maySkip && skippingPays(report.counts);
   }
 
-  /** False keeps the record from the operators. */
-  private lookCloser({ batch, index, scanner, fault }: Cursor): boolean {
+  private lookCloser({ batch, index, scanner, fault }: Cursor): void {
     const { sample } = this;
     const value = batch.value(index);
     const isFound = fault === undefined && this.missing.clearsSuspect(scanner);
@@ -199,7 +197,6 @@ export class SourceInput implements RecordConsumer {
       sample.addValue(value);
       if (isFound || isFirst || !sample.isUnstructured) throw new SampleRevised();
     }
-    return !this.isSearching;
   }
 
   /** A record without a time goes first, so that it holds nothing up; WHERE may yet reject it. */

@@ -2,7 +2,8 @@ import { type Cell, cellNumber } from '../../../shared/cell.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import { eventTimeOf, looksLikeSeconds, nearsSeconds } from '../../../shared/values/event-time.ts';
-import { ValueError } from '../../../shared/values/value.ts';
+import { type Value, ValueError } from '../../../shared/values/value.ts';
+import { toCell } from '../cells.ts';
 import { timestampParser } from '../functions/time-patterns.ts';
 import { SampleRevised } from '../sample.ts';
 
@@ -29,6 +30,10 @@ function patternReader(pattern: string): TimeReader {
 function readMillis(cell: Cell): number {
   const millis = cellNumber(cell) ?? -1;
   return millis >= 0 ? millis : Number.NaN;
+}
+
+export function timeCell(value: Value, type: SqlType): Cell {
+  return type.kind === 'TIMESTAMP' ? (value as number) : toCell(value, type);
 }
 
 /** How a time field's values become event times. `learnt` outlives a restart. */

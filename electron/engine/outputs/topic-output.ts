@@ -7,10 +7,12 @@ import type { SinkNeeds } from '../../results/sink.ts';
 import { encodeColumns, encodeKey, withWindow } from '../../serdes/columns.ts';
 import { ABSENT } from '../../sources/record-batch.ts';
 import type { NewRecord } from '../../sources/writer.ts';
-import { toCell } from '../cells.ts';
-import { timeReader } from '../input/time-reader.ts';
+import { timeCell, timeReader } from '../input/time-reader.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Output, OutputRow, SchemaColumn } from './output.ts';
+
+/** The one row of an aggregate with no GROUP BY needs a key, or a compacted topic would refuse it. */
+const TOTAL_KEY = Buffer.from('total');
 
 /** Turns rows into a topic's records, byte for byte as a server would write them. */
 export class TopicOutput implements Output {
@@ -50,11 +52,11 @@ export class TopicOutput implements Output {
     const at = schema.findIndex((column) => column.expression && column.index === timestamp.column);
     const { type } = schema[at]!.expression!;
     const read = timeReader(type, timestamp.format, this.runtime.asServer, { countsMillis: false });
-    this.readTime = (values) => read(type.kind === 'TIMESTAMP' ? (values[at] as number) : toCell(values[at], type));
+    this.readTime = (values) => read(timeCell(values[at], type));
   }
 
   write({ key, window, values, deleted, time }: OutputRow): void {
-    const { keyFormat, valueFormat } = this.sink;
+    const { keyFormat } = this.sink;
     const timestamp = this.readTime && !deleted ? this.readTime(values) : time;
     if (Number.isNaN(timestamp)) {
       this.runtime.addProblem(
@@ -64,22 +66,31 @@ export class TopicOutput implements Output {
       return;
     }
     this.addColumns();
-    const { keyWindow } = this.plan;
-    const keyBytes = encodeKey(keyFormat, this.keyColumns, key, this.plan.select.partitionBy.length > 0);
+    const { keyWindow, kind, select } = this.plan;
+    const isTotal = kind === 'TABLE' && key.length === 0 && !keyWindow;
+    const keyBytes = isTotal ? TOTAL_KEY : encodeKey(keyFormat, this.keyColumns, key, select.partitionBy.length > 0);
     this.send({
       key: keyWindow && window ? withWindow(keyBytes, keyWindow, window) : keyBytes,
-      value: deleted
-        ? null
-        : encodeColumns(
-            valueFormat,
-            this.valueColumns,
-            this.valueColumns.map(({ at }) => values[at]),
-          ),
+      value: deleted ? null : this.encodeValue(values),
       timestamp: timestamp === ABSENT ? undefined : timestamp,
     });
   }
 
   flush(): void {}
+
+  private encodeValue(values: readonly Value[]): Buffer | null {
+    const { valueColumns, sink } = this;
+    const isWhole =
+      sink.passesWhole &&
+      this.plan.columns.length === 0 &&
+      valueColumns.length === 1 &&
+      valueColumns[0]?.name === 'ROWVAL';
+    return encodeColumns(
+      isWhole ? { name: 'KAFKA' } : sink.valueFormat,
+      valueColumns,
+      valueColumns.map(({ at }) => values[at]),
+    );
+  }
 
   private addColumns(): void {
     for (; this.seen < this.schema.length; this.seen++) {

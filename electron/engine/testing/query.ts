@@ -5,6 +5,7 @@ import { RunReport } from '../../results/run-report.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../../results/sink.ts';
 import { TableStore } from '../../results/table-store.ts';
 import { EVERYTHING } from '../../sources/testing/records.ts';
+import type { NewRecord } from '../../sources/writer.ts';
 import { runQuery } from '../run-query.ts';
 import { type Delivery, memorySource, type TestRecord } from './memory-source.ts';
 
@@ -12,6 +13,8 @@ interface Options extends Delivery, Partial<SinkNeeds> {
   request?: Partial<QueryRequest>;
   /** Rows cannot be taken back, as in a pipe. */
   piped?: boolean;
+  /** A double of a writer puts records here. */
+  written?: NewRecord[];
 }
 
 /** Numbers with digits of their own, objects and bytes show as `#text`, to tell them from strings. */
@@ -50,9 +53,13 @@ export async function query(text: string, records: (string | TestRecord)[], opti
     ready: async () => {},
   };
   const report = new RunReport();
+  const writer = options.written && {
+    prepare: async () => {},
+    write: async (_, records) => void options.written.push(...records),
+  };
   await runQuery(
     { text, range: EVERYTHING, ...options.request },
-    { source, sink, report, signal: new AbortController().signal },
+    { source, sink, report, writer, signal: new AbortController().signal },
   );
   return {
     rows: (table?.rows(0, table.rowCount) ?? log).map(({ cells }) => cells.map(plain)),

@@ -49,7 +49,7 @@ export function jsonText(value: Value, type: SqlType, style: JsonStyle): string 
     case 'JSON': {
       const cell = value as NonNullable<Cell>;
       return typeof cell === 'object' && cell.kind === 'bytes'
-        ? base64Text(Buffer.from(cell.hex, 'hex'))
+        ? `{"$base64":${base64Text(Buffer.from(cell.hex, 'hex'))}}`
         : cellText(cell);
     }
     default:

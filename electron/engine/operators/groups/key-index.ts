@@ -25,3 +25,12 @@ export class KeyIndex<Entry> {
     level.set(identityOf(key.at(-1)), entry);
   }
 }
+
+export function identityOfKey(key: readonly Value[]): Identity {
+  return identityOf(key.length === 1 ? key[0] : key);
+}
+
+export function byKey(one: { key: readonly Value[] }, other: { key: readonly Value[] }): number {
+  const [left, right] = [identityOfKey(one.key) as string, identityOfKey(other.key) as string];
+  return left < right ? -1 : Number(left > right);
+}

@@ -1,19 +1,15 @@
 import type { WindowPlan } from '../../../../shared/ksql/check/windows.ts';
-import { type Identity, identityOf } from '../../../../shared/values/compare.ts';
+import type { Identity } from '../../../../shared/values/compare.ts';
 import type { Value } from '../../../../shared/values/value.ts';
 import { Heap } from '../../heap.ts';
 import { firstPassing } from '../search.ts';
 import type { Group, GroupStore, Groups } from './groups.ts';
-import { byKey } from './time-windows.ts';
+import { byKey, identityOfKey } from './key-index.ts';
 
 interface Closing {
   readonly group: Group;
   /** The session's end when it was last looked at. It may have grown since. */
   end: number;
-}
-
-function identityOfKey(key: readonly Value[]): Identity {
-  return identityOf(key.length === 1 ? key[0] : key);
 }
 
 /** Session windows: a key's records, until none comes for longer than the gap. */

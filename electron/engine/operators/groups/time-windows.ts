@@ -1,24 +1,15 @@
 import type { WindowPlan } from '../../../../shared/ksql/check/windows.ts';
-import { identityOf } from '../../../../shared/values/compare.ts';
 import type { Value } from '../../../../shared/values/value.ts';
 import type { WindowBounds } from '../../../serdes/columns.ts';
 import { Heap } from '../../heap.ts';
 import type { Group, GroupStore, Groups } from './groups.ts';
-import { KeyIndex } from './key-index.ts';
+import { byKey, KeyIndex } from './key-index.ts';
 
 /** The groups of one window. */
 interface Pane {
   readonly window: WindowBounds;
   readonly index: KeyIndex<Group>;
   readonly all: Group[];
-}
-
-export function byKey(one: Group, other: Group): number {
-  const [left, right] = [one.key, other.key].map((key) => identityOf(key.length === 1 ? key[0] : key)) as [
-    string,
-    string,
-  ];
-  return left < right ? -1 : Number(left > right);
 }
 
 /** Tumbling and hopping windows. Stream time is the latest event time that has reached them. */
