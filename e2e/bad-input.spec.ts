@@ -10,6 +10,7 @@ test('wrong SQL and an unknown topic are named and underlined, and the text is k
   await expect(query.underlined).toHaveText('>');
   await query.button('Run').click();
   await expect(error).toContainText('>');
+  await expect(error).toContainText('At line 1, column 33');
   await expect(query.phase).toHaveText('Failed');
 
   await query.run('SELECT * FROM ordrs;');

@@ -45,6 +45,9 @@ test('a declared table outlives a restart, joins in another tab, and can be drop
   await sidebar.item('BUSY').dblclick();
   await expect(frontTab).toHaveText('BUSY');
   await expect(results.cell('eu-west')).toBeVisible();
+  await sidebar.item('Sandbox').click();
+  await expect(sidebar.item('BUSY')).toBeHidden();
+  await sidebar.item('Sandbox').click();
   await sidebar.choose('BUSY', 'Edit');
   await expect(query.editor).toHaveText(/^CREATE TABLE busy/i);
   await sidebar.choose('BUSY', 'Drop…');

@@ -82,7 +82,7 @@ test('what is wrong with a record, a statement or a file is shown in its place',
 
   await bench.write('Input records', '{"topic": "s", "value": {"n": "x"}}');
   await bench.run();
-  await expect(riffle.message(/missing/i)).toBeVisible();
+  await expect(riffle.message(/missing/i)).toContainText('At line 2, column 8');
   await expect(bench.editor('Statements').locator('.cm-lintRange-error')).toHaveText('missing');
 
   await bench.write('Statements', DECLARATION, 'SELECT n FROM s EMIT CHANGES;');

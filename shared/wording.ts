@@ -7,3 +7,9 @@ export function groupDigits(count: number): string {
 export function counted(count: number, noun: string): string {
   return `${groupDigits(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** "line 2, column 7", for an index into `text`. Both count from 1, and columns count characters. */
+export function lineAndColumn(text: string, index: number): string {
+  const lines = text.slice(0, index).split(/\r\n?|\n/);
+  return `line ${lines.length}, column ${[...(lines.at(-1) ?? '')].length + 1}`;
+}

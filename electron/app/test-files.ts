@@ -4,6 +4,7 @@ import { app, type BrowserWindow, dialog } from 'electron';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { OpenedTest, TestDraft } from '../../shared/testbench.ts';
+import { lineAndColumn } from '../../shared/wording.ts';
 import { replaceFile } from '../runs/replace-file.ts';
 import { fileError } from '../system/file-error.ts';
 import { printDraft, toDraft } from '../testbench/drafts.ts';
@@ -29,8 +30,7 @@ async function readOpened(path: string): Promise<OpenedTest> {
     return { title: basename(path).replace(EXTENSION, ''), ...toDraft(text) };
   } catch (error) {
     if (!(error instanceof RiffleError && error.span)) throw error;
-    const lines = text.slice(0, error.span.start).split('\n');
-    const place = `${path}, line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`;
+    const place = `${path}, ${lineAndColumn(text, error.span.start)}`;
     throw new RiffleError(error.code, `${place}: ${error.message}`, { hint: error.hint });
   }
 }

@@ -28,7 +28,7 @@ it("joins with a table as of each record's time, or as it is now, and loads it w
   };
   expect(await plans()).toMatchObject({
     plans: [null, 'free', 'paid'],
-    stderr: expect.stringContaining('1 row found no match'),
+    stderr: expect.stringMatching(/1 row found no match.*\nhint: .*--current-state/),
   });
   expect((await plans('--current-state')).plans).toEqual(['paid', 'paid', 'paid']);
   expect((await plans('--from', 'newest:1')).plans).toEqual(['paid']);

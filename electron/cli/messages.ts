@@ -1,6 +1,6 @@
 import { type Span, toErrorInfo } from '../../shared/errors.ts';
 import type { RunCounts } from '../../shared/run.ts';
-import { groupDigits } from '../../shared/wording.ts';
+import { groupDigits, lineAndColumn } from '../../shared/wording.ts';
 
 const EXCERPT_REACH = 60;
 
@@ -26,7 +26,7 @@ function excerpt(text: string, { start, end }: Span): string[] {
   const tail = rest.length > EXCERPT_REACH ? `${rest.slice(0, EXCERPT_REACH)}…` : rest;
   const carets = '^'.repeat(Math.max(1, width(tail.slice(0, end - start))));
   return [
-    `  at line ${linesBefore.length}, column ${before.length + 1}`,
+    `  at ${lineAndColumn(text, start)}`,
     `  | ${shown(lead.join('') + tail)}`,
     `  | ${' '.repeat(width(lead.join('')))}${carets}`,
   ];

@@ -1,3 +1,4 @@
+import { missesTableRows, NEWER_ROWS } from '../../shared/plan.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { runQuery } from '../engine/run-query.ts';
 import type { CommandWriter } from './command-writer.ts';
@@ -50,6 +51,8 @@ export async function query(text: string, options: QueryOptions): Promise<number
 
   output.flush();
   reporter.finish();
+  if (failure === undefined && !options.currentState && missesTableRows(report.plan))
+    process.stderr.write(`hint: ${NEWER_ROWS} --current-state joins with the latest rows.\n`);
   for (const line of written) process.stderr.write(`${line}\n`);
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);

@@ -5,10 +5,17 @@ import { type Cursor, isName, leadsToSource, trailingPath, type Word } from './c
 import { columnsOf, qualifiedSource, relationAt, scopeAt, shownType, typedPath } from './names.ts';
 import { FUNCTION_HELP } from './vocabulary.ts';
 
-function explainSource(definition: SourceDefinition | undefined, { span }: Word): Explanation | undefined {
+function explainSource(
+  definition: SourceDefinition | undefined,
+  { span }: Word,
+  { knowledge }: Analysis,
+): Explanation | undefined {
   if (!definition) return undefined;
+  const columns = columnsOf(definition);
+  // Any misspelt name passes for an undeclared topic.
+  if (columns.length === 0 && knowledge?.lacks(definition.topic.text)) return undefined;
   const title = `${definition.kind === 'TABLE' ? 'Table' : 'Stream'} on the topic ${definition.topic.text}`;
-  return { kind: 'source', span, title, columns: columnsOf(definition) };
+  return { kind: 'source', span, title, columns };
 }
 
 export function explanationAt(cursor: Cursor, analysis: Analysis): Explanation | undefined {
@@ -17,7 +24,7 @@ export function explanationAt(cursor: Cursor, analysis: Analysis): Explanation |
   const { span } = current;
   if (leadsToSource(before)) {
     const relation = relationAt(cursor, before.length, analysis);
-    return explainSource(relation && unlessRefused(() => analysis.catalog.source(relation.name)), current);
+    return explainSource(relation && unlessRefused(() => analysis.catalog.source(relation.name)), current, analysis);
   }
   const next = words[before.length + 1]?.image;
   if (next === '(') {
@@ -27,7 +34,7 @@ export function explanationAt(cursor: Cursor, analysis: Analysis): Explanation |
   if (before.at(-1)?.image === 'AS') return undefined;
   const scope = scopeAt(cursor, analysis);
   const path = trailingPath(text, [...before, current]);
-  if (next === '.') return explainSource(qualifiedSource(path, scope, analysis)?.definition, current);
+  if (next === '.') return explainSource(qualifiedSource(path, scope, analysis)?.definition, current, analysis);
   const typed = typedPath(path, cursor, scope, analysis);
   // Any word could be a field that no record has shown yet.
   if (!typed || typed.kind === 'constant' || (typed.type.kind === 'JSON' && typed.shape?.kinds === 0)) return undefined;

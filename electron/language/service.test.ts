@@ -122,6 +122,11 @@ describe('completion', () => {
 describe('hover', () => {
   const explained = (marked) => explain(place(marked), setUp().context);
 
+  it('does not describe a source that is not there', async () => {
+    expect((await explained('SELECT * FROM ord|ers')).title).toMatch(/^Stream on the topic orders$/i);
+    expect(await explained('SELECT * FROM ord|rs')).toBeUndefined();
+  });
+
   it("gives a function's signatures, description and example", async () => {
     const { span, help } = await explained('SELECT |ucase(');
     expect(span).toEqual({ start: 7, end: 12 });

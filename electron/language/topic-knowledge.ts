@@ -55,6 +55,11 @@ export class TopicKnowledge {
     return this.list.value;
   }
 
+  /** False until the topics have been listed. */
+  lacks(name: string): boolean {
+    return this.topics !== undefined && this.spelling(name) === undefined;
+  }
+
   outline(name: string): Outline | undefined {
     const topic = this.spelling(name);
     return topic === undefined ? undefined : this.samples.get(topic)?.value;

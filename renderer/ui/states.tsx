@@ -1,6 +1,7 @@
 import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ErrorInfo } from '../../shared/errors.ts';
+import { lineAndColumn } from '../../shared/wording.ts';
 
 interface EmptyStateProps {
   readonly icon: LucideIcon;
@@ -34,12 +35,20 @@ export function LoadingState({ label }: { label: string }): ReactNode {
   );
 }
 
-export function ErrorState({ error, children }: { error: ErrorInfo; children?: ReactNode }): ReactNode {
+interface ErrorStateProps {
+  readonly error: ErrorInfo;
+  /** What the error's span points into. */
+  readonly text?: string;
+  readonly children?: ReactNode;
+}
+
+export function ErrorState({ error, text, children }: ErrorStateProps): ReactNode {
   return (
     <div className="state" role="alert">
       <CircleAlert className="danger" />
       <p className="state-title prose">{error.message}</p>
       {error.hint && <p className="muted prose">{error.hint}</p>}
+      {error.span && text !== undefined && <p className="muted">At {lineAndColumn(text, error.span.start)}</p>}
       {children && <div className="actions">{children}</div>}
     </div>
   );

@@ -22,6 +22,13 @@ interface ConnectionNodeProps {
 export function ConnectionNode({ connection, filter, onEdit, onRemove }: ConnectionNodeProps): ReactNode {
   const { id, name } = connection;
   const list = useTopicLists((lists) => lists[id]);
+  // Declarations need no cluster, so they show from the start, until the connection is collapsed by hand.
+  const [collapsed, setCollapsed] = useState(false);
+  const toggle = (): void => {
+    setCollapsed(list !== undefined);
+    if (list) collapseConnection(id);
+    else void loadTopics(id);
+  };
   return (
     <>
       <TreeItem
@@ -30,7 +37,7 @@ export function ConnectionNode({ connection, filter, onEdit, onRemove }: Connect
         label={name}
         title={connection.kind === 'kafka' ? connection.bootstrap : undefined}
         expanded={list !== undefined}
-        onActivate={() => (list ? collapseConnection(id) : loadTopics(id))}
+        onActivate={toggle}
       >
         {list?.kind === 'loading' && <Spinner />}
         {list?.kind === 'loaded' && (
@@ -48,7 +55,7 @@ export function ConnectionNode({ connection, filter, onEdit, onRemove }: Connect
         </Menu>
         {connection.kind !== 'sandbox' && <WritesBadge connection={connection} />}
       </TreeItem>
-      <DeclaredNodes connectionId={id} filter={filter} />
+      {(list || !collapsed) && <DeclaredNodes connectionId={id} filter={filter} />}
       {list && <Topics connectionId={id} list={list} filter={filter} />}
     </>
   );

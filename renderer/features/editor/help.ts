@@ -6,7 +6,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
-import { type EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
+import { type EditorView, hoverTooltip, keymap, type Rect, type Tooltip } from '@codemirror/view';
 import { SANDBOX } from '../../../shared/connections.ts';
 import type { Suggestion } from '../../../shared/language.ts';
 import { explanationCard, functionCard } from './help-cards.ts';
@@ -62,8 +62,17 @@ async function explain({ state }: EditorView, pos: number, side: number): Promis
   };
 }
 
+const CARD_WIDTH = 400;
+
+/** A function's card narrows to fit beside the list, where CodeMirror would lay it over the other suggestions. */
+function positionInfo(_view: EditorView, list: Rect, _option: Rect, _card: Rect, space: Rect): { style: string } {
+  const [before, after] = [list.left - space.left, space.right - list.right];
+  const [anchor, room] = after >= Math.min(before, CARD_WIDTH) ? ['left', after] : ['right', before];
+  return { style: `top: 0; ${anchor}: 100%; max-width: ${Math.min(CARD_WIDTH, room - 12)}px` };
+}
+
 export const help = [
-  autocompletion({ override: [suggest] }),
+  autocompletion({ override: [suggest], positionInfo }),
   keymap.of([{ key: 'Tab', run: acceptCompletion }]),
   hoverTooltip(explain, { hideOnChange: true }),
 ];

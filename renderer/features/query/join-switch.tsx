@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import { tokenize } from '../../../shared/ksql/lexer.ts';
+import { NEWER_ROWS, tableLookups } from '../../../shared/plan.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { ToolbarSwitch } from './toolbar-switch.tsx';
 
-const WHY =
-  'A stream record normally meets a table as it stood at the time of the record. Compaction can leave a row newer ' +
-  'than the records that need it, and they then find no match. Turn this on to join with the latest rows instead.';
+const WHY = `${NEWER_ROWS} Turn this on to join with the latest rows instead.`;
 
 export function hasJoin(statement: string): boolean {
   return tokenize(statement).some(
@@ -17,11 +16,12 @@ export function hasJoin(statement: string): boolean {
 
 export function JoinSwitch({ tab: { id, currentState = false }, joins }: { tab: QueryTab; joins: boolean }): ReactNode {
   // A declared stream may hold a join too, so the switch is never out of sight while it is on.
-  const ranJoin = useRun(id, ({ status }) => status.plan.some(({ unmatched }) => unmatched !== undefined));
+  const ranJoin = useRun(id, ({ status }) => tableLookups(status.plan).length > 0);
   if (!joins && !ranJoin && !currentState) return undefined;
   return (
     <ToolbarSwitch
       label="Join tables as they are now"
+      shortLabel="Current tables"
       title={WHY}
       checked={currentState}
       onChange={(on) => updateTab(id, { currentState: on || undefined })}

@@ -39,7 +39,7 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
           </ErrorState>
         );
       }
-      if (phase.error.code !== 'LARGE_READ') return <ErrorState error={phase.error} />;
+      if (phase.error.code !== 'LARGE_READ') return <ErrorState error={phase.error} text={run.query.text} />;
       return (
         <EmptyState icon={HardDriveDownload} title={phase.error.message} hint={phase.error.hint}>
           <Button onClick={() => startRun(tabId, run.connectionId, run.query, { allowLargeRead: true })}>

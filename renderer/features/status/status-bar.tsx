@@ -1,5 +1,7 @@
 import './status.css';
 import { type ReactNode, useState } from 'react';
+import { readsStream } from '../../../shared/plan.ts';
+import type { ReadRange } from '../../../shared/range.ts';
 import { isActive, type RecordProblem, type RunPhase } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { formatCompact, formatTime, TIME_ZONE } from '../../lib/format.ts';
@@ -31,16 +33,31 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
           <span>{Math.floor(phase.fraction * 100)}%</span>
         </>
       )}
-      {run?.status.shape && <RunFigures key={run.id} run={run} />}
+      {run?.status.shape && <RunFigures run={run} />}
+      {run?.status.shape && run.status.plan.length > 0 && <RecordFigures key={run.id} run={run} />}
     </section>
   );
 }
 
 function RunFigures({ run }: { run: Run }): ReactNode {
+  const { phase, rowCount, recordsPerSecond, elapsedMs } = run.status;
+  return (
+    <>
+      <strong>{counted(rowCount, 'row')}</strong>
+      <span className="fill truncate">
+        {isActive(phase)
+          ? `${formatCompact(Math.round(recordsPerSecond))} records/s`
+          : `${(elapsedMs / 1000).toFixed(2)} s`}
+      </span>
+    </>
+  );
+}
+
+function RecordFigures({ run }: { run: Run }): ReactNode {
   const [listed, setListed] = useState<RecordProblem['kind']>();
-  const { phase, counts, rowCount, recordsPerSecond, elapsedMs, plan } = run.status;
+  const { counts, plan } = run.status;
   const unmatched = plan.flatMap((node) => node.unmatched ?? []);
-  const { range } = run.query;
+  const range: ReadRange = readsStream(plan) ? run.query.range : { from: { kind: 'start' }, to: run.query.range.to };
   const problemCount = (kind: RecordProblem['kind']): ReactNode =>
     counts[kind] === 0 ? (
       <Count count={0} label={kind} />
@@ -51,12 +68,6 @@ function RunFigures({ run }: { run: Run }): ReactNode {
     );
   return (
     <>
-      <strong>{counted(rowCount, 'row')}</strong>
-      <span className="fill truncate">
-        {isActive(phase)
-          ? `${formatCompact(Math.round(recordsPerSecond))} records/s`
-          : `${(elapsedMs / 1000).toFixed(2)} s`}
-      </span>
       <span
         className="status-range truncate"
         title={`The range that this result covers, as of ${formatTime(run.startedAt).slice(0, 19)} ${TIME_ZONE}`}

@@ -17,10 +17,11 @@ import { Problems } from '../status/problems-dialog.tsx';
 
 const PAGE = 200;
 
-export function CaseResultView({ result }: { result: CaseResult }): ReactNode {
+export function CaseResultView({ result, statements }: { result: CaseResult; statements: string }): ReactNode {
   const [showingProblems, setShowingProblems] = useState(false);
   if (result.kind !== 'ran') {
-    if (!result.passed) return <ErrorState error={result.error} />;
+    if (!result.passed)
+      return <ErrorState error={result.error} text={result.kind === 'refused' ? statements : undefined} />;
     return <Banner tone="good" message="Refused, as expected." hint={result.error.message} />;
   }
   const { refusalExpected, problems, topics, notices } = result;

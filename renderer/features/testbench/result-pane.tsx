@@ -52,7 +52,7 @@ export function TestResultPane({ tab, current, checks, running }: ResultPaneProp
         {running ? (
           <LoadingState label="Running…" />
         ) : check ? (
-          <CaseResultView result={check.result} />
+          <CaseResultView result={check.result} statements={check.draft.statements} />
         ) : (
           <NotRun blank={current.statements.trim() === ''} />
         )}

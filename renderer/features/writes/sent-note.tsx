@@ -14,7 +14,7 @@ export function SentNote({ run: { query, status } }: { run: Run }): ReactNode {
   return (
     <span className="sent-note" data-active={active}>
       <Send />
-      <span className="truncate">{active ? `Sending${target}: ${records}` : `Sent ${records}${target}`}</span>
+      <span className="truncate">{active && target ? `Sending${target}: ${records}` : `Sent ${records}${target}`}</span>
     </span>
   );
 }
