@@ -115,6 +115,11 @@ const COMPARISONS: Record<string, Comparison> = {
       'FULL JOIN b ON a.id = b.id JOIN c ON b.ref = c.id',
     ].map((joins) => [`three tables: a ${joins}`, same(TABLES, `SELECT a.seq, b.seq, c.seq FROM a ${joins}`)]),
   ),
+  'three tables, where a column that stands for the key is NULL': {
+    kinds: TABLES,
+    ksql: 'SELECT a.seq, b.seq, c.seq FROM a LEFT JOIN b ON a.id = b.id JOIN c ON b.id = c.id',
+    sql: 'SELECT a.seq, b.seq, c.seq FROM a LEFT JOIN b ON a.id = b.id JOIN c ON a.id = c.id',
+  },
   'a stream and two tables': {
     ...same(STREAM_AND_TABLES, 'SELECT a.seq, b.seq, c.seq FROM a JOIN b ON a.ref = b.id LEFT JOIN c ON b.ref = c.id'),
     currentState: true,

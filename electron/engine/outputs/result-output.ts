@@ -83,8 +83,9 @@ export class ResultOutput implements Output {
     }
     const keyCells = this.plan.key.map(({ expression }, index) => toCell(key[index], expression.type));
     if (window) keyCells.unshift(window.start);
+    const isOneText = keyCells.length === 1 && typeof keyCells[0] === 'string';
     this.changes.push({
-      id: id ?? (identityOf(keyCells) as string),
+      id: id ?? (identityOf(isOneText ? keyCells[0] : keyCells) as string),
       key: keyCells,
       cells: deleted ? null : this.cellsOf(values),
     });
