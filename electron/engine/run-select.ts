@@ -89,7 +89,9 @@ export class SelectRun {
     }
     for (const name of realSourcesOf(select, catalog)) {
       const { topic, open, kind } = catalog.source(name);
-      const [spelt, sample] = [await this.topics.find(topic, catalog.sourceNames), samples.of(topic.text)];
+      const unwritten = catalog.mayCreateTopic(name) ? 'The first INSERT makes it.' : undefined;
+      const others = catalog.declarationOf(name) ? [] : catalog.sourceNames;
+      const [spelt, sample] = [await this.topics.find(topic, others, unwritten), samples.of(topic.text)];
       if (open && sample.size === 0)
         await this.topics.sample(spelt, kind === 'TABLE' ? { from: { kind: 'start' } } : this.range, sample);
     }

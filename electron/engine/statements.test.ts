@@ -176,3 +176,18 @@ it('gives the chosen time field to every stream that has it', async () => {
     'CREATE TABLE d AS SELECT k, COUNT(*) n FROM t WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY k; SELECT WINDOWSTART FROM d;';
   expect(await rowsOf(derived, records, { request })).toEqual([[5000]]);
 });
+
+it('describes a derived sum of sampled fractions as a DECIMAL', async () => {
+  expect((await rowsOf(`${TOTALS} DESCRIBE totals;`, ORDERS)).at(-1)).toEqual(['TOTAL', 'DECIMAL', null]);
+});
+
+it('heads a cast with its type, though no value fits', async () => {
+  expect((await query('SELECT CAST(item AS INT) FROM t', ORDERS)).types).toEqual(['INT']);
+});
+
+it('says what will make the topic of a stream that nothing has written to', async () => {
+  await expect(query('CREATE STREAM q (a INT) WITH (PARTITIONS=1); SELECT a FROM q;', ORDERS)).rejects.toMatchObject({
+    code: 'UNKNOWN_TOPIC',
+    hint: 'The first INSERT makes it.',
+  });
+});

@@ -22,7 +22,7 @@ export class Topics {
   }
 
   /** The topic's own spelling of a name. `declared` are the other names that the user may have meant. */
-  async find({ text, quoted, span }: Identifier, declared: readonly string[] = []): Promise<string> {
+  async find({ text, quoted, span }: Identifier, declared: readonly string[] = [], hint?: string): Promise<string> {
     this.names ??= this.source.listTopics(this.signal).then((topics) => topics.map(({ name }) => name));
     const names = await this.names;
     if (names.includes(text)) return text;
@@ -38,7 +38,10 @@ export class Topics {
     throw new RiffleError('UNKNOWN_TOPIC', `There is no topic named "${text}".`, {
       span,
       hint:
-        didYouMean(text, [...names, ...declared]) ?? listed ?? 'Check its name, and that this is the right connection.',
+        hint ??
+        didYouMean(text, [...names, ...declared]) ??
+        listed ??
+        'Check its name, and that this is the right connection.',
     });
   }
 

@@ -30,7 +30,9 @@ interface Context {
 }
 
 export function checkExpression(expression: Expression, names: Names, functions: FunctionCatalog): Typed {
-  return checkWithin(expression, { names, functions, parameters: new Map(), depth: 0 });
+  // A whole column that is cast has the type that was asked for: nothing computes with it here, so nothing wraps.
+  const check = expression.kind === 'cast' ? checkNode : checkWithin;
+  return check(expression, { names, functions, parameters: new Map(), depth: 0 });
 }
 
 function checkWithin(expression: Expression, context: Context): Typed {
