@@ -194,3 +194,15 @@ it('stops at LIMIT, even of 0', async () => {
   });
   expect(await rowsOf('SELECT a FROM t LIMIT 0', ['{"a":1}'])).toEqual([]);
 });
+
+it('spreads only the fields of the records that pass WHERE, and none of a tombstone', async () => {
+  const records = [
+    { key: 'a', value: '{"n":1.50,"n":2.50,"late":true}' },
+    { key: 'b', value: '{"n":7}' },
+    { key: 'a', value: null },
+  ];
+  expect(await rowsOf("SELECT * FROM t WHERE ROWKEY = 'a'", records)).toEqual([
+    ['#2.50', true],
+    [undefined, undefined],
+  ]);
+});

@@ -51,10 +51,10 @@ export class RecordReader implements Rows<Cursor> {
   private readonly decodeValue: ColumnsDecoder;
   private decodeKey: (cursor: Cursor) => readonly Value[];
 
-  constructor({ definition, timeField }: SourcePlan, spreads: boolean, sample: Sample, asServer: boolean) {
+  constructor({ definition, timeField }: SourcePlan, readsAll: boolean, sample: Sample, asServer: boolean) {
     this.definition = definition;
     this.asServer = asServer;
-    this.fields = new FieldTree(spreads);
+    this.fields = new FieldTree(readsAll);
     this.decodeValue = columnsDecoder(definition.valueFormat, storedValues(definition), 'The value');
     const decodeKey = columnsDecoder(definition.keyFormat, definition.keys, 'The key');
     this.decodeKey = ({ batch, index }) => {
@@ -125,7 +125,7 @@ export class RecordReader implements Rows<Cursor> {
   }
 
   spread(): SpreadReader<Cursor> {
-    if (!this.spreadsWhole) return spreadReader(this.definition);
+    if (!this.spreadsWhole) return spreadReader(this.definition, this.fields);
     return { names: ['ROWVAL'], cells: ({ batch, index }) => [bytesToCell(batch.value(index))] };
   }
 

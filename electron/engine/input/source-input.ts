@@ -72,7 +72,9 @@ export class SourceInput implements RecordConsumer {
     this.node = node;
     this.isTable = definition.kind === 'TABLE';
     this.needsKey = this.isTable && definition.keys.length > 0;
-    this.reader = new RecordReader(source, spreads, sample, plan.asServer);
+    // Scanning again the records that pass WHERE costs less than noting every field of all that do not.
+    const readsAll = spreads && (plan.where === undefined || plan.sources.length > 1);
+    this.reader = new RecordReader(source, readsAll, sample, plan.asServer);
     this.reader.spreadsWhole =
       definition.open !== undefined && valueFields.length === 0 && !readsWhole && sample.isUnstructured;
     this.scans =
