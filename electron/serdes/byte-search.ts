@@ -21,18 +21,24 @@ export function quickestPart(needle: Buffer, typicalBytes: Buffer): Buffer {
 /** Finds bytes in records that are asked about in order. One native search runs on through all that lack them. */
 export class ByteSearch {
   private readonly needle: Buffer;
+  private readonly mayPrecede: (byte: number) => boolean;
   private bytes: Buffer | undefined = undefined;
   /** Nothing starts from `from` up to `next`. */
   private from = 0;
   private next = 0;
 
-  constructor(needle: Buffer) {
+  /** A find counts only if `mayPrecede` holds of the byte after it. */
+  constructor(needle: Buffer, mayPrecede: (byte: number) => boolean = () => true) {
     this.needle = needle;
+    this.mayPrecede = mayPrecede;
   }
 
   occursIn(bytes: Buffer, start: number, end: number): boolean {
     if (bytes !== this.bytes || start > this.next || start < this.from) {
-      const found = bytes.indexOf(this.needle, start);
+      const { needle } = this;
+      let found = bytes.indexOf(needle, start);
+      while (found >= 0 && !this.mayPrecede(bytes[found + needle.length] ?? 0))
+        found = bytes.indexOf(needle, found + 1);
       this.bytes = bytes;
       this.from = start;
       this.next = found < 0 ? bytes.length : found;

@@ -15,6 +15,8 @@ it.each([
   ["s = 'a\"b'", '"a\\"b"'],
   ["s = '[1,2]'", '[1, 2]'],
   ["s = '123'", '123'],
+  ["s = 'xyz'", '"xy\\u007A"'],
+  ["s = 'xyz'", '"\\u00e9","s":"\\u0078yz"'],
   ["s = 'abc' OR n = 1", '"x"'],
 ])('skips no match of %s', async (where, json) => {
   expect((await query(`SELECT n FROM t WHERE ${where}`, [...filler, `{"n":1,"s":${json}}`])).rows).toEqual([[1]]);

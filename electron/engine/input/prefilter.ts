@@ -5,6 +5,7 @@ import { ByteSearch, quickestPart } from '../../serdes/byte-search.ts';
 /** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
 const TRIAL_RECORDS = 65_536;
 const MOST_MATCHED = 1 / 8;
+const SEVEN = 0x37;
 /** JSON can spell this text in no other way than as it is, or with `\u` and `\/` escapes. */
 const PLAIN_TEXT = /^[^"\\\p{Cc}\p{Cs}{[][^"\\\p{Cc}\p{Cs}]+$/u;
 
@@ -17,13 +18,20 @@ function requiredText(test: Typed): string | undefined {
   return isField && literal?.kind === 'constant' && typeof literal.value === 'string' ? literal.value : undefined;
 }
 
+/** ASCII ends at `\u007f`, so the escapes of accented letters and other scripts cannot spell it. */
+function escapeSearch(text: string): ByteSearch {
+  if (Buffer.byteLength(text) > text.length) return new ByteSearch(Buffer.from('\\u'));
+  return new ByteSearch(Buffer.from('\\u00'), (digit) => digit <= SEVEN);
+}
+
 /** Rules a record out by its raw bytes, where WHERE needs some text that the record cannot hold. */
 export class Prefilter {
   private readonly searches: readonly ByteSearch[];
 
   constructor(text: string, typicalBytes: Buffer) {
-    const needles = [text, '\\u', ...(text.includes('/') ? ['\\/'] : [])];
-    this.searches = needles.map((needle) => new ByteSearch(quickestPart(Buffer.from(needle), typicalBytes)));
+    const needles = [text, ...(text.includes('/') ? ['\\/'] : [])];
+    const plain = needles.map((needle) => new ByteSearch(quickestPart(Buffer.from(needle), typicalBytes)));
+    this.searches = [...plain, escapeSearch(text)];
   }
 
   mayMatch(bytes: Buffer, start: number, end: number): boolean {
