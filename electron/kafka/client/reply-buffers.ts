@@ -1,5 +1,7 @@
-const MIN_POOLED_BYTES = 1024 * 1024;
-const MAX_SPARES = 8;
+const MIN_POOLED_BYTES = 256 * 1024;
+const MAX_SPARES = 16;
+/** A small request must not take the room that the next large one needs. */
+const MOST_OVERSIZED = 4;
 const SPARE_MILLIS = 2000;
 
 /** How many holders each pooled buffer has. One that a holder forgets is left to the garbage collector. */
@@ -9,13 +11,13 @@ const spares: ArrayBufferLike[] = [];
 const expiry = setTimeout(() => spares.splice(0), SPARE_MILLIS).unref();
 
 /**
- * Room for a reply. Large ones are reused, since fresh memory costs page faults, and makes V8 collect its whole heap
- * every few replies.
+ * Room for a reply, or for its decompressed records. Large ones are reused, since fresh memory costs page faults, and
+ * makes V8 collect its whole heap every few replies.
  */
 export function replyBuffer(size: number): Buffer {
   if (size < MIN_POOLED_BYTES) return Buffer.allocUnsafeSlow(size);
-  let memory = spares.pop();
-  if (!memory || memory.byteLength < size) memory = Buffer.allocUnsafeSlow(Math.ceil(size * 1.25)).buffer;
+  const fitting = spares.findLastIndex(({ byteLength }) => byteLength >= size && byteLength <= size * MOST_OVERSIZED);
+  const memory = fitting < 0 ? Buffer.allocUnsafeSlow(Math.ceil(size * 1.25)).buffer : spares.splice(fitting, 1)[0]!;
   holders.set(memory, 0);
   return Buffer.from(memory, 0, size);
 }
@@ -31,8 +33,8 @@ export function hold({ buffer: memory }: Buffer): () => void {
     held = false;
     const left = (holders.get(memory) as number) - 1;
     holders.set(memory, left);
-    if (left > 0 || spares.length === MAX_SPARES) return;
-    spares.push(memory);
+    if (left > 0) return;
+    if (spares.push(memory) > MAX_SPARES) spares.shift();
     expiry.refresh();
   };
 }

@@ -1,4 +1,5 @@
 import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
+import { replyBuffer } from '../client/reply-buffers.ts';
 import { type AbortedTransaction, AbortedTransactions } from './aborted-transactions.ts';
 import { checkBatches } from './checksums.ts';
 import { decompress } from './codecs.ts';
@@ -182,5 +183,12 @@ export class Walker {
 
 function join(pieces: readonly Uint8Array[]): Buffer {
   const only = pieces.length === 1 ? pieces[0] : undefined;
-  return only ? Buffer.from(only.buffer, only.byteOffset, only.length) : Buffer.concat(pieces);
+  if (only) return Buffer.from(only.buffer, only.byteOffset, only.length);
+  const joined = replyBuffer(pieces.reduce((size, { length }) => size + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    joined.set(piece, at);
+    at += piece.length;
+  }
+  return joined;
 }
