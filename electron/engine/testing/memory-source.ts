@@ -41,6 +41,8 @@ export function memorySource(everything: TestRecord[], { batchSize = 1000, pick 
         const queue = queues[pick(queues.length)];
         if (!queue) return undefined;
         const batch = toBatch(queue.id, queue.next, queue.all.slice(queue.next, queue.next + batchSize));
+        // Kafka's source reuses the memory, so whatever the engine keeps must be a copy.
+        batch.release = () => void batch.bytes.fill(0xff);
         queue.next += batch.count;
         batch.atEnd = queue.next === queue.all.length;
         if (batch.atEnd) queues = queues.filter((other) => other !== queue);

@@ -17,7 +17,8 @@ const expiry = setTimeout(() => spares.splice(0), SPARE_MILLIS).unref();
 export function replyBuffer(size: number): Buffer {
   if (size < MIN_POOLED_BYTES) return Buffer.allocUnsafeSlow(size);
   const fitting = spares.findLastIndex(({ byteLength }) => byteLength >= size && byteLength <= size * MOST_OVERSIZED);
-  const memory = fitting < 0 ? Buffer.allocUnsafeSlow(Math.ceil(size * 1.25)).buffer : spares.splice(fitting, 1)[0]!;
+  const [spare] = fitting < 0 ? [] : spares.splice(fitting, 1);
+  const memory = spare ?? Buffer.allocUnsafeSlow(Math.ceil(size * 1.25)).buffer;
   holders.set(memory, 0);
   return Buffer.from(memory, 0, size);
 }
