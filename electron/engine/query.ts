@@ -2,6 +2,7 @@ import type { Expression, Select } from '../../shared/ksql/ast.ts';
 import { isInferring } from '../../shared/ksql/check/definitions.ts';
 import type { JoinPlan } from '../../shared/ksql/check/joins.ts';
 import type { SelectPlan } from '../../shared/ksql/check/select.ts';
+import { joinPresent, printDuration } from '../../shared/ksql/print/queries.ts';
 import { printExpression } from '../../shared/ksql/printer.ts';
 import type { PlanNode } from '../../shared/run.ts';
 import { counted } from '../../shared/wording.ts';
@@ -30,10 +31,9 @@ function listed(expressions: readonly Expression[]): string {
 }
 
 function groupingDetail({ groupBy, window, having }: Select): string {
-  const size = window && `${window.kind} ${window.size.amount} ${window.size.unit.toLowerCase()}`;
-  return [groupBy.length > 0 ? `by ${listed(groupBy)}` : 'of all rows', size, having && `having ${listed([having])}`]
-    .filter(Boolean)
-    .join(', ');
+  const size = window && `${window.kind} ${printDuration(window.size).toLowerCase()}`;
+  const keys = groupBy.length > 0 ? `by ${listed(groupBy)}` : 'of all rows';
+  return joinPresent(', ', [keys, size, having && `having ${listed([having])}`]);
 }
 
 /** Where one of a query's sources gets its records. */

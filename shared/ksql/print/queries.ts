@@ -62,6 +62,6 @@ function printWindow(window: Window): string {
   return `WINDOW ${window.kind.toUpperCase()} (${parts})`;
 }
 
-function printDuration({ amount, unit }: Duration): string {
+export function printDuration({ amount, unit }: Duration): string {
   return `${amount} ${amount === 1 ? unit.slice(0, -1) : unit}`;
 }
