@@ -81,6 +81,7 @@ export class Query {
       this.joinNodes.push(node);
     }
     this.filterNode = select.where && runtime.addNode('Filter', listed([select.where]), node);
+    for (const input of this.inputs) input.filterNode = this.filterNode;
     const names = [...(plan.spreads.length > 0 ? ['*'] : []), ...plan.columns.map(({ name }) => name)].join(', ');
     this.last = runtime.addNode(
       grouping ? 'Aggregate' : 'Select',

@@ -9,6 +9,10 @@ it('finds every spelling of a text once it skips by raw bytes, and counts what i
   const result = await query("SELECT n FROM t WHERE n >= 0 AND s = 'a/é'", [...filler, ...others, ...spellings]);
   expect(result.rows).toEqual([[1], [2], [3], [4]]);
   expect(result.counts).toMatchObject({ read: 70_009, undecodable: 1 });
+  expect(result.plan.slice(0, 2)).toMatchObject([
+    { rowsIn: 70_009, rowsOut: 70_008 },
+    { rowsIn: 70_008, rowsOut: 4 },
+  ]);
 });
 
 it.each([

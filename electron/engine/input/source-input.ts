@@ -38,6 +38,8 @@ export class SourceInput implements RecordConsumer {
   readonly node: PlanNode;
   /** Set once the operators have been made. */
   next!: Operator<Cursor>;
+  /** The plan shows the records that are skipped by their raw bytes as rejected by this step. */
+  filterNode: PlanNode | undefined = undefined;
   private readonly runtime: Runtime;
   private readonly sample: Sample;
   private scans: boolean;
@@ -154,7 +156,12 @@ export class SourceInput implements RecordConsumer {
     if (this.attachment !== undefined || runtime.asServer) runtime.report.counts.read++;
     node.rowsIn++;
     if (this.doubts) this.lookCloser(cursor);
-    if (cursor.skipped || runtime.isSearching) return;
+    if (runtime.isSearching) return;
+    if (cursor.skipped) {
+      node.rowsOut++;
+      this.filterNode!.rowsIn++;
+      return;
+    }
     if (cursor.fault !== undefined) {
       runtime.addProblem('undecodable', cursor.fault);
       return;
