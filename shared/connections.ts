@@ -1,16 +1,8 @@
 import { z } from 'zod';
-import type { ErrorInfo } from './errors.ts';
+import { kafkaSettingsSchema } from './kafka-settings.ts';
 import type { SqlType } from './types.ts';
 
 const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1).max(200) };
-
-export const kafkaSettingsSchema = z.object({
-  kind: z.literal('kafka'),
-  /** Comma-separated `host:port` addresses, as typed. */
-  bootstrap: z.string().trim().min(1).max(4000),
-  maxBytesPerSecond: z.number().positive().optional(),
-});
-export type KafkaSettings = z.infer<typeof kafkaSettingsSchema>;
 
 /** A connection that the user adds and the workspace keeps. */
 export const savedConnectionSchema = z.discriminatedUnion('kind', [kafkaSettingsSchema.extend(identity)]);
@@ -33,7 +25,3 @@ export interface FieldInfo {
   /** Its sampled values read as ISO-8601 text or as plausible epoch times. */
   readonly holdsTime: boolean;
 }
-
-export type ConnectionCheck =
-  | { readonly kind: 'ok'; readonly brokers: number; readonly topics: number }
-  | { readonly kind: 'failed'; readonly error: ErrorInfo };

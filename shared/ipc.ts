@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { type ConnectionCheck, type FieldInfo, savedConnectionSchema, type TopicInfo } from './connections.ts';
+import { type AdminOutputs, adminCalls } from './calls/admin.ts';
+import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
+import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
+import { id, index } from './calls/fields.ts';
+import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
+import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
+import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
 import { LIMITS } from './limits.ts';
@@ -15,19 +21,17 @@ import {
   type WorkspaceDeclaration,
 } from './workspace.ts';
 
-const id = z.string().min(1).max(100);
-const index = z.number().int().nonnegative();
 const draft = z.object({ connectionId: id.optional(), text: z.string(), mayConnect: z.boolean() });
 
 /** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
 export const callInputs = {
   'workspace.load': z.object({}),
   'workspace.saveTabs': tabsSchema,
-  'connection.save': savedConnectionSchema,
-  'connection.remove': z.object({ connectionId: id }),
-  'connection.test': savedConnectionSchema,
-  'connection.topics': z.object({ connectionId: id }),
-  'connection.allowWrites': z.object({ connectionId: id, allowed: z.boolean() }),
+  ...connectionCalls,
+  ...adminCalls,
+  ...browseCalls,
+  ...schemaCalls,
+  ...produceCalls,
   /** Samples the topic that the query in `span` reads. */
   'query.fields': queryRequestSchema.pick({ text: true, span: true }).extend({ connectionId: id }),
   'language.check': draft,
@@ -64,11 +68,9 @@ export const callInputs = {
 export type ExportOutcome =
   { readonly kind: 'saved'; readonly path: string; readonly rows: number } | { readonly kind: 'cancelled' };
 
-interface CallOutputs {
+interface CallOutputs extends ConnectionOutputs, AdminOutputs, BrowseOutputs, SchemaOutputs, ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */
   'workspace.load': { workspace: Workspace; problem?: ErrorInfo };
-  'connection.test': ConnectionCheck;
-  'connection.topics': readonly TopicInfo[];
   'query.fields': readonly FieldInfo[];
   'language.check': readonly Finding[];
   'language.complete': Suggestions | undefined;
@@ -87,7 +89,7 @@ interface CallOutputs {
   'test.save': string | undefined;
 }
 
-export interface Events {
+export interface Events extends ProduceEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };

@@ -1,3 +1,4 @@
+import type { RecordField } from './browse.ts';
 import type { Cell } from './cell.ts';
 import type { SqlType } from './types.ts';
 
@@ -8,6 +9,8 @@ export interface Column {
   readonly role?: 'time' | 'measure';
   /** Found in the records by `SELECT *`. JSON output leaves it out where missing, and prints null for other columns. */
   readonly discovered?: true;
+  /** The part of the record that a browser's column shows. */
+  readonly field?: RecordField;
 }
 
 /** A log of appended rows, or a table whose rows are upserted and deleted by key. */
@@ -36,6 +39,10 @@ export interface RecordOrigin {
   readonly key: Cell;
   readonly headers: readonly (readonly [name: string, value: Cell])[];
   readonly tombstone: boolean;
+  /** Its transaction was aborted, so only a read of uncommitted records sees it. */
+  readonly aborted?: true;
+  /** Why its key or value is shown undecoded. */
+  readonly fault?: string;
 }
 
 export interface Row {
@@ -45,6 +52,8 @@ export interface Row {
   readonly origin?: RecordOrigin;
   /** A table row's key. */
   readonly key?: readonly Cell[];
+  /** The columns whose cells hold only the start of a long value, as text. Export and the inspector get it whole. */
+  readonly shortened?: readonly number[];
 }
 
 export interface RowPage {

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { BrowseStatus } from './browse.ts';
 import type { Cell } from './cell.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { queryRequestSchema } from './request-schemas.ts';
@@ -85,6 +86,7 @@ export interface RunStatus {
   readonly notices: readonly string[];
   /** Empty for a statement that reads no records. */
   readonly plan: readonly Readonly<PlanNode>[];
+  readonly browse?: BrowseStatus;
 }
 
 export function isActive({ kind }: RunPhase): boolean {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { searchSchema, topicViewSchema } from './browse.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { readRangeSchema } from './request-schemas.ts';
 
@@ -42,11 +43,34 @@ const testTabSchema = queryTabSchema
   .pick({ id: true, title: true, connectionId: true })
   .extend({ kind: z.literal('test'), caseId: z.string().optional(), ...testDraftSchema.shape });
 export type TestTab = z.infer<typeof testTabSchema>;
-export type Tab = QueryTab | TestTab;
+
+const connectionTabSchema = queryTabSchema.pick({ id: true, title: true, connectionId: true });
+
+const topicTabSchema = connectionTabSchema.extend({
+  kind: z.literal('topic'),
+  topic: z.string(),
+  section: z.enum(['Records', 'Partitions', 'Configuration', 'Consumers', 'Schema']),
+  range: readRangeSchema,
+  search: searchSchema.optional(),
+  uncommitted: z.boolean().optional(),
+});
+export type TopicTab = z.infer<typeof topicTabSchema>;
+
+const groupsTabSchema = connectionTabSchema.extend({ kind: z.literal('groups'), group: z.string().optional() });
+export type GroupsTab = z.infer<typeof groupsTabSchema>;
+
+const schemasTabSchema = connectionTabSchema.extend({ kind: z.literal('schemas'), subject: z.string().optional() });
+export type SchemasTab = z.infer<typeof schemasTabSchema>;
+
+export type Tab = QueryTab | TestTab | TopicTab | GroupsTab | SchemasTab;
 
 export const tabsSchema = z.object({
-  tabs: z.array(z.discriminatedUnion('kind', [queryTabSchema, testTabSchema])),
+  tabs: z.array(
+    z.discriminatedUnion('kind', [queryTabSchema, testTabSchema, topicTabSchema, groupsTabSchema, schemasTabSchema]),
+  ),
   activeTabId: z.string().optional(),
+  /** These outlast their tabs. */
+  topicViews: z.array(topicViewSchema.extend({ connectionId: z.string(), topic: z.string() })).optional(),
 });
 export type Tabs = z.infer<typeof tabsSchema>;
 

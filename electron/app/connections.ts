@@ -1,4 +1,5 @@
-import { type ConnectionCheck, SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
+import type { ConnectionCheck } from '../../shared/connection-check.ts';
+import { SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { parseBootstrap } from '../kafka/client/address.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';

@@ -1,55 +1,34 @@
 import { toErrorInfo } from '../../shared/errors.ts';
-import type { Notify, RunManager } from '../runs/run-manager.ts';
-import type { WriteGate } from '../runs/write-gate.ts';
 import { Declarations } from '../workspace/declarations.ts';
-import type { WorkspaceStore } from '../workspace/workspace-store.ts';
-import type { Connections } from './connections.ts';
+import { adminHandlers } from './admin-handlers.ts';
+import { browseHandlers } from './browse-handlers.ts';
+import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
+import { exportDialog } from './export-dialog.ts';
 import { languageHandlers } from './language-handlers.ts';
-import type { TestFiles } from './test-files.ts';
+import { produceHandlers } from './produce-handlers.ts';
+import { schemaHandlers } from './schema-handlers.ts';
+import type { Services } from './services.ts';
+import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
 
-interface Services {
-  readonly store: WorkspaceStore;
-  readonly connections: Connections;
-  readonly runs: RunManager;
-  readonly tests: TestFiles;
-  readonly writes: WriteGate;
-  readonly notify: Notify;
-  /** Gives `undefined` when the user cancels. */
-  chooseExportPath(suggestedName: string): Promise<string | undefined>;
-}
-
-export function createHandlers({
-  store,
-  connections,
-  runs,
-  writes,
-  notify,
-  tests,
-  chooseExportPath,
-}: Services): Handlers {
+export function createHandlers(services: Services): Handlers {
+  const { window, store, connections, runs, writes, notify } = services;
+  const chooseExportPath = exportDialog(window);
   const declarations = new Declarations(store, notify);
   return {
     ...languageHandlers(connections, declarations, runs, notify),
-    ...testHandlers(connections, runs, tests),
+    ...testHandlers(connections, runs, testFiles(window)),
+    ...connectionHandlers(services),
+    ...adminHandlers(services),
+    ...browseHandlers(services),
+    ...schemaHandlers(services),
+    ...produceHandlers(services),
     'workspace.load': async () => ({
       workspace: store.workspace,
       problem: store.problem && toErrorInfo(store.problem),
     }),
     'workspace.saveTabs': (tabs) => store.saveTabs(tabs),
-    'connection.save': (connection) => {
-      // The address may now lead to another cluster.
-      writes.set(connection.id, false);
-      return connections.save(connection);
-    },
-    'connection.remove': ({ connectionId }) => {
-      writes.set(connectionId, false);
-      return connections.remove(connectionId);
-    },
-    'connection.allowWrites': async ({ connectionId, allowed }) => writes.set(connectionId, allowed),
-    'connection.test': (connection) => connections.test(connection),
-    'connection.topics': ({ connectionId }) => connections.topics(connectionId),
     'query.fields': ({ connectionId, ...query }) =>
       runs.fields(connections.settings(connectionId), {
         ...query,

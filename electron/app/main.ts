@@ -10,12 +10,10 @@ import { WorkspaceStore } from '../workspace/workspace-store.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
 import { Connections } from './connections.ts';
 import { dispatch } from './dispatcher.ts';
-import { exportDialog } from './export-dialog.ts';
 import { createHandlers } from './handlers.ts';
 import { applicationMenu } from './menu.ts';
 import { PAGE_URL, preparePageSession, registerPageScheme } from './page-session.ts';
 import { spawnRun } from './spawn-run.ts';
-import { testFiles } from './test-files.ts';
 import { createWindow } from './window.ts';
 
 function finishBeforeQuitting(finish: () => Promise<unknown>): void {
@@ -53,15 +51,7 @@ async function start(userDataDir: string): Promise<void> {
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
     onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
   });
-  const handlers = createHandlers({
-    store,
-    connections,
-    runs,
-    writes,
-    notify,
-    tests: testFiles(window),
-    chooseExportPath: exportDialog(window),
-  });
+  const handlers = createHandlers({ window, userDataDir, store, connections, runs, writes, written, notify });
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
     // A save that is sent as the page unloads can outlive its frame.

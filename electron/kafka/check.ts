@@ -1,11 +1,12 @@
-import type { ConnectionCheck, KafkaSettings } from '../../shared/connections.ts';
+import type { ConnectionCheck } from '../../shared/connection-check.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
+import type { KafkaAccess } from '../../shared/kafka-settings.ts';
 import { Cluster } from './client/cluster.ts';
 import { anySignal } from './client/signals.ts';
 
 /** Reaches the bootstrap address and then every broker at the address that it advertises. Rejects only if aborted. */
-export async function checkKafka(settings: KafkaSettings, signal: AbortSignal): Promise<ConnectionCheck> {
-  const cluster = new Cluster(settings.bootstrap);
+export async function checkKafka(settings: KafkaAccess, signal: AbortSignal): Promise<ConnectionCheck> {
+  const cluster = new Cluster(settings);
   const done = new AbortController();
   const untilDone = anySignal(signal, done.signal);
   try {

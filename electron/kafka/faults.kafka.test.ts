@@ -57,7 +57,10 @@ describe('a read', () => {
     const proxy = await startProxy();
     const reading = await openRead(topic, { bootstrap: proxy.address, from: { kind: 'end' }, to: live });
     await reading.untilCaughtUp();
-    const { clusterId } = await new Cluster(BROKER).metadata([], AbortSignal.timeout(5000));
+    const { clusterId } = await new Cluster({ kind: 'kafka', bootstrap: BROKER }).metadata(
+      [],
+      AbortSignal.timeout(5000),
+    );
     proxy.onReply = (apiKey, frame) => {
       if (apiKey === METADATA) frame.write('another', frame.indexOf(String(clusterId)));
       return undefined;

@@ -1,4 +1,5 @@
-import type { KafkaSettings, TopicInfo } from '../../shared/connections.ts';
+import type { TopicInfo } from '../../shared/connections.ts';
+import type { KafkaAccess } from '../../shared/kafka-settings.ts';
 import type { ReadRequest, Source, TopicRead } from '../sources/source.ts';
 import { Cluster } from './client/cluster.ts';
 import { anySignal } from './client/signals.ts';
@@ -11,8 +12,8 @@ import { TopicClient } from './read/topic-client.ts';
 const BOUNDED_PATIENCE_MILLIS = 30_000;
 
 /** Connects on first use. `patienceMillis` is how long a bounded read outlasts a broker's absence. */
-export function createKafkaSource(settings: KafkaSettings, patienceMillis = BOUNDED_PATIENCE_MILLIS): Source {
-  const cluster = new Cluster(settings.bootstrap);
+export function createKafkaSource(settings: KafkaAccess, patienceMillis = BOUNDED_PATIENCE_MILLIS): Source {
+  const cluster = new Cluster(settings);
   const bandwidth = new Bandwidth(settings.maxBytesPerSecond);
   const closing = new AbortController();
 

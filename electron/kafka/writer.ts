@@ -1,5 +1,5 @@
-import type { KafkaSettings } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import type { KafkaAccess } from '../../shared/kafka-settings.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { checkTopicName, stamp } from '../sources/writing.ts';
 import { type Broker, Cluster, type Leaders } from './client/cluster.ts';
@@ -14,11 +14,11 @@ const PATIENCE_MILLIS = 30_000;
 
 /** An idempotent producer, which connects on first use. Aborting `signal` ends it, even in the middle of a write. */
 export function createKafkaWriter(
-  settings: KafkaSettings,
+  settings: KafkaAccess,
   signal: AbortSignal,
   patienceMillis = PATIENCE_MILLIS,
 ): TopicWriter {
-  const cluster = new Cluster(settings.bootstrap);
+  const cluster = new Cluster(settings);
   const context: WriteContext = { cluster, patienceMillis, signal: anySignal(signal) };
   signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
   const producers = new Map<string, TopicProducer>();

@@ -1,5 +1,5 @@
-import type { KafkaSettings } from '../../shared/connections.ts';
 import { assertNever, RiffleError } from '../../shared/errors.ts';
+import type { KafkaAccess } from '../../shared/kafka-settings.ts';
 import type { FileSettings } from '../files/source.ts';
 import type { WrittenStore, WrittenTopics } from '../sandbox/written-store.ts';
 import { overlay } from './overlay.ts';
@@ -8,7 +8,7 @@ import type { TopicWriter } from './writer.ts';
 import { refusingWriter } from './writing.ts';
 
 /** Plain data, so that it can be sent to a run's process. Every `Connection` is one. */
-export type SourceSettings = KafkaSettings | FileSettings | { readonly kind: 'sandbox' };
+export type SourceSettings = KafkaAccess | FileSettings | { readonly kind: 'sandbox' };
 
 /** Each kind's code loads on first use, so reading a file never pays for a Kafka client. */
 export async function openSource(settings: SourceSettings, written: WrittenTopics): Promise<Source> {

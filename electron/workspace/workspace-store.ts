@@ -67,8 +67,8 @@ export class WorkspaceStore {
   }
 
   /** Tabs that fail to save are kept, and go out with the next save. */
-  saveTabs({ tabs, activeTabId }: Tabs): Promise<void> {
-    return this.keep({ tabs, activeTabId });
+  saveTabs({ tabs, activeTabId, topicViews }: Tabs): Promise<void> {
+    return this.keep({ tabs, activeTabId, topicViews });
   }
 
   saveDeclarations(declarations: WorkspaceDeclaration[]): Promise<void> {

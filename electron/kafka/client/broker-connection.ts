@@ -66,14 +66,19 @@ export class BrokerConnection {
   private async greet(): Promise<Versions> {
     await this.connection.connect();
     const offered = await this.exchange(apiVersionsExchange());
-    const choose = ({ key, min, max }: (typeof APIS)[keyof Versions]): number => {
+    const choose = ({ key, min, max }: (typeof APIS)[keyof typeof APIS]): number => {
       const version = Math.min(max, offered.get(key) ?? -1);
       if (version >= min) return version;
       throw new RiffleError('UNSUPPORTED', `${formatAddress(this.address)} speaks Kafka, but cannot serve reads.`, {
         hint: "Use the port of a broker, not of a controller. Brokers older than Kafka 0.11 can't be read.",
       });
     };
-    return { fetch: choose(APIS.fetch), listOffsets: choose(APIS.listOffsets), metadata: choose(APIS.metadata) };
+    return {
+      fetch: choose(APIS.fetch),
+      listOffsets: choose(APIS.listOffsets),
+      metadata: choose(APIS.metadata),
+      offered,
+    };
   }
 
   private async exchange<Reply>({ request, decode }: Exchange<Reply>): Promise<Reply> {

@@ -1,3 +1,4 @@
+import type { KafkaAccess } from '../../../shared/kafka-settings.ts';
 import { type Address, formatAddress, parseBootstrap } from './address.ts';
 import type { BrokerConnection } from './broker-connection.ts';
 import { ConnectionPool } from './connection-pool.ts';
@@ -25,7 +26,7 @@ export class Cluster {
   /** Connections that are known to lead to the pinned cluster. */
   private readonly checked = new WeakSet<BrokerConnection>();
 
-  constructor(bootstrap: string) {
+  constructor({ bootstrap }: KafkaAccess) {
     this.bootstrap = bootstrap;
   }
 

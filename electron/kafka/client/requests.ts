@@ -22,7 +22,10 @@ export const APIS = {
   metadata: { key: 3, min: 4, max: 6 },
 } as const;
 
-export type Versions = Readonly<Record<keyof typeof APIS, number>>;
+export interface Versions extends Readonly<Record<keyof typeof APIS, number>> {
+  /** The broker's highest version of every API that it has, by key. */
+  readonly offered: ReadonlyMap<number, number>;
+}
 export type Request<Reply> = (versions: Versions) => Exchange<Reply>;
 
 const ISOLATION_LEVELS = { uncommitted: 0, committed: 1 };

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { onTestFinished } from 'vitest';
-import type { KafkaSettings } from '../../../shared/connections.ts';
+import type { KafkaAccess } from '../../../shared/kafka-settings.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
 import type { Seek } from '../../sources/source.ts';
@@ -22,7 +22,7 @@ export function recordsOf(batch: RecordBatch) {
   }));
 }
 
-export interface ReadOptions extends Partial<ReadRange>, Partial<Omit<KafkaSettings, 'kind'>> {
+export interface ReadOptions extends Partial<ReadRange>, Partial<Omit<KafkaAccess, 'kind'>> {
   readonly seek?: Seek;
   readonly patienceMillis?: number;
 }

@@ -1,0 +1,3 @@
+export const adminCalls = {};
+
+export type AdminOutputs = {};

@@ -1,0 +1,5 @@
+export const produceCalls = {};
+
+export type ProduceOutputs = {};
+
+export type ProduceEvents = {};

@@ -1,0 +1,3 @@
+export const schemaCalls = {};
+
+export type SchemaOutputs = {};
