@@ -50,7 +50,7 @@ export class WriteGate {
     return (ended, revoke) => {
       let opened: { signal: AbortSignal; writer: Promise<TopicWriter> } | undefined;
       const open = async (): Promise<TopicWriter> => {
-        const off = this.admit(connectionId);
+        const off = this.permit(connectionId);
         if (!opened) {
           off?.addEventListener('abort', () => revoke(off.reason), { signal: ended });
           const signal = off ? AbortSignal.any([ended, off]) : ended;
@@ -70,8 +70,11 @@ export class WriteGate {
     };
   }
 
-  /** Gives the signal of the switch, where the connection has one. */
-  private admit(connectionId: string): AbortSignal | undefined {
+  /**
+   * Comes before each write, and fails with WRITES_OFF unless it is allowed. Gives the signal that aborts when the switch
+   * goes off, where the connection has one.
+   */
+  permit(connectionId: string): AbortSignal | undefined {
     if (connectionId === SANDBOX.id) return undefined;
     // A timer stands still while the computer sleeps.
     if (Date.now() - (this.permits.get(connectionId)?.lastUse ?? 0) >= IDLE_MS) this.expire(connectionId);
