@@ -15,6 +15,8 @@ export interface TopicInfo {
   readonly name: string;
   readonly partitions: number;
   readonly internal: boolean;
+  /** What its metadata says is wrong, as a sentence: access is denied, or a partition has no leader. */
+  readonly problem?: string;
 }
 
 /** A field seen in a sample of a topic. */

@@ -21,6 +21,7 @@ export type ErrorCode =
   | 'INVALID_SETTINGS'
   | 'TLS'
   | 'AUTHENTICATION'
+  | 'SECRET_NEEDED'
   | 'PROXY'
   | 'REGISTRY'
   | 'INVALID_ADDRESS'

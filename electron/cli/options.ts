@@ -6,6 +6,8 @@ import { parseFrom, parsePartition, parseTo, runsBackwards } from './range-optio
 
 export interface ConnectionOptions {
   readonly kafka?: string;
+  readonly config?: string;
+  readonly registry?: string;
   readonly file?: FileSettings['files'];
   readonly connection?: string;
   readonly userDataDir?: string;
@@ -28,19 +30,43 @@ export interface QueryOptions extends ConnectionOptions, OutputOptions {
   readonly print?: boolean;
 }
 
-export function addQueryOptions(command: Command): Command {
+/** What `connect` needs. */
+export function addConnectionOptions(command: Command): Command {
   return command
     .optionsGroup('Connections:')
     .option('--kafka <host:port>', 'a Kafka cluster; separate several addresses with commas')
+    .option('--config <file>', "a cluster's client.properties or kcat config, with its TLS, SASL and registry")
+    .option('--registry <url>', "the cluster's Schema Registry")
     .option('--file <name=path>', 'an NDJSON file, or - for standard input, as the topic NAME; repeatable', addFile)
-    .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts('kafka'))
+    .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts(['kafka', 'config']))
     .option('--user-data-dir <folder>', "where --connection looks, if not in the app's usual folder")
-    .option('--allow-writes', 'let INSERT and --to-topic write to the cluster')
+    .hook('preAction', () => {
+      const { kafka, config, connection, registry, userDataDir } = command.opts<ConnectionOptions>();
+      if (userDataDir !== undefined && connection === undefined) {
+        command.error('error: --user-data-dir says where --connection looks; name a connection too.');
+      }
+      if (registry !== undefined && (kafka ?? config ?? connection) === undefined) {
+        command.error('error: --registry belongs to a cluster; name one with --kafka, --config or --connection.');
+      }
+    });
+}
+
+export function addRangeOptions(command: Command): Command {
+  return command
     .optionsGroup('Range:')
     .option('--from <position>', 'start (default), end, an offset, an ISO time, newest:N or a span like 15m', parseFrom)
     .option('--to <position>', 'an offset or an ISO time, exclusive (default: the present end)', parseTo)
     .option('--partition <number>', 'read only this partition; repeatable', addPartition)
     .addOption(new Option('--follow', 'keep reading until interrupted').conflicts('to'))
+    .hook('preAction', () => {
+      const { from, to } = command.opts<QueryOptions>();
+      if (runsBackwards(from, to)) command.error('error: --from lies after --to.');
+    });
+}
+
+export function addQueryOptions(command: Command): Command {
+  addConnectionOptions(command).option('--allow-writes', 'let INSERT and --to-topic write to the cluster');
+  return addRangeOptions(command)
     .optionsGroup('Query and result:')
     .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql']).default('ksql'))
     .option('--time-field <field>', "take event time from this field instead of the record's timestamp")
@@ -48,14 +74,7 @@ export function addQueryOptions(command: Command): Command {
     .option('--to-topic <name>', 'also write the result to this topic, which is created if need be', parseTopic)
     .addOption(new Option('--format <format>', 'how rows are printed').choices(['jsonl', 'csv']).default('jsonl'))
     .option('--changes', 'print each update of a table instead of its final rows')
-    .option('--print', 'print the ksql that would run, and run nothing')
-    .hook('preAction', () => {
-      const { connection, userDataDir, from, to } = command.opts<QueryOptions>();
-      if (runsBackwards(from, to)) command.error('error: --from lies after --to.');
-      if (userDataDir !== undefined && connection === undefined) {
-        command.error('error: --user-data-dir says where --connection looks; name a connection too.');
-      }
-    });
+    .option('--print', 'print the ksql that would run, and run nothing');
 }
 
 function addFile(text: string, earlier: FileSettings['files'] = []): FileSettings['files'] {
