@@ -1,5 +1,7 @@
 // Apart from range.ts and run.ts, which the command line loads: zod would slow its start.
+
 import { z } from 'zod';
+import { decodersSchema } from './decoding.ts';
 
 /** Offsets are 64-bit, so they travel as text. */
 const offset = z.string().regex(/^\d{1,19}$/);
@@ -34,6 +36,8 @@ export const queryRequestSchema = z.object({
   timeField: z.string().optional(),
   /** The statements of the workspace's declarations for this connection, in order. */
   declarations: z.array(z.string()).optional(),
+  /** Those that are not to be guessed. An entry with no topic is for all. */
+  decoders: z.array(decodersSchema.extend({ topic: z.string().optional() })).optional(),
   /** A stream is joined with a table as the table now stands, not as it stood at each record's time. */
   currentState: z.boolean().optional(),
   /** The result is also written to this topic. */

@@ -1,4 +1,5 @@
 import { toErrorInfo } from '../../shared/errors.ts';
+import type { QueryRequest } from '../../shared/run.ts';
 import { Declarations } from '../workspace/declarations.ts';
 import { adminHandlers } from './admin-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
@@ -16,6 +17,12 @@ export function createHandlers(services: Services): Handlers {
   const { window, store, connections, runs, writes, notify } = services;
   const chooseExportPath = exportDialog(window);
   const declarations = new Declarations(store, notify);
+  const contextOf = (connectionId: string): Pick<QueryRequest, 'declarations' | 'decoders'> => ({
+    declarations: declarations.statementsOf(connectionId),
+    decoders: store.workspace.topicViews
+      ?.filter((view) => view.connectionId === connectionId)
+      .map(({ topic, decoders }) => ({ topic, ...decoders })),
+  });
   return {
     ...languageHandlers(connections, declarations, runs, notify),
     ...testHandlers(connections, runs, testFiles(window)),
@@ -30,12 +37,9 @@ export function createHandlers(services: Services): Handlers {
     }),
     'workspace.saveTabs': (tabs) => store.saveTabs(tabs),
     'query.fields': ({ connectionId, ...query }) =>
-      runs.fields(connections.settings(connectionId), {
-        ...query,
-        declarations: declarations.statementsOf(connectionId),
-      }),
+      runs.fields(connections.settings(connectionId), { ...query, ...contextOf(connectionId) }),
     'run.start': ({ runId, connectionId, query }) => {
-      const request = { ...query, declarations: declarations.statementsOf(connectionId) };
+      const request = { ...query, ...contextOf(connectionId) };
       const save = declarations.follow(connectionId);
       return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
     },
