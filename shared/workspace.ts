@@ -51,6 +51,8 @@ const topicTabSchema = connectionTabSchema.extend({
   topic: z.string(),
   section: z.enum(['Records', 'Partitions', 'Configuration', 'Consumers', 'Schema']),
   range: readRangeSchema,
+  /** The user chose where the range starts. Otherwise a search or a filter covers the whole topic. */
+  rangeChosen: z.boolean().optional(),
   search: searchSchema.optional(),
   uncommitted: z.boolean().optional(),
 });

@@ -1,16 +1,29 @@
 import { create } from 'zustand';
+import type { BrowseRequest } from '../../../shared/browse.ts';
+import type { Reply } from '../../../shared/ipc.ts';
 import { noCounts, type QueryRequest, type RunStatus } from '../../../shared/run.ts';
 
 const ASK_ABOVE_BYTES = 1e9;
 
-export interface Run {
+interface Started {
   readonly id: string;
   readonly connectionId: string;
-  /** As it was sent. The tab's text and settings may have moved on since. */
-  readonly query: QueryRequest;
   readonly startedAt: number;
   readonly status: RunStatus;
 }
+
+export interface Run extends Started {
+  readonly kind: 'query';
+  /** As it was sent. The tab's text and settings may have moved on since. */
+  readonly query: QueryRequest;
+}
+
+export interface Browse extends Started {
+  readonly kind: 'browse';
+  readonly request: BrowseRequest;
+}
+
+export type AnyRun = Run | Browse;
 
 const STARTING: RunStatus = {
   phase: { kind: 'starting' },
@@ -26,16 +39,28 @@ const STARTING: RunStatus = {
 };
 
 /** Each tab's run, by the tab's id. */
-const useRuns = create<ReadonlyMap<string, Run>>(() => new Map());
+const useRuns = create<ReadonlyMap<string, AnyRun>>(() => new Map());
 
-export function useRun<Part>(tabId: string, select: (run: Run) => Part): Part | undefined {
+export function useAnyRun<Part>(tabId: string, select: (run: AnyRun) => Part): Part | undefined {
   return useRuns((runs) => {
     const run = runs.get(tabId);
     return run && select(run);
   });
 }
 
-function setRun(tabId: string, run: Run | undefined): void {
+export function useRun<Part>(tabId: string, select: (run: Run) => Part): Part | undefined {
+  return useAnyRun(tabId, (run) => (run.kind === 'query' ? select(run) : undefined));
+}
+
+export function useBrowse<Part>(tabId: string, select: (run: Browse) => Part): Part | undefined {
+  return useAnyRun(tabId, (run) => (run.kind === 'browse' ? select(run) : undefined));
+}
+
+export function runOf(tabId: string): AnyRun | undefined {
+  return useRuns.getState().get(tabId);
+}
+
+function setRun(tabId: string, run: AnyRun | undefined): void {
   const runs = new Map(useRuns.getState());
   if (run) runs.set(tabId, run);
   else runs.delete(tabId);
@@ -53,33 +78,71 @@ export function watchRuns(): void {
   window.riffle.on('run.changed', ({ runId, status }) => setStatus(runId, status));
 }
 
-export async function startRun(
+function started(connectionId: string): Started {
+  return { id: crypto.randomUUID(), connectionId, startedAt: Date.now(), status: STARTING };
+}
+
+async function replaceRun(
+  tabId: string,
+  run: AnyRun,
+  start: (runId: string) => Promise<Reply<undefined>>,
+): Promise<void> {
+  closeRun(tabId);
+  setRun(tabId, run);
+  const reply = await start(run.id);
+  if (!reply.ok) setStatus(run.id, { ...STARTING, phase: { kind: 'failed', error: reply.error } });
+}
+
+export function startRun(
   tabId: string,
   connectionId: string,
   request: QueryRequest,
   { allowLargeRead = false } = {},
 ): Promise<void> {
-  closeRun(tabId);
-  const runId = crypto.randomUUID();
   const query = { ...request, askAboveBytes: allowLargeRead ? undefined : ASK_ABOVE_BYTES };
-  setRun(tabId, { id: runId, connectionId, query, startedAt: Date.now(), status: STARTING });
-  const reply = await window.riffle.call('run.start', { runId, connectionId, query });
-  if (!reply.ok) setStatus(runId, { ...STARTING, phase: { kind: 'failed', error: reply.error } });
+  return replaceRun(tabId, { kind: 'query', ...started(connectionId), query }, (runId) =>
+    window.riffle.call('run.start', { runId, connectionId, query }),
+  );
+}
+
+export function startBrowse(
+  tabId: string,
+  connectionId: string,
+  wanted: BrowseRequest,
+  { allowLargeRead = false } = {},
+): Promise<void> {
+  const request = { ...wanted, askAboveBytes: allowLargeRead ? undefined : ASK_ABOVE_BYTES };
+  return replaceRun(tabId, { kind: 'browse', ...started(connectionId), request }, (runId) =>
+    window.riffle.call('browse.start', { runId, connectionId, request }),
+  );
+}
+
+/** Shows the records that a browse has found in another way. */
+export async function showBrowse(
+  tabId: string,
+  run: Browse,
+  look: Pick<BrowseRequest, 'columns' | 'decoders'>,
+): Promise<void> {
+  const request = { ...run.request, ...look };
+  setRun(tabId, { ...run, request });
+  const reply = await window.riffle.call('browse.show', { runId: run.id, ...look });
+  // A new run either shows them so, or fails in the usual place with the reason.
+  if (!reply.ok && runOf(tabId)?.id === run.id) await startBrowse(tabId, run.connectionId, request);
 }
 
 export function stopRun(tabId: string): void {
-  const run = useRuns.getState().get(tabId);
+  const run = runOf(tabId);
   if (run) void window.riffle.call('run.stop', { runId: run.id });
 }
 
 export function closeRun(tabId: string): void {
-  const run = useRuns.getState().get(tabId);
+  const run = runOf(tabId);
   if (!run) return;
   setRun(tabId, undefined);
   void window.riffle.call('run.close', { runId: run.id });
 }
 
 /** Differs once the rows seen so far are gone: for a new run, and for one that starts over. */
-export function resultKey({ id, status }: Run): string {
+export function resultKey({ id, status }: AnyRun): string {
   return `${id}:${status.generation}`;
 }

@@ -1,12 +1,12 @@
 import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
-import { selectAllFrom } from '../../../shared/ksql/printer.ts';
 import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
-import type { QueryTab, Tab } from '../../../shared/workspace.ts';
+import type { GroupsTab, QueryTab, SchemasTab, Tab, TopicTab } from '../../../shared/workspace.ts';
+import { NEWEST_THEN_LIVE } from '../browser/request.ts';
+import { readRecords } from '../browser/store.ts';
 import { closeRun, startRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
-
-const NEWEST_RECORDS = 100;
+import { wakeTab } from './asleep.tsx';
 
 /** The latest is last. */
 export const useClosedTabs = create<{ closed: readonly { tab: Tab; index: number }[] }>(() => ({ closed: [] }));
@@ -53,17 +53,52 @@ export function openDeclaredTab(connectionId: string, name: string): void {
   void startRun(id, connectionId, { text, range });
 }
 
-export function openTopicTab(connectionId: string, topic: string): void {
-  const { id, text, range } = openTab({
+export function openTopicTab(
+  connectionId: string,
+  topic: string,
+  { section = 'Records', range }: Partial<Pick<TopicTab, 'section' | 'range'>> = {},
+): void {
+  const tab: TopicTab = {
+    kind: 'topic',
+    id: crypto.randomUUID(),
     title: topic,
     connectionId,
-    text: selectAllFrom(topic),
-    range: { from: { kind: 'newest', count: NEWEST_RECORDS }, to: { kind: 'live' } },
-  });
-  void startRun(id, connectionId, { text, range });
+    topic,
+    section,
+    range: range ?? NEWEST_THEN_LIVE,
+    rangeChosen: range && true,
+  };
+  if (section === 'Records') readRecords(tab);
+  wakeTab(tab.id);
+  insertTab(tab);
 }
 
-export function updateTab(id: string, change: Partial<Omit<QueryTab, 'kind' | 'id'>>): void {
+/** A connection has one tab of each of these kinds. */
+function showSoleTab(tab: GroupsTab | SchemasTab): void {
+  const open = useWorkspace
+    .getState()
+    .tabs.find(({ kind, connectionId }) => kind === tab.kind && connectionId === tab.connectionId);
+  wakeTab(open?.id ?? tab.id);
+  if (!open) {
+    insertTab(tab);
+    return;
+  }
+  const { kind, id, title, ...selection } = tab;
+  updateTab(open.id, selection);
+  activateTab(open.id);
+}
+
+export function openGroupsTab(connectionId: string, group?: string): void {
+  showSoleTab({ kind: 'groups', id: crypto.randomUUID(), title: 'Consumer groups', connectionId, group });
+}
+
+export function openSchemasTab(connectionId: string, subject?: string): void {
+  showSoleTab({ kind: 'schemas', id: crypto.randomUUID(), title: 'Schemas', connectionId, subject });
+}
+
+type TabChange<Each = Tab> = Each extends Tab ? Partial<Omit<Each, 'kind' | 'id'>> : never;
+
+export function updateTab(id: string, change: TabChange): void {
   useWorkspace.setState(({ tabs }) => ({ tabs: tabs.map((tab) => (tab.id === id ? { ...tab, ...change } : tab)) }));
 }
 
@@ -88,7 +123,7 @@ export function closeTab(id: string | undefined): void {
     activeTabId: id === activeTabId ? neighbour?.id : activeTabId,
   });
   closeRun(tab.id);
-  if (tab.kind === 'test' || tab.text.trim())
+  if (tab.kind !== 'query' || tab.text.trim())
     useClosedTabs.setState(({ closed }) => ({ closed: [...closed, { tab, index }] }));
 }
 

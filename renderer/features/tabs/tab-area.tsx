@@ -2,16 +2,19 @@ import './tabs.css';
 import { Plus, SquareTerminal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { memo, type ReactNode, useState } from 'react';
+import { assertNever } from '../../../shared/errors.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
+import { TopicView } from '../browser/topic-view.tsx';
 import { QueryView } from '../query/query-view.tsx';
 import { closeRun } from '../runs/store.ts';
 import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
 import { TestView } from '../testbench/test-view.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { activateTab, openBlankTab } from './actions.ts';
+import { Asleep } from './asleep.tsx';
 import { InFrontContext } from './in-front.ts';
 import { TabStrip } from './tab-strip.tsx';
 
@@ -51,10 +54,35 @@ const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: Tab; inFront: b
       {built && (
         <InFrontContext value={inFront}>
           <ErrorBoundary subject="This tab" onRetry={() => closeRun(tab.id)}>
-            {tab.kind === 'test' ? <TestView tab={tab} /> : <QueryView tab={tab} />}
+            <TabView tab={tab} />
           </ErrorBoundary>
         </InFrontContext>
       )}
     </Tabs.Content>
   );
 });
+
+function TabView({ tab }: { tab: Tab }): ReactNode {
+  switch (tab.kind) {
+    case 'query':
+      return <QueryView tab={tab} />;
+    case 'test':
+      return <TestView tab={tab} />;
+    case 'topic':
+      return <TopicView tab={tab} />;
+    case 'groups':
+      return (
+        <Asleep tabId={tab.id} subject="consumer groups">
+          {null}
+        </Asleep>
+      );
+    case 'schemas':
+      return (
+        <Asleep tabId={tab.id} subject="schemas">
+          {null}
+        </Asleep>
+      );
+    default:
+      return assertNever(tab);
+  }
+}

@@ -1,15 +1,16 @@
-import { ClipboardCheck, Plus, Undo2, X } from 'lucide-react';
+import { ClipboardCheck, FileJson, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
-import { useRun } from '../runs/store.ts';
+import { useAnyRun } from '../runs/store.ts';
 import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
 import { NewTabMenu } from './new-tab-menu.tsx';
 
 const MIDDLE_BUTTON = 1;
+const ICONS = { query: undefined, test: ClipboardCheck, topic: Rows3, groups: Users, schemas: FileJson };
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
@@ -20,7 +21,7 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTa
   useShortcut('previousTab', () => activateNeighbour(-1));
   return (
     <div className="tab-strip">
-      <Tabs.List className="tab-list" aria-label="Queries">
+      <Tabs.List className="tab-list" aria-label="Tabs">
         {tabs.map((tab) => (
           <TabHandle key={tab.id} tab={tab} inFront={tab.id === activeTabId} />
         ))}
@@ -46,7 +47,8 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTa
 }
 
 function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode {
-  const running = useRun(tab.id, (run) => isActive(run.status.phase));
+  const running = useAnyRun(tab.id, (run) => isActive(run.status.phase));
+  const Icon = ICONS[tab.kind];
   const [renaming, setRenaming] = useState(false);
   const trigger = useRef<HTMLButtonElement>(null);
   useShortcut('renameTab', () => setRenaming(true), inFront);
@@ -62,8 +64,8 @@ function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode 
         onDoubleClick={() => setRenaming(true)}
         onAuxClick={(event) => event.button === MIDDLE_BUTTON && closeTab(tab.id)}
       >
-        {tab.kind === 'test' ? (
-          <ClipboardCheck className="muted" />
+        {Icon ? (
+          <Icon className="tab-icon" data-running={running} />
         ) : (
           <span className="tab-dot" data-running={running} />
         )}

@@ -22,12 +22,12 @@ export async function loadWorkspace(): Promise<void> {
   useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, problem, loading: { kind: 'done' } });
   // Main coalesces the writes. Holding a change back here could lose it when the window closes.
   useWorkspace.subscribe((state, before) => {
-    if (state.tabs !== before.tabs || state.activeTabId !== before.activeTabId) void saveTabs();
+    if ((['tabs', 'activeTabId', 'topicViews'] as const).some((part) => state[part] !== before[part])) void saveTabs();
   });
 }
 
 export async function saveTabs(): Promise<void> {
-  const { tabs, activeTabId } = useWorkspace.getState();
-  const reply = await window.riffle.call('workspace.saveTabs', { tabs, activeTabId });
+  const { tabs, activeTabId, topicViews } = useWorkspace.getState();
+  const reply = await window.riffle.call('workspace.saveTabs', { tabs, activeTabId, topicViews });
   useWorkspace.setState({ saveError: reply.ok ? undefined : reply.error });
 }

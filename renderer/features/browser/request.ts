@@ -1,0 +1,27 @@
+import type { BrowseRequest, TopicView } from '../../../shared/browse.ts';
+import type { ReadRange } from '../../../shared/range.ts';
+import type { TopicTab } from '../../../shared/workspace.ts';
+
+export const NEWEST_THEN_LIVE: ReadRange = { from: { kind: 'newest', count: 100 }, to: { kind: 'live' } };
+
+/** Some records may be left out. */
+export function narrows({ search, filters }: Pick<BrowseRequest, 'search' | 'filters'>): boolean {
+  return search !== undefined || filters.length > 0;
+}
+
+export function browseRequest(tab: TopicTab, { filters, columns, decoders }: TopicView): BrowseRequest {
+  const search = tab.search?.text ? tab.search : undefined;
+  const wholeTopic = narrows({ search, filters }) && !tab.rangeChosen;
+  const range: ReadRange = wholeTopic ? { ...tab.range, from: { kind: 'start' } } : tab.range;
+  return { topic: tab.topic, range, search, uncommitted: tab.uncommitted || undefined, filters, columns, decoders };
+}
+
+/** What it takes to get from one request's result to another's. */
+export function changeBetween(before: BrowseRequest, after: BrowseRequest): 'none' | 'show' | 'read' {
+  const differ = (...parts: (keyof BrowseRequest)[]): boolean =>
+    parts.some((part) => JSON.stringify(before[part]) !== JSON.stringify(after[part]));
+  if (differ('range', 'search', 'filters', 'uncommitted')) return 'read';
+  // Records are matched as they decode.
+  if (differ('decoders')) return narrows(after) ? 'read' : 'show';
+  return differ('columns') ? 'show' : 'none';
+}

@@ -1,0 +1,42 @@
+import { Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { Button } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/states.tsx';
+import { useInFront } from './in-front.ts';
+
+const useAwake = create<Readonly<Record<string, true | undefined>>>(() => ({}));
+
+export function wakeTab(tabId: string): void {
+  useAwake.setState({ [tabId]: true });
+}
+
+interface AsleepProps {
+  readonly tabId: string;
+  /** "consumer groups" */
+  readonly subject: string;
+  readonly children: ReactNode;
+}
+
+/** A tab restored from the workspace contacts no cluster until it is asked to. */
+export function Asleep({ tabId, subject, children }: AsleepProps): ReactNode {
+  const awake = useAwake((tabs) => tabs[tabId]);
+  useShortcut('run', () => wakeTab(tabId), useInFront() && !awake);
+  return awake ? children : <NotLoaded subject={subject} onLoad={() => wakeTab(tabId)} />;
+}
+
+export function NotLoaded({ subject, onLoad }: { subject: string; onLoad: () => void }): ReactNode {
+  const hint = (
+    <>
+      Nothing is read until you ask. Press <kbd>{shortcutLabel('run')}</kbd>, or:
+    </>
+  );
+  return (
+    <EmptyState icon={Play} title="Not loaded yet" hint={hint}>
+      <Button variant="primary" onClick={onLoad}>
+        Load {subject}
+      </Button>
+    </EmptyState>
+  );
+}
