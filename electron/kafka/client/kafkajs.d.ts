@@ -59,13 +59,13 @@ declare module 'kafkajs/src/protocol/requests/index.js' {
             topic: string;
             topicErrorCode: number;
             isInternal: boolean;
-            partitionMetadata: { partitionId: number; leader: number }[];
+            partitionMetadata: { partitionId: number; leader: number; replicas: number[]; isr: number[] }[];
           }[];
         }
       >;
       ListOffsets: Api<
         TopicFields<{ partition: number; timestamp: number }>,
-        { responses: { partitions: { partition: number; errorCode: number; offset: string }[] }[] }
+        { responses: { topic: string; partitions: { partition: number; errorCode: number; offset: string }[] }[] }
       >;
       InitProducerId: Api<{ transactionalId: null }, { errorCode: number; producerId: string; producerEpoch: number }>;
       Produce: Api<{ acks: number }, { topics: { partitions: { partition: number; errorCode: number }[] }[] }>;
@@ -100,6 +100,10 @@ declare module 'kafkajs/src/protocol/encoder.js' {
     writeBoolean(value: boolean): this;
     writeInt16(value: number): this;
     writeInt32(value: number): this;
+    writeInt8(value: number): this;
+    writeInt64(value: bigint): this;
+    writeUVarInt(value: number): this;
+    writeUVarIntString(value: string | null): this;
     writeString(value: string | null): this;
     writeBytes(value: Buffer): this;
   }
@@ -112,7 +116,10 @@ declare module 'kafkajs/src/protocol/decoder.js' {
     readInt32(): number;
     readInt64(): bigint;
     readString(): string | null;
-    readBytes(): Buffer | null;
+    readBytes(length?: number): Buffer | null;
+    readInt8(): number;
+    readUVarInt(): number;
+    readUVarIntString(): string | null;
     readArray<Item>(readItem: () => Item): Item[];
   }
 }

@@ -43,11 +43,21 @@ export function apiVersionsExchange(): Exchange<Map<number, number>> {
   };
 }
 
+export interface PartitionMetadata {
+  readonly partitionId: number;
+  /** -1 if it has none. */
+  readonly leader: number;
+  readonly replicas: readonly number[];
+  readonly isr: readonly number[];
+  /** From v5 on. */
+  readonly offlineReplicas?: readonly number[];
+}
+
 export interface TopicMetadata {
   readonly name: string;
   readonly errorCode: number;
   readonly internal: boolean;
-  readonly partitions: readonly { readonly partitionId: number; readonly leader: number }[];
+  readonly partitions: readonly PartitionMetadata[];
 }
 
 export interface Metadata {
@@ -87,6 +97,7 @@ export function metadataRequest(topics: readonly string[] | 'all'): Request<Meta
 }
 
 interface ListedOffset {
+  readonly topic: string;
   readonly partition: number;
   readonly errorCode: number;
   readonly offset: bigint;
@@ -98,17 +109,33 @@ export function listOffsetsRequest(
   timestamp: number,
   isolation: Isolation,
 ): Request<ListedOffset[]> {
+  return listTopicsOffsetsRequest(new Map([[topic, partitions]]), timestamp, isolation);
+}
+
+export function listTopicsOffsetsRequest(
+  partitionsByTopic: ReadonlyMap<string, readonly number[]>,
+  timestamp: number,
+  isolation: Isolation,
+): Request<ListedOffset[]> {
   return (versions) => {
     const { request, response } = protocol.requests.ListOffsets.protocol({ version: versions.listOffsets })({
       isolationLevel: ISOLATION_LEVELS[isolation],
-      topics: [{ topic, partitions: partitions.map((partition) => ({ partition, timestamp })) }],
+      topics: [...partitionsByTopic].map(([topic, partitions]) => ({
+        topic,
+        partitions: partitions.map((partition) => ({ partition, timestamp })),
+      })),
     });
     return {
       request,
       decode: async (payload) =>
-        (await response.decode(payload)).responses
-          .flatMap((reply) => reply.partitions)
-          .map(({ partition, errorCode, offset }) => ({ partition, errorCode, offset: BigInt(offset) })),
+        (await response.decode(payload)).responses.flatMap(({ topic, partitions }) =>
+          partitions.map(({ partition, errorCode, offset }) => ({
+            topic,
+            partition,
+            errorCode,
+            offset: BigInt(offset),
+          })),
+        ),
     };
   };
 }
@@ -118,6 +145,7 @@ interface FetchFields {
   readonly partitions: readonly { partition: number; fetchOffset: bigint; maxBytes: number }[];
   readonly maxBytes: number;
   readonly maxWaitTime: number;
+  readonly isolation?: Isolation;
 }
 
 export interface FetchedPartition {
@@ -136,10 +164,11 @@ export interface FetchReply {
   readonly partitions: readonly FetchedPartition[];
 }
 
-export function fetchRequest({ topic, partitions, maxBytes, maxWaitTime }: FetchFields): Request<FetchReply> {
+export function fetchRequest(fields: FetchFields): Request<FetchReply> {
+  const { topic, partitions, maxBytes, maxWaitTime, isolation = 'committed' } = fields;
   return ({ fetch: version }) => ({
     request: protocol.requests.Fetch.protocol({ version })({
-      isolationLevel: ISOLATION_LEVELS.committed,
+      isolationLevel: ISOLATION_LEVELS[isolation],
       topics: [{ topic, partitions }],
       minBytes: 1,
       maxBytes,
