@@ -12,10 +12,10 @@ export async function checkKafka(settings: KafkaAccess, signal: AbortSignal): Pr
   try {
     const { brokers, topics } = await cluster.metadata('all', untilDone);
     await Promise.all([...brokers].map(([nodeId, address]) => cluster.prove({ nodeId, address }, untilDone)));
-    return { kind: 'ok', brokers: brokers.size, topics: topics.filter((topic) => !topic.internal).length };
+    return { kind: 'ok', servers: [], brokers: brokers.size, topics: topics.filter((topic) => !topic.internal).length };
   } catch (error) {
     signal.throwIfAborted();
-    return { kind: 'failed', error: toErrorInfo(error) };
+    return { kind: 'failed', servers: [], error: toErrorInfo(error) };
   } finally {
     done.abort();
     cluster.closeIdleConnections();
