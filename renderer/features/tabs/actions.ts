@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
+import { selectAllFrom } from '../../../shared/ksql/printer.ts';
 import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
 import type { GroupsTab, QueryTab, SchemasTab, Tab, TopicTab } from '../../../shared/workspace.ts';
 import { NEWEST_THEN_LIVE } from '../browser/request.ts';
@@ -50,6 +51,16 @@ export function openDeclaredTab(connectionId: string, name: string): void {
     name,
     `SELECT * FROM ${quoteCanonical(name)} EMIT CHANGES;`,
   );
+  void startRun(id, connectionId, { text, range });
+}
+
+export function openTopicQueryTab(connectionId: string, topic: string): void {
+  const { id, text, range } = openTab({
+    title: topic,
+    connectionId,
+    text: selectAllFrom(topic),
+    range: NEWEST_THEN_LIVE,
+  });
   void startRun(id, connectionId, { text, range });
 }
 
