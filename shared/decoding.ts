@@ -10,6 +10,24 @@ const schemaTextSchema = z.object({
 /** A schema that stands alone. */
 export type SchemaText = z.infer<typeof schemaTextSchema>;
 
+/** `name` is what the schema's text calls it: an import's path, an Avro full name or a `$ref`. */
+export interface SchemaReference {
+  readonly name: string;
+  readonly subject: string;
+  readonly version: number;
+}
+
+/** One version of a subject, as its registry keeps it. */
+export interface SchemaVersion {
+  readonly subject: string;
+  readonly version: number;
+  readonly id: number;
+  readonly guid?: string;
+  readonly type: SchemaText['type'];
+  readonly text: string;
+  readonly references: readonly SchemaReference[];
+}
+
 export const decoderSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.enum([
