@@ -8,7 +8,7 @@ import type { Outline } from '../language/outline.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import type { MainRequest } from './main-calls.ts';
 
-export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'declarations'>;
+export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'declarations' | 'decoders'>;
 
 /** What main may ask of a run's process. A process serves one run, sample, test or capture in its life. */
 export interface RunCalls {

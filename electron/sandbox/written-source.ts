@@ -85,6 +85,7 @@ function toBatch(bytes: Buffer, first: number, start: number, end: number): Reco
   const batch = new RecordBatch(0, bytes, BigInt(start), records.length, (_, index) => [
     ...(records[index]?.headers ?? []),
   ]);
+  batch.namesSchemas = records.some(({ headers }) => headers?.length);
   const startOf = (field: Buffer | null): number => (field ? field.byteOffset - bytes.byteOffset : 0);
   records.forEach(({ timestamp, key, value }, index) => {
     batch.add(index, timestamp, startOf(key), key?.length ?? ABSENT, startOf(value), value?.length ?? ABSENT, index);

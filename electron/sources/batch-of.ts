@@ -7,6 +7,7 @@ export function batchOf(partition: number, firstOffset: bigint, records: readonl
   const bytes = Buffer.allocUnsafe(size);
   const headersOf = (_: Buffer, index: number) => [...(records[index]?.headers ?? [])];
   const batch = new RecordBatch(partition, bytes, firstOffset, records.length, headersOf);
+  batch.namesSchemas = records.some(({ headers }) => headers?.length);
   let keyStart = 0;
   records.forEach(({ key, value, timestamp = ABSENT }, index) => {
     const valueStart = keyStart + (key?.length ?? 0);

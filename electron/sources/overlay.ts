@@ -2,15 +2,19 @@ import type { Source } from './source.ts';
 
 /** The topics of both sources. One in `upper` hides one of the same name in `lower`. */
 export function overlay(upper: Source, lower: Source): Source {
+  async function holderOf(topic: string, signal: AbortSignal): Promise<Source> {
+    return (await upper.listTopics(signal)).some(({ name }) => name === topic) ? upper : lower;
+  }
+
   return {
+    registry: upper.registry ?? lower.registry,
     async listTopics(signal) {
       const topics = [...(await lower.listTopics(signal)), ...(await upper.listTopics(signal))];
       return [...new Map(topics.map((topic) => [topic.name, topic])).values()];
     },
-    async read(request, signal) {
-      const isUpper = (await upper.listTopics(signal)).some(({ name }) => name === request.topic);
-      return (isUpper ? upper : lower).read(request, signal);
-    },
+    read: async (request, signal) => (await holderOf(request.topic, signal)).read(request, signal),
+    timeline: async (topic, partitions, signal) =>
+      (await holderOf(topic, signal)).timeline?.(topic, partitions, signal),
     async close() {
       await Promise.all([upper.close(), lower.close()]);
     },

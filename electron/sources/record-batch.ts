@@ -3,6 +3,9 @@ export type RecordHeader = readonly [name: string, value: Buffer | null];
 /** Turns the position that a source noted for a record's headers into the headers. */
 export type HeaderReader = (bytes: Buffer, start: number) => RecordHeader[];
 
+/** How a transaction has ended, as far as is known by now. */
+export type Transaction = () => 'committed' | 'aborted' | 'open';
+
 /** The length of a null key or value, and the timestamp of a record that has none. */
 export const ABSENT = -1;
 
@@ -20,6 +23,10 @@ export class RecordBatch {
   count = 0;
   /** Nothing is known to follow in this partition, so a merge need not wait for it. */
   atEnd = false;
+  /** Some record may have a header that names its schema. */
+  namesSchemas = false;
+  /** Each record's headers lie in `bytes`, from its `headersStart` to before the next record's key. */
+  holdsHeaders = false;
   /** A reader that has finished with the bytes may say so, and the source may then write over them. */
   release: (() => void) | undefined = undefined;
 
@@ -28,6 +35,7 @@ export class RecordBatch {
   private spans: Int32Array;
   /** Each record's offset delta, then its timestamp. */
   private numbers: Float64Array;
+  private transactions: (Transaction | undefined)[] | undefined = undefined;
 
   constructor(partition: number, bytes: Buffer, baseOffset: bigint, expectedCount = 0, readHeaders?: HeaderReader) {
     this.partition = partition;
@@ -60,12 +68,55 @@ export class RecordBatch {
     numbers[index * 2 + 1] = timestamp;
   }
 
+  /** Says that the records from `first` on belong to a transaction that may not have been committed. */
+  markTransaction(first: number, transaction: Transaction): void {
+    this.transactions ??= [];
+    this.transactions.length = this.count;
+    this.transactions.fill(transaction, first);
+  }
+
+  /** Drops the records that fail the test, which is asked of each in order and may look at it and those after it. */
+  retain(test: (index: number) => boolean): void {
+    const { spans, numbers, transactions, count } = this;
+    let kept = 0;
+    for (let index = 0; index < count; index++) {
+      if (!test(index)) continue;
+      if (kept < index) {
+        for (let field = 0; field < SPAN_FIELDS; field++)
+          spans[kept * SPAN_FIELDS + field] = spans[index * SPAN_FIELDS + field]!;
+        numbers[kept * 2] = numbers[index * 2]!;
+        numbers[kept * 2 + 1] = numbers[index * 2 + 1]!;
+        if (transactions) transactions[kept] = transactions[index];
+      }
+      kept++;
+    }
+    this.count = kept;
+  }
+
+  /** Only a read of uncommitted records gives any. */
+  transaction(index: number): Transaction | undefined {
+    return this.transactions?.[index];
+  }
+
   offset(index: number): bigint {
     return this.baseOffset + BigInt(this.numbers[index * 2]!);
   }
 
   timestamp(index: number): number {
     return this.numbers[index * 2 + 1]!;
+  }
+
+  keyStart(index: number): number {
+    return this.spans[index * SPAN_FIELDS + KEY_START]!;
+  }
+
+  keyLength(index: number): number {
+    return this.spans[index * SPAN_FIELDS + KEY_LENGTH]!;
+  }
+
+  /** `ABSENT` if the record has no headers. */
+  headersStart(index: number): number {
+    return this.spans[index * SPAN_FIELDS + HEADERS_START]!;
   }
 
   valueStart(index: number): number {
@@ -78,7 +129,7 @@ export class RecordBatch {
 
   /** A view that pins the whole batch, as `value` and `headers` do: copy whatever is kept. */
   key(index: number): Buffer | null {
-    return this.slice(this.spans[index * SPAN_FIELDS + KEY_START]!, this.spans[index * SPAN_FIELDS + KEY_LENGTH]!);
+    return this.slice(this.keyStart(index), this.keyLength(index));
   }
 
   value(index: number): Buffer | null {
@@ -86,7 +137,7 @@ export class RecordBatch {
   }
 
   headers(index: number): RecordHeader[] {
-    const start = this.spans[index * SPAN_FIELDS + HEADERS_START]!;
+    const start = this.headersStart(index);
     return start === ABSENT || !this.readHeaders ? [] : this.readHeaders(this.bytes, start);
   }
 

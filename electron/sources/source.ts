@@ -1,13 +1,30 @@
 import type { TopicInfo } from '../../shared/connections.ts';
 import type { ReadRange } from '../../shared/range.ts';
+import type { Registry } from '../registry/registry.ts';
 import type { RecordBatch } from './record-batch.ts';
 
 /** Anything that holds named, partitioned logs of records: Kafka, files, the Sandbox. */
 export interface Source {
+  /** Where the schemas that its records name are kept. */
+  readonly registry?: Registry;
   listTopics(signal: AbortSignal): Promise<readonly TopicInfo[]>;
   /** Fixes the read's positions. Aborting `signal` ends the read, frees what it holds and rejects a pending poll. */
   read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead>;
+  /** There is none where records have no times. */
+  timeline?(
+    topic: string,
+    partitions: readonly number[] | undefined,
+    signal: AbortSignal,
+  ): Promise<Timeline | undefined>;
   close(): Promise<void>;
+}
+
+/** Finds a topic's records by their times, without reading any. */
+export interface Timeline {
+  /** The partitions that can be reached, each with the offset after its last record. */
+  readonly ends: ReadonlyMap<number, bigint>;
+  /** The first record at or after `time`, of each partition that has one. */
+  firstAt(time: number): Promise<ReadonlyMap<number, { readonly offset: bigint; readonly time: number }>>;
 }
 
 export interface ReadRequest {
@@ -20,6 +37,12 @@ export interface ReadRequest {
   readonly range: ReadRange;
   readonly seek?: Seek;
   readonly listener?: ReadListener;
+  /** Also delivers the records of aborted and open transactions: see `RecordBatch.transaction`. */
+  readonly uncommitted?: boolean;
+  /** A partition that cannot be read holds up no other. If it stays so, the read fails once the others are done. */
+  readonly partial?: boolean;
+  /** Finding the newest records fails with LARGE_READ where it would cost more than this. */
+  readonly askAboveBytes?: number;
 }
 
 /** What a query's conditions rule out within the range. A source may ignore it. */
@@ -36,6 +59,22 @@ export interface ReadListener {
   waiting(reason: string | undefined): void;
   /** Something that the result's reader must know, such as records that retention took first. */
   notice(text: string): void;
+}
+
+/** Where a read stands in one partition. */
+export interface PartitionState {
+  readonly partition: number;
+  readonly start: bigint;
+  /** The next offset to be delivered. */
+  readonly position: bigint;
+  /** Exclusive: the end of what there was at the start. */
+  readonly end: bigint;
+  /** The first offset that the partition retains. */
+  readonly oldest?: bigint;
+  /** An open transaction keeps the offsets from `end` up to this one from the read. */
+  readonly heldBackTo?: bigint;
+  /** Why it cannot be read just now. */
+  readonly problem?: string;
 }
 
 export interface TopicRead {
@@ -56,6 +95,8 @@ export interface TopicRead {
   poll(paused: ReadonlySet<number>): Promise<readonly RecordBatch[] | undefined>;
   /** How much has been delivered of what was there at the start, from 0 to 1. */
   fraction(): number;
+  /** Absent where a partition's end is not known ahead, as in a file. */
+  states?(): readonly PartitionState[];
   /** The bytes to transfer for what was there at the start, judged by those so far; 0 where reading costs nothing. */
   estimatedBytes(): number;
   /** Reads again from the positions where this read began, for a run that starts over. */

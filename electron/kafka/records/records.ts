@@ -21,6 +21,7 @@ export interface OffsetWindow {
 
 const MAX_RECORD_SIZE = LIMITS.recordSize.max;
 const MAX_VARINT_SIZE = 10;
+const UNDERSCORE = 0x5f;
 const MALFORMED = 'a record is malformed';
 
 function varintEnd(bytes: Buffer, start: number): number {
@@ -61,11 +62,21 @@ function readField(bytes: Buffer, start: number): Buffer | null {
   return length < 0 ? null : bytes.subarray(contents, contents + length);
 }
 
-function checkHeaders(bytes: Buffer, start: number, end: number): void {
+/** As `__key_schema_id` and `__value_schema_id` do, the header's name has 15 or 17 bytes and opens with `__`. */
+function mayNameSchema(bytes: Buffer, header: number): boolean {
+  const isOfLength = bytes[header] === 15 * 2 || bytes[header] === 17 * 2;
+  return isOfLength && bytes[header + 1] === UNDERSCORE && bytes[header + 2] === UNDERSCORE;
+}
+
+function checkHeaders(out: RecordBatch, start: number, end: number): void {
+  const { bytes } = out;
   let at = varintEnd(bytes, start);
   let left = varint(bytes, start, at);
   // A name is never null, and the first byte of a negative varint is odd.
-  for (; left > 0 && (bytes[at]! & 1) === 0; left--) at = fieldEnd(bytes, fieldEnd(bytes, at, end), end);
+  for (; left > 0 && (bytes[at]! & 1) === 0; left--) {
+    if (mayNameSchema(bytes, at)) out.namesSchemas = true;
+    at = fieldEnd(bytes, fieldEnd(bytes, at, end), end);
+  }
   if (left !== 0 || at !== end) throw new Damage(MALFORMED);
 }
 
@@ -121,7 +132,7 @@ export function addRecords(
     at = attributesAt + (length | 0);
 
     const hasHeaders = bytes[headersAt] !== 0 || headersAt + 1 !== at;
-    if (hasHeaders) checkHeaders(bytes, headersAt, at);
+    if (hasHeaders) checkHeaders(out, headersAt, at);
     if (offsetDelta <= previousDelta || offsetDelta > lastOffsetDelta) throw new Damage(MALFORMED);
     previousDelta = offsetDelta;
 
