@@ -15,6 +15,7 @@ import { NeedsSample } from '../../shared/ksql/check/scope.ts';
 import { checkSelect } from '../../shared/ksql/check/select.ts';
 import { sinkFor } from '../../shared/ksql/check/sinks.ts';
 import { BIGINT, STRING } from '../../shared/ksql/check/typed.ts';
+import { build } from '../../shared/ksql/nodes.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { recordOf } from './insert-values.ts';
@@ -23,19 +24,6 @@ import { NO_SINK, type RunContext, type SelectJob, SelectRun } from './run-selec
 import { Samples } from './sample.ts';
 import { prepareScript, Script } from './script.ts';
 import { Topics } from './topics.ts';
-
-function selectAll(name: Identifier): Select {
-  const { span } = name;
-  return {
-    kind: 'select',
-    items: [{ kind: 'all', span }],
-    from: { kind: 'source', name, span },
-    joins: [],
-    groupBy: [],
-    partitionBy: [],
-    span,
-  };
-}
 
 /** Refuses a script before it writes anything, so that it can be corrected and run again. */
 function checkAhead(request: QueryRequest): void {
@@ -103,9 +91,9 @@ class ScriptRun {
 
   private async answer(statement: Statement, isDeclared: boolean): Promise<void> {
     if (statement.kind === 'select') return this.select(statement);
-    if (statement.kind === 'createAs') return this.select(selectAll(statement.name));
+    if (statement.kind === 'createAs') return this.select(build.selectAll(statement.name));
     if (statement.kind === 'insertSelect')
-      return isDeclared ? this.select(selectAll(statement.target)) : this.insertSelect(statement, true);
+      return isDeclared ? this.select(build.selectAll(statement.target)) : this.insertSelect(statement, true);
     const { columns, rows } = await this.list(statement);
     const typeOf = (index: number) => (typeof rows[0]?.[index] === 'number' ? BIGINT : STRING);
     this.context.sink.begin(
@@ -124,12 +112,12 @@ class ScriptRun {
         return show(statement.what, script, context.source, context.signal);
       case 'describe':
         if (statement.what === 'FUNCTION') return describeFunction(statement.name);
-        await this.prepare(selectAll(statement.name));
+        await this.prepare(build.selectAll(statement.name));
         return describeSource(script.catalog.source(statement.name));
       case 'explain': {
         const { subject } = statement;
         const run = await this.prepare(
-          'kind' in subject ? (subject.kind === 'select' ? subject : subject.query) : selectAll(subject),
+          'kind' in subject ? (subject.kind === 'select' ? subject : subject.query) : build.selectAll(subject),
         );
         return explain(run.rehearse().runtime.nodes);
       }
