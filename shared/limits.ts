@@ -12,6 +12,8 @@ export const LIMITS = {
   splitPieces: { name: 'pieces of one text', max: 1_000_000, unit: 'pieces' },
   recordSize: { name: 'record size', max: 128 * MiB, unit: 'bytes' },
   batchSize: { name: 'decompressed batch size', max: 256 * MiB, unit: 'bytes' },
+  keyFileSize: { name: 'certificate file size', max: 4 * MiB, unit: 'bytes' },
+  httpReplySize: { name: 'HTTP reply size', max: 64 * MiB, unit: 'bytes' },
   jsonDepth: { name: 'JSON nesting', max: 500, unit: 'levels' },
   columns: { name: 'result columns', max: 5_000, unit: 'columns' },
   windowsPerRecord: { name: 'windows per record', max: 10_000, unit: 'windows' },

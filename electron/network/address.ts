@@ -1,0 +1,30 @@
+import { isIPv4, isIPv6 } from 'node:net';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+const HOST_AND_PORT = /^(?:\[(?<ipv6>[^\]]+)\]|(?<name>[\p{L}\p{N}_.-]+))(?::(?<port>\d{1,5}))?\/?$/u;
+
+export function formatAddress({ host, port }: Address): string {
+  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+/** Undefined if `text` is not a host with an optional port. */
+export function parseHostAndPort(text: string, defaultPort: number): Address | undefined {
+  if (isIPv6(text)) return { host: text.toLowerCase(), port: defaultPort };
+  const { ipv6, name, port: digits } = HOST_AND_PORT.exec(text)?.groups ?? {};
+  const host = ipv6 !== undefined && isIPv6(ipv6) ? ipv6 : name;
+  const port = Number(digits ?? defaultPort);
+  if (host === undefined || /^\d+$/.test(host) || port < 1 || port > 65_535) return undefined;
+  return { host: host.toLowerCase(), port };
+}
+
+export function addressOf({ protocol, hostname, port }: URL): Address {
+  return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || (protocol === 'https:' ? 443 : 80)) };
+}
+
+export function isLoopback({ host }: Address): boolean {
+  return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
+}

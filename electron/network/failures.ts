@@ -1,0 +1,73 @@
+import type { ConnectionStep } from '../../shared/connection-check.ts';
+import { type ErrorCode, RiffleError } from '../../shared/errors.ts';
+import { type Address, formatAddress } from './address.ts';
+
+/** An error that can say at which step of connecting it arose. */
+export class ConnectionError extends RiffleError {
+  readonly step: ConnectionStep | undefined;
+
+  constructor(code: ErrorCode, message: string, details: { hint?: string; step?: ConnectionStep } = {}) {
+    super(code, message, details);
+    this.step = details.step;
+  }
+}
+
+/** A failure that may pass: a lost connection, a leader on the move. */
+export class TransientError extends ConnectionError {}
+
+const CHECK_SERVER = 'Check that the server is running, and that the host and port are right.';
+const CHECK_NETWORK = 'Check the host and port, and any VPN or firewall on the way.';
+
+export function unreachable(message: string, hint: string, step?: ConnectionStep): TransientError {
+  return new TransientError('UNREACHABLE', message, { hint, step });
+}
+
+export function invalidSettings(message: string, hint: string): ConnectionError {
+  return new ConnectionError('INVALID_SETTINGS', message, { hint, step: 'settings' });
+}
+
+export function socketFailure(address: Address, error: NodeJS.ErrnoException): RiffleError {
+  const where = formatAddress(address);
+  if (error.syscall === 'getaddrinfo') {
+    const hint = 'Check its spelling, and your VPN or DNS.';
+    return unreachable(`The host name "${address.host}" was not found.`, hint, 'lookup');
+  }
+  if (error.code === 'ECONNREFUSED') return unreachable(`${where} refused the connection.`, CHECK_SERVER, 'connect');
+  if (isHangUp(error)) return closedByPeer(address);
+  return unreachable(`${where} cannot be reached (${error.code ?? error.message}).`, CHECK_NETWORK, 'connect');
+}
+
+export function isHangUp({ code }: NodeJS.ErrnoException): boolean {
+  return code === 'ECONNRESET' || code === 'EPIPE';
+}
+
+export function closedByPeer(address: Address): TransientError {
+  const hint = 'Check the port, whether it needs TLS or a client certificate, and any port-forward on the way.';
+  return unreachable(`${formatAddress(address)} closed the connection.`, hint);
+}
+
+export function silence(address: Address, millis: number, step?: ConnectionStep): TransientError {
+  return unreachable(`${formatAddress(address)} did not answer within ${millis / 1000} seconds.`, CHECK_NETWORK, step);
+}
+
+/** The same failure, as part of something larger. One that may pass still may. */
+export function restate(
+  error: RiffleError,
+  changes: { code?: ErrorCode; message?: string; hint?: string; step?: ConnectionStep },
+): ConnectionError {
+  const { code = error.code, message = error.message, hint = error.hint, step = stepOf(error) } = changes;
+  return new (error instanceof TransientError ? TransientError : ConnectionError)(code, message, { hint, step });
+}
+
+export function stepOf(error: unknown): ConnectionStep | undefined {
+  return error instanceof ConnectionError ? error.step : undefined;
+}
+
+const MAX_QUOTE_LENGTH = 300;
+
+/** A server's own words, to end a sentence with. They are left out if they repeat one of `secrets`. */
+export function serverSays(words: unknown, secrets: readonly string[]): string {
+  if (typeof words !== 'string' || secrets.some((secret) => secret && words.includes(secret))) return '';
+  const line = words.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line ? ` ("${line.slice(0, MAX_QUOTE_LENGTH)}")` : '';
+}

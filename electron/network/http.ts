@@ -1,0 +1,90 @@
+import { type IncomingHttpHeaders, type IncomingMessage, request } from 'node:http';
+import type { Socket } from 'node:net';
+import { RiffleError } from '../../shared/errors.ts';
+import { LIMITS, limitError } from '../../shared/limits.ts';
+import { addressOf, formatAddress } from './address.ts';
+import { loadClientTls, type TlsOptions, type TlsSecrets } from './client-tls.ts';
+import { type Destination, dial, explainSocketError } from './dial.ts';
+import { invalidSettings, silence, unreachable } from './failures.ts';
+import { type ProxySettings, parseProxy } from './socks.ts';
+import { within } from './waiting.ts';
+
+export interface HttpRequest {
+  readonly url: string | URL;
+  readonly method?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string | Buffer;
+  /** For an https URL. Without it, the public authorities are trusted. */
+  readonly tls?: TlsOptions;
+  readonly tlsSecrets?: TlsSecrets;
+  readonly proxy?: ProxySettings;
+  readonly proxyPassword?: string;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  readonly headers: IncomingHttpHeaders;
+  readonly body: Buffer;
+}
+
+const REPLY_TIMEOUT_MILLIS = 15_000;
+
+/** `subject` starts a sentence. The text is never quoted back, as it may hold a secret. */
+export function parseHttpUrl(text: string | URL, subject: string): URL {
+  const url = URL.canParse(String(text)) ? new URL(text) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    throw invalidSettings(`${subject} is not a web address.`, 'Start it with https:// or http://.');
+  }
+  if (url.username || url.password) {
+    throw invalidSettings(`${subject} cannot hold a user name or password.`, 'Enter them in their own fields.');
+  }
+  return url;
+}
+
+/** One request on a connection of its own. Any status is returned, and no redirect is followed. */
+export async function httpRequest(options: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+  const url = parseHttpUrl(options.url, 'The URL');
+  const address = addressOf(url);
+  const to: Destination = {
+    address,
+    serverName: address.host,
+    proxy: options.proxy && parseProxy(options.proxy, options.proxyPassword),
+    tls: url.protocol === 'https:' ? await loadClientTls(options.tls ?? {}, options.tlsSecrets) : undefined,
+  };
+  const socket = await dial(to, signal);
+  try {
+    const late = (): Error => silence(address, REPLY_TIMEOUT_MILLIS);
+    return await within(exchange(socket, url, options), { millis: REPLY_TIMEOUT_MILLIS, late }, signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error instanceof RiffleError ? error : explain(to, error as Error);
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function exchange(socket: Socket, url: URL, { method, headers, body }: HttpRequest): Promise<HttpResponse> {
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const path = url.pathname + url.search;
+    request({ createConnection: () => socket, method, path, headers: { host: url.host, ...headers } }, resolve)
+      .on('error', reject)
+      .end(body);
+  });
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > LIMITS.httpReplySize.max) throw limitError('httpReplySize', `A reply from ${url.host}`);
+    chunks.push(chunk);
+  }
+  return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) };
+}
+
+function explain(to: Destination, error: NodeJS.ErrnoException): RiffleError {
+  if (error.code === 'ERR_INVALID_CHAR') {
+    return invalidSettings('A token holds a character that HTTP cannot carry.', 'Enter it again, on one line.');
+  }
+  if (!error.code?.startsWith('HPE_')) return explainSocketError(to, error);
+  const hint = 'Check the port, and whether the URL should start with https://.';
+  return unreachable(`${formatAddress(to.address)} sent a reply that is not HTTP.`, hint);
+}
