@@ -8,10 +8,13 @@ import { fileURLToPath } from 'node:url';
 import { exitStatus, SetupError } from '../commands.ts';
 import { kafkaJavaArgs } from './jars.ts';
 import { freePort, LOOPBACK } from './ports.ts';
+import { manifestPath, secure } from './secured.ts';
 
 export interface BrokerOptions {
   /** A free one by default. */
   readonly port?: number;
+  /** Adds listeners with TLS and SASL, which `securedListeners` finds, and an authorizer. */
+  readonly secured?: boolean;
   /** Server settings that add to or replace the defaults. */
   readonly properties?: Readonly<Record<string, string>>;
 }
@@ -37,12 +40,18 @@ export async function startBroker(options: BrokerOptions = {}): Promise<Broker> 
   const address = `${LOOPBACK}:${await freePort(options.port)}`;
   const controller = `${LOOPBACK}:${await freePort()}`;
   const folder = await mkdtemp(join(tmpdir(), 'riffle-kafka-'));
-  const settings = Object.entries({ ...serverProperties(address, controller), ...options.properties });
-  await writeFile(join(folder, 'server.properties'), settings.map(([name, value]) => `${name}=${value}\n`).join(''));
+  const plain = serverProperties(address, controller);
+  const secured = options.secured ? await secure(folder, plain) : undefined;
+  const settings = Object.entries({ ...plain, ...secured?.properties, ...options.properties });
+  await writeFile(join(folder, 'server.properties'), settings.map(propertyLine).join(''));
+  // One that a killed broker left would name listeners that are gone.
+  rmSync(manifestPath(address), { force: true });
+  if (secured) await writeFile(manifestPath(address), JSON.stringify(secured.listeners), { flag: 'wx' });
 
   const java = spawn('java', [...JVM_OPTIONS, ...javaArgs, LAUNCHER, 'server.properties'], { cwd: folder });
   const destroy = (): void => {
     java.kill('SIGKILL');
+    rmSync(manifestPath(address), { force: true });
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   process.once('exit', destroy);
@@ -70,6 +79,12 @@ export async function startBroker(options: BrokerOptions = {}): Promise<Broker> 
   }
   clearTimeout(deadline);
   throw new SetupError(`Kafka did not start. It needs a JDK, 17 or later. Its log ends:\n${await ended}`);
+}
+
+/** Java reads the file as Latin-1, and takes any character as an escape. */
+function propertyLine([name, value]: [string, string]): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${name.replace(/[^\w.-]/g, escaped)}=${value.replace(/[^ -~]/g, escaped)}\n`;
 }
 
 /** Topic auto-creation stays on, as on most clusters, so that tests catch a read that creates a topic. */

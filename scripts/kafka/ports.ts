@@ -14,3 +14,8 @@ export async function freePort(port = 0): Promise<number> {
   await once(server.close(), 'close');
   return found;
 }
+
+/** All are held at once, so that no two are the same. */
+export function freePorts(count: number): Promise<number[]> {
+  return Promise.all(Array.from({ length: count }, () => freePort()));
+}
