@@ -33,6 +33,11 @@ export class WrittenStore implements WrittenTopics {
     if (!this.topics.has(topic)) this.topics.set(topic, []);
   }
 
+  delete(topic: string): void {
+    for (const { bytes } of this.chunks(topic)) this.size -= bytes.length + CHUNK_OVERHEAD;
+    this.topics.delete(topic);
+  }
+
   /** Stores all the records, or none. */
   append(topic: string, records: readonly StampedRecord[]): void {
     const end = this.end(topic);

@@ -119,6 +119,7 @@ declare module 'kafkajs/src/protocol/decoder.js' {
     readBytes(length?: number): Buffer | null;
     readInt8(): number;
     readUVarInt(): number;
+    canReadBytes(length: number): boolean;
     readUVarIntString(): string | null;
     readArray<Item>(readItem: () => Item): Item[];
   }
