@@ -1,8 +1,10 @@
 /** Each request in flight takes a socket. */
 const LANES = 4;
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
+export type Some<Item> = [Item, ...Item[]];
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Some<Item>> {
+  const groups = new Map<Key, Some<Item>>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);

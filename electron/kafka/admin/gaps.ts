@@ -1,11 +1,12 @@
 import type { Broker } from '../client/cluster.ts';
 import { NO_ERROR, partitionFailure, TransientError } from '../client/failures.ts';
 import { type FetchedPartition, fetchRequest, type Isolation } from '../client/requests.ts';
+import { minOffset } from '../read/span.ts';
 import { loadCodecs } from '../records/codecs.ts';
 import { Damage } from '../records/layout.ts';
 import { survey } from '../records/survey.ts';
 import { Walker } from '../records/walker.ts';
-import { groupBy, inLanes } from './batches.ts';
+import { groupBy, inLanes, type Some } from './batches.ts';
 import type { AdminContext } from './context.ts';
 import { asProblem } from './failures.ts';
 import type { Log } from './logs.ts';
@@ -49,7 +50,7 @@ interface Job {
 
 /**
  * Counts the records in gaps, as markers, aborted records and compaction take offsets too. Each look fetches a bounded
- * amount, the smallest gaps first, and the next goes on where it stopped.
+ * amount, and the next goes on where it stopped.
  */
 export class GapScanner {
   private readonly bytesPerLook: number;
@@ -62,31 +63,31 @@ export class GapScanner {
     this.bytesPerLook = Math.min(BYTES_PER_LOOK, maxBytesPerSecond);
   }
 
-  /** Gives a scan for each gap, in their order. */
-  scan(context: AdminContext, clusterId: string | null, gaps: readonly Gap[]): Promise<Scan[]> {
+  scan(context: AdminContext, clusterId: string | null, gaps: readonly Gap[]): Promise<Map<Gap, Scan>> {
     const scans = this.turn.then(async () => {
-      this.forgetOld();
-      const jobs = gaps.map((gap) => ({ gap, scan: this.scanOf(clusterId, gap) }));
+      const now = Date.now();
+      this.forgetOld(now);
+      const jobs = gaps.map((gap) => ({ gap, scan: this.scanOf(clusterId, gap, now) }));
       await this.advance(context, [...new Map(jobs.map((job) => [job.scan, job])).values()]);
-      return jobs.map(({ scan: { scannedTo, records, firstRecord } }) => ({ scannedTo, records, firstRecord }));
+      return new Map(jobs.map(({ gap, scan }) => [gap, { ...scan }]));
     });
     this.turn = scans.catch(() => {});
     return scans;
   }
 
-  private forgetOld(): void {
+  private forgetOld(now: number): void {
     for (const [key, { startedAt }] of this.kept) {
-      if (this.kept.size <= MAX_KEPT && Date.now() - startedAt < KEEP_MILLIS) return;
+      if (this.kept.size <= MAX_KEPT && now - startedAt < KEEP_MILLIS) return;
       this.kept.delete(key);
     }
   }
 
-  private scanOf(clusterId: string | null, { log, from, to, isolation }: Gap): KeptScan {
+  private scanOf(clusterId: string | null, { log, from, to, isolation }: Gap, now: number): KeptScan {
     const key = `${clusterId} ${log.topic} ${log.partition} ${from} ${isolation}`;
     const earlier = this.kept.get(key);
     // A log that has become shorter is another log.
     if (earlier && earlier.scannedTo <= to) return earlier;
-    const scan: KeptScan = { scannedTo: from, records: 0, startedAt: Date.now(), fetchBytes: FIRST_FETCH_BYTES };
+    const scan: KeptScan = { scannedTo: from, records: 0, startedAt: now, fetchBytes: FIRST_FETCH_BYTES };
     this.kept.delete(key);
     if (from < to) this.kept.set(key, scan);
     return scan;
@@ -95,12 +96,13 @@ export class GapScanner {
   private async advance({ cluster, signal }: AdminContext, jobs: Job[]): Promise<void> {
     let bytesLeft = this.bytesPerLook;
     let fetchesLeft = FETCHES_PER_LOOK;
-    const failed = new Set<Job | Broker>();
+    const failed = new Set<Job | Broker | undefined>();
     const canFetch = (): boolean => bytesLeft > 0 && fetchesLeft > 0;
 
-    async function fetchFor(batch: readonly Job[]): Promise<void> {
-      const { log, isolation } = batch[0]!.gap;
-      const leader = log.leader!;
+    async function fetchFor(batch: Some<Job>): Promise<void> {
+      const { log, isolation } = batch[0].gap;
+      const { leader } = log;
+      if (!leader) return void failed.add(leader);
       if (!canFetch() || failed.has(leader)) return;
       fetchesLeft--;
       const partitions = batch.map(({ gap, scan }) => ({
@@ -120,18 +122,23 @@ export class GapScanner {
       }
     }
 
-    let open = jobs.filter(isOpen).sort((a, b) => Number(a.gap.to - a.gap.from - (b.gap.to - b.gap.from)));
+    let open = jobs.filter(isOpen).sort(byUrgency);
     while (open.length > 0 && canFetch()) {
       // A fetch is for one topic and leader, and names a partition once.
-      const nearest = [...groupBy(open, ({ gap }) => gap.log).values()].map(([job]) => job!);
+      const nearest = [...groupBy(open, ({ gap }) => gap.log).values()].map(([job]) => job);
       const batches = groupBy(
         nearest,
         ({ gap: { log, isolation } }) => `${log.topic} ${log.leader?.nodeId} ${isolation}`,
       );
       await inLanes([...batches.values()], fetchFor);
-      open = open.filter((job) => isOpen(job) && !failed.has(job) && !failed.has(job.gap.log.leader!));
+      open = open.filter((job) => isOpen(job) && !failed.has(job) && !failed.has(job.gap.log.leader));
     }
   }
+}
+
+/** A position that was there at an earlier look may be stuck, and a small gap may hold no record at all. */
+function byUrgency(a: Job, b: Job): number {
+  return a.scan.startedAt - b.scan.startedAt || Number(a.gap.to - a.gap.from - (b.gap.to - b.gap.from));
 }
 
 function isOpen({ gap, scan }: Job): boolean {
@@ -157,7 +164,7 @@ async function count({ gap, scan }: Job, fetched: FetchedPartition, leading: boo
       records += batch.count;
     }
     if (nextOffset <= scan.scannedTo) return false;
-    Object.assign(scan, { records, firstRecord, scannedTo: nextOffset < gap.to ? nextOffset : gap.to });
+    Object.assign(scan, { records, firstRecord, scannedTo: minOffset(nextOffset, gap.to) });
     return true;
   } catch (error) {
     if (error instanceof Damage || !(asProblem(error) instanceof TransientError)) scan.abandoned = true;

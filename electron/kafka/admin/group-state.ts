@@ -31,6 +31,17 @@ export interface GroupState {
 
 export async function lookAtGroups(context: AdminContext, groups: Iterable<LocatedGroup>): Promise<GroupState[]> {
   const states = Array.from(groups, (group): GroupState => ({ ...group }));
+  await fillIn(context, states);
+  return states;
+}
+
+export async function lookAtGroup(context: AdminContext, group: LocatedGroup): Promise<GroupState> {
+  const state: GroupState = { ...group };
+  await fillIn(context, [state]);
+  return state;
+}
+
+async function fillIn(context: AdminContext, states: readonly GroupState[]): Promise<void> {
   const byCoordinator = [...groupBy(states, ({ coordinator }) => coordinator)];
   await Promise.all(
     byCoordinator.map(([coordinator, own]) =>
@@ -44,7 +55,6 @@ export async function lookAtGroups(context: AdminContext, groups: Iterable<Locat
       }),
     ),
   );
-  return states;
 }
 
 async function fetchCommits(
@@ -101,8 +111,9 @@ async function describe(
   } catch (error) {
     const problem = asProblem(error);
     // Where there are only classic groups, Dead means gone.
-    for (const group of others)
-      wanted.get(group)!.problem ??= problem.code === 'UNSUPPORTED' ? unknownGroup(group) : problem;
+    for (const state of states.filter(({ group }) => others.includes(group))) {
+      state.problem ??= problem.code === 'UNSUPPORTED' ? unknownGroup(state.group) : problem;
+    }
   }
 }
 

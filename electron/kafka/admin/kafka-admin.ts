@@ -4,7 +4,7 @@ import { anySignal } from '../client/signals.ts';
 import type { Admin } from './admin.ts';
 import { GapScanner } from './gaps.ts';
 import { type Directory, findGroup, listGroups } from './group-directory.ts';
-import { type GroupState, lookAtGroups } from './group-state.ts';
+import { type GroupState, lookAtGroup } from './group-state.ts';
 import { detailGroup, summarizeGroups, toGroupList } from './groups.ts';
 import type { LagContext } from './lag.ts';
 import { applyReset, previewReset } from './reset.ts';
@@ -26,13 +26,13 @@ export function createKafkaAdmin(access: KafkaAccess): Admin {
   }
 
   /** Watching one group does not list them all each time, as long as its coordinator describes it. */
-  async function lookAtGroup(name: string): Promise<GroupState> {
+  async function watchGroup(name: string): Promise<GroupState> {
     const known = directory?.groups.get(name);
-    const [remembered] = known ? await lookAtGroups(context, [known]) : [];
+    const remembered = known && (await lookAtGroup(context, known));
     if (remembered?.members && !remembered.problem) return remembered;
-    const [state] = await lookAtGroups(context, [findGroup(await list(), name)]);
-    if (state!.problem && !state!.commits && !state!.members) throw state!.problem;
-    return state!;
+    const state = await lookAtGroup(context, findGroup(await list(), name));
+    if (state.problem && !state.commits && !state.members) throw state.problem;
+    return state;
   }
 
   return {
@@ -42,7 +42,7 @@ export function createKafkaAdmin(access: KafkaAccess): Admin {
     deleteTopic: (topic, permit) => deleteTopic(writing(permit), topic),
     listGroups: async () => toGroupList(await list()),
     summarizeGroups: async (topic) => summarizeGroups(context, await list(), topic),
-    describeGroup: async (group) => detailGroup(context, await lookAtGroup(group)),
+    describeGroup: async (group) => detailGroup(context, await watchGroup(group)),
     previewReset: (request) => previewReset(context, request),
     reset: (group, changes, permit) => applyReset(writing(permit), group, changes),
     close() {

@@ -1,5 +1,5 @@
 import { type GroupPartition, partitionKey, type TopicPartition } from '../../../shared/admin.ts';
-import { maxOffset } from '../read/span.ts';
+import { maxOffset, minOffset } from '../read/span.ts';
 import type { AdminContext } from './context.ts';
 import { type Gap, type GapScanner, type Scan, SMALL_GAP } from './gaps.ts';
 import { type Bounds, type Log, type Logs, logProblem } from './logs.ts';
@@ -27,15 +27,15 @@ export async function measureLag(
   }
   const scans = await context.scanner.scan(context, logs.clusterId, [...gaps.values()]);
 
-  let scanned = 0;
   return positions.map((position) => {
     const { topic, partition, offset, problem } = position;
     const row = { topic, partition, committed: offset?.toString(), problem };
     const bounds = logs.partitions.get(partitionKey(position))?.bounds;
     if (!bounds) return { ...row, problem: problem ?? logProblem(logs, position) };
     const gap = gaps.get(position);
+    const scan = gap && scans.get(gap);
     const ends = { first: String(bounds.first), end: String(gap?.to ?? bounds.lastStable) };
-    return { ...row, ...ends, ...(gap && lagOf(gap, scans[scanned++]!, bounds)) };
+    return { ...row, ...ends, ...(scan && lagOf(gap, scan, bounds)) };
   });
 }
 
@@ -43,8 +43,7 @@ function gapOf(log: Log, { first, lastStable, highWatermark }: Bounds, offset: b
   // Only a consumer that reads uncommitted records gets past the last stable offset.
   const isolation = offset > lastStable ? 'uncommitted' : 'committed';
   const to = isolation === 'committed' ? lastStable : highWatermark;
-  const from = maxOffset(first, offset);
-  return { log, isolation, from: from < to ? from : to, to };
+  return { log, isolation, from: minOffset(maxOffset(first, offset), to), to };
 }
 
 function lagOf({ from, to }: Gap, scan: Scan, bounds: Bounds): Pick<GroupPartition, 'lag' | 'next'> {

@@ -49,7 +49,8 @@ export async function lookAtLogs(context: AdminContext, topics: Iterable<string>
   const high = await listOffsets(context, logs, LATEST, 'uncommitted');
   const stable = await listOffsets(context, logs, LATEST, 'committed');
   for (const [log, lastStable] of stable) {
-    log.bounds = { first: first.get(log)!, lastStable, highWatermark: maxOffset(high.get(log)!, lastStable) };
+    const highWatermark = maxOffset(high.get(log) ?? lastStable, lastStable);
+    log.bounds = { first: first.get(log) ?? lastStable, lastStable, highWatermark };
   }
   const partitions = new Map(logs.map((log) => [partitionKey(log), log]));
   return { clusterId: metadata.clusterId, partitions, failedTopics };

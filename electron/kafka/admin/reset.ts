@@ -11,7 +11,7 @@ import { NO_ERROR } from '../client/failures.ts';
 import type { AdminContext } from './context.ts';
 import { errorName, refusal, UNKNOWN_MEMBER_ID } from './failures.ts';
 import { findGroup, listGroups } from './group-directory.ts';
-import { type GroupState, lookAtGroups } from './group-state.ts';
+import { type GroupState, lookAtGroup } from './group-state.ts';
 import { positionsOf, topicsOf } from './groups.ts';
 import { type LagContext, measureLag, type Position } from './lag.ts';
 import { type Bounds, listOffsets, logProblem, lookAtLogs } from './logs.ts';
@@ -42,9 +42,9 @@ export async function previewReset(context: LagContext, request: ResetRequest): 
   const after = partitions.map((place, index) => ({ ...place, offset: destinations[index]?.to }));
   const rows = await measureLag(context, logs, [...before, ...after]);
   return partitions.map((place, index) => {
-    const [old, moved] = [rows[index]!, rows[partitions.length + index]!];
+    const [old, moved] = [rows[index], rows[partitions.length + index]];
     const note = destinations[index]?.note;
-    return { ...place, from: old.committed, to: moved.committed, lagBefore: old.lag, lagAfter: moved.lag, note };
+    return { ...place, from: old?.committed, to: moved?.committed, lagBefore: old?.lag, lagAfter: moved?.lag, note };
   });
 }
 
@@ -103,9 +103,9 @@ export async function applyReset(
 
 /** A commit would create a group that is not there, so it is looked for in a new list. */
 async function lookAfresh(context: AdminContext, group: string): Promise<GroupState> {
-  const [state] = await lookAtGroups(context, [findGroup(await listGroups(context), group)]);
-  if (state!.problem) throw state!.problem;
-  return state!;
+  const state = await lookAtGroup(context, findGroup(await listGroups(context), group));
+  if (state.problem) throw state.problem;
+  return state;
 }
 
 function stale(message: string): RiffleError {
@@ -119,7 +119,7 @@ function inUse(group: string): RiffleError {
 }
 
 function commitFailure(group: string, refused: readonly PartitionOutcome[], asked: number): RiffleError {
-  const { errorCode } = refused[0]!;
+  const { errorCode } = refused[0] as PartitionOutcome;
   if (refused.length === asked) {
     if (errorCode === UNKNOWN_MEMBER_ID) return inUse(group);
     return refusal(errorCode, `reset the offsets of "${group}"`, 'Read on the group and on its topics');

@@ -65,7 +65,12 @@ declare module 'kafkajs/src/protocol/requests/index.js' {
       >;
       ListOffsets: Api<
         TopicFields<{ partition: number; timestamp: number }>,
-        { responses: { topic: string; partitions: { partition: number; errorCode: number; offset: string }[] }[] }
+        {
+          responses: {
+            topic: string;
+            partitions: { partition: number; errorCode: number; offset: string; timestamp: string }[];
+          }[];
+        }
       >;
       InitProducerId: Api<{ transactionalId: null }, { errorCode: number; producerId: string; producerEpoch: number }>;
       Produce: Api<{ acks: number }, { topics: { partitions: { partition: number; errorCode: number }[] }[] }>;

@@ -101,6 +101,8 @@ interface ListedOffset {
   readonly partition: number;
   readonly errorCode: number;
   readonly offset: bigint;
+  /** Of the record found by time; otherwise -1. */
+  readonly timestamp: number;
 }
 
 export function listOffsetsRequest(
@@ -129,11 +131,12 @@ export function listTopicsOffsetsRequest(
       request,
       decode: async (payload) =>
         (await response.decode(payload)).responses.flatMap(({ topic, partitions }) =>
-          partitions.map(({ partition, errorCode, offset }) => ({
+          partitions.map(({ partition, errorCode, offset, timestamp }) => ({
             topic,
             partition,
             errorCode,
             offset: BigInt(offset),
+            timestamp: Number(timestamp),
           })),
         ),
     };

@@ -18,13 +18,12 @@ export interface Outcome {
   readonly errorMessage: string | null;
 }
 
-/** Of the only topic in a reply. */
 function readOutcome(reader: Reader, hasMessage: boolean): Outcome {
   reader.readInt32(); // throttle
-  return reader.structs(() => {
+  return reader.only(() => {
     reader.string(); // topic
     return { errorCode: reader.readInt16(), errorMessage: hasMessage ? reader.nullableString() : null };
-  })[0]!;
+  });
 }
 
 export function createTopicRequest({ topic, partitions, replicas, configs }: NewTopic): Request<Outcome> {
@@ -59,12 +58,12 @@ export function describeConfigsRequest(topic: string): Request<Outcome & { entri
     },
     (reader) => {
       reader.readInt32(); // throttle
-      return reader.structs(() => {
+      return reader.only(() => {
         const outcome = { errorCode: reader.readInt16(), errorMessage: reader.nullableString() };
         reader.readInt8(); // resource type
         reader.string(); // topic
         return { ...outcome, entries: reader.structs(() => readConfigEntry(reader)) };
-      })[0]!;
+      });
     },
   );
 }

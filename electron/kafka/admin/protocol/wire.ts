@@ -91,6 +91,13 @@ export class Reader extends Decoder {
     return this.array(() => this.struct(read));
   }
 
+  /** The answer for the one item that was asked about. */
+  only<Item>(read: () => Item): Item {
+    const [item] = this.structs(read);
+    if (item === undefined) throw new RangeError('A reply has no answer.');
+    return item;
+  }
+
   skipTags(): void {
     for (let left = this.flexible ? this.readUVarInt() : 0; left > 0; left--) {
       this.readUVarInt(); // tag
