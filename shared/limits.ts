@@ -23,6 +23,8 @@ export const LIMITS = {
   capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
   testSize: { name: 'test size', max: 8 * MiB, unit: 'bytes' },
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },
+  schemaReferences: { name: 'references of a schema', max: 1_000, unit: 'schemas' },
+  schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;
 
