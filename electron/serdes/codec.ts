@@ -11,6 +11,8 @@ import type { JsonOutput } from './json/output.ts';
 export interface Codec {
   /** JSON where no one SQL type fits, as for a union of several types or a recursive record. */
   readonly type: SqlType;
+  /** JSON of the right shape, for a user to fill in. */
+  readonly example: string;
   /** Appends the payload's JSON, and gives the position after what it read. Throws `Undecodable`. */
   decode(bytes: Buffer, start: number, end: number, output: JsonOutput): number;
   /** The reverse. Throws a RiffleError that names the field that does not fit. */

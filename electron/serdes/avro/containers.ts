@@ -1,0 +1,107 @@
+import type { BinaryReader } from '../binary/reader.ts';
+import { zigzagBytes } from '../binary/write.ts';
+import { type JsonOutput, Literal } from '../json/output.ts';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from '../json/syntax.ts';
+import type { JsonValue } from '../json/tree.ts';
+import { fitArray, fitFields, fitObject, fitText, memberPath, missingField } from '../values/fit.ts';
+import { printKey } from '../values/logical.ts';
+import { arrayOutline, mapOutline, structOutline } from '../values/outline.ts';
+import type { AvroPart, Read } from './part.ts';
+import { readInt, sizedBytes, takeSized } from './scalars.ts';
+
+export interface AvroField {
+  readonly name: string;
+  readonly part: AvroPart;
+  readonly fallback: JsonValue | undefined;
+}
+
+export function recordPart(name: string, fields: readonly AvroField[]): AvroPart {
+  const leads = fields.map((field, index) => new Literal(`${index === 0 ? '{' : ','}${JSON.stringify(field.name)}:`));
+  const reads = fields.map(({ part }) => part.read);
+  const names = new Set(fields.map((field) => field.name));
+  return {
+    ...structOutline(fields.map((field) => [field.name, field.part])),
+    name,
+    isRecord: true,
+    read(input, output) {
+      input.enter();
+      if (reads.length === 0) output.byte(OPEN_OBJECT);
+      for (let index = 0; index < reads.length; index++) {
+        output.literal(leads[index]!);
+        reads[index]!(input, output);
+      }
+      output.byte(CLOSE_OBJECT);
+      input.leave(output);
+    },
+    write(value, path, isDefault) {
+      const object = fitFields(value, path, names);
+      return Buffer.concat(
+        fields.map(({ name, part, fallback }) => {
+          const member = object.get(name);
+          if (member !== undefined) return part.write(member, memberPath(path, name), isDefault);
+          if (fallback === undefined) throw missingField(memberPath(path, name));
+          return part.write(fallback, `The schema's default for ${memberPath(path, name)}`, true);
+        }),
+      );
+    },
+  };
+}
+
+/** A negative count is followed by the block's size, for readers that skip. */
+function readCount(input: BinaryReader, output: JsonOutput): number {
+  const count = readInt(input);
+  if (count < 0) input.zigzag();
+  input.checkRoom(output, Math.abs(count));
+  return Math.abs(count);
+}
+
+function blocksReader(open: number, readItem: Read, close: number): Read {
+  return (input, output) => {
+    input.enter();
+    output.byte(open);
+    const first = output.length;
+    for (let count = readCount(input, output); count > 0; count = readCount(input, output)) {
+      for (; count > 0; count--) {
+        if (output.length > first) output.byte(COMMA);
+        readItem(input, output);
+        input.checkRoom(output, 0);
+      }
+    }
+    output.byte(close);
+    input.leave(output);
+  };
+}
+
+function blockBytes(items: readonly Buffer[]): Buffer {
+  return Buffer.concat(items.length === 0 ? [zigzagBytes(0)] : [zigzagBytes(items.length), ...items, zigzagBytes(0)]);
+}
+
+export function arrayPart(element: AvroPart): AvroPart {
+  return {
+    ...arrayOutline(element),
+    name: 'array',
+    read: blocksReader(OPEN_ARRAY, element.read, CLOSE_ARRAY),
+    write: (value, path, isDefault) =>
+      blockBytes(fitArray(value, path).map((each, index) => element.write(each, `${path}[${index}]`, isDefault))),
+  };
+}
+
+export function mapPart(values: AvroPart): AvroPart {
+  const { read } = values;
+  const readEntry: Read = (input, output) => {
+    printKey(input, takeSized(input), input.position, output);
+    read(input, output);
+  };
+  return {
+    ...mapOutline(values),
+    name: 'map',
+    read: blocksReader(OPEN_OBJECT, readEntry, CLOSE_OBJECT),
+    write: (value, path, isDefault) =>
+      blockBytes(
+        Array.from(fitObject(value, path), ([key, each]) => {
+          const entryPath = memberPath(path, key);
+          return Buffer.concat([sizedBytes(fitText(key, entryPath)), values.write(each, entryPath, isDefault)]);
+        }),
+      ),
+  };
+}
