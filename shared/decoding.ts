@@ -45,10 +45,17 @@ export const decoderSchema = z.discriminatedUnion('kind', [
       'jsonInString',
     ]),
   }),
-  /** A schema from a file, kept whole. `message` is a Protobuf message's full name. */
-  z.object({ kind: z.literal('file'), name: z.string(), schema: schemaTextSchema, message: z.string().optional() }),
+  /** A schema from a file, kept whole. `message` is the full name of one of its Protobuf `messages`. */
+  z.object({
+    kind: z.literal('file'),
+    name: z.string(),
+    schema: schemaTextSchema,
+    messages: z.array(z.string()).optional(),
+    message: z.string().optional(),
+  }),
 ]);
 export type DecoderChoice = z.infer<typeof decoderSchema>;
+export type SchemaFile = Extract<DecoderChoice, { kind: 'file' }>;
 
 export const decodersSchema = z.object({ key: decoderSchema, value: decoderSchema });
 export type Decoders = z.infer<typeof decodersSchema>;

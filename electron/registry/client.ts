@@ -2,12 +2,11 @@ import type { SchemaReference, SchemaText, SchemaVersion } from '../../shared/de
 import { RiffleError } from '../../shared/errors.ts';
 import type { KafkaAccess } from '../../shared/kafka-settings.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
+import { contextOf } from '../../shared/subjects.ts';
 import { Endpoint } from './endpoint.ts';
 import type { SchemaId } from './framing.ts';
 import type { RegisteredSchema, Registry } from './registry.ts';
 import { SharedLookups } from './shared-lookups.ts';
-
-const CONTEXT = /^:\.[^:]*:/;
 
 /** zod loads with the first request, as every command that reads Kafka loads this file. */
 const replies = () => import('./replies.ts');
@@ -22,9 +21,9 @@ function inContextOf(subject: string | undefined): Record<string, string> {
 
 /** A reference that names no context is in its parent's. */
 function qualify(references: readonly SchemaReference[], parent: string | undefined): SchemaReference[] {
-  const context = parent?.match(CONTEXT)?.[0] ?? '';
+  const context = contextOf(parent ?? '');
   return references.map((reference) =>
-    CONTEXT.test(reference.subject) ? reference : { ...reference, subject: context + reference.subject },
+    contextOf(reference.subject) ? reference : { ...reference, subject: context + reference.subject },
   );
 }
 
@@ -92,7 +91,7 @@ class RegistryClient implements Registry {
 
   /** Servers before 8.0 do not say in which context they found an id, and its references depend on that. */
   private async ownerOf(id: SchemaId, subject: string | undefined, signal: AbortSignal): Promise<string | undefined> {
-    if (typeof id !== 'number' || subject === undefined || CONTEXT.test(subject)) return subject;
+    if (typeof id !== 'number' || subject === undefined || contextOf(subject)) return subject;
     try {
       return (await this.subjectsOf(id, subject, signal))[0];
     } catch (error) {
@@ -115,7 +114,7 @@ class RegistryClient implements Registry {
       sought: version === 'latest' ? `subject "${subject}"` : `version ${version} of the subject "${subject}"`,
     };
     const { schema, schemaType, references, ...identity } = await this.endpoint.get(request, signal);
-    const parent = CONTEXT.test(subject) ? subject : identity.subject;
+    const parent = contextOf(subject) ? subject : identity.subject;
     return { ...identity, type: schemaType, text: schema, references: qualify(references, parent) };
   }
 

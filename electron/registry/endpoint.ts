@@ -47,7 +47,8 @@ export class Endpoint {
   async get<Reply>(request: RegistryRequest<Reply>, signal: AbortSignal): Promise<Reply> {
     const response = await this.persist(request, signal);
     const { readReply } = await import('./replies.ts');
-    return readReply(response, { ...request, url: this.url });
+    const secrets = parseServers(this.settings, this.access.secrets?.registry).flatMap((server) => server.secrets);
+    return readReply(response, request.reply, { url: this.url, sought: request.sought, secrets });
   }
 
   private async persist(request: RegistryRequest<unknown>, signal: AbortSignal): Promise<HttpResponse> {

@@ -1,5 +1,6 @@
 import { type ZodType, z } from 'zod';
 import { RiffleError } from '../../shared/errors.ts';
+import { serverSays } from '../network/failures.ts';
 import type { HttpResponse } from '../network/http.ts';
 
 export const subjects = z.array(z.string());
@@ -28,9 +29,15 @@ export const version = schema.extend({
 
 const failure = z.object({ error_code: z.number().optional(), message: z.string().default('') });
 
-const QUOTED_CHARACTERS = 200;
 const GATEWAY_STATUSES = [408, 429, 502, 503, 504];
 const CHECK_URL = 'Check the URL: a registry usually listens on port 8081, with no path.';
+
+interface Asked {
+  readonly url: string;
+  readonly sought?: string;
+  /** A server's words are not quoted if they repeat one. */
+  readonly secrets: readonly string[];
+}
 
 function parseJson(body: Buffer): unknown {
   try {
@@ -41,11 +48,10 @@ function parseJson(body: Buffer): unknown {
   }
 }
 
-function refusal({ status, body }: HttpResponse, url: string, sought: string | undefined): RiffleError {
+function refusal({ status, body }: HttpResponse, { url, sought, secrets }: Asked): RiffleError {
   const said = failure.safeParse(parseJson(body)).data;
   const registry = `The Schema Registry at ${url}`;
-  const answered = `${registry} answered ${status}${said?.message ? `: ${said.message.slice(0, QUOTED_CHARACTERS)}` : ''}`;
-  const sentence = answered.replace(/\.?$/, '.');
+  const sentence = `${registry} answered ${status}${serverSays(said?.message, secrets)}.`;
   if (status === 401) {
     const hint = "Check the registry's user name and password, or its token. They are not the brokers'.";
     return new RiffleError('AUTHENTICATION', `${registry} wants credentials, or refused these (401).`, { hint });
@@ -66,12 +72,9 @@ function refusal({ status, body }: HttpResponse, url: string, sought: string | u
   return new RiffleError('REGISTRY', sentence, { hint: status < 500 ? CHECK_URL : "See the registry's own log." });
 }
 
-export function readReply<Reply>(
-  response: HttpResponse,
-  { reply, url, sought }: { reply: ZodType<Reply>; url: string; sought?: string },
-): Reply {
-  if (response.status !== 200) throw refusal(response, url, sought);
+export function readReply<Reply>(response: HttpResponse, reply: ZodType<Reply>, asked: Asked): Reply {
+  if (response.status !== 200) throw refusal(response, asked);
   const parsed = reply.safeParse(parseJson(response.body));
   if (parsed.success) return parsed.data;
-  throw new RiffleError('REGISTRY', `${url} did not answer as a Schema Registry does.`, { hint: CHECK_URL });
+  throw new RiffleError('REGISTRY', `${asked.url} did not answer as a Schema Registry does.`, { hint: CHECK_URL });
 }

@@ -6,6 +6,8 @@ export interface Server {
   /** With no slash at the end. Its path is kept, as that may name a context. */
   readonly base: string;
   readonly authorization?: string;
+  /** Each spelling of its password or token. */
+  readonly secrets: readonly string[];
 }
 
 /** Clients' configurations list several servers with commas, and a password may hold one too. */
@@ -19,14 +21,19 @@ export function withoutPasswords(text: string): string {
     .join(',');
 }
 
-function basic(username: string, password: string): string {
-  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+type Credentials = Omit<Server, 'base'>;
+
+function basic(username: string, password: string): Credentials {
+  const encoded = Buffer.from(`${username}:${password}`).toString('base64');
+  return { authorization: `Basic ${encoded}`, secrets: [password, encoded] };
 }
 
-/** The command line may give credentials in the URL, as kcat takes them. */
-function authorizationFor(url: URL, { auth }: RegistrySettings, secret = ''): string | undefined {
-  if (auth) return auth.kind === 'basic' ? basic(auth.username, secret) : `Bearer ${secret}`;
-  return url.username || url.password ? basic(percentDecode(url.username), percentDecode(url.password)) : undefined;
+/** The command line may give them in the URL, as kcat takes them. */
+function credentials(url: URL, { auth }: RegistrySettings, secret = ''): Credentials {
+  if (auth?.kind === 'bearer') return { authorization: `Bearer ${secret}`, secrets: [secret] };
+  if (auth) return basic(auth.username, secret);
+  if (!url.username && !url.password) return { secrets: [] };
+  return basic(percentDecode(url.username), percentDecode(url.password));
 }
 
 export function parseServers(settings: RegistrySettings, secret: string | undefined): Server[] {
@@ -39,7 +46,7 @@ export function parseServers(settings: RegistrySettings, secret: string | undefi
     }
     return {
       base: url.origin + url.pathname.replace(/\/+$/, ''),
-      authorization: authorizationFor(url, settings, secret),
+      ...credentials(url, settings, secret),
     };
   });
 }

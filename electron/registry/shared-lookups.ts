@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { RiffleError } from '../../shared/errors.ts';
+import { untilAborted } from '../network/waiting.ts';
 
 /** For how long it is taken as known that a registry lacks something. */
 export const MISS_MILLIS = 5000;
@@ -21,16 +22,14 @@ export class SharedLookups<Value> {
     const known = this.lookups.get(key);
     const lookup = known && performance.now() < (known.expiresAt ?? Infinity) ? known : this.start(key, fetch);
     lookup.waiting++;
-    return new Promise((resolve, reject) => {
-      const leave = (): void => {
-        reject(signal.reason);
-        if (--lookup.waiting > 0 || lookup.expiresAt !== undefined) return;
+    try {
+      return await untilAborted(lookup.result, signal);
+    } finally {
+      if (--lookup.waiting === 0 && lookup.expiresAt === undefined) {
         lookup.expiresAt = 0;
-        lookup.abandon.abort(signal.reason);
-      };
-      signal.addEventListener('abort', leave, { once: true });
-      lookup.result.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));
-    });
+        lookup.abandon.abort();
+      }
+    }
   }
 
   private start(key: string, fetch: (signal: AbortSignal) => Promise<Value>): Lookup<Value> {

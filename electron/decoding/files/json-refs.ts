@@ -1,0 +1,55 @@
+import { basename, dirname, resolve } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
+import type { SchemaText } from '../../../shared/decoding.ts';
+import { RiffleError } from '../../../shared/errors.ts';
+import { isFile, parseJsonFile, type SchemaFiles } from './schema-files.ts';
+
+/** Every string is matched, so that none is entered halfway. */
+const MEMBER = /"(\$ref|\$id)"\s*:\s*("(?:[^"\\]|\\.)*")|"(?:[^"\\]|\\.)*"/g;
+const HAS_SCHEME = /^[a-z][a-z\d+.-]+:/i;
+
+function membersNamed(name: string, text: string): { written: string; value: string }[] {
+  return [...text.matchAll(MEMBER)].flatMap(([, member, written]) =>
+    member === name && written ? [{ written, value: String(JSON.parse(written)) }] : [],
+  );
+}
+
+/**
+ * The same relative `$ref` means another file in each folder, so each file gets one name, and the `$ref`s are changed
+ * to it in the text, where numbers keep their digits.
+ */
+export async function gatherJsonSchema(path: string, text: string, files: SchemaFiles): Promise<SchemaText> {
+  const names = new Map<string, string>();
+  const references: SchemaText['references'] = [];
+
+  async function include(file: string): Promise<string> {
+    const known = names.get(file);
+    if (known !== undefined) return known;
+    const name = `${names.size + 1}-${basename(file).replace(/[^\w.-]/g, '_')}`;
+    names.set(file, name);
+    references.push({ name, text: await relink(file, await files.read(file)) });
+    return name;
+  }
+
+  async function relink(from: string, source: string): Promise<string> {
+    parseJsonFile(from, source);
+    const ownIds = membersNamed('$id', source).map(({ value }) => `/${value.replace(/#$/, '')}`);
+    const changes = new Map<string, string>();
+    for (const { written, value } of membersNamed('$ref', source)) {
+      const [target = ''] = value.split('#');
+      if (target === '' || ownIds.some((id) => id.endsWith(`/${target}`))) continue;
+      const file = resolve(dirname(from), percentDecode(target));
+      if (HAS_SCHEME.test(target) || !(await isFile(file))) {
+        throw new RiffleError('INVALID_SCHEMA', `${from} refers to "${target}", which is not a file on this disk.`, {
+          hint: 'Save that schema, and give its relative path in the $ref. Riffle fetches none from the web.',
+        });
+      }
+      changes.set(written, JSON.stringify((await include(file)) + value.slice(target.length)));
+    }
+    return source.replace(MEMBER, (whole, member: string | undefined, written: string) =>
+      member === '$ref' && changes.has(written) ? `"$ref": ${changes.get(written)}` : whole,
+    );
+  }
+
+  return { type: 'JSON', text: await relink(resolve(path), text), references };
+}

@@ -1,0 +1,51 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile, stat } from 'node:fs/promises';
+import { RiffleError } from '../../../shared/errors.ts';
+import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { fileError } from '../../system/file-error.ts';
+
+export async function isFile(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isFile() ?? false;
+}
+
+/** Reads the files of one schema, which share its limits. */
+export class SchemaFiles {
+  private count = 0;
+  private size = 0;
+
+  async read(path: string): Promise<string> {
+    if (this.count++ > LIMITS.schemaReferences.max) throw limitError('schemaReferences', 'The schema');
+    const bytes = await this.readBytes(path).catch((error: unknown) => {
+      throw fileError(`read ${path}`, error);
+    });
+    if (!isUtf8(bytes) || bytes.includes(0)) {
+      throw new RiffleError('FILE', `${path} is not UTF-8 text.`, {
+        hint: "Choose the schema's source, an .avsc, .proto or .json file, saved as UTF-8.",
+      });
+    }
+    return new TextDecoder().decode(bytes);
+  }
+
+  private async readBytes(path: string): Promise<Buffer> {
+    const found = await stat(path);
+    if (!found.isFile()) throw new RiffleError('FILE', `${path} is not a file.`, { hint: 'Choose a schema file.' });
+    this.size += found.size;
+    if (this.size > LIMITS.schemaFileSize.max) throw limitError('schemaFileSize', path);
+    return readFile(path);
+  }
+}
+
+/** Only to find names in: its numbers are rounded. */
+export function parseJsonFile(path: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new RiffleError('INVALID_SCHEMA', `${path} is not JSON: ${(error as Error).message}.`, {
+      hint: 'Avro schemas and JSON Schemas are JSON. A Protobuf schema needs the extension .proto.',
+    });
+  }
+}
+
+export function isObject(json: unknown): json is Readonly<Record<string, unknown>> {
+  return typeof json === 'object' && json !== null && !Array.isArray(json);
+}

@@ -1,0 +1,66 @@
+import { toErrorInfo } from '../../shared/errors.ts';
+import type { Registry } from '../registry/registry.ts';
+import { Undecodable } from '../serdes/undecodable.ts';
+
+/** How long a read waits for a silent registry, once, before it goes on without it. */
+export const PATIENCE_MILLIS = 3000;
+export const RETRY_MILLIS = 1000;
+/** How long a read waits for each retry, which goes on behind it. */
+const RETRY_PATIENCE_MILLIS = 150;
+
+/** A fault that may be gone when the registry is asked again. */
+export class Unanswered extends Undecodable {}
+
+/** Keeps a registry that is down or hangs from holding up a read. A topic's keys and values share one. */
+export class Outage {
+  /** Set while the registry is taken to be away. */
+  fault: Unanswered | undefined = undefined;
+  private readonly signal: AbortSignal;
+  private retryAt = 0;
+  private inFlight = 0;
+
+  constructor(signal: AbortSignal) {
+    this.signal = signal;
+  }
+
+  get mayAsk(): boolean {
+    return this.fault === undefined || (this.inFlight === 0 && performance.now() >= this.retryAt);
+  }
+
+  /** Runs `lookups` unless it is too soon to try again, and waits for them as long as is fair. Rejects only on abort. */
+  ask(registry: Registry, lookups: () => Promise<void>): Promise<void> | undefined {
+    if (!this.mayAsk) return undefined;
+    const isRetry = this.fault !== undefined;
+    const askedAt = performance.now();
+    const deadline = (): number =>
+      registry.heardAt > askedAt
+        ? registry.heardAt + PATIENCE_MILLIS
+        : askedAt + (isRetry ? RETRY_PATIENCE_MILLIS : PATIENCE_MILLIS);
+    return new Promise<void>((resolve) => {
+      let timer: NodeJS.Timeout;
+      const watch = (): void => {
+        const left = deadline() - performance.now();
+        if (left > 0) {
+          timer = setTimeout(watch, left);
+          return;
+        }
+        this.fault ??= new Unanswered(`The Schema Registry at ${registry.url} has not answered.`);
+        resolve();
+      };
+      watch();
+      this.run(lookups).then(() => resolve(clearTimeout(timer)));
+    }).then(() => this.signal.throwIfAborted());
+  }
+
+  private async run(lookups: () => Promise<void>): Promise<void> {
+    this.inFlight++;
+    try {
+      await lookups();
+      this.fault = undefined;
+    } catch (error) {
+      this.fault = new Unanswered(toErrorInfo(error).message);
+      this.retryAt = performance.now() + RETRY_MILLIS;
+    }
+    this.inFlight--;
+  }
+}

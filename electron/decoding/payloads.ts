@@ -1,0 +1,72 @@
+import type { Side } from '../../shared/decoding.ts';
+import { readSchemaId, type SchemaId, schemaIdHeader, schemaIdSize } from '../registry/framing.ts';
+import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
+
+const SAMPLE_SIZE = 1000;
+
+/** Where a key or value lies. The hot path moves one of these from record to record. */
+export class Payload {
+  bytes: Buffer = Buffer.alloc(0);
+  start = 0;
+  end = 0;
+  /** The value of the header that names its schema. */
+  header: Buffer | undefined = undefined;
+  private readonly side: Side;
+
+  constructor(side: Side) {
+    this.side = side;
+  }
+
+  /** False if it is null. */
+  moveTo(batch: RecordBatch, index: number): boolean {
+    const isKey = this.side === 'key';
+    const length = isKey ? batch.keyLength(index) : batch.valueLength(index);
+    if (length === ABSENT) return false;
+    this.bytes = batch.bytes;
+    this.start = isKey ? batch.keyStart(index) : batch.valueStart(index);
+    this.end = this.start + length;
+    this.header = batch.namesSchemas ? schemaIdHeader(batch.headers(index), this.side) : undefined;
+    return true;
+  }
+
+  get length(): number {
+    return this.end - this.start;
+  }
+
+  get contents(): Buffer {
+    return this.bytes.subarray(this.start, this.end);
+  }
+
+  get schemaId(): SchemaId | undefined {
+    return this.header ? readSchemaId(this.header) : readSchemaId(this.bytes, this.start, this.end);
+  }
+
+  /** Where it goes on after a prefix with its `id`. */
+  afterId(id: SchemaId): number {
+    return this.header ? this.start : this.start + schemaIdSize(id);
+  }
+
+  /** One that outlasts its batch. */
+  copy(): Payload {
+    const copy = new Payload(this.side);
+    copy.bytes = Buffer.from(this.contents);
+    copy.end = this.length;
+    copy.header = this.header && Buffer.from(this.header);
+    return copy;
+  }
+}
+
+/** The payloads that say something of their format, which null and empty ones do not, from all over the batches. */
+export function samplePayloads(batches: readonly RecordBatch[], side: Side): Payload[] {
+  const sample: Payload[] = [];
+  let payload = new Payload(side);
+  for (const batch of batches) {
+    const enough = sample.length + Math.ceil(SAMPLE_SIZE / batches.length);
+    for (let index = 0; index < batch.count && sample.length < enough; index++) {
+      if (!payload.moveTo(batch, index) || (payload.length === 0 && !payload.header)) continue;
+      sample.push(payload);
+      payload = new Payload(side);
+    }
+  }
+  return sample;
+}

@@ -1,0 +1,67 @@
+import type { DecoderChoice, Side } from '../../shared/decoding.ts';
+import type { SqlType } from '../../shared/types.ts';
+import type { SchemaId } from '../registry/framing.ts';
+import type { JsonOutput } from '../serdes/json/output.ts';
+import { Undecodable } from '../serdes/undecodable.ts';
+import type { RecordBatch } from '../sources/record-batch.ts';
+import { BaseDecoder } from './base-decoder.ts';
+import { Unanswered } from './outage.ts';
+import type { Payload } from './payloads.ts';
+import type { SchemaReader } from './schema-reader.ts';
+import type { TopicSchemas } from './topic-schemas.ts';
+
+const NO_ID = new Undecodable('It names no schema id, in a prefix or in a header.');
+
+/** Reads each payload by the schema that it names. */
+export class RegistryDecoder extends BaseDecoder {
+  kind: DecoderChoice['kind'] = 'registry';
+  protected readonly schemas: TopicSchemas;
+  private unanswered = false;
+  /** Neighbours mostly share a schema. */
+  private lastId: SchemaId = 0;
+  private lastReader: SchemaReader | undefined = undefined;
+
+  constructor(side: Side, schemas: TopicSchemas) {
+    super(side);
+    this.schemas = schemas;
+  }
+
+  override get awaitsRegistry(): boolean {
+    return this.unanswered;
+  }
+
+  override prepare(batch: RecordBatch): Promise<void> | undefined {
+    const { payload } = this;
+    for (let index = 0; index < batch.count; index++) {
+      const id = payload.moveTo(batch, index) ? this.idOf(payload) : undefined;
+      if (id !== undefined && id !== this.lastId) this.schemas.want(id, payload);
+    }
+    return this.schemas.fetch();
+  }
+
+  protected idOf(payload: Payload): SchemaId | undefined {
+    return payload.schemaId;
+  }
+
+  protected write(payload: Payload, output: JsonOutput): SqlType | undefined {
+    const id = payload.schemaId;
+    if (id === undefined) throw NO_ID;
+    return this.writeFramed(payload, id, output);
+  }
+
+  protected writeFramed(payload: Payload, id: SchemaId, output: JsonOutput): SqlType {
+    this.schemaId = id;
+    const reader = id === this.lastId && this.lastReader ? this.lastReader : this.readerOf(id);
+    this.format = reader.format;
+    return reader.write(payload, id, output);
+  }
+
+  private readerOf(id: SchemaId): SchemaReader {
+    const reader = this.schemas.find(id);
+    if (reader instanceof Unanswered) this.unanswered = true;
+    if (reader instanceof Undecodable) throw reader;
+    this.lastId = id;
+    this.lastReader = reader;
+    return reader;
+  }
+}
