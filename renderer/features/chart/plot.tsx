@@ -5,11 +5,18 @@ import { plotOptions } from './plot-options.ts';
 import type { Lines } from './series.ts';
 
 interface PlotProps extends Lines {
+  readonly label?: string;
   readonly stepMs: number;
   readonly onHover: (index: number | undefined) => void;
 }
 
-export function Plot({ times, lines, stepMs, onHover }: PlotProps): ReactNode {
+export function Plot({
+  label = 'A line for each group. The grid holds the same values.',
+  times,
+  lines,
+  stepMs,
+  onHover,
+}: PlotProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
   const slots = lines.map(({ slot }) => slot).join();
@@ -43,7 +50,5 @@ export function Plot({ times, lines, stepMs, onHover }: PlotProps): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: new values always come with new times
   useEffect(() => plot.current?.setData(data()), [times]);
 
-  return (
-    <div ref={host} className="plot" role="img" aria-label="A line for each group. The grid holds the same values." />
-  );
+  return <div ref={host} className="plot" role="img" aria-label={label} />;
 }

@@ -30,7 +30,11 @@ function assignSlots(series: ChartData['series'], before: readonly Line[]): numb
 }
 
 /** Where no group has a row in some windows, one empty point breaks the lines rather than bridging the gap. */
-export function toLines({ times, series }: ChartData, advanceMs: number, before: readonly Line[]): Lines {
+export function toLines(
+  { times, series }: Pick<ChartData, 'times' | 'series'>,
+  advanceMs: number,
+  before: readonly Line[],
+): Lines {
   const points = times.flatMap((time, index): { time: number; index?: number }[] => {
     const gapFollows = (times[index + 1] ?? time) > time + advanceMs;
     return gapFollows ? [{ time, index }, { time: time + advanceMs }] : [{ time, index }];

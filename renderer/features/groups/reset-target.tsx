@@ -1,0 +1,81 @@
+import type { ComponentProps, KeyboardEvent, ReactNode } from 'react';
+import type { ResetTarget } from '../../../shared/admin.ts';
+import { TIME_ZONE } from '../../lib/format.ts';
+import { Segments } from '../../ui/segments.tsx';
+
+const KINDS = ['Earliest', 'Latest', 'Time', 'Offset', 'Shift'] as const;
+type Kind = (typeof KINDS)[number];
+
+export interface TargetDraft {
+  readonly kind: Kind;
+  readonly text: string;
+}
+
+const HELP: Record<Kind, string> = {
+  Earliest: 'Read again all that is retained.',
+  Latest: 'Skip all that is there now.',
+  Time: `The first record at or after it, in ${TIME_ZONE}.`,
+  Offset: 'The same whole number in each partition.',
+  Shift: 'A whole number of offsets; negative goes back.',
+};
+
+const INPUTS: Partial<Record<Kind, ComponentProps<'input'>>> = {
+  Time: { type: 'datetime-local', step: 1, max: '9999-12-31T23:59:59' },
+  Offset: { placeholder: '1200' },
+  Shift: { placeholder: '-100' },
+};
+
+/** `undefined` while what is typed is not yet a target. */
+export function toTarget({ kind, text }: TargetDraft): ResetTarget | undefined {
+  const typed = text.trim();
+  switch (kind) {
+    case 'Earliest':
+      return { kind: 'earliest' };
+    case 'Latest':
+      return { kind: 'latest' };
+    case 'Time':
+      return Date.parse(typed) >= 0 ? { kind: 'time', time: Date.parse(typed) } : undefined;
+    case 'Offset':
+      return /^\d{1,19}$/.test(typed) ? { kind: 'offset', offset: typed } : undefined;
+    case 'Shift':
+      return /^[+-]?\d{1,19}$/.test(typed) ? { kind: 'shift', by: typed } : undefined;
+  }
+}
+
+/** Whoever presses Enter in a field expects a preview, and must not get the reset. */
+export function ignoreEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter') event.preventDefault();
+}
+
+export function TargetFields({
+  draft,
+  onChange,
+}: {
+  draft: TargetDraft;
+  onChange: (draft: TargetDraft) => void;
+}): ReactNode {
+  const { kind, text } = draft;
+  return (
+    <div className="actions reset-target">
+      <Segments
+        label="Reset to"
+        options={KINDS}
+        value={kind}
+        onChange={(next) => onChange({ kind: next, text: next === kind ? text : '' })}
+      />
+      {INPUTS[kind] && (
+        <input
+          key={kind}
+          className="input"
+          aria-label={kind}
+          onKeyDown={ignoreEnter}
+          aria-invalid={text !== '' && !toTarget(draft)}
+          {...INPUTS[kind]}
+          value={text}
+          onChange={(event) => onChange({ kind, text: event.target.value })}
+        />
+      )}
+      <span className="muted truncate">{HELP[kind]}</span>
+    </div>
+  );
+}

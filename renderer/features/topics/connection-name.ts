@@ -1,0 +1,5 @@
+import { useConnections } from '../connections/store.ts';
+
+export function useConnectionName(connectionId: string): string {
+  return useConnections().find(({ id }) => id === connectionId)?.name ?? 'Removed connection';
+}
