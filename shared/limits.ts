@@ -25,6 +25,7 @@ export const LIMITS = {
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
   capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
   testSize: { name: 'test size', max: 8 * MiB, unit: 'bytes' },
+  configSize: { name: 'client config size', max: MiB, unit: 'bytes' },
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },
   schemaReferences: { name: 'references of a schema', max: 1_000, unit: 'schemas' },
   schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },

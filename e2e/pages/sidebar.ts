@@ -17,7 +17,7 @@ export class Sidebar {
 
   async describeConnection(name: string, bootstrap: string): Promise<void> {
     await this.root.getByRole('button', { name: 'Add connection' }).click();
-    await this.dialog.getByRole('textbox', { name: 'Name' }).fill(name);
+    await this.dialog.getByRole('textbox', { name: 'Name', exact: true }).fill(name);
     await this.dialog.getByRole('textbox', { name: 'Bootstrap servers' }).fill(bootstrap);
   }
 
@@ -30,15 +30,38 @@ export class Sidebar {
     await expect(this.dialog).toBeHidden();
   }
 
-  async choose(item: string, action: 'New query' | 'Edit…' | 'Remove…' | 'Edit' | 'Drop…'): Promise<void> {
-    await this.root.getByRole('button', { name: `Actions for ${item}` }).click();
-    await this.page.getByRole('menuitem', { name: action }).click();
+  async choose(item: string, action: string): Promise<void> {
+    await this.root.getByRole('button', { name: `Actions for ${item}`, exact: true }).click();
+    await this.page.getByRole('menuitem', { name: action, exact: true }).click();
   }
 
-  /** Adds the broker as a connection, and opens one of its topics. */
-  async connectAndOpen(bootstrap: string, topic: string): Promise<void> {
+  async filter(text: string): Promise<void> {
+    await this.root.getByRole('searchbox', { name: 'Filter topics' }).fill(text);
+  }
+
+  /** Only the rows in view exist, so the topic is found by the filter. */
+  async withTopic(name: string, act: (item: Locator) => Promise<unknown>): Promise<void> {
+    await this.filter(name);
+    await act(this.item(name));
+    await this.filter('');
+  }
+
+  /** In the record browser. */
+  openTopic(name: string): Promise<void> {
+    return this.withTopic(name, (item) => item.dblclick());
+  }
+
+  queryTopic(name: string): Promise<void> {
+    return this.withTopic(name, () => this.choose(name, 'Query'));
+  }
+
+  async connect(bootstrap: string): Promise<void> {
     await this.describeConnection('Local', bootstrap);
     await this.saveConnection();
-    await this.item(topic).dblclick();
+  }
+
+  async connectAndQuery(bootstrap: string, topic: string): Promise<void> {
+    await this.connect(bootstrap);
+    await this.queryTopic(topic);
   }
 }

@@ -1,20 +1,73 @@
-import type { connectionCalls } from '../../shared/calls/connections.ts';
+import { dirname } from 'node:path';
+import { dialog } from 'electron';
+import type { ConnectionForm, connectionCalls } from '../../shared/calls/connections.ts';
+import type { SecretName } from '../../shared/kafka-secrets.ts';
+import type { Secrets } from '../../shared/kafka-settings.ts';
+import { withFullPaths } from './certificate-paths.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
 
-export function connectionHandlers({ connections, writes }: Services): Pick<Handlers, keyof typeof connectionCalls> {
+export function connectionHandlers(services: Services): Pick<Handlers, keyof typeof connectionCalls> {
+  const { window, connections, writes } = services;
+  /** The secrets of the config that was imported into the open form, which the window never gets. */
+  let imported: { connectionId: string; secrets: Secrets } | undefined;
+  let testing: AbortController | undefined;
+  let folder: string | undefined;
+
+  function withImported({ connection, secrets }: ConnectionForm): ConnectionForm {
+    return { connection, secrets: { ...(imported?.connectionId === connection.id && imported.secrets), ...secrets } };
+  }
+
+  async function chooseFile(title: string): Promise<string | undefined> {
+    const properties = ['openFile' as const, 'showHiddenFiles' as const];
+    const [path] = (await dialog.showOpenDialog(window, { title, defaultPath: folder, properties })).filePaths;
+    if (path !== undefined) folder = dirname(path);
+    return path;
+  }
+
+  function closeForm(): void {
+    imported = undefined;
+    testing?.abort();
+  }
+  window.webContents.on('did-navigate', closeForm);
+
   return {
-    'connection.save': (connection) => {
+    'connection.save': (form) => {
       // The address may now lead to another cluster.
-      writes.set(connection.id, false);
-      return connections.save(connection);
+      writes.set(form.connection.id, false);
+      return connections.save(withImported(form));
     },
     'connection.remove': ({ connectionId }) => {
       writes.set(connectionId, false);
       return connections.remove(connectionId);
     },
     'connection.allowWrites': async ({ connectionId, allowed }) => writes.set(connectionId, allowed),
-    'connection.test': (connection) => connections.test(connection),
+    'connection.test': (form) => {
+      testing?.abort();
+      testing = new AbortController();
+      const { signal } = testing;
+      return connections.test(withImported(form), signal).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+        return undefined;
+      });
+    },
+    'connection.cancelTest': async () => testing?.abort(),
+    'connection.secrets': async ({ connectionId }) => connections.secretsStatus(connectionId),
+    'connection.importConfig': async ({ connectionId, text }) => {
+      const { parseClientConfig, readConfigFile } = await import('../client-config/client-config.ts');
+      const path = text === undefined ? await chooseFile('Open a client config') : undefined;
+      const config = path === undefined ? text : await readConfigFile(path);
+      if (config === undefined) return undefined;
+      const { settings, secrets, ...notes } = parseClientConfig(config);
+      imported = { connectionId, secrets };
+      return {
+        ...notes,
+        settings: path === undefined ? settings : withFullPaths(settings, dirname(path)),
+        secrets: Object.keys(secrets) as SecretName[],
+      };
+    },
+    'connection.closeForm': async () => closeForm(),
+    'connection.chooseFile': ({ title }) => chooseFile(title),
     'connection.topics': ({ connectionId }) => connections.topics(connectionId),
   };
 }

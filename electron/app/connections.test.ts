@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { expect, it, vi } from 'vitest';
+import { SecretStore } from '../secrets/secret-store.ts';
+import { keyringDouble } from '../secrets/testing/keyring.ts';
 import { openSource } from '../sources/registry.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { WorkspaceStore } from '../workspace/workspace-store.ts';
@@ -7,7 +9,7 @@ import { Connections } from './connections.ts';
 
 vi.mock('../sources/registry.ts');
 
-const at = (bootstrap) => ({ kind: 'kafka', id: 'k', name: 'Kafka', bootstrap });
+const at = (bootstrap) => ({ connection: { kind: 'kafka', id: 'k', name: 'Kafka', bootstrap }, secrets: {} });
 
 /** Each source is a double with one topic, named after its address. The one at `silent` never answers. */
 async function setUp() {
@@ -19,7 +21,13 @@ async function setUp() {
       close: async () => log.push(`close ${bootstrap}`),
     };
   });
-  return { log, connections: new Connections(await WorkspaceStore.open(tempFolder())) };
+  return {
+    log,
+    connections: new Connections(
+      await WorkspaceStore.open(tempFolder()),
+      await SecretStore.open(tempFolder(), keyringDouble()),
+    ),
+  };
 }
 
 it('opens one source on first use, and closes it when the connection is removed', async () => {

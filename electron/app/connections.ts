@@ -1,25 +1,43 @@
+import type { ConnectionForm, SecretsStatus } from '../../shared/calls/connections.ts';
 import type { ConnectionCheck } from '../../shared/connection-check.ts';
-import { SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
+import { type Connection, SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import { listSecrets, secretSlots } from '../../shared/kafka-secrets.ts';
+import type { KafkaAccess, Secrets } from '../../shared/kafka-settings.ts';
+import { splitCredentials } from '../../shared/url-credentials.ts';
 import { parseBootstrap } from '../kafka/client/address.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
+import { requireFullPaths } from './certificate-paths.ts';
+
+/** What was entered, with any password moved out of its address before a message or the disk can get it. */
+function tidy(form: ConnectionForm): ConnectionForm {
+  const { settings: connection, secrets } = splitCredentials(form.connection);
+  parseBootstrap(connection.bootstrap);
+  requireFullPaths(connection);
+  return { connection, secrets: { ...form.secrets, ...secrets } };
+}
 
 /** The saved connections, with a source for each whose topics have been asked for. Runs open their own. */
 export class Connections {
   private readonly store: WorkspaceStore;
+  private readonly secrets: SecretStore;
   private readonly written: WrittenTopics;
+  private readonly unlocked = new WeakMap<SavedConnection, KafkaAccess>();
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
   private readonly quitting = new AbortController();
 
-  constructor(store: WorkspaceStore, written: WrittenTopics) {
+  constructor(store: WorkspaceStore, secrets: SecretStore, written: WrittenTopics) {
     this.store = store;
+    this.secrets = secrets;
     this.written = written;
   }
 
-  settings(connectionId: string): SourceSettings {
+  /** Without its secrets. */
+  find(connectionId: string): Connection {
     const connection = [SANDBOX, ...this.store.workspace.connections].find(({ id }) => id === connectionId);
     if (connection) return connection;
     throw new RiffleError('UNKNOWN_CONNECTION', 'This connection has been removed.', {
@@ -27,22 +45,49 @@ export class Connections {
     });
   }
 
-  async save(connection: SavedConnection): Promise<void> {
-    if (connection.id === SANDBOX.id) throw new RiffleError('FORBIDDEN', 'The Sandbox cannot be changed.');
-    // Refused now, so that a password pasted into the address never reaches the disk.
-    parseBootstrap(connection.bootstrap);
-    await this.store.saveConnection(connection);
-    this.drop(connection.id);
+  /** With its secrets. The object stays the same until the connection is saved again, so it can key a cache. */
+  settings(connectionId: string): SourceSettings {
+    const connection = this.find(connectionId);
+    if (connection.kind === 'sandbox') return connection;
+    const access = this.unlocked.get(connection) ?? this.unlock(connection);
+    this.unlocked.set(connection, access);
+    return access;
+  }
+
+  secretsStatus(connectionId: string): SecretsStatus {
+    const connection = this.store.workspace.connections.find(({ id }) => id === connectionId);
+    const slots = connection ? secretSlots(connection) : [];
+    return {
+      saved: slots.filter((slot) => this.secrets.get(connectionId, slot)).map(({ name }) => name),
+      lost: slots.filter(({ name }) => this.secrets.isLost(connectionId, name)).map(({ name }) => name),
+      whyMemoryOnly: this.secrets.whyMemoryOnly(),
+    };
+  }
+
+  async save(form: ConnectionForm): Promise<SavedConnection> {
+    const { connection, secrets } = tidy(form);
+    const { id } = connection;
+    if (id === SANDBOX.id) throw new RiffleError('FORBIDDEN', 'The Sandbox cannot be changed.');
+    await this.secrets.set(id, secretSlots(connection), secrets);
+    await this.store.saveConnection(connection).catch(async (error: unknown) => {
+      if (!this.store.workspace.connections.some((saved) => saved.id === id)) await this.secrets.remove(id);
+      throw error;
+    });
+    this.drop(id);
+    return connection;
   }
 
   async remove(connectionId: string): Promise<void> {
+    await this.secrets.remove(connectionId);
     await this.store.removeConnection(connectionId);
     this.drop(connectionId);
   }
 
-  async test(connection: SavedConnection): Promise<ConnectionCheck> {
+  async test(form: ConnectionForm, signal: AbortSignal): Promise<ConnectionCheck> {
+    const { connection, secrets } = tidy(form);
+    const access = this.unlock(connection, secrets);
     const { checkKafka } = await import('../kafka/check.ts');
-    return checkKafka(connection, this.quitting.signal);
+    return checkKafka(access, AbortSignal.any([signal, this.quitting.signal]));
   }
 
   async topics(connectionId: string): Promise<readonly TopicInfo[]> {
@@ -66,6 +111,23 @@ export class Connections {
   close(): void {
     this.quitting.abort();
     for (const connectionId of this.open.keys()) this.drop(connectionId);
+  }
+
+  private unlock(connection: SavedConnection, given: Secrets = {}): KafkaAccess {
+    const { id, name } = connection;
+    const secrets: Secrets = {};
+    const missing = secretSlots(connection).filter((slot) => {
+      const value = given[slot.name] ?? this.secrets.get(id, slot);
+      if (value) secrets[slot.name] = value;
+      return !value && (slot.required || (value === undefined && this.secrets.isLost(id, slot.name)));
+    });
+    if (missing.length === 0) return { ...connection, secrets };
+    const lost = missing.some((slot) => this.secrets.isLost(id, slot.name));
+    const why = this.secrets.whyMemoryOnly();
+    const lostHint = why ? `${why} Secrets last until Riffle quits.` : 'The keyring could not decrypt what was saved.';
+    throw new RiffleError('SECRET_NEEDED', `"${name}" needs ${listSecrets(missing)}.`, {
+      hint: lost ? lostHint : 'A secret is used only with the addresses and the security that it was entered for.',
+    });
   }
 
   private drop(connectionId: string): void {

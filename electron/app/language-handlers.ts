@@ -24,7 +24,7 @@ export function languageHandlers(
 
   function contextOf({ connectionId, mayConnect = false }: Partial<Draft>): Context {
     if (connectionId === undefined) return { saved: [], mayConnect: false };
-    const settings = connections.settings(connectionId);
+    const settings = connections.find(connectionId);
     const knowledge =
       known.get(settings) ??
       new TopicKnowledge({

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { app, type BrowserWindow, dialog, ipcMain, Menu, session } from 'electron';
+import { app, type BrowserWindow, dialog, ipcMain, Menu, safeStorage, session } from 'electron';
 import { toErrorInfo } from '../../shared/errors.ts';
 import { type Notify, RunManager } from '../runs/run-manager.ts';
 import { WriteGate } from '../runs/write-gate.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
+import { SecretStore } from '../secrets/secret-store.ts';
 import { openWriter } from '../sources/registry.ts';
 import { defaultUserDataDir } from '../workspace/user-data.ts';
 import { WorkspaceStore } from '../workspace/workspace-store.ts';
@@ -31,7 +32,11 @@ function bringForward(window: BrowserWindow): void {
 }
 
 async function start(userDataDir: string): Promise<void> {
-  const [store] = await Promise.all([WorkspaceStore.open(userDataDir), app.whenReady()]);
+  const [store, secrets] = await Promise.all([
+    WorkspaceStore.open(userDataDir),
+    SecretStore.open(userDataDir, safeStorage),
+    app.whenReady(),
+  ]);
   preparePageSession(session.defaultSession);
   Menu.setApplicationMenu(applicationMenu());
 
@@ -41,7 +46,7 @@ async function start(userDataDir: string): Promise<void> {
   });
   const page = window.webContents;
   const written = new WrittenStore();
-  const connections = new Connections(store, written);
+  const connections = new Connections(store, secrets, written);
   const notify: Notify = (name, event) => {
     if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
   };

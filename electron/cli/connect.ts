@@ -19,6 +19,9 @@ interface Named {
   readonly declarations?: string[];
 }
 
+/** A plain --kafka needs none of it. */
+const cluster = (): Promise<typeof import('./cluster-access.ts')> => import('./cluster-access.ts');
+
 export async function connect(options: ConnectionOptions): Promise<Connected> {
   const files = options.file && ({ kind: 'files', files: options.file } as const);
   const named = await namedSettings(options);
@@ -33,8 +36,16 @@ export async function connect(options: ConnectionOptions): Promise<Connected> {
 }
 
 async function namedSettings(options: ConnectionOptions): Promise<Named | undefined> {
-  if (options.kafka !== undefined) return { settings: { kind: 'kafka', bootstrap: options.kafka } };
-  return options.connection === undefined ? undefined : savedConnection(options.connection, options.userDataDir);
+  const { kafka, config, registry, connection } = options;
+  if (config !== undefined) return { settings: await (await cluster()).configuredAccess(config, options) };
+  if (kafka !== undefined) {
+    const settings = { kind: 'kafka', bootstrap: kafka } as const;
+    return { settings: registry === undefined ? settings : (await cluster()).namedAccess(settings, registry) };
+  }
+  if (connection === undefined) return undefined;
+  const saved = await savedConnection(connection, options.userDataDir);
+  if (saved.settings.kind !== 'kafka') return saved;
+  return { ...saved, settings: (await cluster()).namedAccess(saved.settings, registry) };
 }
 
 async function savedConnection(name: string, userDataDir: string | undefined): Promise<Named> {

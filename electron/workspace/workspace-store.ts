@@ -1,18 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { Readable } from 'node:stream';
-import { writeFile } from 'atomically';
 import { SANDBOX, type SavedConnection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { WELCOME_QUERY } from '../../shared/sandbox.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
+import { savePrivately } from '../system/save-privately.ts';
 import { inspectWorkspace, workspacePath, workspaceText } from './workspace-file.ts';
 
 const HOUR_MS = 3_600_000;
-/** How long to keep trying a file that is locked, as Windows' virus scanners do to new ones. */
-const LOCKED_FILE_PATIENCE_MS = 1000;
 
 function firstWorkspace(): Workspace {
   const id = randomUUID();
@@ -116,8 +113,7 @@ export class WorkspaceStore {
     const text = workspaceText(workspace);
     if (this.refusal || text === this.savedText) return;
     try {
-      // Given a string, atomically takes the short write of a full disk for success. A stream notices.
-      await writeFile(this.path, Readable.from([text]), { mode: 0o600, timeout: LOCKED_FILE_PATIENCE_MS });
+      await savePrivately(this.path, text);
     } catch (error) {
       throw fileError(`save your tabs and connections to ${this.path}`, error);
     }

@@ -1,26 +1,33 @@
 import './sidebar.css';
 import { Plus, Search } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from 'react';
-import { SANDBOX, type SavedConnection } from '../../../shared/connections.ts';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { SANDBOX } from '../../../shared/connections.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
-import { ConnectionDialog } from './connection-dialog.tsx';
-import { ConnectionNode } from './connection-node.tsx';
-import { RemoveDialog } from './remove-dialog.tsx';
-import { loadTopics, useConnections } from './store.ts';
-import { Tree } from './tree.tsx';
-
-type OpenDialog = { kind: 'edit'; connection?: SavedConnection } | { kind: 'remove'; connection: SavedConnection };
+import { useWorkspace } from '../workspace/store.ts';
+import { openDialog } from './dialog-store.ts';
+import { connectionRows } from './rows.ts';
+import { SidebarDialogs } from './sidebar-dialogs.tsx';
+import { SidebarRow } from './sidebar-row.tsx';
+import { loadTopics, useTopicLists } from './store.ts';
+import { Tree, type TreeHandle } from './tree.tsx';
 
 export function Sidebar(): ReactNode {
-  const connections = useConnections();
+  const saved = useWorkspace((state) => state.connections);
+  const declarations = useWorkspace((state) => state.declarations);
+  const lists = useTopicLists();
   const [filter, setFilter] = useState('');
-  const settledFilter = useDeferredValue(filter.trim().toLowerCase());
-  const [dialog, setDialog] = useState<OpenDialog>();
+  const [toggled, setToggled] = useState<Readonly<Record<string, boolean>>>({});
+  const rows = useMemo(
+    () =>
+      [SANDBOX, ...saved].flatMap((connection) =>
+        connectionRows(connection, { list: lists[connection.id], declarations: declarations ?? [], toggled, filter }),
+      ),
+    [saved, declarations, lists, toggled, filter],
+  );
   const filterInput = useRef<HTMLInputElement>(null);
-  const tree = useRef<HTMLDivElement>(null);
-  const add = (): void => setDialog({ kind: 'edit' });
-  const closeDialog = (): void => setDialog(undefined);
+  const tree = useRef<TreeHandle>(null);
+  const add = (): void => openDialog({ kind: 'edit' });
 
   useEffect(() => void loadTopics(SANDBOX.id), []);
   useShortcut('findTopic', () => {
@@ -45,26 +52,22 @@ export function Sidebar(): ReactNode {
           title={`Filter topics (${shortcutLabel('findTopic')})`}
           spellCheck={false}
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={(event) => {
+            setFilter(event.target.value);
+            tree.current?.scrollToTop();
+          }}
           onKeyDown={(event) => {
             if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
             event.preventDefault();
-            tree.current?.querySelector<HTMLElement>('[role="treeitem"][data-opens="true"]')?.focus();
+            const first = rows.findIndex(({ kind }) => kind === 'topic' || kind === 'declaration');
+            if (first >= 0) tree.current?.focusRow(first);
           }}
         />
       </div>
-      <Tree ref={tree} label="Connections and topics">
-        {connections.map((connection) => (
-          <ConnectionNode
-            key={connection.id}
-            connection={connection}
-            filter={settledFilter}
-            onEdit={(connection) => setDialog({ kind: 'edit', connection })}
-            onRemove={(connection) => setDialog({ kind: 'remove', connection })}
-          />
-        ))}
+      <Tree ref={tree} label="Connections and topics" rows={rows}>
+        {(row) => <SidebarRow row={row} onToggle={(expanded) => setToggled({ ...toggled, [row.key]: expanded })} />}
       </Tree>
-      {connections.length === 1 && (
+      {saved.length === 0 && (
         <footer className="sidebar-invitation">
           <p className="muted">The Sandbox holds made-up data. Add a cluster to query your own.</p>
           <Button icon={Plus} onClick={add}>
@@ -72,8 +75,7 @@ export function Sidebar(): ReactNode {
           </Button>
         </footer>
       )}
-      {dialog?.kind === 'edit' && <ConnectionDialog connection={dialog.connection} onClose={closeDialog} />}
-      {dialog?.kind === 'remove' && <RemoveDialog connection={dialog.connection} onClose={closeDialog} />}
+      <SidebarDialogs />
     </nav>
   );
 }

@@ -1,15 +1,12 @@
 import { FlaskConical, type LucideIcon, Server } from 'lucide-react';
 import { create } from 'zustand';
-import { type Connection, SANDBOX, type SavedConnection, type TopicInfo } from '../../../shared/connections.ts';
+import type { ConnectionForm } from '../../../shared/calls/connections.ts';
+import { type Connection, SANDBOX } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import type { TopicList } from './rows.ts';
 
 export const CONNECTION_ICONS: Record<Connection['kind'], LucideIcon> = { sandbox: FlaskConical, kafka: Server };
-
-export type TopicList =
-  /** A refresh keeps the earlier topics in view. */
-  | { readonly kind: 'loading' | 'loaded'; readonly topics: readonly TopicInfo[] }
-  | { readonly kind: 'failed'; readonly error: ErrorInfo };
 
 /** The topics of each expanded connection, by its id. A collapsed connection has no entry. */
 export const useTopicLists = create<Readonly<Record<string, TopicList | undefined>>>(() => ({}));
@@ -33,9 +30,10 @@ export function collapseConnection(connectionId: string): void {
   useTopicLists.setState({ [connectionId]: undefined });
 }
 
-export async function saveConnection(connection: SavedConnection): Promise<ErrorInfo | undefined> {
-  const reply = await window.riffle.call('connection.save', connection);
+export async function saveConnection(form: ConnectionForm): Promise<ErrorInfo | undefined> {
+  const reply = await window.riffle.call('connection.save', form);
   if (!reply.ok) return reply.error;
+  const connection = reply.value;
   useWorkspace.setState(({ connections }) => {
     const index = connections.findIndex(({ id }) => id === connection.id);
     return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };

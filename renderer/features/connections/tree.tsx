@@ -1,90 +1,108 @@
-import { ChevronRight, type LucideIcon } from 'lucide-react';
-import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import { flushSync } from 'react-dom';
+import type { TreeRow } from './rows.ts';
+import { RowContext } from './tree-item.tsx';
 
-export function Tree({
-  ref,
-  label,
-  children,
-}: {
-  ref: Ref<HTMLDivElement>;
-  label: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <div ref={ref} className="tree fill" role="tree" aria-label={label} onKeyDown={moveFocus}>
-      {children}
-    </div>
-  );
+/** `--control-height`. Rows that differ are measured. */
+const ROW_HEIGHT = 26;
+
+export interface TreeHandle {
+  focusRow(index: number): void;
+  scrollToTop(): void;
 }
 
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const items = [...event.currentTarget.querySelectorAll<HTMLElement>('[role="treeitem"]')];
-  const index = items.indexOf(event.target as HTMLElement);
-  if (index < 0 || event.defaultPrevented) return;
-  const level = Number(items[index]?.ariaLevel);
-  const destinations: Record<string, HTMLElement | undefined> = {
-    ArrowDown: items[index + 1],
-    ArrowUp: items[index - 1],
-    ArrowLeft: items.findLast((item, at) => at < index && Number(item.ariaLevel) < level),
-    Home: items[0],
-    End: items.at(-1),
-  };
-  const destination = destinations[event.key];
-  if (!destination) return;
-  event.preventDefault();
-  destination.focus();
-}
-
-interface TreeItemProps {
-  readonly level: 1 | 2 | 3;
-  readonly icon: LucideIcon;
+interface TreeProps<Row> {
+  readonly ref: Ref<TreeHandle>;
   readonly label: string;
-  readonly title?: string;
-  /** Absent on a leaf. */
-  readonly expanded?: boolean;
-  /** A click toggles a branch, a double click opens a leaf, and Enter does either. */
-  readonly onActivate: () => void;
-  /** Makes a branch open like a leaf, and leaves toggling to its chevron and the arrow keys. */
-  readonly onToggle?: () => void;
-  /** Shown at the end of the row. */
-  readonly children?: ReactNode;
+  readonly rows: readonly Row[];
+  readonly children: (row: Row) => ReactNode;
 }
 
-export function TreeItem({
-  level,
-  icon: Icon,
-  label,
-  title,
-  expanded,
-  onActivate,
-  onToggle,
-  children,
-}: TreeItemProps): ReactNode {
-  const isLeaf = expanded === undefined;
-  const opens = isLeaf || onToggle !== undefined;
-  const toggleKey = expanded ? 'ArrowLeft' : 'ArrowRight';
+function destination(rows: readonly TreeRow[], from: number, key: string, page: number): number {
+  const atOrAfter = (start: number): number => rows.findIndex((row, index) => index >= start && row.level);
+  const atOrBefore = (end: number, level = 4): number =>
+    rows.findLastIndex((row, index) => index <= end && row.level && row.level < level);
+  const level = rows[from]?.level ?? 1;
+  const moves: Record<string, () => number> = {
+    ArrowDown: () => atOrAfter(from + 1),
+    ArrowUp: () => atOrBefore(from - 1),
+    ArrowLeft: () => atOrBefore(from, level),
+    ArrowRight: () => ((rows[atOrAfter(from + 1)]?.level ?? 0) > level ? atOrAfter(from + 1) : -1),
+    PageDown: () => atOrBefore(from + page),
+    PageUp: () => atOrAfter(from - page),
+    Home: () => 0,
+    End: () => atOrBefore(rows.length),
+  };
+  return moves[key]?.() ?? -1;
+}
+
+/** Draws the rows in view, and the current one wherever it is, so that scrolling never takes the focus away. */
+export function Tree<Row extends TreeRow>({ ref, label, rows, children }: TreeProps<Row>): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [currentKey, setCurrentKey] = useState<string>();
+  const current = useMemo(
+    () =>
+      Math.max(
+        0,
+        rows.findIndex(({ key }) => key === currentKey),
+      ),
+    [rows, currentKey],
+  );
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    overscan: 12,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), current])].sort((a, b) => a - b),
+  });
+
+  const focusRow = (index: number): void => {
+    flushSync(() => setCurrentKey(rows[index]?.key));
+    const item = scroller.current?.querySelector<HTMLElement>(`[data-index="${index}"] [role="treeitem"]`);
+    item?.focus({ preventScroll: true });
+    item?.scrollIntoView({ block: 'nearest' });
+  };
+  useImperativeHandle(ref, () => ({ focusRow, scrollToTop: () => scroller.current?.scrollTo({ top: 0 }) }));
+
+  const move = (event: KeyboardEvent<HTMLElement>): void => {
+    if (event.defaultPrevented || !(event.target as Element).matches('[role="treeitem"]')) return;
+    const index = destination(rows, current, event.key, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT));
+    if (index < 0) return;
+    event.preventDefault();
+    focusRow(index);
+  };
+
   return (
-    <div className="tree-row" data-level={level}>
-      <div
-        role="treeitem"
-        aria-level={level}
-        aria-expanded={expanded}
-        data-opens={opens}
-        tabIndex={level === 1 ? 0 : -1}
-        title={title}
-        onClick={opens ? undefined : onActivate}
-        onDoubleClick={opens ? onActivate : undefined}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' && (isLeaf || event.key !== toggleKey)) return;
-          event.preventDefault();
-          (event.key === 'Enter' ? onActivate : (onToggle ?? onActivate))();
-        }}
-      >
-        <ChevronRight className="tree-chevron" onClick={onToggle} onDoubleClick={(event) => event.stopPropagation()} />
-        <Icon />
-        <span className="truncate">{label}</span>
+    <div ref={scroller} className="tree fill" role="tree" aria-label={label} onKeyDown={move}>
+      <div style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ index, start }) => {
+          const row = rows[index];
+          if (!row) return null;
+          return (
+            <div
+              key={row.key}
+              ref={virtualizer.measureElement}
+              role="none"
+              data-index={index}
+              style={{ top: start }}
+              onFocus={() => row.level && setCurrentKey(row.key)}
+            >
+              <RowContext value={{ level: row.level, current: index === current }}>{children(row)}</RowContext>
+            </div>
+          );
+        })}
       </div>
-      {children}
     </div>
   );
 }

@@ -1,14 +1,13 @@
 import './declarations.css';
-import { Braces, Ellipsis, Import, KeyRound, type LucideIcon, Pencil, Play, Table2, Trash2, Waves } from 'lucide-react';
-import { type ReactNode, useEffect, useReducer, useState } from 'react';
+import { Braces, Import, KeyRound, type LucideIcon, Pencil, Play, Table2, Trash2, Waves } from 'lucide-react';
+import { type ReactNode, useEffect, useReducer } from 'react';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
 import { useCall } from '../../lib/use-call.ts';
-import { IconButton } from '../../ui/button.tsx';
-import { Menu, MenuAction } from '../../ui/menu.tsx';
-import { TreeItem } from '../connections/tree.tsx';
+import { MenuAction } from '../../ui/menu.tsx';
+import { openDialog } from '../connections/dialog-store.ts';
+import { TreeItem } from '../connections/tree-item.tsx';
 import { openDeclaredTab, openStatementTab } from '../tabs/actions.ts';
-import { DropDialog } from './drop-dialog.tsx';
-import { labelOf, useDeclarations } from './store.ts';
+import { labelOf } from './store.ts';
 
 const ICONS: Record<WorkspaceDeclaration['kind'], LucideIcon> = {
   STREAM: Waves,
@@ -17,46 +16,39 @@ const ICONS: Record<WorkspaceDeclaration['kind'], LucideIcon> = {
   INSERT: Import,
 };
 
-/** They come from the workspace, so they show without a connection. `filter` is in lower case. */
-export function DeclaredNodes({ connectionId, filter }: { connectionId: string; filter: string }): ReactNode {
-  return useDeclarations(connectionId)
-    .filter(({ name }) => name.toLowerCase().includes(filter))
-    .map((each) => <DeclaredNode key={each.text} declaration={each} />);
+interface DeclaredNodeProps {
+  readonly declaration: WorkspaceDeclaration;
+  readonly expanded: boolean;
+  readonly onToggle: () => void;
 }
 
-function DeclaredNode({ declaration }: { declaration: WorkspaceDeclaration }): ReactNode {
+export function DeclaredNode({ declaration, expanded, onToggle }: DeclaredNodeProps): ReactNode {
   const { connectionId, kind, name, text } = declaration;
-  const [expanded, setExpanded] = useState(false);
-  const [dropping, setDropping] = useState(false);
   const label = labelOf(declaration);
   const isSource = kind === 'STREAM' || kind === 'TABLE';
   const query = (): void => openDeclaredTab(connectionId, name);
   const edit = (): void => void openStatementTab(connectionId, label, text);
   return (
-    <>
-      <TreeItem
-        level={2}
-        icon={ICONS[kind]}
-        label={label}
-        title={text}
-        expanded={isSource ? expanded : undefined}
-        onActivate={isSource ? query : edit}
-        onToggle={() => setExpanded(!expanded)}
-      >
-        <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${label}`} />}>
+    <TreeItem
+      icon={ICONS[kind]}
+      label={label}
+      title={text}
+      expanded={isSource ? expanded : undefined}
+      onActivate={isSource ? query : edit}
+      onToggle={onToggle}
+      menu={
+        <>
           {isSource && <MenuAction icon={Play} label="Query" onSelect={query} />}
           <MenuAction icon={Pencil} label="Edit" onSelect={edit} />
-          <MenuAction icon={Trash2} label="Drop…" onSelect={() => setDropping(true)} />
-        </Menu>
-      </TreeItem>
-      {expanded && <CurrentColumns declaration={declaration} />}
-      {dropping && <DropDialog declaration={declaration} onClose={() => setDropping(false)} />}
-    </>
+          <MenuAction icon={Trash2} label="Drop…" onSelect={() => openDialog({ kind: 'drop', declaration })} />
+        </>
+      }
+    />
   );
 }
 
 /** A source's columns change with those that it reads, and with their samples. */
-function CurrentColumns({ declaration }: { declaration: WorkspaceDeclaration }): ReactNode {
+export function DeclaredColumns({ declaration }: { declaration: WorkspaceDeclaration }): ReactNode {
   const [version, renew] = useReducer((count: number) => count + 1, 0);
   useEffect(() => window.riffle.on('declarations.changed', renew), []);
   useEffect(() => window.riffle.on('language.learned', renew), []);

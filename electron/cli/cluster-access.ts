@@ -1,0 +1,63 @@
+import { RiffleError } from '../../shared/errors.ts';
+import { listSecrets, type SecretName, secretSlots } from '../../shared/kafka-secrets.ts';
+import type { KafkaAccess, KafkaSettings, Secrets } from '../../shared/kafka-settings.ts';
+import { splitCredentials, splitUrl } from '../../shared/url-credentials.ts';
+import { parseClientConfig, readConfigFile } from '../client-config/client-config.ts';
+import { printable } from './messages.ts';
+import type { ConnectionOptions } from './options.ts';
+
+/** docs/connections.md lists these. */
+const VARIABLES: Record<SecretName, string> = {
+  sasl: 'RIFFLE_SASL_PASSWORD',
+  key: 'RIFFLE_KEY_PASSPHRASE',
+  trustStore: 'RIFFLE_TRUSTSTORE_PASSWORD',
+  proxy: 'RIFFLE_PROXY_PASSWORD',
+  registry: 'RIFFLE_REGISTRY_PASSWORD',
+  registryKey: 'RIFFLE_REGISTRY_KEY_PASSPHRASE',
+  registryTrustStore: 'RIFFLE_REGISTRY_TRUSTSTORE_PASSWORD',
+};
+
+const BLANKS: Readonly<Record<string, string>> = {
+  username: 'user name',
+  tokenUrl: 'token URL',
+  clientId: 'client id',
+  region: 'address with an AWS region',
+};
+
+/** The environment only fills gaps: a variable left over from another cluster must not displace a config's own secret. */
+function withEnvironment(settings: KafkaSettings, given: Secrets, whyAbsent: string): KafkaAccess {
+  const slots = secretSlots(settings);
+  const secrets: Secrets = {};
+  for (const { name } of slots) secrets[name] = given[name] || process.env[VARIABLES[name]] || undefined;
+  const missing = slots.filter(({ name, required }) => required && !secrets[name]);
+  if (missing.length === 0) return { ...settings, secrets };
+  throw new RiffleError('SECRET_NEEDED', `This connection needs ${listSecrets(missing)}, ${whyAbsent}.`, {
+    hint: `Set ${missing.map(({ name }) => VARIABLES[name]).join(' and ')} in the environment.`,
+  });
+}
+
+/** For --kafka or --connection. Another registry gets nothing that was meant for the saved one. */
+export function namedAccess(named: KafkaSettings, registryUrl: string | undefined): KafkaAccess {
+  const url = registryUrl ?? named.registry?.url;
+  const same = url !== undefined && splitUrl(url).url === named.registry?.url;
+  const registry = url === undefined ? undefined : { ...(same ? named.registry : {}), url };
+  const { settings, secrets } = splitCredentials({ ...named, registry });
+  return withEnvironment(settings, secrets, "and the command line cannot read the app's saved secrets");
+}
+
+export async function configuredAccess(path: string, { kafka, registry }: ConnectionOptions): Promise<KafkaAccess> {
+  const { settings, secrets, problems } = parseClientConfig(await readConfigFile(path), { bootstrap: kafka, registry });
+  const blocking = problems.filter((problem) => problem.blocking).map(({ message }) => message);
+  if (blocking.length > 0) throw new RiffleError('UNSUPPORTED', `${path}: ${blocking.join(' ')}`);
+  for (const { message } of problems) process.stderr.write(`${printable(`warning: ${path}: ${message}`)}\n`);
+  if (!settings.bootstrap) {
+    throw new RiffleError('INVALID_SETTINGS', `${path} has no bootstrap.servers.`, { hint: 'Add --kafka HOST:PORT.' });
+  }
+  const blank = Object.entries(settings.sasl ?? {}).find(([, value]) => value === '')?.[0];
+  if (blank) {
+    throw new RiffleError('INVALID_SETTINGS', `${path} gives no ${BLANKS[blank]} for ${settings.sasl?.mechanism}.`, {
+      hint: blank === 'region' ? 'Save the connection in the app, with its region, and use --connection.' : 'Add it.',
+    });
+  }
+  return withEnvironment(settings, secrets, `which ${path} does not give`);
+}

@@ -1,0 +1,21 @@
+import { create } from 'zustand';
+import type { SavedConnection } from '../../../shared/connections.ts';
+import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
+
+type SidebarDialog =
+  | { readonly kind: 'edit'; readonly connection?: SavedConnection }
+  | { readonly kind: 'remove'; readonly connection: SavedConnection }
+  | { readonly kind: 'drop'; readonly declaration: WorkspaceDeclaration }
+  | { readonly kind: 'createTopic'; readonly connectionId: string }
+  | { readonly kind: 'produce' | 'deleteTopic'; readonly connectionId: string; readonly topic: string };
+
+/** Kept apart from the rows that open them, which exist only while they are in view. */
+export const useDialog = create<{ dialog?: SidebarDialog }>(() => ({}));
+
+export function openDialog(dialog: SidebarDialog): void {
+  useDialog.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ dialog: undefined });
+}

@@ -1,0 +1,17 @@
+import { KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ErrorInfo } from '../../../shared/errors.ts';
+import { Button } from '../../ui/button.tsx';
+import { openDialog } from './dialog-store.ts';
+import { useConnections } from './store.ts';
+
+/** The way on from an error that says a secret is missing. Other errors get no button. */
+export function EnterSecretsButton({ connectionId, error }: { connectionId: string; error: ErrorInfo }): ReactNode {
+  const connection = useConnections().find(({ id }) => id === connectionId);
+  if (error.code !== 'SECRET_NEEDED' || !connection || connection.kind === 'sandbox') return null;
+  return (
+    <Button icon={KeyRound} onClick={() => openDialog({ kind: 'edit', connection })}>
+      Enter password…
+    </Button>
+  );
+}

@@ -1,0 +1,145 @@
+import './connection-form.css';
+import { ClipboardPaste } from 'lucide-react';
+import { type ClipboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import type { ConnectionCheck } from '../../../../shared/connection-check.ts';
+import type { SavedConnection } from '../../../../shared/connections.ts';
+import type { ErrorInfo } from '../../../../shared/errors.ts';
+import { Banner } from '../../../ui/banner.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Modal } from '../../../ui/modal.tsx';
+import { Spinner } from '../../../ui/states.tsx';
+import { saveConnection } from '../store.ts';
+import { CheckReport } from './check-report.tsx';
+import { ConfigImport, ConfigNotes, looksLikeConfig } from './config-import.tsx';
+import { TextField } from './fields.tsx';
+import { NetworkSection } from './network-section.tsx';
+import { RegistrySection } from './registry-section.tsx';
+import { SecuritySection } from './security-section.tsx';
+import { useForm } from './use-form.ts';
+
+type Outcome =
+  | { readonly kind: 'testing' }
+  | { readonly kind: 'checked'; readonly check: ConnectionCheck }
+  | { readonly kind: 'failed'; readonly error: ErrorInfo };
+
+export function ConnectionDialog({
+  connection: saved,
+  onClose,
+}: {
+  connection?: SavedConnection;
+  onClose: () => void;
+}): ReactNode {
+  const [outcome, setOutcome] = useState<Outcome>();
+  const [importing, setImporting] = useState(false);
+  const element = useRef<HTMLFormElement>(null);
+  const dropOutcome = (): void => {
+    if (outcome?.kind === 'testing') void window.riffle.call('connection.cancelTest', {});
+    setOutcome(undefined);
+  };
+  const form = useForm(saved, dropOutcome);
+  const { connection, secrets, config, ready, whyMemoryOnly } = form;
+
+  // Straight to a secret that must be entered again, or to what a config has left out.
+  useEffect(() => {
+    if (!ready) return;
+    const wanted = config ? 'input:invalid' : 'input[type="password"]:invalid';
+    element.current?.querySelector<HTMLElement>(wanted)?.focus();
+  }, [ready, config]);
+
+  const test = async (): Promise<void> => {
+    if (!element.current?.reportValidity()) return;
+    const testing: Outcome = { kind: 'testing' };
+    setOutcome(testing);
+    const reply = await window.riffle.call('connection.test', { connection, secrets });
+    const result: Outcome | undefined = reply.ok
+      ? reply.value && { kind: 'checked', check: reply.value }
+      : { kind: 'failed', error: reply.error };
+    // An edit or another test since then makes this answer stale.
+    setOutcome((current) => (current === testing ? result : current));
+  };
+
+  const save = async (): Promise<void> => {
+    const error = await saveConnection({ connection, secrets });
+    if (error) setOutcome({ kind: 'failed', error });
+    else onClose();
+  };
+
+  const importConfig = async (text?: string): Promise<void> => {
+    const reply = await window.riffle.call('connection.importConfig', { connectionId: connection.id, text });
+    if (!reply.ok) setOutcome({ kind: 'failed', error: reply.error });
+    else if (reply.value) {
+      form.applyConfig(reply.value);
+      setImporting(false);
+    }
+  };
+
+  const catchConfig = (event: ClipboardEvent): void => {
+    const text = event.clipboardData.getData('text');
+    if (!looksLikeConfig(text) || (event.target as Element).matches('textarea, [type="password"]')) return;
+    event.preventDefault();
+    void importConfig(text);
+  };
+
+  return (
+    <Modal
+      title={saved ? 'Edit connection' : 'Add a Kafka connection'}
+      description="Reading joins no consumer group and commits no offset."
+      onClose={onClose}
+    >
+      <form
+        ref={element}
+        className="connection-form"
+        onPaste={catchConfig}
+        onSubmit={(event) => {
+          event.preventDefault();
+          void save();
+        }}
+      >
+        <div className="form connection-fields">
+          <div className="name-row">
+            <TextField form={form} name="name" label="Name" placeholder="Staging" maxLength={200} />
+            <Button icon={ClipboardPaste} aria-pressed={importing} onClick={() => setImporting(!importing)}>
+              Paste a config
+            </Button>
+          </div>
+          {importing && <ConfigImport onImport={importConfig} />}
+          {config && !importing && <ConfigNotes config={config} />}
+          <TextField
+            form={form}
+            name="bootstrap"
+            label="Bootstrap servers"
+            help="One or more host:port addresses, separated by commas."
+            placeholder="localhost:9092"
+            required
+          />
+          <div>
+            <SecuritySection form={form} />
+            <RegistrySection form={form} />
+            <NetworkSection form={form} />
+          </div>
+        </div>
+        {whyMemoryOnly &&
+          form.slots.some((slot) => slot.required || secrets[slot.name] || form.standing(slot) !== 'none') && (
+            <Banner tone="info" message="Secrets are kept in memory only, until Riffle quits." hint={whyMemoryOnly} />
+          )}
+        {outcome?.kind === 'failed' && <Banner tone="error" {...outcome.error} />}
+        {outcome?.kind === 'checked' && <CheckReport check={outcome.check} form={form} />}
+        <div className="actions">
+          <Button onClick={outcome?.kind === 'testing' ? dropOutcome : test}>
+            {outcome?.kind === 'testing' ? 'Stop the test' : 'Test connection'}
+          </Button>
+          {outcome?.kind === 'testing' && (
+            <p className="actions muted" role="status">
+              <Spinner /> Connecting…
+            </p>
+          )}
+          <span className="fill" />
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" type="submit">
+            Save
+          </Button>
+        </div>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,72 @@
+import { useEffect, useState } from 'react';
+import type { ImportedConfig } from '../../../../shared/calls/connections.ts';
+import type { SavedConnection } from '../../../../shared/connections.ts';
+import { type SecretName, type SecretSlot, secretSlots } from '../../../../shared/kafka-secrets.ts';
+import type { Secrets } from '../../../../shared/kafka-settings.ts';
+import { useCall } from '../../../lib/use-call.ts';
+import { type Draft, toConnection, toDraft, withConfig } from './draft.ts';
+
+/** Where a secret stands in main. `moved` is saved, but for other addresses or security than the form now has. */
+export type Standing = 'none' | 'saved' | 'imported' | 'moved' | 'lost';
+
+export interface Form {
+  readonly draft: Draft;
+  readonly connection: SavedConnection;
+  /** Those typed here. Empty text forgets the saved one. */
+  readonly secrets: Secrets;
+  readonly slots: readonly SecretSlot[];
+  readonly config?: ImportedConfig;
+  /** Main has said which secrets it holds. */
+  readonly ready: boolean;
+  readonly whyMemoryOnly?: string;
+  standing(slot: SecretSlot): Standing;
+  change(change: Partial<Draft>): void;
+  setSecret(name: SecretName, value: string | undefined): void;
+  applyConfig(config: ImportedConfig): void;
+}
+
+export function useForm(saved: SavedConnection | undefined, onEdit: () => void): Form {
+  const [id] = useState(() => saved?.id ?? crypto.randomUUID());
+  const [draft, setDraft] = useState(() => toDraft(saved?.name ?? '', saved ?? { kind: 'kafka', bootstrap: '' }));
+  const [secrets, setSecrets] = useState<Secrets>({});
+  const [config, setConfig] = useState<ImportedConfig>();
+  const reply = useCall('connection.secrets', () => ({ connectionId: id }));
+  const status = reply?.ok ? reply.value : undefined;
+  const connection = toConnection(id, draft);
+  useEffect(() => () => void window.riffle.call('connection.closeForm', {}), []);
+
+  return {
+    draft,
+    connection,
+    secrets,
+    slots: secretSlots(connection),
+    config,
+    ready: reply !== undefined,
+    whyMemoryOnly: status?.whyMemoryOnly,
+    standing({ name, audience }) {
+      if (secrets[name] === '') return 'none';
+      if (config?.secrets.includes(name)) return 'imported';
+      if (status?.lost.includes(name)) return 'lost';
+      if (!saved || !status?.saved.includes(name)) return 'none';
+      return secretSlots(saved).some((slot) => slot.name === name && slot.audience === audience) ? 'saved' : 'moved';
+    },
+    change(change) {
+      setDraft((earlier) => ({ ...earlier, ...change }));
+      onEdit();
+    },
+    setSecret(name, value) {
+      setSecrets(({ [name]: _, ...others }) => (value === undefined ? others : { ...others, [name]: value }));
+      onEdit();
+    },
+    applyConfig(imported) {
+      setDraft((earlier) => withConfig(earlier, imported.settings));
+      // What was typed was meant for the settings that the config replaces.
+      setSecrets(({ proxy, registry }) => ({
+        ...(proxy && { proxy }),
+        ...(registry && !imported.settings.registry && { registry }),
+      }));
+      setConfig(imported);
+      onEdit();
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import { DropDialog } from '../declarations/drop-dialog.tsx';
+import { closeDialog, useDialog } from './dialog-store.ts';
+import { ConnectionDialog } from './form/connection-dialog.tsx';
+import { RemoveDialog } from './remove-dialog.tsx';
+
+export function SidebarDialogs(): ReactNode {
+  const dialog = useDialog((state) => state.dialog);
+  switch (dialog?.kind) {
+    case 'edit':
+      return <ConnectionDialog connection={dialog.connection} onClose={closeDialog} />;
+    case 'remove':
+      return <RemoveDialog connection={dialog.connection} onClose={closeDialog} />;
+    case 'drop':
+      return <DropDialog declaration={dialog.declaration} onClose={closeDialog} />;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,40 @@
+import { Copy, Rows3, SquareTerminal, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Connection, TopicInfo } from '../../../shared/connections.ts';
+import { counted } from '../../../shared/wording.ts';
+import { MenuAction } from '../../ui/menu.tsx';
+import { openTopicQueryTab, openTopicTab } from '../tabs/actions.ts';
+import { TreeItem } from './tree-item.tsx';
+
+export function TopicNode({
+  connection,
+  topic: { name, partitions, problem },
+}: {
+  connection: Connection;
+  topic: TopicInfo;
+}): ReactNode {
+  const connectionId = connection.id;
+  const browse = (): void => openTopicTab(connectionId, name);
+  const menu = (
+    <>
+      <MenuAction icon={Rows3} label="Browse" onSelect={browse} />
+      <MenuAction icon={SquareTerminal} label="Query" onSelect={() => openTopicQueryTab(connectionId, name)} />
+      <MenuAction icon={Copy} label="Copy name" onSelect={() => navigator.clipboard.writeText(name)} />
+    </>
+  );
+  return (
+    <TreeItem
+      icon={Rows3}
+      label={name}
+      title={`${name}: ${problem ?? `${counted(partitions, 'partition')}. Double-click to open.`}`}
+      onActivate={browse}
+      menu={menu}
+    >
+      {problem && (
+        <span className="topic-problem" role="img" aria-label={`${name}: ${problem}`} title={problem}>
+          <TriangleAlert />
+        </span>
+      )}
+    </TreeItem>
+  );
+}

@@ -1,0 +1,50 @@
+import type { KafkaSettings, Secrets } from './kafka-settings.ts';
+
+/** Up to the last @, because people paste passwords with a bare / or @ in them, which `URL` would take for a path. */
+const WITH_CREDENTIALS =
+  /^(?<scheme>[a-z][a-z\d+]*:\/\/)?(?!\w+:\/\/)(?<user>[^/:]*)(?::(?<password>.*))?@(?<rest>.*)$/is;
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function splitUrl(text: string): { url: string; username?: string; password?: string } {
+  const { scheme = '', user = '', password = '', rest } = WITH_CREDENTIALS.exec(text)?.groups ?? {};
+  if (rest === undefined) return { url: text };
+  return {
+    url: scheme + rest,
+    username: percentDecoded(user).trim() || undefined,
+    password: percentDecoded(password) || undefined,
+  };
+}
+
+/** Moves each `user:password@` out of its address, into the settings' own user name and the secrets. */
+export function splitCredentials<Settings extends KafkaSettings>(
+  original: Settings,
+): { settings: Settings; secrets: Secrets } {
+  const settings = { ...original };
+  const secrets: Secrets = {};
+  const take = (name: keyof Secrets, text: string): { url: string; username?: string } => {
+    const { password, ...rest } = splitUrl(text);
+    if (password) secrets[name] = password;
+    return rest;
+  };
+  const { registry, proxy, sasl } = original;
+  if (registry) {
+    const { url, username } = take('registry', registry.url);
+    settings.registry = { ...registry, url, auth: username ? { kind: 'basic', username } : registry.auth };
+  }
+  if (proxy) {
+    const { url, username = proxy.username } = take('proxy', proxy.address);
+    settings.proxy = { address: url, username };
+  }
+  if (sasl?.mechanism === 'OAUTHBEARER') {
+    const { url, username = sasl.clientId } = take('sasl', sasl.tokenUrl);
+    settings.sasl = { ...sasl, tokenUrl: url, clientId: username };
+  }
+  return { settings, secrets };
+}
