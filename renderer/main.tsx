@@ -7,6 +7,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { watchDeclarations } from './features/declarations/store.ts';
 import { watchExports } from './features/export/store.ts';
+import { loadGrid } from './features/grid/lazy-grid.tsx';
 import { watchRuns } from './features/runs/store.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
 import { watchWrites } from './features/writes/store.ts';
@@ -16,7 +17,7 @@ watchRuns();
 watchDeclarations();
 watchExports();
 watchWrites();
-void loadWorkspace();
+void loadWorkspace().then(() => requestIdleCallback(loadGrid));
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <ErrorBoundary subject="The window">

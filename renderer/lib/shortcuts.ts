@@ -15,6 +15,7 @@ const SHORTCUTS = {
   nextTab: 'Ctrl+Tab',
   previousTab: 'Ctrl+Shift+Tab',
   findTopic: 'Mod+P',
+  search: 'Mod+F',
   copy: 'Mod+C',
 } as const;
 

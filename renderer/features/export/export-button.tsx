@@ -1,14 +1,14 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { QueryTab } from '../../../shared/workspace.ts';
+import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button } from '../../ui/button.tsx';
-import { useRun } from '../runs/store.ts';
+import { useAnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { exportCsv, useExports } from './store.ts';
 
-export function ExportButton({ tab }: { tab: QueryTab }): ReactNode {
-  const runId = useRun(tab.id, (run) => (run.status.columns.length > 0 ? run.id : undefined));
+export function ExportButton({ tab }: { tab: Tab }): ReactNode {
+  const runId = useAnyRun(tab.id, (run) => (run.status.columns.length > 0 ? run.id : undefined));
   const exporting = useExports((exports) => exports[tab.id]?.kind === 'running');
   const ready = runId !== undefined && !exporting;
   const start = (): void => {

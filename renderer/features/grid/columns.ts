@@ -2,9 +2,14 @@ import type { Cell } from '../../../shared/cell.ts';
 import type { Column, ResultShape, Row } from '../../../shared/result.ts';
 import { isNumeric, typeName } from '../../../shared/types.ts';
 import { formatShortTime, formatTime, TIME_ZONE } from '../../lib/format.ts';
-import { type Display, display, TOMBSTONE } from '../values/display.ts';
+import { type Display, display, TOMBSTONE, withSymbols } from '../values/display.ts';
 
 const MAX_CELL_LENGTH = 400;
+
+export interface Flag {
+  readonly label: 'aborted' | 'undecoded';
+  readonly cause: string;
+}
 
 /** Cells are found by position, so a name is only ever a label. */
 export interface GridColumn {
@@ -17,14 +22,17 @@ export interface GridColumn {
   readonly context?: boolean;
   cell(row: Row): Cell;
   display(row: Row): Display;
+  /** Takes the room that the other columns leave. */
+  readonly fills?: boolean;
+  /** Shown ahead of the value. */
+  flags?(row: Row): readonly Flag[];
+  readonly onRemove?: () => void;
 }
 
-/** Line breaks and other control characters become their visible symbols, so a cell stays one line. */
-function oneLine(cell: Cell): Display {
+export function oneLine(cell: Cell, shortened?: boolean): Display {
   const shown = display(cell, MAX_CELL_LENGTH);
-  const symbol = (control: string): string =>
-    control === '\n' ? '↵' : control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '�';
-  return { ...shown, text: shown.text.replace(/\p{Cc}/gu, symbol) };
+  const text = withSymbols(shown.text);
+  return shortened ? { kind: shown.kind, text, shortened } : { ...shown, text };
 }
 
 function asTime(cell: Cell, format: (epochMillis: number) => string): Display {
@@ -39,7 +47,8 @@ function contextTime(name: string, cell: GridColumn['cell'], format: typeof form
   return { ...contextColumn(name, cell), detail: TIME_ZONE, display: (row) => asTime(cell(row), format) };
 }
 
-const ORIGIN_COLUMNS = [
+/** Time, partition, offset and key. */
+export const ORIGIN_COLUMNS = [
   contextTime('Time', ({ origin }) => origin?.timestamp, formatTime),
   contextColumn('Partition', ({ origin }) => origin?.partition, true),
   contextColumn('Offset', ({ origin }) => origin && { kind: 'number', text: origin.offset }, true),

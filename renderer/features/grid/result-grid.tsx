@@ -1,5 +1,6 @@
 import './grid.css';
 import {
+  type CellContextMenuEvent,
   type CellKeyDownEvent,
   CellStyleModule,
   type FullWidthCellKeyDownEvent,
@@ -15,14 +16,16 @@ import { AgGridReact } from 'ag-grid-react';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { Row } from '../../../shared/result.ts';
+import type { Reply } from '../../../shared/ipc.ts';
+import type { Column, Row } from '../../../shared/result.ts';
+import type { RunStatus } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
 import { isShortcut } from '../../lib/shortcuts.ts';
-import { useCall } from '../../lib/use-call.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
+import type { Point } from '../../ui/point-menu.tsx';
 import { ErrorState } from '../../ui/states.tsx';
-import type { Run } from '../runs/store.ts';
+import type { AnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { clipboardText } from '../values/display.ts';
 import { columnDef } from './column-defs.tsx';
@@ -40,25 +43,57 @@ const MODULES = [
 ];
 const SAMPLE_ROWS = 40;
 
-interface ResultGridProps {
-  readonly run: Run;
-  readonly onSelect: (row: Row) => void;
-  readonly onInspect: () => void;
+export interface GridCell {
+  readonly row: Row;
+  readonly index: number;
+  readonly column: GridColumn;
 }
 
-/** For one result: the caller mounts it afresh for another run or generation. */
+export interface ResultGridProps {
+  readonly run: AnyRun;
+  /** By default a query's. Called again only when the run's columns change. */
+  readonly columnsFor?: (columns: readonly Column[]) => GridColumn[];
+  /** Starts on the first rows, and not at the tail. */
+  readonly fromTop?: boolean;
+  readonly onSelect: (row: Row, index: number) => void;
+  readonly onInspect: () => void;
+  readonly onCopy?: (cell: GridCell) => void;
+  readonly onMenu?: (cell: GridCell, at: Point) => void;
+}
+
+/** A result's columns, with some of their rows to fit their widths to. */
+interface Layout extends Pick<RunStatus, 'shape' | 'columns'> {
+  readonly sample: readonly Row[];
+}
+
+/** For one list of rows: the caller mounts it afresh for another. */
 export function ResultGrid(props: ResultGridProps): ReactNode {
   const { id, status } = props.run;
-  const sample = useCall('run.rows', () => ({
-    runId: id,
-    start: Math.max(0, status.rowCount - SAMPLE_ROWS),
-    count: SAMPLE_ROWS,
-  }));
-  if (!sample) return null;
-  return sample.ok ? <LiveGrid {...props} sample={sample.value.rows} /> : <ErrorState error={sample.error} />;
+  const [layout, setLayout] = useState<Reply<Layout>>();
+  // Each status brings fresh copies of these, and new definitions would have the grid rebuild its header.
+  const layoutKey = JSON.stringify([status.shape, status.columns]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` stands for the shape and the columns
+  useEffect(() => {
+    const { shape, columns, rowCount } = status;
+    const start = props.fromTop ? 0 : Math.max(0, rowCount - SAMPLE_ROWS);
+    let wanted = true;
+    void window.riffle.call('run.rows', { runId: id, start, count: SAMPLE_ROWS }).then((reply) => {
+      if (wanted) setLayout(reply.ok ? { ok: true, value: { shape, columns, sample: reply.value.rows } } : reply);
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [layoutKey]);
+  if (!layout) return null;
+  return layout.ok ? <LiveGrid {...props} layout={layout.value} /> : <ErrorState error={layout.error} />;
 }
 
-function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { sample: readonly Row[] }): ReactNode {
+function copyCell({ column, row }: GridCell): void {
+  void navigator.clipboard.writeText(clipboardText(column.cell(row)));
+}
+
+function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
+  const { run, layout, columnsFor, fromTop = false, onSelect, onInspect, onCopy = copyCell, onMenu } = props;
   const { status } = run;
   const inFront = useInFront();
   const [feed, setFeed] = useState<RowFeed>();
@@ -68,21 +103,22 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
 
   useEffect(() => feed?.update(status, inFront), [feed, status, inFront]);
 
-  // Each status brings fresh copies of these, and new definitions would have the grid rebuild its header.
-  const layout = JSON.stringify([status.shape, status.columns]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `layout` stands for the shape and the columns
-  const columnDefs = useMemo(
-    () => gridColumns(status.shape, status.columns, sample).map((column) => columnDef(column, sample)),
-    [layout, sample],
-  );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new layout calls for new definitions
+  const columnDefs = useMemo(() => {
+    const { shape, columns, sample } = layout;
+    return (columnsFor?.(columns) ?? gridColumns(shape, columns, sample)).map((column) => columnDef(column, sample));
+  }, [layout]);
   const rowClassRules = useMemo<RowClassRules<LoadedRow>>(
-    () => ({ selected: ({ data }) => feed?.isSelected(data) ?? false }),
+    () => ({
+      selected: ({ data }) => feed?.isSelected(data) ?? false,
+      aborted: ({ data }) => data?.row.origin?.aborted ?? false,
+    }),
     [feed],
   );
 
   const onReady = ({ api }: GridReadyEvent<LoadedRow>): void => {
     api.setGridAriaProperty('label', 'Rows');
-    setFeed(new RowFeed(api, run.id, status, { onPark: setParkedAt, onSelect, onError: setError }));
+    setFeed(new RowFeed(api, run.id, status, fromTop, { onPark: setParkedAt, onSelect, onError: setError }));
   };
 
   // Following only ever scrolls down to the end, so a move up that leaves the end is the user's.
@@ -96,11 +132,15 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
   };
 
   const onKeyDown = (pressed: CellKeyDownEvent<LoadedRow> | FullWidthCellKeyDownEvent<LoadedRow>): void => {
-    const { event, data } = pressed;
-    if (!(event instanceof KeyboardEvent && 'colDef' in pressed && data)) return;
-    const column: GridColumn = pressed.colDef.context;
-    if (isShortcut(event, 'copy')) void navigator.clipboard.writeText(clipboardText(column.cell(data.row)));
+    const { event, data, rowIndex } = pressed;
+    if (!(event instanceof KeyboardEvent && 'colDef' in pressed && data) || rowIndex === null) return;
+    if (isShortcut(event, 'copy')) onCopy({ row: data.row, index: rowIndex, column: pressed.colDef.context });
     else if (event.key === 'Enter') onInspect();
+  };
+
+  const onContextMenu = ({ event, data, rowIndex, colDef }: CellContextMenuEvent<LoadedRow>): void => {
+    if (!(event instanceof MouseEvent && data) || rowIndex === null) return;
+    onMenu?.({ row: data.row, index: rowIndex, column: colDef.context }, { x: event.clientX, y: event.clientY });
   };
 
   const newRows = parkedAt === undefined ? 0 : status.rowCount - parkedAt;
@@ -137,6 +177,7 @@ function LiveGrid({ run, sample, onSelect, onInspect }: ResultGridProps & { samp
           onCellClicked={({ rowIndex }) => rowIndex !== null && feed?.select(rowIndex)}
           onCellDoubleClicked={onInspect}
           onCellKeyDown={onKeyDown}
+          onCellContextMenu={onContextMenu}
         />
         {newRows > 0 && (
           <Button className="new-rows figures" variant="primary" icon={ArrowDown} onClick={() => feed?.follow()}>

@@ -7,18 +7,21 @@ import { paced } from '../../lib/paced.ts';
 export const ROW_HEIGHT = 24;
 export const ROW_BUFFER = 5;
 const REST_MS = 80;
+/** Not far past this, a growing count moves a view that has been scrolled. */
+const STEADY_ROWS = 1_000_000;
 
 export interface LoadedRow {
   readonly row: Row;
   /** The same for one row over time, though a table's row may move. */
   readonly id: number | string;
   readonly version: number;
+  readonly generation: number;
 }
 
 export interface FeedListener {
   /** The row count that the grid is held at, or `undefined` once it keeps up again. */
   onPark(rowCount: number | undefined): void;
-  onSelect(row: Row): void;
+  onSelect(row: Row, index: number): void;
   onError(error: ErrorInfo | undefined): void;
 }
 
@@ -34,6 +37,8 @@ export class RowFeed implements IDatasource {
   private visible = true;
   private shownCount = 0;
   private parked = false;
+  /** The view stays on the first rows while more are added below. */
+  private fromTop: boolean;
   private failed = false;
   private resizedSincePull = false;
   private selected?: LoadedRow;
@@ -44,7 +49,8 @@ export class RowFeed implements IDatasource {
     () => REST_MS,
   );
 
-  constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, listener: FeedListener) {
+  constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, fromTop: boolean, listener: FeedListener) {
+    this.fromTop = fromTop;
     this.api = api;
     this.runId = runId;
     this.status = status;
@@ -70,18 +76,21 @@ export class RowFeed implements IDatasource {
   /** Stops following the tail, if there is more than a screenful to lose one's place in. */
   park(): void {
     if (this.parked || !this.hasTail || this.shownCount <= this.rowsPerScreen) return;
+    if (this.fromTop && this.shownCount < STEADY_ROWS) return;
     this.parked = true;
     this.listener.onPark(this.shownCount);
   }
 
   follow(): void {
     this.parked = false;
+    this.fromTop = false;
     this.listener.onPark(undefined);
     this.refresh();
   }
 
   /** The user scrolled down to the last row. Many new rows are added below it rather than skipped. */
   reachedEnd(): void {
+    if (this.fromTop && this.status.phase.kind === 'live') this.fromTop = false;
     if (!this.parked) return;
     if (this.status.rowCount - this.shownCount <= this.rowsPerScreen) {
       this.follow();
@@ -101,7 +110,7 @@ export class RowFeed implements IDatasource {
     if (!loaded || loaded.id === this.selected?.id) return;
     this.selected = loaded;
     this.park();
-    this.listener.onSelect(loaded.row);
+    this.listener.onSelect(loaded.row, rowIndex);
     // Row classes are worked out again only when a row's data is set.
     for (const node of this.api.getRenderedNodes()) if (node.data) node.updateData(node.data);
   }
@@ -116,7 +125,7 @@ export class RowFeed implements IDatasource {
   }
 
   private get following(): boolean {
-    return this.hasTail && !this.parked;
+    return this.hasTail && !this.parked && !this.fromTop;
   }
 
   private get rowsPerScreen(): number {
@@ -125,11 +134,13 @@ export class RowFeed implements IDatasource {
   }
 
   private isStale({ data }: IRowNode<LoadedRow>): boolean {
-    return !data || (this.status.shape?.kind === 'table' && data.version < this.status.version);
+    const { shape, version, generation } = this.status;
+    return !data || data.generation < generation || (shape?.kind === 'table' && data.version < version);
   }
 
   private async pull(): Promise<void> {
     if (!this.visible || this.failed || this.api.isDestroyed()) return;
+    if (this.fromTop && this.api.getFirstDisplayedRowIndex() > 0) this.park();
     const { parked, following } = this;
     const rowCount = parked ? Math.min(this.shownCount, this.status.rowCount) : this.status.rowCount;
     const moved = rowCount !== this.shownCount || this.resizedSincePull;
@@ -149,7 +160,7 @@ export class RowFeed implements IDatasource {
       // The grid rebuilds a drawn row that has no id when its block arrives, which blanks it for a frame.
       node.id ??= String(start + at);
       if (this.isStale(node)) node.updateData(loaded);
-      if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row);
+      if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row, start + at);
     });
     if (following) this.scrollToTail();
   }
@@ -165,13 +176,14 @@ export class RowFeed implements IDatasource {
   }
 
   private async fetch(start: number, end: number): Promise<LoadedRow[] | undefined> {
+    const { generation } = this.status;
     const reply = await window.riffle.call('run.rows', { runId: this.runId, start, count: Math.max(0, end - start) });
     if (this.api.isDestroyed()) return undefined;
     this.failed = !reply.ok;
     this.listener.onError(reply.ok ? undefined : reply.error);
     if (!reply.ok) return undefined;
     const { rows, version } = reply.value;
-    return rows.map((row, at) => ({ row, id: row.key ? JSON.stringify(row.key) : start + at, version }));
+    return rows.map((row, at) => ({ row, id: row.key ? JSON.stringify(row.key) : start + at, version, generation }));
   }
 }
 

@@ -1,77 +1,134 @@
 import './inspector.css';
-import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Cell } from '../../../shared/cell.ts';
-import type { RecordOrigin, Row } from '../../../shared/result.ts';
-import { formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { Copy, Pin, PinOff, Route, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import type { RecordSearch } from '../../../shared/browse.ts';
+import type { Side } from '../../../shared/decoding.ts';
+import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
-import { useRun } from '../runs/store.ts';
-import { TOMBSTONE } from '../values/display.ts';
-import { Value } from '../values/value.tsx';
-import { type NotedEntry, ValueTree } from './value-tree.tsx';
+import { MenuAction } from '../../ui/menu.tsx';
+import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+import { Segments } from '../../ui/segments.tsx';
+import { EmptyState } from '../../ui/states.tsx';
+import { clipboardText } from '../values/display.ts';
+import { ksqlOf, ksqlPath } from '../values/fields.ts';
+import { markOf } from '../values/mark.ts';
+import { Comparison } from './comparison.tsx';
+import { PartView } from './part-view.tsx';
+import type { Item, Subject } from './subject.ts';
 
-function timeEntry(name: string, cell: Cell): NotedEntry {
-  return [name, cell, typeof cell === 'number' ? `${formatTime(cell)} ${TIME_ZONE}` : undefined];
+type View = 'Tree' | 'Raw' | 'Hex' | 'Compare';
+
+/** One for the window, so that a record can be compared with one of another search or another topic. */
+const usePinned = create<{ pinned?: Subject }>(() => ({}));
+
+/** What a record's inspector adds to a row's. */
+interface RecordTools {
+  readonly search?: RecordSearch;
+  readonly actions: ReactNode;
+  readonly notice: ReactNode;
+  readonly itemButton: (item: Item) => ReactNode;
+  readonly itemMenu: (item: Item) => ReactNode;
+  readonly onSave: (side: Side) => void;
 }
 
-function originEntries({ partition, offset, timestamp, key }: RecordOrigin): NotedEntry[] {
-  return [
-    ['Partition', partition],
-    ['Offset', { kind: 'number', text: offset }],
-    timeEntry('Timestamp', timestamp),
-    ['Key', key],
-  ];
+interface InspectorProps {
+  /** Absent until the first one has loaded. */
+  readonly subject: Subject | undefined;
+  /** Another subject is on its way. */
+  readonly busy?: boolean;
+  readonly record?: RecordTools;
+  readonly onClose: () => void;
 }
 
-export function Inspector({ tabId, row, onClose }: { tabId: string; row: Row; onClose: () => void }): ReactNode {
-  const columns = useRun(tabId, ({ status }) => status.columns) ?? [];
-  const windowed = useRun(tabId, ({ status: { shape } }) => shape?.kind === 'table' && shape.window !== undefined);
-  const { origin, key, cells } = row;
-  const values = columns.map(
-    ({ name, role }, index): NotedEntry => (role === 'time' ? timeEntry(name, cells[index]) : [name, cells[index]]),
+function areAlike(a: Subject, b: Subject): boolean {
+  return a.parts.at(-1)?.kind === b.parts.at(-1)?.kind;
+}
+
+export function Inspector({ subject, busy, record, onClose }: InspectorProps): ReactNode {
+  const pinned = usePinned((state) =>
+    state.pinned && subject && areAlike(state.pinned, subject) ? state.pinned : undefined,
   );
+  const [chosenView, setView] = useState<View>(() => (usePinned.getState().pinned ? 'Compare' : 'Tree'));
+  const [menu, setMenu] = useState<{ item: Item; at: Point }>();
+  // A query's row has values, but not the bytes that they came from.
+  const views: View[] = record ? ['Tree', 'Raw', 'Hex'] : ['Tree', 'Raw'];
+  if (pinned) views.push('Compare');
+  const view = views.includes(chosenView) ? chosenView : 'Tree';
+  const togglePin = (): void => {
+    usePinned.setState({ pinned: pinned ? undefined : subject });
+    if (!pinned) setView('Compare');
+  };
+
   return (
-    <aside className="column inspector" aria-label="Inspector">
+    <aside className="column inspector" aria-label="Inspector" aria-busy={busy}>
       <header className="bar slim">
-        <h2 className="fill">Inspector</h2>
+        <Segments label="Show as" options={views} value={view} onChange={setView} />
+        <span className="fill" />
+        {record?.actions}
+        <IconButton
+          icon={pinned ? PinOff : Pin}
+          label={pinned ? `Unpin ${pinned.name}` : 'Pin to compare'}
+          disabled={!subject || busy}
+          onClick={togglePin}
+        />
         <IconButton icon={X} label="Close the inspector" onClick={onClose} />
       </header>
+      {record?.notice}
+      {subject?.aborted && (
+        <Banner
+          tone="warning"
+          message="Its transaction was aborted."
+          hint="Consumers of committed records never see it."
+        />
+      )}
       <div className="fill inspector-sections">
-        {origin && (
-          <Section title="Record">
-            <ValueTree entries={originEntries(origin)} />
-          </Section>
-        )}
-        {windowed && (
-          <Section title="Window">
-            <ValueTree entries={[timeEntry('Start', key?.[0])]} />
-          </Section>
-        )}
-        {origin && origin.headers.length > 0 && (
-          <Section title="Headers">
-            <ValueTree entries={origin.headers} />
-          </Section>
-        )}
-        <Section title="Values">
-          {origin?.tombstone && (
-            <p className="inspector-note">
-              <Value {...TOMBSTONE} /> This record has no value.
-            </p>
-          )}
-          <ValueTree
-            entries={origin?.tombstone ? values.filter(([, cell]) => cell !== undefined && cell !== null) : values}
+        {view !== 'Compare' ? (
+          subject?.parts.map((part) => (
+            <PartView
+              key={part.title}
+              part={part}
+              view={view}
+              tombstone={subject.tombstone}
+              tools={{
+                mark:
+                  part.kind === 'payload'
+                    ? markOf(record?.search, part.side)
+                    : part.kind === 'headers'
+                      ? markOf(record?.search, 'headers')
+                      : undefined,
+                button: record?.itemButton,
+                onMenu: (item, at) => setMenu({ item, at }),
+              }}
+              onSave={record?.onSave}
+            />
+          ))
+        ) : pinned && subject && pinned !== subject ? (
+          <Comparison pinned={pinned} selected={subject} />
+        ) : (
+          <EmptyState
+            icon={Pin}
+            title="Pinned"
+            hint="Select another, in this tab or any other, to see how they differ."
           />
-        </Section>
+        )}
       </div>
+      {menu && (
+        <PointMenu label={`Actions for ${menu.item.name}`} at={menu.at} onClose={() => setMenu(undefined)}>
+          <CopyActions item={menu.item} />
+          {record?.itemMenu(menu.item)}
+        </PointMenu>
+      )}
     </aside>
   );
 }
 
-function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+function CopyActions({ item: { cell, field, path } }: { item: Item }): ReactNode {
+  const ksql = field ? ksqlOf(field) : path && ksqlPath(path);
   return (
-    <section aria-label={title}>
-      <h3 className="caption">{title}</h3>
-      {children}
-    </section>
+    <>
+      <MenuAction icon={Copy} label="Copy value" onSelect={() => navigator.clipboard.writeText(clipboardText(cell))} />
+      {ksql && <MenuAction icon={Route} label="Copy ksql path" onSelect={() => navigator.clipboard.writeText(ksql)} />}
+    </>
   );
 }

@@ -6,7 +6,7 @@ import type { QueryTab } from '../../../shared/workspace.ts';
 import { useConnections } from '../connections/store.ts';
 import { Editor, type EditorHandle } from '../editor/editor.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
-import { Inspector } from '../inspector/inspector.tsx';
+import { RowInspector } from '../inspector/row-inspector.tsx';
 import { ResultPane } from '../results/result-pane.tsx';
 import { resultKey, startRun, useRun } from '../runs/store.ts';
 import { StatusBar } from '../status/status-bar.tsx';
@@ -78,7 +78,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
             <Panel id={`${tab.id}-inspector`} defaultSize={360} minSize={240} groupResizeBehavior="preserve-pixel-size">
-              <Inspector tabId={tab.id} row={selectedRow} onClose={() => setInspecting(false)} />
+              <RowInspector tab={tab} row={selectedRow} onClose={() => setInspecting(false)} />
             </Panel>
           </>
         )}

@@ -8,6 +8,7 @@ import { shortcutLabel } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { LazyGrid } from '../grid/lazy-grid.tsx';
 import { PlanGraph } from '../plan/plan-graph.tsx';
 import { type Run, resultKey, useRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -15,7 +16,6 @@ import { SentNote } from '../writes/sent-note.tsx';
 import { NoRows } from './no-rows.tsx';
 import { ResultNotices } from './result-notices.tsx';
 
-const ResultGrid = lazy(async () => ({ default: (await import('../grid/result-grid.tsx')).ResultGrid }));
 const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
 
 type View = 'Grid' | 'Chart' | 'Both' | 'Plan';
@@ -86,7 +86,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
               {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
               {view !== 'Chart' && (
                 <Panel id={`${tab.id}-grid`} minSize={90}>
-                  <ResultGrid run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
+                  <LazyGrid run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
                 </Panel>
               )}
             </Group>

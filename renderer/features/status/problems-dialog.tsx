@@ -7,8 +7,8 @@ import { Segments } from '../../ui/segments.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
 import { CopyButton } from '../values/copy-button.tsx';
 import { clipboardText, display } from '../values/display.ts';
+import { cellBytes, hexDump } from '../values/hex-dump.ts';
 import { Value } from '../values/value.tsx';
-import { cellBytes, hexDump } from './hex-dump.ts';
 
 const WORDING = {
   undecodable: { title: 'Undecodable records', description: 'These records could not be read, and gave no row.' },

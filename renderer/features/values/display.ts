@@ -6,6 +6,10 @@ export interface Display {
   readonly text: string;
   /** How many characters were left off the end. */
   readonly omitted?: number;
+  /** Only the start of the value is at hand, so its length is not known. */
+  readonly shortened?: boolean;
+  /** What was searched for. */
+  readonly mark?: RegExp;
 }
 
 export const TOMBSTONE: Display = { kind: 'tombstone', text: 'tombstone' };
@@ -25,6 +29,13 @@ export function display(cell: Cell, maxLength: number): Display {
   if (text.length <= maxLength) return { kind, text };
   const kept = text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
   return { kind, text: kept, omitted: text.length - kept.length };
+}
+
+/** Line breaks and other control characters become their visible symbols. */
+export function withSymbols(text: string, controls = /\p{Cc}/gu): string {
+  return text.replace(controls, (control) =>
+    control === '\n' ? '↵' : control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '�',
+  );
 }
 
 /** Every character of the value, however it is drawn. */

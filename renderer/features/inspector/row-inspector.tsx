@@ -1,0 +1,17 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Column, Row } from '../../../shared/result.ts';
+import type { QueryTab } from '../../../shared/workspace.ts';
+import { useRun } from '../runs/store.ts';
+import { Inspector } from './inspector.tsx';
+import { rowSubject } from './subject.ts';
+
+export function RowInspector({ tab, row, onClose }: { tab: QueryTab; row: Row; onClose: () => void }): ReactNode {
+  // As text, since each status brings a fresh copy, and a large value is slow to take apart again.
+  const columns = useRun(tab.id, ({ status }) => JSON.stringify(status.columns)) ?? '[]';
+  const windowed = useRun(tab.id, ({ status: { shape } }) => shape?.kind === 'table' && shape.window !== undefined);
+  const subject = useMemo(
+    () => rowSubject(tab.title, row, JSON.parse(columns) as Column[], windowed ?? false),
+    [tab.title, row, columns, windowed],
+  );
+  return <Inspector subject={subject} onClose={onClose} />;
+}

@@ -1,0 +1,30 @@
+import { Popover as Radix } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+
+interface PopoverProps {
+  readonly label: string;
+  readonly className?: string;
+  readonly trigger: ReactNode;
+  /** Mounted only while it is open. */
+  readonly children: (close: () => void) => ReactNode;
+}
+
+export function Popover({ label, className = '', trigger, children }: PopoverProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Radix.Root open={open} onOpenChange={setOpen}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          className={`floating ${className}`}
+          aria-label={label}
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+        >
+          {children(() => setOpen(false))}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
