@@ -25,3 +25,12 @@ export function changeBetween(before: BrowseRequest, after: BrowseRequest): 'non
   if (differ('decoders')) return narrows(after) ? 'read' : 'show';
   return differ('columns') ? 'show' : 'none';
 }
+
+export function isWholeTopic({ from, to, partitions }: ReadRange): boolean {
+  return from.kind === 'start' && (to.kind === 'live' || to.kind === 'present') && !partitions;
+}
+
+/** The range as a tab opens with it, and so the whole topic for a search. */
+export function unchosenRange({ range: { to } }: TopicTab): Pick<TopicTab, 'range' | 'rangeChosen'> {
+  return { range: { ...NEWEST_THEN_LIVE, ...(to.kind === 'present' && { to }) }, rangeChosen: undefined };
+}

@@ -1,3 +1,4 @@
+import './browser.css';
 import type { ReactNode } from 'react';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Segments } from '../../ui/segments.tsx';
@@ -5,11 +6,15 @@ import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import { runOf } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { Asleep, wakeTab } from '../tabs/asleep.tsx';
+import { InFrontContext, useInFront } from '../tabs/in-front.ts';
+import { RecordActions } from './record-actions.tsx';
+import { RecordsView } from './records-view.tsx';
 import { readRecords } from './store.ts';
 
 const SECTIONS = ['Records', 'Partitions', 'Configuration', 'Consumers', 'Schema'] as const;
 
 export function TopicView({ tab }: { tab: TopicTab }): ReactNode {
+  const inFront = useInFront();
   const connection = useConnections().find(({ id }) => id === tab.connectionId);
   const Icon = connection && CONNECTION_ICONS[connection.kind];
   const show = (section: TopicTab['section']): void => {
@@ -24,8 +29,15 @@ export function TopicView({ tab }: { tab: TopicTab }): ReactNode {
         <span className="fill" />
         {Icon && <Icon className="muted" />}
         <span className="muted truncate">{connection?.name ?? 'Removed connection'}</span>
+        {tab.section === 'Records' && <RecordActions tab={tab} />}
       </header>
       <div className="fill">
+        {/* Kept while another section shows, with its place in the records. */}
+        <div className="tab-panel" inert={tab.section !== 'Records'} aria-hidden={tab.section !== 'Records'}>
+          <InFrontContext value={inFront && tab.section === 'Records'}>
+            <RecordsView tab={tab} />
+          </InFrontContext>
+        </div>
         {tab.section !== 'Records' && (
           <Asleep tabId={tab.id} subject={tab.section.toLowerCase()}>
             <Section tab={tab} />

@@ -7,7 +7,7 @@ import { type Display, display, TOMBSTONE, withSymbols } from '../values/display
 const MAX_CELL_LENGTH = 400;
 
 export interface Flag {
-  readonly label: 'aborted' | 'undecoded';
+  readonly label: 'aborted' | 'uncommitted' | 'undecoded';
   readonly cause: string;
 }
 

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { RecordSearch } from '../../../shared/browse.ts';
 import type { Side } from '../../../shared/decoding.ts';
-import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
@@ -75,13 +74,6 @@ export function Inspector({ subject, busy, record, onClose }: InspectorProps): R
         <IconButton icon={X} label="Close the inspector" onClick={onClose} />
       </header>
       {record?.notice}
-      {subject?.aborted && (
-        <Banner
-          tone="warning"
-          message="Its transaction was aborted."
-          hint="Consumers of committed records never see it."
-        />
-      )}
       <div className="fill inspector-sections">
         {view !== 'Compare' ? (
           subject?.parts.map((part) => (

@@ -31,7 +31,6 @@ export interface Subject {
   readonly name: string;
   readonly parts: readonly Part[];
   readonly tombstone?: boolean;
-  readonly aborted?: boolean;
 }
 
 function timeItem(name: string, cell: Cell): Item {
@@ -85,7 +84,6 @@ export function recordSubject(topic: string, record: RecordDetail): Subject {
   return {
     name: nameAt(topic, record),
     tombstone: record.value.bytes === null,
-    aborted: record.aborted,
     parts: [
       { title: 'Record', kind: 'facts', items: positionItems(record) },
       { title: 'Key', kind: 'payload', side: 'key', payload: record.key },

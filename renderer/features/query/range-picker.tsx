@@ -1,10 +1,10 @@
 import { CalendarRange, Check } from 'lucide-react';
-import { Popover } from 'radix-ui';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import type { ReadRange } from '../../../shared/range.ts';
+import { MAX_OFFSET, type ReadRange } from '../../../shared/range.ts';
 import { formatTime, TIME_ZONE } from '../../lib/format.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
+import { Popover } from '../../ui/popover.tsx';
 import { describeRange, describeStart } from './range-text.ts';
 
 const MINUTE = 60_000;
@@ -17,6 +17,7 @@ const PRESETS: readonly ReadRange['from'][] = [
   { kind: 'last', millis: HOUR },
   { kind: 'last', millis: 24 * HOUR },
   { kind: 'start' },
+  { kind: 'end' },
 ];
 
 type Choose = (from: ReadRange['from'], endTime?: number) => void;
@@ -28,50 +29,49 @@ export function RangePicker({
   range: ReadRange;
   onChange: (range: ReadRange) => void;
 }): ReactNode {
-  const [open, setOpen] = useState(false);
   const current = describeRange(range);
-  const choose: Choose = (from, endTime) => {
-    const openEnd = { kind: range.to.kind === 'live' ? 'live' : 'present' } as const;
-    onChange({ ...range, from, to: endTime === undefined ? openEnd : { kind: 'time', time: endTime } });
-    setOpen(false);
+  const choices = (close: () => void): ReactNode => {
+    const choose: Choose = (from, endTime) => {
+      const openEnd = { kind: range.to.kind === 'live' || from.kind === 'end' ? 'live' : 'present' } as const;
+      onChange({ ...range, from, to: endTime === undefined ? openEnd : { kind: 'time', time: endTime } });
+      close();
+    };
+    return (
+      <>
+        <div className="menu">
+          {PRESETS.map((from) => {
+            const label = describeStart(from);
+            return (
+              <button
+                key={label}
+                type="button"
+                className="menu-item"
+                aria-current={label === current}
+                onClick={() => choose(from)}
+              >
+                {label === current && <Check />}
+                {label}
+                {from.kind === 'start' && <span className="muted">oldest first</span>}
+              </button>
+            );
+          })}
+        </div>
+        <div>
+          <NewestForm range={range} onChoose={choose} />
+          <OffsetForm range={range} onChoose={choose} />
+          <SpanForm range={range} onChoose={choose} />
+        </div>
+      </>
+    );
   };
   return (
-    <Popover.Root open={open} onOpenChange={setOpen}>
-      <Popover.Trigger asChild>
-        <PickerButton icon={CalendarRange} label="Range" value={current} />
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="floating range-picker"
-          aria-label="Range"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <div className="menu">
-            {PRESETS.map((from) => {
-              const label = describeStart(from);
-              return (
-                <button
-                  key={label}
-                  type="button"
-                  className="menu-item"
-                  aria-current={label === current}
-                  onClick={() => choose(from)}
-                >
-                  {label === current && <Check />}
-                  {label}
-                </button>
-              );
-            })}
-          </div>
-          <div>
-            <NewestForm range={range} onChoose={choose} />
-            <SpanForm range={range} onChoose={choose} />
-          </div>
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
+    <Popover
+      label="Range"
+      className="range-picker"
+      trigger={<PickerButton icon={CalendarRange} label="Range" value={current} />}
+    >
+      {choices}
+    </Popover>
   );
 }
 
@@ -82,7 +82,7 @@ function NewestForm({ range: { from }, onChoose }: { range: ReadRange; onChoose:
     onChoose({ kind: 'newest', count: Number(count) });
   };
   return (
-    <form className="range-newest" onSubmit={submit}>
+    <form className="range-number" onSubmit={submit}>
       <Field
         label="Newest records"
         type="number"
@@ -93,6 +93,34 @@ function NewestForm({ range: { from }, onChoose }: { range: ReadRange; onChoose:
         onChange={(event) => setCount(event.target.value)}
       />
       <Button type="submit" aria-label="Use this count">
+        Use
+      </Button>
+    </form>
+  );
+}
+
+function OffsetForm({ range: { from }, onChoose }: { range: ReadRange; onChoose: Choose }): ReactNode {
+  const [offset, setOffset] = useState(from.kind === 'offset' ? from.offset : '');
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    onChoose({ kind: 'offset', offset: String(BigInt(offset)) });
+  };
+  // A number input would round a 64-bit offset.
+  const check = (input: HTMLInputElement): void => {
+    const valid = /^\s*\d+\s*$/.test(input.value) && BigInt(input.value) < MAX_OFFSET;
+    input.setCustomValidity(valid ? '' : 'An offset is a whole number of up to 19 digits.');
+    setOffset(input.value);
+  };
+  return (
+    <form className="range-number" onSubmit={submit}>
+      <Field
+        label="Starting offset"
+        inputMode="numeric"
+        required
+        value={offset}
+        onChange={({ target }) => check(target)}
+      />
+      <Button type="submit" aria-label="Use this offset">
         Use
       </Button>
     </form>

@@ -14,9 +14,9 @@ import { useInFront } from '../tabs/in-front.ts';
 import { openTestOf } from '../testbench/actions.ts';
 import { SendButton } from '../writes/send-button.tsx';
 import { JoinSwitch } from './join-switch.tsx';
+import { LiveSwitch } from './live-switch.tsx';
 import { RangePicker } from './range-picker.tsx';
 import { TimeFieldPicker } from './time-field-picker.tsx';
-import { ToolbarSwitch } from './toolbar-switch.tsx';
 
 interface ToolbarProps {
   readonly tab: QueryTab;
@@ -81,16 +81,5 @@ function ConnectionPicker({ tab }: { tab: QueryTab }): ReactNode {
         />
       ))}
     </Menu>
-  );
-}
-
-function LiveSwitch({ tab: { id, range } }: { tab: QueryTab }): ReactNode {
-  return (
-    <ToolbarSwitch
-      label="Live"
-      title="Keep reading as new records arrive"
-      checked={range.to.kind === 'live'}
-      onChange={(live) => updateTab(id, { range: { ...range, to: { kind: live ? 'live' : 'present' } } })}
-    />
   );
 }

@@ -60,6 +60,11 @@ export function runOf(tabId: string): AnyRun | undefined {
   return useRuns.getState().get(tabId);
 }
 
+/** Returns the function that stops watching. */
+export function watchRun(tabId: string, listener: (run: AnyRun | undefined) => void): () => void {
+  return useRuns.subscribe((runs) => listener(runs.get(tabId)));
+}
+
 function setRun(tabId: string, run: AnyRun | undefined): void {
   const runs = new Map(useRuns.getState());
   if (run) runs.set(tabId, run);

@@ -5,6 +5,7 @@ import { useCall } from '../../lib/use-call.ts';
 import { Modal } from '../../ui/modal.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
+import type { AnyRun } from '../runs/store.ts';
 import { CopyButton } from '../values/copy-button.tsx';
 import { clipboardText, display } from '../values/display.ts';
 import { cellBytes, hexDump } from '../values/hex-dump.ts';
@@ -15,17 +16,19 @@ const WORDING = {
   failed: { title: 'Failed records', description: 'An expression failed on each of these records, and gave NULL.' },
 };
 
+const IN_A_BROWSE = 'These records could not be decoded, so a search or a filter saw only their bytes.';
+
 interface ProblemsDialogProps {
-  readonly runId: string;
+  readonly run: AnyRun;
   readonly kind: RecordProblem['kind'];
-  readonly total: number;
   readonly onClose: () => void;
 }
 
-export function ProblemsDialog({ runId, kind, total, onClose }: ProblemsDialogProps): ReactNode {
-  const reply = useCall('run.problems', () => ({ runId }));
+export function ProblemsDialog({ run, kind, onClose }: ProblemsDialogProps): ReactNode {
+  const reply = useCall('run.problems', () => ({ runId: run.id }));
+  const total = run.status.counts[kind];
   return (
-    <Modal wide {...WORDING[kind]} onClose={onClose}>
+    <Modal wide {...WORDING[kind]} {...(run.kind === 'browse' && { description: IN_A_BROWSE })} onClose={onClose}>
       {!reply && <LoadingState label="Loading…" />}
       {reply?.ok === false && <ErrorState error={reply.error} />}
       {reply?.ok && <Problems problems={reply.value.filter((problem) => problem.kind === kind)} total={total} />}

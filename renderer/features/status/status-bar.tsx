@@ -6,7 +6,7 @@ import { isActive, type RecordProblem, type RunPhase } from '../../../shared/run
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { formatCompact, formatTime, TIME_ZONE } from '../../lib/format.ts';
 import { describeRange } from '../query/range-text.ts';
-import { type Run, useRun } from '../runs/store.ts';
+import { type AnyRun, type Run, useRun } from '../runs/store.ts';
 import { ProblemsDialog } from './problems-dialog.tsx';
 
 const PHASE_NAMES: Record<RunPhase['kind'], string> = {
@@ -21,11 +21,20 @@ const PHASE_NAMES: Record<RunPhase['kind'], string> = {
 
 export function StatusBar({ tabId }: { tabId: string }): ReactNode {
   const run = useRun(tabId, (whole) => whole);
+  return (
+    <StatusFrame run={run}>
+      {run?.status.shape && run.status.plan.length > 0 && <RecordFigures key={run.id} run={run} />}
+    </StatusFrame>
+  );
+}
+
+export function StatusFrame({ run, children }: { run: AnyRun | undefined; children: ReactNode }): ReactNode {
   const phase = run?.status.phase;
+  const paused = phase && isActive(phase) && run.status.browse?.paused;
   return (
     <section className="status-bar figures" aria-label="Run status">
-      <span className="phase" role="status" data-phase={phase?.kind}>
-        {phase ? PHASE_NAMES[phase.kind] : 'Ready'}
+      <span className="phase" role="status" data-phase={paused ? 'waiting' : phase?.kind}>
+        {paused ? 'Paused' : phase ? PHASE_NAMES[phase.kind] : 'Ready'}
       </span>
       {phase?.kind === 'reading' && (
         <>
@@ -34,12 +43,12 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
         </>
       )}
       {run?.status.shape && <RunFigures run={run} />}
-      {run?.status.shape && run.status.plan.length > 0 && <RecordFigures key={run.id} run={run} />}
+      {children}
     </section>
   );
 }
 
-function RunFigures({ run }: { run: Run }): ReactNode {
+function RunFigures({ run }: { run: AnyRun }): ReactNode {
   const { phase, rowCount, recordsPerSecond, elapsedMs } = run.status;
   return (
     <>
@@ -54,18 +63,9 @@ function RunFigures({ run }: { run: Run }): ReactNode {
 }
 
 function RecordFigures({ run }: { run: Run }): ReactNode {
-  const [listed, setListed] = useState<RecordProblem['kind']>();
   const { counts, plan } = run.status;
   const unmatched = plan.flatMap((node) => node.unmatched ?? []);
   const range: ReadRange = readsStream(plan) ? run.query.range : { from: { kind: 'start' }, to: run.query.range.to };
-  const problemCount = (kind: RecordProblem['kind']): ReactNode =>
-    counts[kind] === 0 ? (
-      <Count count={0} label={kind} />
-    ) : (
-      <button type="button" className="status-problems" title="List these records" onClick={() => setListed(kind)}>
-        <Count count={counts[kind]} label={kind} />
-      </button>
-    );
   return (
     <>
       <span
@@ -80,17 +80,28 @@ function RecordFigures({ run }: { run: Run }): ReactNode {
       {unmatched.length > 0 && (
         <Count count={unmatched.reduce((sum, count) => sum + count)} label="unmatched in joins" />
       )}
-      {problemCount('undecodable')}
+      <ProblemCount run={run} kind="undecodable" />
       <Count count={counts.late} label="late" />
-      {counts.failed > 0 && problemCount('failed')}
-      {listed && (
-        <ProblemsDialog runId={run.id} kind={listed} total={counts[listed]} onClose={() => setListed(undefined)} />
-      )}
+      {counts.failed > 0 && <ProblemCount run={run} kind="failed" />}
     </>
   );
 }
 
-function Count({ count, label }: { count: number; label: string }): ReactNode {
+export function ProblemCount({ run, kind }: { run: AnyRun; kind: RecordProblem['kind'] }): ReactNode {
+  const [listed, setListed] = useState(false);
+  const count = run.status.counts[kind];
+  if (count === 0) return <Count count={0} label={kind} />;
+  return (
+    <>
+      <button type="button" className="status-problems" title="List these records" onClick={() => setListed(true)}>
+        <Count count={count} label={kind} />
+      </button>
+      {listed && <ProblemsDialog run={run} kind={kind} onClose={() => setListed(false)} />}
+    </>
+  );
+}
+
+export function Count({ count, label }: { count: number; label: string }): ReactNode {
   return (
     <span>
       <strong>{groupDigits(count)}</strong> {label}

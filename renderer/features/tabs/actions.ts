@@ -54,14 +54,13 @@ export function openDeclaredTab(connectionId: string, name: string): void {
   void startRun(id, connectionId, { text, range });
 }
 
-export function openTopicQueryTab(connectionId: string, topic: string): void {
-  const { id, text, range } = openTab({
-    title: topic,
-    connectionId,
-    text: selectAllFrom(topic),
-    range: NEWEST_THEN_LIVE,
-  });
+export function openRunningTab(fields: Omit<QueryTab, 'kind' | 'id'>): void {
+  const { id, connectionId, text, range } = openTab(fields);
   void startRun(id, connectionId, { text, range });
+}
+
+export function openTopicQueryTab(connectionId: string, topic: string): void {
+  openRunningTab({ title: topic, connectionId, text: selectAllFrom(topic), range: NEWEST_THEN_LIVE });
 }
 
 export function openTopicTab(

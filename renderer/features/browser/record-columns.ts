@@ -1,0 +1,73 @@
+import type { RecordField, RecordSearch } from '../../../shared/browse.ts';
+import type { Column, Row } from '../../../shared/result.ts';
+import { type Flag, type GridColumn, ORIGIN_COLUMNS, oneLine } from '../grid/columns.ts';
+import { type Display, display, TOMBSTONE } from '../values/display.ts';
+import { fieldId, fieldLabel } from '../values/fields.ts';
+import { markOf } from '../values/mark.ts';
+
+/** Timestamp, Partition and Offset come first, then the key, the chosen fields, the value and the headers. */
+const KEY = 3;
+/** A match further into a cell than this would be out of sight, so the cell starts a little ahead of it. */
+const IN_SIGHT = 48;
+const LEAD = 20;
+
+export interface RecordColumn extends GridColumn {
+  readonly field?: RecordField;
+  isShortened?(row: Row): boolean;
+}
+
+function fromMatch(text: string, mark: RegExp | undefined): string {
+  const at = mark ? text.search(mark) : -1;
+  return at > IN_SIGHT ? `…${text.slice(at - LEAD).replace(/^[\udc00-\udfff]/, '')}` : text;
+}
+
+function flagsOf({ origin }: Row, side: 'Key' | 'Value'): Flag[] {
+  const flags: Flag[] = [];
+  if (side === 'Value' && origin?.aborted) flags.push({ label: 'aborted', cause: 'Its transaction was aborted.' });
+  if (side === 'Value' && origin?.openTransaction)
+    flags.push({ label: 'uncommitted', cause: 'Its transaction is still open.' });
+  if (origin?.fault?.includes(`${side}: `)) flags.push({ label: 'undecoded', cause: origin.fault });
+  return flags;
+}
+
+export function recordColumns(
+  columns: readonly Column[],
+  search: RecordSearch | undefined,
+  onRemove: (field: RecordField) => void,
+): RecordColumn[] {
+  const headers = columns.length - 1;
+  const value = headers - 1;
+  const own = columns.slice(KEY).map(({ name, field }, nth): RecordColumn => {
+    const index = KEY + nth;
+    // For a moment after a column is added or removed, rows have the old number of cells.
+    const place = ({ cells }: Row): number =>
+      index >= value
+        ? cells.length - columns.length + index
+        : index === KEY || cells.length === columns.length
+          ? index
+          : -1;
+    const isShortened = (row: Row): boolean => row.shortened?.includes(place(row)) ?? false;
+    const mark = markOf(search, !field || field.in === 'header' ? 'headers' : field.in);
+    const chosen = index > KEY && index < value ? field : undefined;
+    return {
+      id: chosen ? fieldId(chosen) : name,
+      name: chosen ? fieldLabel(chosen) : name,
+      detail: '',
+      field,
+      fills: index === value,
+      isShortened,
+      onRemove: chosen && (() => onRemove(chosen)),
+      flags: index === KEY || index === value ? (row) => flagsOf(row, index === KEY ? 'Key' : 'Value') : undefined,
+      cell: (row) => row.cells[place(row)],
+      display(row): Display {
+        const cell = row.cells[place(row)];
+        if (place(row) < 0 || (index === headers && row.origin?.headers.length === 0))
+          return { kind: 'text', text: '' };
+        if (row.origin?.tombstone && field?.in === 'value') return TOMBSTONE;
+        const { kind, text } = display(cell, Number.POSITIVE_INFINITY);
+        return { ...oneLine(fromMatch(text, mark), isShortened(row)), kind, mark };
+      },
+    };
+  });
+  return [...ORIGIN_COLUMNS.slice(0, KEY), ...own];
+}

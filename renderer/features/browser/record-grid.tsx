@@ -1,0 +1,82 @@
+import { Copy, Layers, PanelRight, Send } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RecordDetail } from '../../../shared/browse.ts';
+import type { ErrorInfo } from '../../../shared/errors.ts';
+import type { TopicTab } from '../../../shared/workspace.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { MenuAction } from '../../ui/menu.tsx';
+import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+import { LazyGrid } from '../grid/lazy-grid.tsx';
+import type { GridCell } from '../grid/result-grid.tsx';
+import type { Browse } from '../runs/store.ts';
+import { updateTab } from '../tabs/actions.ts';
+import { clipboardText } from '../values/display.ts';
+import { cellOf, headersCell } from '../values/fields.ts';
+import { FieldMenuItems } from './field-menu.tsx';
+import { type RecordColumn, recordColumns } from './record-columns.ts';
+import { toggleColumn } from './store.ts';
+
+type RecordCell = GridCell & { readonly column: RecordColumn };
+
+interface RecordGridProps {
+  readonly tab: TopicTab;
+  readonly run: Browse;
+  readonly onSelect: (row: number) => void;
+  readonly onInspect: () => void;
+  readonly onResend: (record: RecordDetail) => void;
+}
+
+export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGridProps): ReactNode {
+  const [menu, setMenu] = useState<RecordCell & { at: Point }>();
+  const [error, setError] = useState<ErrorInfo>();
+  const { range, search } = run.request;
+
+  const withRecord = async (row: number, use: (record: RecordDetail) => void): Promise<void> => {
+    const reply = await window.riffle.call('browse.record', { runId: run.id, row });
+    setError(reply.ok ? undefined : reply.error);
+    if (reply.ok) use(reply.value);
+  };
+  const copy = ({ row, index, column }: RecordCell): void => {
+    const write = (cell: ReturnType<typeof cellOf>): void => void navigator.clipboard.writeText(clipboardText(cell));
+    if (!column.isShortened?.(row)) write(column.cell(row));
+    else void withRecord(index, (record) => write(column.field ? cellOf(record, column.field) : headersCell(record)));
+  };
+  const partition = menu?.column.id === 'Partition' ? menu.row.origin?.partition : undefined;
+
+  return (
+    <div className="column">
+      {error && <Banner tone="error" {...error} onDismiss={() => setError(undefined)} />}
+      <LazyGrid
+        run={run}
+        columnsFor={(columns) => recordColumns(columns, search, (field) => toggleColumn(tab, field))}
+        fromTop={range.from.kind !== 'newest' && range.from.kind !== 'end'}
+        onSelect={(_, index) => onSelect(index)}
+        onInspect={onInspect}
+        onCopy={copy}
+        onMenu={(cell, at) => setMenu({ ...cell, at })}
+      />
+      {menu && (
+        <PointMenu label="Cell" at={menu.at} onClose={() => setMenu(undefined)}>
+          <MenuAction icon={Copy} label="Copy" onSelect={() => copy(menu)} />
+          <MenuAction icon={PanelRight} label="Inspect" onSelect={onInspect} />
+          <MenuAction icon={Send} label="Resend this record…" onSelect={() => withRecord(menu.index, onResend)} />
+          {partition !== undefined && (
+            <MenuAction
+              icon={Layers}
+              label={`Only partition ${partition}`}
+              onSelect={() => updateTab(tab.id, { range: { ...tab.range, partitions: [partition] } })}
+            />
+          )}
+          {menu.column.field && (
+            <FieldMenuItems
+              tab={tab}
+              field={menu.column.field}
+              cell={menu.column.cell(menu.row)}
+              shortened={menu.column.isShortened?.(menu.row)}
+            />
+          )}
+        </PointMenu>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { RecordDetail } from '../../../shared/browse.ts';
+import type { TopicTab } from '../../../shared/workspace.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { ExportBanner } from '../export/export-banner.tsx';
+import { useBrowse } from '../runs/store.ts';
+import { NotLoaded } from '../tabs/asleep.tsx';
+import { useInFront } from '../tabs/in-front.ts';
+import { Histogram } from './histogram.tsx';
+import { NoRecords } from './no-records.tsx';
+import { RecordGrid } from './record-grid.tsx';
+import { RecordInspector } from './record-inspector.tsx';
+import { RecordsStatus } from './records-status.tsx';
+import { RecordsToolbar } from './records-toolbar.tsx';
+import { narrows } from './request.ts';
+import { SearchSummary } from './search-summary.tsx';
+import { followSettings, readRecords, useTopicView } from './store.ts';
+import { ViewBar } from './view-bar.tsx';
+
+export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
+  const inFront = useInFront();
+  const view = useTopicView(tab);
+  const runId = useBrowse(tab.id, ({ id }) => id);
+  const [selection, setSelection] = useState<{ runId?: string; row: number }>();
+  const [inspecting, setInspecting] = useState(true);
+  const [, setResending] = useState<RecordDetail>();
+  const row = inspecting && selection?.runId === runId ? selection?.row : undefined;
+  useEffect(() => {
+    if (inFront) followSettings(tab, view);
+  }, [tab, view, inFront]);
+
+  return (
+    <div className="column">
+      <RecordsToolbar tab={tab} />
+      <ViewBar tab={tab} />
+      <ExportBanner tabId={tab.id} />
+      <Group className="fill" disabled={!inFront}>
+        <Panel id={`${tab.id}-records`} minSize={320}>
+          <div className="column">
+            {runId && <Histogram tab={tab} />}
+            <Records
+              tab={tab}
+              onSelect={(index) => setSelection({ runId, row: index })}
+              onInspect={() => setInspecting(true)}
+              onResend={setResending}
+            />
+          </div>
+        </Panel>
+        {runId && row !== undefined && (
+          <>
+            <Separator className="splitter" aria-label="Resize the inspector" />
+            <Panel id={`${tab.id}-inspector`} defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
+              <RecordInspector
+                key={runId}
+                tab={tab}
+                runId={runId}
+                row={row}
+                onResend={setResending}
+                onClose={() => setInspecting(false)}
+              />
+            </Panel>
+          </>
+        )}
+      </Group>
+      <RecordsStatus tab={tab} />
+    </div>
+  );
+}
+
+function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNode {
+  const { tab } = props;
+  const run = useBrowse(tab.id, (whole) => whole);
+  if (!run) return <NotLoaded subject="records" onLoad={() => readRecords(tab)} />;
+  const { phase, rowCount, notices } = run.status;
+  return (
+    <section className="column fill" aria-label="Result">
+      {narrows(run.request) && rowCount > 0 && <SearchSummary tab={tab} run={run} />}
+      <div className="result-notices">
+        {phase.kind === 'failed' && rowCount > 0 && (
+          <Banner tone="error" message={`The read ended early. ${phase.error.message}`} hint={phase.error.hint} />
+        )}
+        {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
+        {notices.map((notice) => (
+          <Banner key={notice} tone="info" message={notice} />
+        ))}
+      </div>
+      <div className="fill" key={run.id}>
+        {rowCount === 0 ? <NoRecords tab={tab} run={run} /> : <RecordGrid {...props} run={run} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+import { ListFilter, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { RecordFilter } from '../../../shared/browse.ts';
+import type { TopicTab } from '../../../shared/workspace.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { Popover } from '../../ui/popover.tsx';
+import { fieldLabel } from '../values/fields.ts';
+import { ColumnsPicker } from './columns-picker.tsx';
+import { FilterForm } from './filter-form.tsx';
+import { conditionText, filterText } from './filters.ts';
+import { addFilter, changeTopicView, useTopicView } from './store.ts';
+
+/** All that is remembered for the topic. It wraps, so that no filter is ever out of sight. */
+export function ViewBar({ tab }: { tab: TopicTab }): ReactNode {
+  const { filters } = useTopicView(tab);
+  const setFilters = (next: RecordFilter[]): void => changeTopicView(tab, () => ({ filters: next }));
+  const editor = (trigger: ReactNode, apply: (filter: RecordFilter) => void, filter?: RecordFilter): ReactNode => (
+    <Popover label="Filter" className="filter-form" trigger={trigger}>
+      {(close) => (
+        <FilterForm
+          tabId={tab.id}
+          filter={filter}
+          onApply={(made) => {
+            apply(made);
+            close();
+          }}
+        />
+      )}
+    </Popover>
+  );
+  return (
+    <div className="bar view-bar">
+      <div className="fill filters">
+        {editor(
+          <Button variant="quiet" icon={ListFilter} aria-label="Add a filter">
+            Filter
+          </Button>,
+          (filter) => addFilter(tab, filter),
+        )}
+        <ul aria-label="Filters">
+          {[...filters.entries()].map(([index, filter]) => (
+            <li key={index} className="filter-chip">
+              {editor(
+                <button type="button" className="truncate" title={filterText(filter)}>
+                  <strong>{fieldLabel(filter.field)}</strong> {conditionText(filter)}
+                </button>,
+                (changed) => setFilters(filters.with(index, changed)),
+                filter,
+              )}
+              <IconButton
+                icon={X}
+                label={`Remove the filter ${filterText(filter)}`}
+                onClick={() => setFilters(filters.toSpliced(index, 1))}
+              />
+            </li>
+          ))}
+        </ul>
+        {filters.length > 1 && (
+          <Button variant="quiet" onClick={() => setFilters([])}>
+            Clear filters
+          </Button>
+        )}
+      </div>
+      <ColumnsPicker tab={tab} />
+    </div>
+  );
+}
