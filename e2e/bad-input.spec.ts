@@ -54,7 +54,7 @@ test('a malformed record is counted and can be opened, and the run goes on', asy
     topic,
     ['{"name":"before"}', '{"name":', '{"name":"after"}'].map((value) => ({ value })),
   );
-  await sidebar.connectAndOpen(BROKER, topic);
+  await sidebar.connectAndQuery(BROKER, topic);
   await expect(results.cell('after')).toBeVisible();
   await query.expectFigures('2 rows', '3 read', 'Live');
 

@@ -45,7 +45,7 @@ test('connect, watch a windowed query, export it, restart, and leave no trace', 
   await sidebar.testConnection();
   await expect(sidebar.dialog).toContainText('Connected: 1 broker');
   await sidebar.saveConnection();
-  await sidebar.item(topic).dblclick();
+  await sidebar.queryTopic(topic);
   await query.expectFigures('100 rows', 'Live');
 
   const sql = `SELECT region, WINDOWSTART, COUNT(*) AS n FROM ${topic} WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY region EMIT CHANGES;`;
@@ -102,7 +102,7 @@ test('the grid follows the tail until the user scrolls away', async ({ riffle, k
     );
   await kafka.createTopic(topic);
   await produce(150);
-  await sidebar.connectAndOpen(BROKER, topic);
+  await sidebar.connectAndQuery(BROKER, topic);
   await expect(results.cell('n150')).toBeInViewport();
   await produce(250);
   await expect(results.cell('n400')).toBeInViewport();
@@ -146,7 +146,7 @@ test('values keep every digit and their kind, and markup stays text', async ({ r
     { key: Buffer.from([0xff, 0]), timestamp: NOON, value: '{}' },
     { key: 'k', timestamp: NOON, value: null },
   ]);
-  await sidebar.connectAndOpen(BROKER, topic);
+  await sidebar.connectAndQuery(BROKER, topic);
 
   await expect
     .poll(async () => (await results.rows()).map((row) => row.at(-1)))
@@ -193,7 +193,7 @@ test('the time field and the range decide the windows', async ({
     click('2023-05-05T00:20:00Z', 1),
     click('2023-05-05T03:00:00Z', 2),
   ]);
-  await sidebar.connectAndOpen(BROKER, topic);
+  await sidebar.connectAndQuery(BROKER, topic);
   await query.run(`SELECT page, COUNT(*) FROM ${topic} WINDOW TUMBLING (SIZE 1 HOUR) GROUP BY page EMIT CHANGES;`);
   await expect.poll(() => results.rows()).toEqual([['2024-03-01 17:30:00', 'home', '3']]);
 

@@ -8,7 +8,7 @@ test('a table is read whole, and a join that misses its newer rows offers them',
   await kafka.send(topic, [{ value: '{"buyer":"u1"}', timestamp: now - 1000 }]);
   await kafka.send(users, [{ key: 'u1', value: '{"tier":"gold"}', timestamp: now }]);
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setContentSize(1024, 700));
-  await sidebar.connectAndOpen(BROKER, topic);
+  await sidebar.connectAndQuery(BROKER, topic);
   await query.expectFigures('Newest 100, then live');
 
   await query.run(`CREATE TABLE users (id STRING PRIMARY KEY, tier STRING) WITH (KAFKA_TOPIC='${users}');`);

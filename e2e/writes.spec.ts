@@ -24,7 +24,7 @@ test('writes are refused until allowed, carry keys and tombstones, and stop when
   const riffle = await open();
   const { sidebar, query, results } = riffle;
   const badge = sidebar.root.getByRole('button', { name: 'Writes on for Local' });
-  await sidebar.connectAndOpen(BROKER, topic);
+  await sidebar.connectAndQuery(BROKER, topic);
   await query.expectFigures('1 row');
   await query.chooseRange('Everything');
   const table = `CREATE OR REPLACE TABLE stock (id STRING PRIMARY KEY, qty INT) WITH (KAFKA_TOPIC='${topic}', VALUE_FORMAT='JSON');`;
@@ -70,7 +70,7 @@ test('a result sent to the Sandbox is a topic that another tab can follow', asyn
   await describeSend(riffle, 'five');
   await riffle.page.keyboard.press('Enter');
   await expect(results.root).toContainText('Sent 5 records to five');
-  await sidebar.item('five').dblclick();
+  await sidebar.queryTopic('five');
   await query.expectFigures('5 rows', 'Live');
 
   await riffle.tabs.first().click();

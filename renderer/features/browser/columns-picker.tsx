@@ -1,10 +1,11 @@
 import { Check, Columns3 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { fieldLabel } from '../../../shared/field-label.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { PickerButton } from '../../ui/button.tsx';
 import { Popover } from '../../ui/popover.tsx';
 import { display, withSymbols } from '../values/display.ts';
-import { fieldId, fieldLabel } from '../values/fields.ts';
+import { fieldId } from '../values/fields.ts';
 import { type SeenField, useSeenFields } from './seen-fields.ts';
 import { hasField, toggleColumn, useTopicView } from './store.ts';
 

@@ -6,6 +6,7 @@ import type { TopicTab } from '../../../shared/workspace.ts';
 import { formatShortTime, TIME_ZONE } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
+import { type Column, DataTable } from '../../ui/data-table.tsx';
 import type { Browse } from '../runs/store.ts';
 import { ProblemsDialog } from '../status/problems-dialog.tsx';
 import { updateTab } from '../tabs/actions.ts';
@@ -74,41 +75,36 @@ export function WholeTopicButton({ tab }: { tab: TopicTab }): ReactNode {
   return <Button onClick={() => updateTab(tab.id, unchosenRange(tab))}>Search the whole topic</Button>;
 }
 
+const COLUMNS: readonly Column<PartitionProgress>[] = [
+  { title: 'Partition', width: 80, cell: ({ partition }) => partition },
+  {
+    title: 'Progress',
+    width: 84,
+    cell: (progress) => <progress aria-label={`Partition ${progress.partition}`} value={fractionRead(progress)} />,
+  },
+  { title: 'Offsets read', cell: ({ start, position }) => describeOffsets(start, position) },
+  {
+    title: 'Found',
+    width: 80,
+    numeric: true,
+    cell: ({ matched }) => groupDigits(matched),
+    sortBy: ({ matched }) => matched,
+  },
+  {
+    title: 'Oldest retained',
+    width: 176,
+    cell: ({ oldest }) => oldest?.time !== undefined && formatShortTime(oldest.time),
+  },
+];
+
+const NOT_READ: Column<PartitionProgress> = {
+  title: 'Not read',
+  cell: ({ problem, heldBack }) => problem ?? (heldBack && `${describeOffsets(heldBack.from, heldBack.to)} held back`),
+};
+
 function PartitionTable({ partitions }: { partitions: readonly PartitionProgress[] }): ReactNode {
-  const noted = partitions.some(({ heldBack, problem }) => heldBack || problem);
+  const columns = partitions.some(({ heldBack, problem }) => heldBack || problem) ? [...COLUMNS, NOT_READ] : COLUMNS;
   return (
-    <div className="coverage-table">
-      <table className="figures prose" aria-label="Partitions read">
-        <thead className="caption">
-          <tr>
-            <th>Partition</th>
-            <th>Progress</th>
-            <th>Offsets read</th>
-            <th>Found</th>
-            <th>Oldest retained</th>
-            {noted && <th>Not read</th>}
-          </tr>
-        </thead>
-        <tbody>
-          {partitions.map((progress) => {
-            const { partition, start, position, matched, oldest, heldBack, problem } = progress;
-            return (
-              <tr key={partition}>
-                <td>{partition}</td>
-                <td>
-                  <progress aria-label={`Partition ${partition}`} value={fractionRead(progress)} />
-                </td>
-                <td>{describeOffsets(start, position)}</td>
-                <td>{groupDigits(matched)}</td>
-                <td>{oldest?.time !== undefined && formatShortTime(oldest.time)}</td>
-                {noted && (
-                  <td>{problem ?? (heldBack && `${describeOffsets(heldBack.from, heldBack.to)} held back`)}</td>
-                )}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-    </div>
+    <DataTable label="Partitions read" columns={columns} rows={partitions} rowKey={({ partition }) => partition} />
   );
 }

@@ -2,9 +2,9 @@ import { Columns3, ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordField, RecordFilter } from '../../../shared/browse.ts';
 import { type Cell, cellNumber, cellText } from '../../../shared/cell.ts';
+import { fieldLabel } from '../../../shared/field-label.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { MenuAction } from '../../ui/menu.tsx';
-import { fieldLabel } from '../values/fields.ts';
 import { conditionText } from './filters.ts';
 import { addFilter, hasField, toggleColumn, useTopicView } from './store.ts';
 

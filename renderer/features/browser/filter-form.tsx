@@ -1,8 +1,8 @@
 import { type ReactNode, type SubmitEvent, useId, useState } from 'react';
 import type { RecordField, RecordFilter } from '../../../shared/browse.ts';
+import { fieldLabel, parseField } from '../../../shared/field-label.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
-import { fieldLabel, parseField } from '../values/fields.ts';
 import { operandText, parseOperand, TESTS, type Test } from './filters.ts';
 import { useSeenFields } from './seen-fields.ts';
 
@@ -64,7 +64,7 @@ export function FilterForm({ tabId, filter, onApply }: FilterFormProps): ReactNo
       {!bare && (
         <Field
           label="Value"
-          help={'Quote text that looks like something else: "42", "true", "".'}
+          help={'In quotes, it matches only text: "42", or "" for the empty string.'}
           required
           value={typed}
           onChange={({ target }) => setTyped(target.value)}

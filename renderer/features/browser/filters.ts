@@ -1,6 +1,6 @@
 import type { RecordFilter } from '../../../shared/browse.ts';
 import { type Cell, cellText } from '../../../shared/cell.ts';
-import { fieldLabel } from '../values/fields.ts';
+import { fieldLabel } from '../../../shared/field-label.ts';
 
 export type Test = RecordFilter['test'];
 export type Operand = NonNullable<Cell>;
@@ -36,7 +36,7 @@ export function parseOperand(typed: string): Operand {
   const text = typed.trim();
   if (NUMBER.test(text)) return { kind: 'number', text };
   if (text === 'true' || text === 'false') return text === 'true';
-  if (/^0x([\da-f]{2})+$/i.test(text)) return { kind: 'bytes', hex: text.slice(2).toLowerCase() };
+  if (/^0x([\da-f]{2})+$/.test(text)) return { kind: 'bytes', hex: text.slice(2) };
   if (!/^["[{]/.test(text) || !isJson(text)) return text;
   if (text.startsWith('"')) return JSON.parse(text);
   return { kind: 'json', text: text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1') };

@@ -4,6 +4,7 @@ import { isActive } from '../../../shared/run.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState, Spinner } from '../../ui/states.tsx';
+import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
 import type { Browse } from '../runs/store.ts';
 import { coverageOf } from './coverage.ts';
 import { CoverageReport } from './coverage-report.tsx';
@@ -41,6 +42,7 @@ export function NoRecords({ tab, run }: { tab: TopicTab; run: Browse }): ReactNo
   if (phase.kind === 'failed') {
     return (
       <ErrorState error={phase.error}>
+        <EnterSecretsButton connectionId={tab.connectionId} error={phase.error} />
         <Button onClick={() => readRecords(tab)}>Try again</Button>
       </ErrorState>
     );

@@ -1,9 +1,12 @@
 import type { RecordField, RecordSearch } from '../../../shared/browse.ts';
-import type { Column, Row } from '../../../shared/result.ts';
+import type { Cell } from '../../../shared/cell.ts';
+import { fieldLabel } from '../../../shared/field-label.ts';
+import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
 import { type Flag, type GridColumn, ORIGIN_COLUMNS, oneLine } from '../grid/columns.ts';
 import { type Display, display, TOMBSTONE } from '../values/display.ts';
-import { fieldId, fieldLabel } from '../values/fields.ts';
+import { fieldId } from '../values/fields.ts';
 import { markOf } from '../values/mark.ts';
+import { operandText } from './filters.ts';
 
 /** Timestamp, Partition and Offset come first, then the key, the chosen fields, the value and the headers. */
 const KEY = 3;
@@ -14,6 +17,13 @@ const LEAD = 20;
 export interface RecordColumn extends GridColumn {
   readonly field?: RecordField;
   isShortened?(row: Row): boolean;
+}
+
+/** `retries: "2", trace: null` */
+export function headersText(headers: RecordOrigin['headers']): string {
+  return headers
+    .map(([name, value]) => `${name}: ${value === null || value === undefined ? 'null' : operandText(value)}`)
+    .join(', ');
 }
 
 function fromMatch(text: string, mark: RegExp | undefined): string {
@@ -47,6 +57,8 @@ export function recordColumns(
           ? index
           : -1;
     const isShortened = (row: Row): boolean => row.shortened?.includes(place(row)) ?? false;
+    const cellOf = (row: Row): Cell =>
+      index === headers ? headersText(row.origin?.headers ?? []) : row.cells[place(row)];
     const mark = markOf(search, !field || field.in === 'header' ? 'headers' : field.in);
     const chosen = index > KEY && index < value ? field : undefined;
     return {
@@ -58,13 +70,12 @@ export function recordColumns(
       isShortened,
       onRemove: chosen && (() => onRemove(chosen)),
       flags: index === KEY || index === value ? (row) => flagsOf(row, index === KEY ? 'Key' : 'Value') : undefined,
-      cell: (row) => row.cells[place(row)],
+      cell: cellOf,
       display(row): Display {
-        const cell = row.cells[place(row)];
         if (place(row) < 0 || (index === headers && row.origin?.headers.length === 0))
           return { kind: 'text', text: '' };
         if (row.origin?.tombstone && field?.in === 'value') return TOMBSTONE;
-        const { kind, text } = display(cell, Number.POSITIVE_INFINITY);
+        const { kind, text } = display(cellOf(row), Number.POSITIVE_INFINITY);
         return { ...oneLine(fromMatch(text, mark), isShortened(row)), kind, mark };
       },
     };

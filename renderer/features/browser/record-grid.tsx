@@ -1,19 +1,22 @@
 import { Copy, Layers, PanelRight, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
+import type { Cell } from '../../../shared/cell.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
+import type { ReadRange } from '../../../shared/range.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
 import { LazyGrid } from '../grid/lazy-grid.tsx';
 import type { GridCell } from '../grid/result-grid.tsx';
+import type { Opening } from '../grid/row-feed.ts';
 import type { Browse } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { clipboardText } from '../values/display.ts';
-import { cellOf, headersCell } from '../values/fields.ts';
+import { bytesCell, cellOf } from '../values/fields.ts';
 import { FieldMenuItems } from './field-menu.tsx';
-import { type RecordColumn, recordColumns } from './record-columns.ts';
+import { headersText, type RecordColumn, recordColumns } from './record-columns.ts';
 import { toggleColumn } from './store.ts';
 
 type RecordCell = GridCell & { readonly column: RecordColumn };
@@ -24,6 +27,12 @@ interface RecordGridProps {
   readonly onSelect: (row: number) => void;
   readonly onInspect: () => void;
   readonly onResend: (record: RecordDetail) => void;
+}
+
+/** An offset in one partition names a record, which is what the user came for. */
+function openingOf({ from, partitions }: ReadRange): Opening {
+  if (from.kind === 'newest' || from.kind === 'end') return 'tail';
+  return from.kind === 'offset' && partitions?.length === 1 ? 'first selected' : 'top';
 }
 
 export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGridProps): ReactNode {
@@ -37,9 +46,16 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
     if (reply.ok) use(reply.value);
   };
   const copy = ({ row, index, column }: RecordCell): void => {
-    const write = (cell: ReturnType<typeof cellOf>): void => void navigator.clipboard.writeText(clipboardText(cell));
+    const write = (cell: Cell): void => void navigator.clipboard.writeText(clipboardText(cell));
     if (!column.isShortened?.(row)) write(column.cell(row));
-    else void withRecord(index, (record) => write(column.field ? cellOf(record, column.field) : headersCell(record)));
+    else
+      void withRecord(index, (record) =>
+        write(
+          column.field
+            ? cellOf(record, column.field)
+            : headersText(record.headers.map(([name, bytes]) => [name, bytesCell(bytes)])),
+        ),
+      );
   };
   const partition = menu?.column.id === 'Partition' ? menu.row.origin?.partition : undefined;
 
@@ -49,7 +65,7 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
       <LazyGrid
         run={run}
         columnsFor={(columns) => recordColumns(columns, search, (field) => toggleColumn(tab, field))}
-        fromTop={range.from.kind !== 'newest' && range.from.kind !== 'end'}
+        opening={openingOf(range)}
         onSelect={(_, index) => onSelect(index)}
         onInspect={onInspect}
         onCopy={copy}

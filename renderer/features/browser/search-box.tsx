@@ -51,7 +51,7 @@ export function SearchBox({ tab }: { tab: TopicTab }): ReactNode {
       <Search />
       <input
         ref={input}
-        role="searchbox"
+        type="search"
         aria-label="Search records"
         placeholder={`Search ${scope} (${shortcutLabel('search')})`}
         spellCheck={false}

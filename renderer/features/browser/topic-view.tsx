@@ -3,20 +3,33 @@ import type { ReactNode } from 'react';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Segments } from '../../ui/segments.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
+import { TopicConsumers } from '../groups/topic-consumers.tsx';
 import { runOf } from '../runs/store.ts';
+import { TopicSchemas } from '../schemas/topic-schemas.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { Asleep, wakeTab } from '../tabs/asleep.tsx';
 import { InFrontContext, useInFront } from '../tabs/in-front.ts';
+import { TopicConfiguration } from '../topics/topic-configuration.tsx';
+import { TopicPartitions } from '../topics/topic-partitions.tsx';
 import { RecordActions } from './record-actions.tsx';
 import { RecordsView } from './records-view.tsx';
 import { readRecords } from './store.ts';
 
 const SECTIONS = ['Records', 'Partitions', 'Configuration', 'Consumers', 'Schema'] as const;
 
+const SECTION_VIEWS = {
+  Records: undefined,
+  Partitions: TopicPartitions,
+  Configuration: TopicConfiguration,
+  Consumers: TopicConsumers,
+  Schema: TopicSchemas,
+};
+
 export function TopicView({ tab }: { tab: TopicTab }): ReactNode {
   const inFront = useInFront();
   const connection = useConnections().find(({ id }) => id === tab.connectionId);
   const Icon = connection && CONNECTION_ICONS[connection.kind];
+  const Section = SECTION_VIEWS[tab.section];
   const show = (section: TopicTab['section']): void => {
     if (section === 'Records' && !runOf(tab.id)) readRecords(tab);
     wakeTab(tab.id);
@@ -38,7 +51,7 @@ export function TopicView({ tab }: { tab: TopicTab }): ReactNode {
             <RecordsView tab={tab} />
           </InFrontContext>
         </div>
-        {tab.section !== 'Records' && (
+        {Section && (
           <Asleep tabId={tab.id} subject={tab.section.toLowerCase()}>
             <Section tab={tab} />
           </Asleep>
@@ -46,11 +59,4 @@ export function TopicView({ tab }: { tab: TopicTab }): ReactNode {
       </div>
     </div>
   );
-}
-
-function Section({ tab }: { tab: TopicTab }): ReactNode {
-  switch (tab.section) {
-    default:
-      return null;
-  }
 }

@@ -1,10 +1,13 @@
 import { ListFilter, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordFilter } from '../../../shared/browse.ts';
+import type { Side } from '../../../shared/decoding.ts';
+import { fieldLabel } from '../../../shared/field-label.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Popover } from '../../ui/popover.tsx';
-import { fieldLabel } from '../values/fields.ts';
+import { useBrowse } from '../runs/store.ts';
+import { DecoderPicker } from '../schemas/decoder-picker.tsx';
 import { ColumnsPicker } from './columns-picker.tsx';
 import { FilterForm } from './filter-form.tsx';
 import { conditionText, filterText } from './filters.ts';
@@ -62,6 +65,21 @@ export function ViewBar({ tab }: { tab: TopicTab }): ReactNode {
         )}
       </div>
       <ColumnsPicker tab={tab} />
+      <SideDecoder tab={tab} side="key" />
+      <SideDecoder tab={tab} side="value" />
     </div>
+  );
+}
+
+function SideDecoder({ tab, side }: { tab: TopicTab; side: Side }): ReactNode {
+  const { decoders } = useTopicView(tab);
+  const guessed = useBrowse(tab.id, ({ status }) => status.browse?.guessed?.[side]);
+  return (
+    <DecoderPicker
+      side={side}
+      value={decoders[side]}
+      guessed={guessed}
+      onChange={(choice) => changeTopicView(tab, () => ({ decoders: { ...decoders, [side]: choice } }))}
+    />
   );
 }

@@ -30,7 +30,7 @@ import { useInFront } from '../tabs/in-front.ts';
 import { clipboardText } from '../values/display.ts';
 import { columnDef } from './column-defs.tsx';
 import { type GridColumn, gridColumns } from './columns.ts';
-import { type LoadedRow, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
+import { type LoadedRow, type Opening, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
 import { gridTheme } from './theme.ts';
 
 const MODULES = [
@@ -53,8 +53,7 @@ export interface ResultGridProps {
   readonly run: AnyRun;
   /** By default a query's. Called again only when the run's columns change. */
   readonly columnsFor?: (columns: readonly Column[]) => GridColumn[];
-  /** Starts on the first rows, and not at the tail. */
-  readonly fromTop?: boolean;
+  readonly opening?: Opening;
   readonly onSelect: (row: Row, index: number) => void;
   readonly onInspect: () => void;
   readonly onCopy?: (cell: GridCell) => void;
@@ -68,14 +67,17 @@ interface Layout extends Pick<RunStatus, 'shape' | 'columns'> {
 
 /** For one list of rows: the caller mounts it afresh for another. */
 export function ResultGrid(props: ResultGridProps): ReactNode {
-  const { id, status } = props.run;
+  const {
+    run: { id, status },
+    opening = 'tail',
+  } = props;
   const [layout, setLayout] = useState<Reply<Layout>>();
   // Each status brings fresh copies of these, and new definitions would have the grid rebuild its header.
   const layoutKey = JSON.stringify([status.shape, status.columns]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` stands for the shape and the columns
   useEffect(() => {
     const { shape, columns, rowCount } = status;
-    const start = props.fromTop ? 0 : Math.max(0, rowCount - SAMPLE_ROWS);
+    const start = opening === 'tail' ? Math.max(0, rowCount - SAMPLE_ROWS) : 0;
     let wanted = true;
     void window.riffle.call('run.rows', { runId: id, start, count: SAMPLE_ROWS }).then((reply) => {
       if (wanted) setLayout(reply.ok ? { ok: true, value: { shape, columns, sample: reply.value.rows } } : reply);
@@ -93,7 +95,7 @@ function copyCell({ column, row }: GridCell): void {
 }
 
 function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
-  const { run, layout, columnsFor, fromTop = false, onSelect, onInspect, onCopy = copyCell, onMenu } = props;
+  const { run, layout, columnsFor, opening = 'tail', onSelect, onInspect, onCopy = copyCell, onMenu } = props;
   const { status } = run;
   const inFront = useInFront();
   const [feed, setFeed] = useState<RowFeed>();
@@ -118,7 +120,7 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
 
   const onReady = ({ api }: GridReadyEvent<LoadedRow>): void => {
     api.setGridAriaProperty('label', 'Rows');
-    setFeed(new RowFeed(api, run.id, status, fromTop, { onPark: setParkedAt, onSelect, onError: setError }));
+    setFeed(new RowFeed(api, run.id, status, opening, { onPark: setParkedAt, onSelect, onError: setError }));
   };
 
   // Following only ever scrolls down to the end, so a move up that leaves the end is the user's.

@@ -18,6 +18,9 @@ export interface LoadedRow {
   readonly generation: number;
 }
 
+/** Where the grid starts. */
+export type Opening = 'tail' | 'top' | 'first selected';
+
 export interface FeedListener {
   /** The row count that the grid is held at, or `undefined` once it keeps up again. */
   onPark(rowCount: number | undefined): void;
@@ -36,6 +39,7 @@ export class RowFeed implements IDatasource {
   private status: RunStatus;
   private visible = true;
   private shownCount = 0;
+  private readonly selectsFirst: boolean;
   private parked = false;
   /** The view stays on the first rows while more are added below. */
   private fromTop: boolean;
@@ -49,8 +53,9 @@ export class RowFeed implements IDatasource {
     () => REST_MS,
   );
 
-  constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, fromTop: boolean, listener: FeedListener) {
-    this.fromTop = fromTop;
+  constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, opening: Opening, listener: FeedListener) {
+    this.fromTop = opening !== 'tail';
+    this.selectsFirst = opening === 'first selected';
     this.api = api;
     this.runId = runId;
     this.status = status;
@@ -163,6 +168,7 @@ export class RowFeed implements IDatasource {
       if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row, start + at);
     });
     if (following) this.scrollToTail();
+    if (this.selectsFirst && !this.selected) this.select(0);
   }
 
   private setRowCount(rowCount: number): void {

@@ -1,6 +1,7 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
+import { type Path, pathText } from '../../../shared/field-label.ts';
 import { type Display, display, TOMBSTONE } from '../values/display.ts';
-import { isArray, jsonText, membersOf, type Path, pathText } from '../values/fields.ts';
+import { isArray, jsonText, membersOf } from '../values/fields.ts';
 import type { Entry } from '../values/json-entries.ts';
 import type { Part, Subject } from './subject.ts';
 

@@ -1,9 +1,10 @@
 import type { Payload, RecordDetail, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import type { Side } from '../../../shared/decoding.ts';
+import type { Path } from '../../../shared/field-label.ts';
 import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
 import { formatTime, TIME_ZONE } from '../../lib/format.ts';
-import { bytesCell, isArray, membersOf, type Path } from '../values/fields.ts';
+import { bytesCell, isArray, membersOf } from '../values/fields.ts';
 
 /** A line of the inspector's tree. */
 export interface Item {

@@ -4,6 +4,7 @@ import { assertNever } from '../../../shared/errors.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
 
@@ -39,7 +40,13 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
           </ErrorState>
         );
       }
-      if (phase.error.code !== 'LARGE_READ') return <ErrorState error={phase.error} text={run.query.text} />;
+      if (phase.error.code !== 'LARGE_READ') {
+        return (
+          <ErrorState error={phase.error} text={run.query.text}>
+            <EnterSecretsButton connectionId={run.connectionId} error={phase.error} />
+          </ErrorState>
+        );
+      }
       return (
         <EmptyState icon={HardDriveDownload} title={phase.error.message} hint={phase.error.hint}>
           <Button onClick={() => startRun(tabId, run.connectionId, run.query, { allowLargeRead: true })}>

@@ -8,8 +8,10 @@ import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
+import { GroupsView } from '../groups/groups-view.tsx';
 import { QueryView } from '../query/query-view.tsx';
 import { closeRun } from '../runs/store.ts';
+import { SchemasView } from '../schemas/schemas-view.tsx';
 import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
 import { TestView } from '../testbench/test-view.tsx';
 import { useWorkspace } from '../workspace/store.ts';
@@ -73,13 +75,13 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
     case 'groups':
       return (
         <Asleep tabId={tab.id} subject="consumer groups">
-          {null}
+          <GroupsView tab={tab} />
         </Asleep>
       );
     case 'schemas':
       return (
         <Asleep tabId={tab.id} subject="schemas">
-          {null}
+          <SchemasView tab={tab} />
         </Asleep>
       );
     default:
