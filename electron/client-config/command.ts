@@ -44,7 +44,7 @@ function shellWords(command: string): Word[] {
 
 /** What a kcat command line sets with -b, -r and -X. */
 export function commandEntries(text: string, warn: (message: string) => void): [string, string][] {
-  const words = shellWords(`${text.replace(/^\s*#.*$/gm, '')}\n`);
+  const words = shellWords(`${text.replace(/^[ \t]*#.*$/gm, '')}\n`);
   return words.flatMap((word, index): [string, string][] => {
     const [, flag, attached] = FLAG.exec(word.text) ?? [];
     if (flag === 'F') warn('The file after -F was not read. Import that file instead.');

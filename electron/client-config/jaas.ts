@@ -26,5 +26,5 @@ export function parseJaas(text: string): Jaas | undefined {
     end += whole.length;
   }
   const rest = text.slice(end);
-  return /^\s*(;\s*(#.*|\/\/.*)?)?$/s.test(rest) ? { module: module.replace(/.*\./, ''), options } : undefined;
+  return /^\s*;\s*(#.*|\/\/.*)?$/s.test(rest) ? { module: module.replace(/.*\./, ''), options } : undefined;
 }

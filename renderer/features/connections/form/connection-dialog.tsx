@@ -75,8 +75,10 @@ export function ConnectionDialog({
 
   const catchConfig = (event: ClipboardEvent): void => {
     const text = event.clipboardData.getData('text');
-    if (!looksLikeConfig(text) || (event.target as Element).matches('textarea, [type="password"]')) return;
-    event.preventDefault();
+    const field = event.target as HTMLInputElement | HTMLTextAreaElement;
+    if (!looksLikeConfig(text) || field.type === 'password' || (field.type === 'textarea' && field.value)) return;
+    // The text area keeps it, to be corrected if it cannot be read.
+    if (field.type !== 'textarea') event.preventDefault();
     void importConfig(text);
   };
 
