@@ -1,4 +1,4 @@
-import { Pencil, RefreshCw, SquareTerminal, Trash2 } from 'lucide-react';
+import { Pencil, Plus, RefreshCw, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../../shared/connections.ts';
 import { IconButton } from '../../ui/button.tsx';
@@ -27,6 +27,11 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
   const menu = (
     <>
       <MenuAction icon={SquareTerminal} label="New query" onSelect={() => openBlankTab(id)} />
+      <MenuAction
+        icon={Plus}
+        label="Create topic…"
+        onSelect={() => openDialog({ kind: 'createTopic', connectionId: id })}
+      />
       {connection.kind !== 'sandbox' && (
         <>
           <WritesMenuItem connectionId={id} />

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
+import { CreateTopicDialog } from '../topics/create-topic-dialog.tsx';
+import { DeleteTopicDialog } from '../topics/delete-topic-dialog.tsx';
 import { closeDialog, useDialog } from './dialog-store.ts';
 import { ConnectionDialog } from './form/connection-dialog.tsx';
 import { RemoveDialog } from './remove-dialog.tsx';
@@ -13,6 +15,10 @@ export function SidebarDialogs(): ReactNode {
       return <RemoveDialog connection={dialog.connection} onClose={closeDialog} />;
     case 'drop':
       return <DropDialog declaration={dialog.declaration} onClose={closeDialog} />;
+    case 'createTopic':
+      return <CreateTopicDialog connectionId={dialog.connectionId} onClose={closeDialog} />;
+    case 'deleteTopic':
+      return <DeleteTopicDialog connectionId={dialog.connectionId} topic={dialog.topic} onClose={closeDialog} />;
     default:
       return null;
   }

@@ -1,14 +1,15 @@
-import { Copy, Rows3, SquareTerminal, TriangleAlert } from 'lucide-react';
+import { Copy, Rows3, SquareTerminal, Trash2, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import { counted } from '../../../shared/wording.ts';
 import { MenuAction } from '../../ui/menu.tsx';
 import { openTopicQueryTab, openTopicTab } from '../tabs/actions.ts';
+import { openDialog } from './dialog-store.ts';
 import { TreeItem } from './tree-item.tsx';
 
 export function TopicNode({
   connection,
-  topic: { name, partitions, problem },
+  topic: { name, partitions, internal, problem },
 }: {
   connection: Connection;
   topic: TopicInfo;
@@ -20,6 +21,13 @@ export function TopicNode({
       <MenuAction icon={Rows3} label="Browse" onSelect={browse} />
       <MenuAction icon={SquareTerminal} label="Query" onSelect={() => openTopicQueryTab(connectionId, name)} />
       <MenuAction icon={Copy} label="Copy name" onSelect={() => navigator.clipboard.writeText(name)} />
+      {!internal && (
+        <MenuAction
+          icon={Trash2}
+          label="Delete…"
+          onSelect={() => openDialog({ kind: 'deleteTopic', connectionId, topic: name })}
+        />
+      )}
     </>
   );
   return (
