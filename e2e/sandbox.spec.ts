@@ -33,7 +33,9 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await expect(sidebar.item('pageviews')).toBeHidden();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
-  await expect(query.editor).toHaveText(/^SELECT \* FROM orders/);
+  await query.expectFigures('Newest 100, then live');
+  await query.button('Open as query').click();
+  await expect(query.editor).toHaveText(/^SELECT \*\s*FROM orders/);
   await query.expectFigures('Newest 100, then live');
 
   await query.run('SELECT region, COUNT(*) FROM orders GROUP BY region EMIT CHANGES;');
@@ -47,7 +49,7 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await page.keyboard.press('F2');
   await page.keyboard.type('Notes\n');
   await page.keyboard.press('ControlOrMeta+W');
-  await expect(tabs).toHaveText(['Welcome', 'orders']);
+  await expect(tabs).toHaveText(['Welcome', 'orders', 'orders query']);
   await expect(results.cell('eu-west')).toBeVisible();
   await expect(query.phase).toHaveText('Live');
 
@@ -57,7 +59,7 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await page.keyboard.type(', unfinished');
 
   const restarted = await open();
-  await expect(restarted.tabs).toHaveText(['Welcome', 'orders', 'Notes']);
+  await expect(restarted.tabs).toHaveText(['Welcome', 'orders', 'orders query', 'Notes']);
   await expect(restarted.query.editor).toHaveText('-- a thought, unfinished');
 });
 

@@ -1,5 +1,6 @@
 import type { ElectronApplication, Locator, Page } from '@playwright/test';
 import { launchRiffle } from '../launch.ts';
+import { Browser } from './browser.ts';
 import { QueryTab } from './query-tab.ts';
 import { Results } from './results.ts';
 import { Sidebar } from './sidebar.ts';
@@ -12,6 +13,7 @@ export class Riffle {
   readonly page: Page;
   readonly sidebar: Sidebar;
   readonly query: QueryTab;
+  readonly browser: Browser;
   readonly results: Results;
   /** Uncaught exceptions and logged errors, which no test expects. */
   readonly pageErrors: string[] = [];
@@ -21,6 +23,7 @@ export class Riffle {
     this.page = page;
     this.sidebar = new Sidebar(page);
     this.query = new QueryTab(page);
+    this.browser = new Browser(page);
     this.results = new Results(page);
     page.on('pageerror', (error) => this.pageErrors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
@@ -47,10 +50,14 @@ export class Riffle {
   }
 
   /** The system's save dialog cannot be driven, so a double answers it with `path`. */
-  async exportTo(path: string): Promise<void> {
+  async saveNextTo(path: string): Promise<void> {
     await this.app.evaluate(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
     }, path);
+  }
+
+  async exportTo(path: string): Promise<void> {
+    await this.saveNextTo(path);
     await this.query.button('Export CSV').click();
   }
 
