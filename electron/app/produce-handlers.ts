@@ -1,7 +1,69 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { dialog } from 'electron';
 import type { produceCalls } from '../../shared/calls/produce.ts';
+import type { Producing } from '../produce/producing.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
 
-export function produceHandlers(_services: Services): Pick<Handlers, keyof typeof produceCalls> {
-  return {};
+const FILTERS = [
+  { name: 'JSON lines', extensions: ['ndjson', 'jsonl', 'json'] },
+  { name: 'All files', extensions: ['*'] },
+];
+
+export function produceHandlers(services: Services): Pick<Handlers, keyof typeof produceCalls> {
+  const { window, userDataDir, store, connections, runs, writes, written, notify } = services;
+  const jobsFolder = join(userDataDir, 'resends');
+  let loading: Promise<Producing> | undefined;
+  let chosenPath = '';
+
+  function load(): Promise<Producing> {
+    loading ??= import('../produce/producing.ts').then(({ openProducing }) =>
+      openProducing({
+        jobsFolder,
+        written,
+        notify,
+        settings: (connectionId) => connections.settings(connectionId),
+        name: (connectionId) =>
+          store.workspace.connections.find(({ id }) => id === connectionId)?.name ?? 'the Sandbox',
+        permit: (connectionId) => writes.permit(connectionId),
+      }),
+    );
+    return loading;
+  }
+
+  return {
+    'produce.send': async (draft) => (await load()).send(draft),
+    'produce.outline': async (input) => (await load()).outline(input),
+    'produce.envelopeSchema': async (input) => (await load()).envelopeSchema(input),
+    'resend.fixResult': async ({ setId, runId, origin }) =>
+      (await load()).fixResult(setId, origin, {
+        status: () => runs.status(runId),
+        records: (start, count) => runs.client(runId).call('records', start, count),
+      }),
+    'resend.chooseFile': async () => {
+      const options = {
+        title: 'Produce from a file',
+        defaultPath: chosenPath && dirname(chosenPath),
+        filters: FILTERS,
+      };
+      const [path] = (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths;
+      if (path === undefined) return undefined;
+      const lines = await (await load()).guessLines(path);
+      chosenPath = path;
+      return { name: basename(path), lines };
+    },
+    'resend.fixFile': async ({ setId, origin, reading }) => (await load()).fixFile(setId, origin, chosenPath, reading),
+    'resend.preview': async ({ setId, plan }) => (await load()).resends.preview(setId, plan),
+    'resend.start': async ({ setId, plan }) => (await load()).resends.start(setId, plan),
+    'resend.release': async ({ setId }) => (await load()).resends.release(setId),
+    // The window asks at every start, and mostly there is nothing to load the codecs for.
+    'resend.jobs': async () => {
+      const folders = await readdir(jobsFolder).catch(() => []);
+      return loading || folders.length > 0 ? (await load()).resends.statuses : [];
+    },
+    'resend.pause': async ({ jobId }) => (await load()).resends.pause(jobId),
+    'resend.resume': async ({ jobId }) => (await load()).resends.resume(jobId),
+    'resend.discard': async ({ jobId }) => (await load()).resends.discard(jobId),
+  };
 }

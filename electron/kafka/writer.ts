@@ -1,16 +1,28 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { KafkaAccess } from '../../shared/kafka-settings.ts';
-import type { TopicWriter } from '../sources/writer.ts';
+import type { Destination } from '../sources/destination.ts';
+import type { NewRecord, TopicWriter } from '../sources/writer.ts';
 import { checkTopicName, stamp } from '../sources/writing.ts';
-import { type Broker, Cluster, type Leaders } from './client/cluster.ts';
+import { createTopicRequest } from './admin/protocol/topic-requests.ts';
+import { Cluster, type Leaders } from './client/cluster.ts';
 import { NO_ERROR, TransientError } from './client/failures.ts';
 import { anySignal } from './client/signals.ts';
 import { TOPIC_ALREADY_EXISTS, writeFailure } from './client/write-failures.ts';
-import { createTopicRequest, producerIdRequest } from './client/write-requests.ts';
+import { findController } from './write/controller.ts';
+import { partitionOf } from './write/partitioner.ts';
 import { persist, type WriteContext } from './write/persist.ts';
 import { TopicProducer } from './write/topic-producer.ts';
+import { readRules } from './write/topic-rules.ts';
 
 const PATIENCE_MILLIS = 30_000;
+
+type Send = (records: readonly NewRecord[]) => Promise<void>;
+
+function openContext(settings: KafkaAccess, signal: AbortSignal, patienceMillis: number): WriteContext {
+  const cluster = new Cluster(settings);
+  signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
+  return { cluster, patienceMillis, signal: anySignal(signal) };
+}
 
 /** An idempotent producer, which connects on first use. Aborting `signal` ends it, even in the middle of a write. */
 export function createKafkaWriter(
@@ -18,55 +30,80 @@ export function createKafkaWriter(
   signal: AbortSignal,
   patienceMillis = PATIENCE_MILLIS,
 ): TopicWriter {
-  const cluster = new Cluster(settings);
-  const context: WriteContext = { cluster, patienceMillis, signal: anySignal(signal) };
-  signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
-  const producers = new Map<string, TopicProducer>();
+  const context = openContext(settings, signal, patienceMillis);
+  const senders = new Map<string, Send>();
   // Calls take turns, and all fail once one has: what followed a failed write would leave a gap.
   let turn: Promise<unknown> = Promise.resolve();
 
-  async function producerFor(topic: string, create?: 'stream' | 'table'): Promise<TopicProducer> {
-    const producer = producers.get(topic) ?? (await openProducer(context, topic, create));
-    producers.set(topic, producer);
-    return producer;
+  async function senderFor(topic: string, create?: 'stream' | 'table'): Promise<Send> {
+    const send = senders.get(topic) ?? (await openSender(context, topic, create));
+    senders.set(topic, send);
+    return send;
   }
 
   return {
     async prepare(topic, create) {
-      turn = turn.then(() => producerFor(topic, create));
+      turn = turn.then(() => senderFor(topic, create));
       await turn;
     },
     async write(topic, records) {
-      turn = turn.then(async () => (await producerFor(topic)).write(stamp(records)));
+      turn = turn.then(async () => (await senderFor(topic))(records));
       await turn;
     },
   };
 }
 
-async function openProducer(context: WriteContext, topic: string, create?: 'stream' | 'table'): Promise<TopicProducer> {
+/** Lasts until `signal` aborts. */
+export async function openKafkaDestination(
+  settings: KafkaAccess,
+  topic: string,
+  signal: AbortSignal,
+  patienceMillis = PATIENCE_MILLIS,
+): Promise<Destination> {
+  const context = openContext(settings, signal, patienceMillis);
+  const leaders = await findTopic(context, topic);
+  const { clusterId } = await context.cluster.metadata([], signal);
+  return {
+    clusterId: clusterId ?? settings.bootstrap,
+    partitions: leaders.size,
+    rules: () => readRules(context, topic),
+    producer: (saved) => TopicProducer.start(context, topic, leaders, saved),
+  };
+}
+
+async function openSender(context: WriteContext, topic: string, create?: 'stream' | 'table'): Promise<Send> {
+  const leaders = await findTopic(context, topic, create);
+  const producer = await TopicProducer.start(context, topic, leaders);
+  let writes = 0;
+  return (records) => {
+    const turn = writes++;
+    // Among the partitions that there were at the start: to use a later one would move keys, and so reorder them.
+    return producer.write(
+      stamp(records).map(({ key, value, timestamp, headers }) => {
+        return { key, value, timestamp, headers, partition: partitionOf(key, leaders.size, turn) };
+      }),
+    );
+  };
+}
+
+async function findTopic(context: WriteContext, topic: string, create?: 'stream' | 'table'): Promise<Leaders> {
   const { cluster, signal } = context;
   checkTopicName(topic);
   // Not retried: at the start, an address that does not answer is a wrong setting rather than an outage.
   await cluster.prove(await findController(context), signal);
   cluster.pin();
 
-  const leaders = await persist(context, topic, () =>
+  return persist(context, topic, () =>
     cluster.leaders(topic, signal).catch((error: unknown) => {
       if (!create || !isUnknownTopic(error)) throw error;
       return createTopic(context, topic, create === 'table');
     }),
   );
-  const producer = await persist(context, topic, async () => {
-    const reply = await cluster.send(await findController(context), producerIdRequest(), signal);
-    if (reply.errorCode !== NO_ERROR) throw writeFailure(reply.errorCode, `write to "${topic}"`);
-    return reply;
-  });
-  return new TopicProducer(context, topic, leaders, producer);
 }
 
 async function createTopic(context: WriteContext, topic: string, compacted: boolean): Promise<Leaders> {
   const { cluster, signal } = context;
-  const request = createTopicRequest(topic, compacted);
+  const request = createTopicRequest({ topic, configs: compacted ? [['cleanup.policy', 'compact']] : [] });
   const { errorCode, errorMessage } = await cluster.send(await findController(context), request, signal);
   if (errorCode !== NO_ERROR && errorCode !== TOPIC_ALREADY_EXISTS) {
     throw writeFailure(errorCode, `create "${topic}"`, errorMessage);
@@ -75,13 +112,6 @@ async function createTopic(context: WriteContext, topic: string, compacted: bool
     // A broker hears of a new topic a moment after the controller has made it.
     throw isUnknownTopic(error) ? new TransientError('UNKNOWN_TOPIC', 'The new topic has not appeared.') : error;
   });
-}
-
-async function findController({ cluster, signal }: WriteContext): Promise<Broker> {
-  const { brokers, controllerId } = await cluster.metadata([], signal);
-  const address = brokers.get(controllerId);
-  if (address) return { nodeId: controllerId, address };
-  throw new TransientError('UNREACHABLE', 'The cluster has no controller.', { hint: "Check the cluster's health." });
 }
 
 function isUnknownTopic(error: unknown): boolean {

@@ -27,3 +27,14 @@ export function refusingWriter(reason: RiffleError): TopicWriter {
   const refuse = (): Promise<never> => Promise.reject(reason);
   return { prepare: refuse, write: refuse };
 }
+
+export function missingPartitions(topic: string, count: number, wanted: readonly number[]): RiffleError | undefined {
+  const missing = wanted.filter((partition) => partition >= count);
+  if (missing.length === 0) return undefined;
+  const has = count === 1 ? 'only partition 0' : `partitions 0 to ${count - 1}`;
+  const lacks =
+    missing.length > 3 ? `${missing.slice(0, 3).join(', ')} and ${missing.length - 3} more` : missing.join(', ');
+  return new RiffleError('WRITE_REFUSED', `"${topic}" has ${has}, and not ${lacks}.`, {
+    hint: 'Choose a partition that it has, or let the key choose.',
+  });
+}

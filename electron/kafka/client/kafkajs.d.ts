@@ -73,18 +73,9 @@ declare module 'kafkajs/src/protocol/requests/index.js' {
         }
       >;
       InitProducerId: Api<{ transactionalId: null }, { errorCode: number; producerId: string; producerEpoch: number }>;
-      Produce: Api<{ acks: number }, { topics: { partitions: { partition: number; errorCode: number }[] }[] }>;
-      CreateTopics: Api<
-        {
-          topics: {
-            topic: string;
-            numPartitions: number;
-            replicationFactor: number;
-            configEntries: { name: string; value: string }[];
-          }[];
-          timeout: number;
-        },
-        { topicErrors: [{ errorCode: number; errorMessage: string | null }] }
+      Produce: Api<
+        { acks: number },
+        { topics: { partitions: { partition: number; errorCode: number; baseOffset: string }[] }[] }
       >;
       Fetch: Api<
         TopicFields<{ partition: number; fetchOffset: bigint; maxBytes: number }> & {

@@ -3,9 +3,12 @@ import { RiffleError } from '../../../shared/errors.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { TransientError } from './failures.ts';
 
+export const UNKNOWN_SERVER_ERROR = -1;
 export const TOPIC_ALREADY_EXISTS = 36;
 /** An old broker's way to say that it has the batch already. */
 export const DUPLICATE_SEQUENCE_NUMBER = 46;
+/** From a broker that wants a producer which it has forgotten to start over. */
+export const UNKNOWN_PRODUCER_ID = 59;
 
 const ASK_FOR_RIGHTS = "Ask the cluster's administrator for Write on the topic, and Create for a new one.";
 const CHECK_CLUSTER = "Check the cluster's health and the broker's log, then run again.";
@@ -20,7 +23,7 @@ const EXPLANATIONS: Readonly<Record<string, readonly [cause: string, hint: strin
   ],
   INVALID_RECORD: [
     'it finds a record invalid, as a compacted topic does one without a key',
-    'Give the result a key with PARTITION BY or GROUP BY, or choose another topic.',
+    'Give the records keys (in a query, with PARTITION BY or GROUP BY), or choose another topic.',
   ],
 };
 
@@ -34,7 +37,7 @@ export function isTooLarge(code: number): boolean {
 
 export function recordTooLarge(topic: string, bytes: number): RiffleError {
   return new RiffleError('WRITE_REFUSED', `A record of ${groupDigits(bytes)} bytes is too large for "${topic}".`, {
-    hint: "Select less, or raise the topic's max.message.bytes.",
+    hint: "Make it smaller, or raise the topic's max.message.bytes.",
   });
 }
 

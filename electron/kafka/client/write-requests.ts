@@ -8,7 +8,6 @@ import type { Request } from './requests.ts';
 /** Shorter than a connection's patience, so that the broker's own account of a delay arrives. */
 const BROKER_TIMEOUT_MILLIS = 10_000;
 const ALL_REPLICAS = -1;
-const BROKER_DEFAULT = -1;
 
 export interface ProducerId {
   readonly id: bigint;
@@ -26,11 +25,17 @@ export function producerIdRequest(): Request<ProducerId & { errorCode: number }>
   });
 }
 
-/** The reply is each partition's error code. */
+export interface ProduceReply {
+  readonly errorCode: number;
+  /** Of the batch's first record, or -1. */
+  readonly offset: bigint;
+}
+
+/** The reply is by partition. */
 export function produceRequest(
   topic: string,
   batches: readonly { partition: number; bytes: Buffer }[],
-): Request<Map<number, number>> {
+): Request<Map<number, ProduceReply>> {
   const { request, response } = protocol.requests.Produce.protocol({ version: 3 })({ acks: ALL_REPLICAS });
   async function encode(): Promise<Encoder> {
     const encoder = new Encoder().writeString(null).writeInt16(ALL_REPLICAS).writeInt32(BROKER_TIMEOUT_MILLIS);
@@ -42,19 +47,9 @@ export function produceRequest(
     request: { ...request, encode },
     decode: async (payload) => {
       const replies = (await response.decode(payload)).topics.flatMap(({ partitions }) => partitions);
-      return new Map(replies.map(({ partition, errorCode }) => [partition, errorCode]));
+      return new Map(
+        replies.map(({ partition, errorCode, baseOffset }) => [partition, { errorCode, offset: BigInt(baseOffset) }]),
+      );
     },
   });
-}
-
-export function createTopicRequest(
-  topic: string,
-  compacted: boolean,
-): Request<{ errorCode: number; errorMessage: string | null }> {
-  const configEntries = compacted ? [{ name: 'cleanup.policy', value: 'compact' }] : [];
-  const { request, response } = protocol.requests.CreateTopics.protocol({ version: 2 })({
-    topics: [{ topic, numPartitions: BROKER_DEFAULT, replicationFactor: BROKER_DEFAULT, configEntries }],
-    timeout: BROKER_TIMEOUT_MILLIS,
-  });
-  return () => ({ request, decode: async (payload) => (await response.decode(payload)).topicErrors[0] });
 }

@@ -4,11 +4,6 @@ import type { StampedRecord } from '../../sources/writing.ts';
 import type { ProducerId } from '../client/write-requests.ts';
 import * as layout from '../records/layout.ts';
 
-export interface Batch {
-  readonly bytes: Buffer;
-  readonly count: number;
-}
-
 /** Zigzag, by arithmetic: bit operations would cut a difference of timestamps to 32 bits. */
 function writeVarint(bytes: Buffer, start: number, value: number): number {
   const magnitude = value < 0 ? -value - 1 : value;
@@ -43,27 +38,36 @@ function bodySize({ key, value, timestamp, headers = [] }: StampedRecord, index:
   return size + varintSize(headers.length);
 }
 
-/**
- * Encodes as many records from `start` on as fit in `maxBytes`, and at least one. kafkajs's own encoder takes a
- * timestamp of 0 for the present, finds a batch's latest time by sorting text, and reorders headers.
- */
-export function encodeBatch(
-  records: readonly StampedRecord[],
-  start: number,
-  maxBytes: number,
-  { producer, sequence }: { producer: ProducerId; sequence: number },
-): Batch {
-  const baseTime = records[start]?.timestamp ?? 0;
-  const taken: { record: StampedRecord; body: number }[] = [];
-  let size = layout.RECORDS;
-  for (let record = records[start]; record; record = records[start + taken.length]) {
-    const body = bodySize(record, taken.length, baseTime);
-    const grown = size + varintSize(body) + body;
-    if (grown > maxBytes && taken.length > 0) break;
-    taken.push({ record, body });
-    size = grown;
-  }
+function recordSize(record: StampedRecord, index: number, baseTime: number): number {
+  const body = bodySize(record, index, baseTime);
+  return varintSize(body) + body;
+}
 
+/** What a broker holds against its limit, for a record that has a batch to itself. */
+export function sizeAlone(record: StampedRecord): number {
+  return layout.RECORDS + recordSize(record, 0, record.timestamp);
+}
+
+/** How many records from `start` on fit in a batch of `maxBytes`: at least one. */
+export function countFitting(records: readonly StampedRecord[], start: number, maxBytes: number): number {
+  const baseTime = records[start]?.timestamp ?? 0;
+  let size = layout.RECORDS;
+  let count = 0;
+  for (let record = records[start]; record; record = records[start + ++count]) {
+    size += recordSize(record, count, baseTime);
+    if (size > maxBytes && count > 0) break;
+  }
+  return count;
+}
+
+/**
+ * kafkajs's own encoder takes a timestamp of 0 for the present, finds a batch's latest time by sorting text, and
+ * reorders headers.
+ */
+export function encodeBatch(records: readonly StampedRecord[], producer: ProducerId, sequence: number): Buffer {
+  const baseTime = records[0]?.timestamp ?? 0;
+  const taken = records.map((record, index) => ({ record, body: bodySize(record, index, baseTime) }));
+  const size = taken.reduce((total, { body }) => total + varintSize(body) + body, layout.RECORDS);
   const bytes = Buffer.alloc(size);
   let at = layout.RECORDS;
   let maxTime = baseTime;
@@ -88,5 +92,5 @@ export function encodeBatch(
   bytes.writeInt32BE(sequence, layout.BASE_SEQUENCE);
   bytes.writeInt32BE(count, layout.RECORD_COUNT);
   bytes.writeUInt32BE(crc32c(bytes.subarray(layout.ATTRIBUTES)), layout.CRC);
-  return { bytes, count };
+  return bytes;
 }

@@ -1,0 +1,42 @@
+import type { Side } from '../../../shared/decoding.ts';
+import { RiffleError } from '../../../shared/errors.ts';
+import type { Origin } from '../../../shared/produce.ts';
+import type { RunStatus } from '../../../shared/run.ts';
+import { unpackKept } from '../../browse/kept-records.ts';
+import { asBuffer } from '../../sources/packed-records.ts';
+import type { Supply } from './record-set.ts';
+
+const RECORDS_PER_PAGE = 5000;
+const SIDES: readonly Side[] = ['key', 'value'];
+
+export interface BrowseResult {
+  status(): RunStatus | undefined;
+  records(start: number, count: number): Promise<Uint8Array>;
+}
+
+/** The records that a browser has found by now. Those that it finds later are no part of them. */
+export function resultSupply(result: BrowseResult, origin: Origin): Supply {
+  const changed = (): RiffleError =>
+    new RiffleError('RUN_LOST', 'The result changed while it was being copied.', { hint: 'Resend it again.' });
+  const status = result.status();
+  if (!status) throw changed();
+  const { rowCount, generation, phase, browse } = status;
+  // The browser's guess has weighed the registry's evidence against a number that looks framed.
+  const numbers = SIDES.filter((side) => ['int64', 'double'].includes(browse?.guessed?.[side] ?? ''));
+  const reachedEnd = browse?.partitions.every(({ position, end }) => BigInt(position) >= BigInt(end));
+  return {
+    name: origin.topic,
+    origin: { ...origin, plain: [...origin.plain, ...numbers] },
+    unfinished: phase.kind === 'live' ? 'live' : phase.kind === 'done' || reachedEnd ? undefined : 'searching',
+    place: ({ partition, offset }) => `partition ${partition}, offset ${offset}`,
+    async *pages() {
+      for (let start = 0; start < rowCount; ) {
+        const count = Math.min(RECORDS_PER_PAGE, rowCount - start);
+        const records = unpackKept(asBuffer(await result.records(start, count)));
+        if (records.length === 0 || result.status()?.generation !== generation) throw changed();
+        start += records.length;
+        yield { records, fraction: start / rowCount };
+      }
+    },
+  };
+}
