@@ -10,6 +10,8 @@ export interface SchemaDocument {
   readonly root: JsonValue;
   /** What its `$ref`s are relative to. */
   readonly url: string;
+  /** Its `$id`, which may be a URN that nothing can be relative to. */
+  readonly id: string;
 }
 
 /** A part of a schema, and the document that it is in. */
@@ -30,7 +32,8 @@ function parseDocument(text: string, foundAt: string): SchemaDocument {
     throw new RiffleError('INVALID_SCHEMA', 'A JSON Schema must be an object.', {
       hint: 'Check that it is not of another format.',
     });
-  return { root, url: resolveUrl(textOf(root, '$id') ?? textOf(root, 'id') ?? '', foundAt) ?? foundAt };
+  const id = resolveUrl(textOf(root, '$id') ?? textOf(root, 'id') ?? '', foundAt) ?? foundAt;
+  return { root, id, url: URL.canParse('sibling', id) ? id : foundAt };
 }
 
 function follow(value: JsonValue | undefined, step: string): JsonValue | undefined {
@@ -46,12 +49,12 @@ export class SchemaDocuments {
 
   constructor({ text, references }: SchemaText) {
     this.main = parseDocument(text, `${BASE}main`);
-    this.byUrl.set(this.main.url, this.main);
+    this.byUrl.set(this.main.url, this.main).set(this.main.id, this.main);
     const bases = [this.main.url];
     for (const reference of references.toReversed()) {
       const urls = bases.flatMap((base) => resolveUrl(reference.name, base) ?? []);
       const document = parseDocument(reference.text, urls[0] ?? `${BASE}${bases.length}`);
-      for (const url of [document.url, ...urls]) if (!this.byUrl.has(url)) this.byUrl.set(url, document);
+      for (const url of [document.url, document.id, ...urls]) if (!this.byUrl.has(url)) this.byUrl.set(url, document);
       bases.push(document.url);
     }
   }

@@ -1,73 +1,22 @@
 import { createContext, Script } from 'node:vm';
-import { Ajv, type ErrorObject, type FuncKeywordDefinition, type ValidateFunction } from 'ajv';
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RiffleError } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
-import { excerpt } from '../../../shared/values/cast.ts';
-import { compareExact, type Exact, parseExact, remainderExact } from '../../../shared/values/exact.ts';
-import { JsonNumber, type JsonValue, textOf } from '../json/tree.ts';
+import { type JsonValue, textOf } from '../json/tree.ts';
 import { memberPath, misfit } from '../values/fit.ts';
 import type { SchemaDocuments } from './documents.ts';
+import { EXACT_KEYWORDS, toPlain } from './keywords.ts';
 
 type Plain = Record<string | number, unknown>;
 
-/** What each plain object or array was made from. Ajv sees doubles, and the keywords below look their digits up. */
-const origins = new WeakMap<object, JsonValue>();
-
-function toPlain(value: JsonValue): unknown {
-  if (value instanceof JsonNumber) return Number(value.text);
-  if (typeof value !== 'object' || value === null) return value;
-  const plain = Array.isArray(value)
-    ? value.map(toPlain)
-    : Object.fromEntries(Array.from(value, ([name, member]) => [name, toPlain(member)]));
-  origins.set(plain, value);
-  return plain;
-}
-
-function originOf(parent: object, step: string | number): JsonValue | undefined {
-  const origin = origins.get(parent);
-  return Array.isArray(origin) ? origin[Number(step)] : origin instanceof Map ? origin.get(String(step)) : undefined;
-}
-
-function exactOf(value: JsonValue | undefined): Exact | undefined {
-  return value instanceof JsonNumber ? parseExact(value.text) : undefined;
-}
-
-type NumberTest = (value: Exact, bound: Exact, schema: Plain) => boolean;
-
-/** In doubles, 0.07 is no multiple of 0.01, and 2^53 + 1 is not above 2^53. Draft 4 makes a bound exclusive by a flag. */
-const NUMBER_TESTS: Record<string, readonly [relation: string, test: NumberTest]> = {
-  minimum: [
-    'at least',
-    (value, bound, schema) => compareExact(value, bound) >= (schema.exclusiveMinimum === true ? Number.MIN_VALUE : 0),
-  ],
-  maximum: [
-    'at most',
-    (value, bound, schema) => compareExact(bound, value) >= (schema.exclusiveMaximum === true ? Number.MIN_VALUE : 0),
-  ],
-  exclusiveMinimum: ['above', (value, bound) => compareExact(value, bound) > 0],
-  exclusiveMaximum: ['below', (value, bound) => compareExact(value, bound) < 0],
-  multipleOf: ['a multiple of', (value, bound) => bound === 0 || compareExact(remainderExact(value, bound), 0) === 0],
-};
-
-function numberKeyword(keyword: string, relation: string, test: NumberTest): FuncKeywordDefinition {
-  return {
-    keyword,
-    type: 'number',
-    errors: false,
-    error: { message: ({ parentSchema }) => `must be ${relation} ${exactOf(originOf(parentSchema!, keyword))}` },
-    validate(
-      _bound: unknown,
-      _data: number,
-      schema?: Plain,
-      place?: { parentData: object; parentDataProperty: string | number },
-    ) {
-      const bound = exactOf(originOf(schema!, keyword));
-      const value = exactOf(originOf(place!.parentData, place!.parentDataProperty));
-      return bound === undefined || (value !== undefined && test(value, bound, schema!));
-    },
-  };
+function invalid(error: unknown): RiffleError {
+  // Ajv runs out of stack on a `$ref` that leads only to itself.
+  const fault = error instanceof RangeError ? 'it refers to itself without end' : (error as Error).message;
+  return new RiffleError('INVALID_SCHEMA', `The JSON Schema is not valid: ${fault}.`, {
+    hint: 'Correct the schema, or add the reference that it lacks.',
+  });
 }
 
 function compile(documents: SchemaDocuments): ValidateFunction {
@@ -83,14 +32,11 @@ function compile(documents: SchemaDocuments): ValidateFunction {
   });
   // Ajv refuses draft 4's "id", which the documents have already taken into account.
   ajv.removeKeyword('id');
-  for (const [keyword, [relation, test]] of Object.entries(NUMBER_TESTS))
-    ajv.removeKeyword(keyword).addKeyword(numberKeyword(keyword, relation, test));
+  for (const definition of EXACT_KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
   for (const [url, { root, url: own }] of documents.byUrl) {
-    const schema = url === own ? toPlain(root) : { $ref: own };
-    ajv.addSchema(
-      typeof schema === 'boolean' ? schema : Object.assign(schema as Plain, { $id: url, $async: false }),
-      url,
-    );
+    if (url !== own) ajv.refs[url] = own;
+    else if (typeof root === 'boolean') ajv.addSchema(root, url);
+    else ajv.addSchema(Object.assign(toPlain(root) as Plain, { $id: url, $async: false }));
   }
   return ajv.compile({ $ref: documents.main.url });
 }
@@ -103,7 +49,6 @@ function describe({ instancePath, keyword, params, message }: ErrorObject): Riff
   const extra = params.additionalProperty ?? params.unevaluatedProperty;
   if (extra !== undefined) return misfit(memberPath(path, extra), 'is not in the schema', 'Remove it.');
   if (keyword === 'required') return misfit(memberPath(path, params.missingProperty), 'is missing', 'Add it.');
-  if (keyword === 'enum') return misfit(path, `must be one of ${excerpt(JSON.stringify(params.allowedValues))}`);
   return misfit(path, message ?? 'does not fit');
 }
 
@@ -115,7 +60,7 @@ function withinTime(run: () => boolean): boolean {
   try {
     return timed.script.runInContext(timed.context, { timeout: LIMITS.validationTime.max * 1000 });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw invalid(error);
     throw limitError('validationTime', 'The value', { hint: 'Simplify the patterns of the schema.' });
   }
 }
@@ -126,9 +71,7 @@ export function validatorOf(documents: SchemaDocuments): (value: JsonValue) => v
   try {
     validate = compile(documents);
   } catch (error) {
-    throw new RiffleError('INVALID_SCHEMA', `The JSON Schema is not valid: ${(error as Error).message}.`, {
-      hint: 'Correct the schema, or add the reference that it lacks.',
-    });
+    throw invalid(error);
   }
   return (value) => {
     const parentData = toPlain([value]) as [Plain];

@@ -40,8 +40,8 @@ export function mapOutline({ type, example, size }: Outline, key = 'key'): Outli
 /** Named types that each use the next twice would spell out to billions of fields, so a huge one is left opaque. */
 export function structOutline(fields: readonly (readonly [name: string, outline: Outline])[]): Outline {
   const kept = fields.map(([name, outline]) => ({
-    name,
     ...((outline.size ?? 1) > LIMITS.columns.max ? OPAQUE : outline),
+    name,
   }));
   const members = kept.flatMap(({ name, example }) => (example ? `${JSON.stringify(name)}:${example}` : []));
   return {
