@@ -1,7 +1,6 @@
 import dns from 'node:dns';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
-import { createServer as createTlsServer } from 'node:tls';
 import { afterEach, expect, it, vi } from 'vitest';
 import { checkKafka } from './check.ts';
 import { listen } from './testing/proxy.ts';
@@ -24,8 +23,6 @@ async function expectFailure(bootstrap: string, code: string, message: RegExp) {
 
 it.each([
   ['an HTTP server', () => createHttpServer(), /is an HTTP server/],
-  ['a TLS server', () => createTlsServer(), /expects TLS|closed the connection/],
-  ['a TLS alert', () => answering('15030300020250'), /expects TLS/],
   ['a server that speaks first', () => createServer((socket) => socket.write('SSH-2.0\r\n')), /not Kafka's/],
   ['an empty frame', () => answering('00000000'), /not Kafka's/],
   ['a frame that stops short', () => answering('0000000a0000000000007fffffff'), /not Kafka's/],
@@ -33,6 +30,10 @@ it.each([
   ['a silent server', () => createServer((socket) => socket.resume()), /did not answer within 5 seconds/],
 ])('explains %s', async (_, server, message) => {
   await expectFailure((await listen(server())).address, 'UNREACHABLE', message);
+});
+
+it('explains a TLS alert', async () => {
+  await expectFailure((await listen(answering('15030300020250'))).address, 'TLS', /expects TLS/);
 });
 
 it('explains a server that has no Fetch, such as a controller', async () => {
@@ -49,6 +50,7 @@ it('explains an unknown host', async () => {
   const notFound = Object.assign(new Error('not found'), { code: 'ENOTFOUND', syscall: 'getaddrinfo' });
   vi.spyOn(dns, 'lookup').mockImplementation((...args) => process.nextTick(args.at(-1), notFound));
   await expectFailure('kafka.invalid', 'UNREACHABLE', /"kafka.invalid" was not found/);
+  expect((await check('kafka.invalid')).servers).toMatchObject([{ passed: [], failure: { step: 'lookup' } }]);
 });
 
 it('explains a malformed address', () => expectFailure('a:b', 'INVALID_ADDRESS', /"a:b" is not a broker address/));

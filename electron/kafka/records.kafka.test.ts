@@ -146,7 +146,7 @@ it('lists topics and reads without making a topic or a group', async () => {
 
   const { source, controller } = await readAll(topic, { from: { kind: 'newest', count: 1 } });
   expect(await source.listTopics(controller.signal)).toContainEqual({ name: topic, partitions: 3, internal: false });
-  expect(await checkKafka({ kind: 'kafka', bootstrap: BROKER }, controller.signal)).toEqual({
+  expect(await checkKafka({ kind: 'kafka', bootstrap: BROKER }, controller.signal)).toMatchObject({
     kind: 'ok',
     brokers: 1,
     topics: before[0].filter((name) => !name.startsWith('__')).length,

@@ -1,4 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
+import { RiffleError } from '../../shared/errors.ts';
 
 export interface Address {
   readonly host: string;
@@ -19,6 +20,22 @@ export function parseHostAndPort(text: string, defaultPort: number): Address | u
   const port = Number(digits ?? defaultPort);
   if (host === undefined || /^\d+$/.test(host) || port < 1 || port > 65_535) return undefined;
   return { host: host.toLowerCase(), port };
+}
+
+/** `subject` starts a sentence. The text is never quoted back, as it may hold a secret. */
+export function parseHttpUrl(text: string | URL, subject: string): URL {
+  const url = URL.canParse(String(text)) ? new URL(text) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    throw new RiffleError('INVALID_SETTINGS', `${subject} is not a web address.`, {
+      hint: 'Start it with https:// or http://.',
+    });
+  }
+  if (url.username || url.password) {
+    throw new RiffleError('INVALID_SETTINGS', `${subject} cannot hold a user name or password.`, {
+      hint: 'Enter them in their own fields.',
+    });
+  }
+  return url;
 }
 
 export function addressOf({ protocol, hostname, port }: URL): Address {

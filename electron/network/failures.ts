@@ -60,7 +60,8 @@ export function restate(
 }
 
 export function stepOf(error: unknown): ConnectionStep | undefined {
-  return error instanceof ConnectionError ? error.step : undefined;
+  if (error instanceof ConnectionError) return error.step;
+  return error instanceof RiffleError ? stepOf(error.cause) : undefined;
 }
 
 const MAX_QUOTE_LENGTH = 300;

@@ -2,7 +2,7 @@ import { type IncomingHttpHeaders, type IncomingMessage, request } from 'node:ht
 import type { Socket } from 'node:net';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
-import { addressOf, formatAddress } from './address.ts';
+import { addressOf, formatAddress, parseHttpUrl } from './address.ts';
 import { loadClientTls, type TlsOptions, type TlsSecrets } from './client-tls.ts';
 import { type Destination, dial, explainSocketError } from './dial.ts';
 import { invalidSettings, silence, unreachable } from './failures.ts';
@@ -28,18 +28,6 @@ export interface HttpResponse {
 }
 
 const REPLY_TIMEOUT_MILLIS = 15_000;
-
-/** `subject` starts a sentence. The text is never quoted back, as it may hold a secret. */
-export function parseHttpUrl(text: string | URL, subject: string): URL {
-  const url = URL.canParse(String(text)) ? new URL(text) : undefined;
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw invalidSettings(`${subject} is not a web address.`, 'Start it with https:// or http://.');
-  }
-  if (url.username || url.password) {
-    throw invalidSettings(`${subject} cannot hold a user name or password.`, 'Enter them in their own fields.');
-  }
-  return url;
-}
 
 /** One request on a connection of its own. Any status is returned, and no redirect is followed. */
 export async function httpRequest(options: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {

@@ -55,3 +55,12 @@ export function handshakeCutShort(address: Address): RiffleError {
   const hint = `${TURN_TLS_OFF} If this one has, check any port-forward on the way.`;
   return new TransientError('TLS', message, { hint, step: 'tls' });
 }
+
+/** The alert that would say why can be lost as the connection is reset. */
+export function droppedAfterHandshake(address: Address): RiffleError {
+  const message = `${formatAddress(address)} hung up after the TLS handshake, as it would for lack of a good client certificate.`;
+  return new TransientError('TLS', message, {
+    hint: "Check the client certificate, and the server's log.",
+    step: 'tls',
+  });
+}

@@ -15,7 +15,9 @@ it.each([',', '9092', ':9092', 'a:', 'a:0', 'a:65536', 'a:1:2', 'a:1/path', '[a]
 });
 
 it('does not fall back to plain text when asked for more', () => {
-  expect(() => parseBootstrap('SASL_SSL://a:1')).toThrow(expect.objectContaining({ code: 'UNSUPPORTED' }));
+  expect(() => parseBootstrap('SASL_SSL://a:1')).toThrow(expect.objectContaining({ code: 'INVALID_SETTINGS' }));
+  expect(() => parseBootstrap('SASL_SSL://a:1', { tls: {} })).toThrow('asks for SASL');
+  expect(parseBootstrap('SSL://a:1', { tls: {} })).toEqual([{ host: 'a', port: 1 }]);
 });
 
 it('does not repeat a password', () => {

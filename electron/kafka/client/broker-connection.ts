@@ -1,141 +1,87 @@
-import { connect, type Socket } from 'node:net';
-import Connection from 'kafkajs/src/network/connection.js';
+import type { ConnectionStep } from '../../../shared/connection-check.ts';
 import { RiffleError } from '../../../shared/errors.ts';
-import { LIMITS, limitError } from '../../../shared/limits.ts';
-import { type Address, formatAddress } from './address.ts';
-import { closedByPeer, notKafka, silence, socketFailure } from './failures.ts';
-import { FrameReader } from './frame-reader.ts';
-import { APIS, apiVersionsExchange, type Exchange, type Request, type Versions } from './requests.ts';
+import type { Destination } from '../../network/dial.ts';
+import { restate, stepOf, TransientError } from '../../network/failures.ts';
+import { droppedAfterHandshake } from '../../network/tls-failures.ts';
+import { BrokerSocket } from './broker-socket.ts';
+import type { Request, Versions } from './requests.ts';
+import type { Credentials } from './sasl/credentials.ts';
+import { type Line, signIn, signInNeeded } from './sasl/sign-in.ts';
 
-const GREETING_TIMEOUT_MILLIS = 5_000;
-const REPLY_TIMEOUT_MILLIS = 15_000;
-const MAX_GREETING_BYTES = 64 * 1024;
-const MAX_REPLY_BYTES = LIMITS.batchSize.max + 1024 * 1024;
-
-const ignore = (): void => {};
-const SILENT_LOGGER = { namespace: (): object => SILENT_LOGGER, debug: ignore, warn: ignore, error: ignore };
+/** Gives `step` to a failure of `work` that names none. */
+async function during<Result>(step: ConnectionStep, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (error) {
+    throw error instanceof RiffleError && !stepOf(error) ? restate(error, { step }) : error;
+  }
+}
 
 /**
- * One socket to one broker, carrying one request at a time. It is never reopened, which rules out two faults of
- * kafkajs: half a reply surviving a reconnect, and concurrent connects feeding one parser.
+ * A socket that connects and signs in on first use. It never signs in again: one whose session nears its end is
+ * replaced between requests, which also suits MSK, where signing in again can fail.
  */
 export class BrokerConnection {
-  private readonly address: Address;
-  private readonly connection: Connection;
-  private socket: Socket | undefined;
+  private readonly to: Destination;
+  private readonly credentials: Credentials | undefined;
+  private readonly socket: BrokerSocket;
   private versions: Versions | undefined;
-  private failure: unknown;
-  private rejectPending: (reason: unknown) => void = ignore;
-  private silenceTimer: NodeJS.Timeout | undefined;
+  private admitted = false;
+  private usableUntil = Number.POSITIVE_INFINITY;
 
-  constructor(address: Address) {
-    this.address = address;
-    // SASL belongs here, as kafkajs's `sasl` option, and TLS in `openSocket`: `tls.connect` takes `onread` too.
-    this.connection = new Connection({
-      ...address,
-      clientId: 'riffle',
-      logger: SILENT_LOGGER,
-      socketFactory: ({ onConnect }) => this.openSocket(onConnect),
-      // `guard` keeps time instead: kafkajs polls for timeouts, and would cut off a large reply on a slow link.
-      connectionTimeout: REPLY_TIMEOUT_MILLIS,
-      enforceRequestTimeout: false,
-    });
-    // kafkajs re-arms this timer for ever, about 900 times a second. No request here waits in its queue.
-    this.connection.requestQueue.scheduleCheckPendingRequests = ignore;
+  constructor(to: Destination, credentials?: Credentials) {
+    this.to = to;
+    this.credentials = credentials;
+    this.socket = new BrokerSocket(to);
   }
 
-  get closed(): boolean {
-    return this.failure !== undefined;
+  get reusable(): boolean {
+    return !this.socket.closed && Date.now() < this.usableUntil;
   }
 
-  /** Connects on first use. Any failure, an abort included, closes the connection. */
-  async send<Reply>(request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
-    this.versions ??= await this.guard(() => this.greet(), GREETING_TIMEOUT_MILLIS, signal);
-    const exchange = request(this.versions);
-    return this.guard(() => this.exchange(exchange), REPLY_TIMEOUT_MILLIS, signal);
-  }
-
-  close(reason: unknown = closedByPeer(this.address)): void {
-    if (this.closed) return;
-    this.failure = reason;
-    this.rejectPending(reason);
-    // Only an error makes kafkajs drop its pending request and its connect timer.
-    this.socket?.destroy(new Error('Closed'));
-  }
-
-  private async greet(): Promise<Versions> {
-    await this.connection.connect();
-    const offered = await this.exchange(apiVersionsExchange());
-    const choose = ({ key, min, max }: (typeof APIS)[keyof typeof APIS]): number => {
-      const version = Math.min(max, offered.get(key) ?? -1);
-      if (version >= min) return version;
-      throw new RiffleError('UNSUPPORTED', `${formatAddress(this.address)} speaks Kafka, but cannot serve reads.`, {
-        hint: "Use the port of a broker, not of a controller. Brokers older than Kafka 0.11 can't be read.",
-      });
-    };
-    return {
-      fetch: choose(APIS.fetch),
-      listOffsets: choose(APIS.listOffsets),
-      metadata: choose(APIS.metadata),
-      offered,
-    };
-  }
-
-  private async exchange<Reply>({ request, decode }: Exchange<Reply>): Promise<Reply> {
-    return this.connection.send({
-      request,
-      response: { decode: async (payload) => ({ payload }), parse: ({ payload }) => decode(payload) },
-    });
-  }
-
-  /** Settles as `work` does, unless the socket fails, the broker falls silent or `signal` aborts first. */
-  private async guard<Result>(work: () => Promise<Result>, timeout: number, signal: AbortSignal): Promise<Result> {
-    signal.throwIfAborted();
-    if (this.closed) throw this.failure;
-    const abort = (): void => this.close(signal.reason);
-    signal.addEventListener('abort', abort);
-    this.silenceTimer = setTimeout(() => this.close(silence(this.address, timeout)), timeout);
+  /** Goes as far as can be gone without credentials. */
+  async greet(signal: AbortSignal): Promise<Versions> {
+    if (this.versions) return this.versions;
+    await this.socket.connect(signal);
     try {
-      return await new Promise<Result>((resolve, reject) => {
-        this.rejectPending = reject;
-        work().then(resolve, (error) => this.refuseReply(error));
-      });
-    } finally {
-      clearTimeout(this.silenceTimer);
-      this.silenceTimer = undefined;
-      signal.removeEventListener('abort', abort);
+      this.versions = await during('connect', this.socket.greet(signal));
+      return this.versions;
+    } catch (error) {
+      const { address, tls } = this.to;
+      throw tls && this.socket.dropped && error instanceof TransientError ? droppedAfterHandshake(address) : error;
     }
   }
 
-  private refuseReply(error: unknown): void {
-    this.close(error instanceof RiffleError ? error : notKafka(this.address));
+  async send<Reply>(request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
+    if (this.admitted && this.versions) return this.socket.send(request(this.versions), signal);
+    const line = await this.line(signal);
+    if (this.credentials) this.usableUntil = await during('signIn', signIn(line, await this.credentials(signal)));
+    try {
+      this.admitted = true;
+      return await line.ask(request);
+    } catch (error) {
+      throw (!this.credentials && this.socket.dropped && (await this.missingSignIn(signal))) || error;
+    }
   }
 
-  private openSocket(onConnect: () => void): Socket {
-    const frames = new FrameReader({
-      checkSize: (size, opening) => {
-        if (!this.versions && size > MAX_GREETING_BYTES) throw notKafka(this.address, opening);
-        if (size > MAX_REPLY_BYTES) throw limitError('batchSize', `A reply from ${formatAddress(this.address)}`);
-      },
-      onFrame: (frame) => {
-        this.connection.processData(frame);
-        // It keeps an empty remainder, which would pin this frame and make it copy the next.
-        this.connection.chunks = [];
-      },
-    });
-    const callback = (count: number): boolean => {
-      this.silenceTimer?.refresh();
-      try {
-        frames.advance(count);
-      } catch (error) {
-        this.refuseReply(error);
-      }
-      return true;
-    };
-    const onread = { buffer: () => frames.room(), callback };
-    this.socket = connect({ ...this.address, noDelay: true, onread }, onConnect)
-      .on('error', (error) => this.close(socketFailure(this.address, error)))
-      .on('end', () => this.close());
-    return this.socket;
+  close(): void {
+    this.socket.close();
+  }
+
+  private async line(signal: AbortSignal): Promise<Line> {
+    const versions = await this.greet(signal);
+    return { address: this.to.address, ask: (request) => this.socket.send(request(versions), signal) };
+  }
+
+  private async missingSignIn(signal: AbortSignal): Promise<RiffleError | undefined> {
+    const probe = new BrokerConnection(this.to);
+    try {
+      return await signInNeeded(await probe.line(signal));
+    } catch {
+      signal.throwIfAborted();
+      return undefined;
+    } finally {
+      probe.close();
+    }
   }
 }

@@ -1,10 +1,22 @@
+import { RiffleError } from '../../../shared/errors.ts';
 import type { KafkaAccess } from '../../../shared/kafka-settings.ts';
-import { type Address, formatAddress, parseBootstrap } from './address.ts';
-import type { BrokerConnection } from './broker-connection.ts';
+import { stepOf } from '../../network/failures.ts';
+import { type Address, formatAddress } from './address.ts';
+import { BrokerConnection } from './broker-connection.ts';
 import { ConnectionPool } from './connection-pool.ts';
-import { clusterChanged, NO_ERROR, TransientError, topicFailure, wrongAdvertisedListener } from './failures.ts';
+import {
+  advertisedAddressFailure,
+  clusterChanged,
+  NO_ERROR,
+  strangerAnswers,
+  TransientError,
+  topicFailure,
+} from './failures.ts';
+import { firstToAnswer } from './first-to-answer.ts';
+import { DESCRIBE_CONFIGS, isAnotherBrokerRequest } from './identity-request.ts';
 import { type Metadata, metadataRequest, type Request } from './requests.ts';
-import { anySignal } from './signals.ts';
+import { Route } from './route.ts';
+import { credentialsOf } from './sasl/credentials.ts';
 
 export interface Broker {
   readonly nodeId: number;
@@ -16,18 +28,32 @@ export type Leaders = ReadonlyMap<number, Broker | undefined>;
 
 /** Finds a cluster's brokers and sends them requests. It retries nothing. */
 export class Cluster {
-  private readonly bootstrap: string;
-  private readonly pool = new ConnectionPool();
+  private readonly access: KafkaAccess;
+  private readonly pool: ConnectionPool;
+  private parsedRoute: Route | undefined;
   /** Addresses that have answered for this cluster. */
   private readonly proven = new Map<string, Address>();
+  /** Brokers, as `id@address`, that are known to be where they say. */
+  private readonly found = new Set<string>();
+  private brokers: Metadata['brokers'] = new Map();
   private lastAnswered: Address | undefined;
   private clusterId: string | null = null;
   private pinned = false;
   /** Connections that are known to lead to the pinned cluster. */
   private readonly checked = new WeakSet<BrokerConnection>();
 
-  constructor({ bootstrap }: KafkaAccess) {
-    this.bootstrap = bootstrap;
+  constructor(access: KafkaAccess) {
+    this.access = access;
+    const credentials = access.sasl && credentialsOf(access.sasl, access);
+    this.pool = new ConnectionPool(
+      async (address) => new BrokerConnection(await this.route.destination(address), credentials),
+    );
+  }
+
+  /** Bad settings fail the first request, not the constructor. */
+  private get route(): Route {
+    this.parsedRoute ??= new Route(this.access);
+    return this.parsedRoute;
   }
 
   get answering(): boolean {
@@ -45,6 +71,7 @@ export class Cluster {
       const metadata = await this.pool.send(address, metadataRequest(topics), signal);
       if (this.pinned && metadata.clusterId !== this.clusterId) throw clusterChanged(address);
       this.clusterId = metadata.clusterId;
+      this.brokers = metadata.brokers;
       this.lastAnswered = address;
       this.proven.set(formatAddress(address), address);
       return metadata;
@@ -79,12 +106,26 @@ export class Cluster {
   /** Makes sure, once, that an advertised address leads to this cluster: "localhost:9092" may well be another. */
   async prove({ nodeId, address }: Broker, signal: AbortSignal): Promise<void> {
     const key = formatAddress(address);
-    if (this.proven.has(key)) return;
-    const { clusterId } = await this.pool.send(address, metadataRequest([]), signal).catch((error: unknown) => {
-      throw error instanceof TransientError ? wrongAdvertisedListener(nodeId, address, error.message) : error;
-    });
-    if (clusterId !== this.clusterId) throw wrongAdvertisedListener(nodeId, address, 'Another cluster answers there.');
+    if (this.found.has(`${nodeId}@${key}`)) return;
+    this.route.vet(nodeId, address, this.brokers);
+    const local = this.route.mappedTo(address);
+    const identify = async (connection: BrokerConnection): Promise<void> => {
+      const { clusterId } = await connection.send(metadataRequest([]), signal);
+      if (clusterId !== this.clusterId) throw strangerAnswers('cluster', local);
+      const canTell = local && (await connection.greet(signal)).offered.get(DESCRIBE_CONFIGS);
+      if (canTell && (await connection.send(isAnotherBrokerRequest(nodeId), signal))) {
+        throw strangerAnswers('broker', local);
+      }
+    };
+    try {
+      if (local || !this.proven.has(key)) await this.pool.use(address, signal, identify);
+    } catch (error) {
+      signal.throwIfAborted();
+      const isAboutAddress = error instanceof RiffleError && stepOf(error) !== 'token' && stepOf(error) !== 'files';
+      throw isAboutAddress ? advertisedAddressFailure(nodeId, address, error) : error;
+    }
     this.proven.set(key, address);
+    this.found.add(`${nodeId}@${key}`);
   }
 
   /** A busy connection belongs to its request, and closes when that request's signal aborts. */
@@ -92,24 +133,11 @@ export class Cluster {
     this.pool.closeIdle();
   }
 
-  /** Asks all at once, so that a dead address costs no wait. */
   private async findLiveAddress(signal: AbortSignal): Promise<Address> {
-    const seeds = parseBootstrap(this.bootstrap).map((address) => [formatAddress(address), address] as const);
+    const seeds = this.route.seeds.map((address) => [formatAddress(address), address] as const);
     const candidates = [...new Map([...seeds, ...this.proven]).values()];
     const [only, ...others] = candidates;
     if (only && others.length === 0) return only;
-
-    const race = new AbortController();
-    const untilWon = anySignal(signal, race.signal);
-    const attempts = candidates.map((address) =>
-      this.pool.send(address, metadataRequest([]), untilWon).then(() => address),
-    );
-    try {
-      return await Promise.any(attempts);
-    } catch (error) {
-      throw error instanceof AggregateError ? error.errors[0] : error;
-    } finally {
-      race.abort();
-    }
+    return firstToAnswer(this.pool, candidates, { signsIn: this.access.sasl !== undefined }, signal);
   }
 }

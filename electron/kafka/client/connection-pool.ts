@@ -1,5 +1,5 @@
 import { type Address, formatAddress } from './address.ts';
-import { BrokerConnection } from './broker-connection.ts';
+import type { BrokerConnection } from './broker-connection.ts';
 import type { Request } from './requests.ts';
 
 /** Short enough that no broker or NAT has dropped the connection meanwhile. */
@@ -14,6 +14,11 @@ interface IdleConnection {
 /** Gives each request a socket to itself, so that a long poll holds nothing else up, and reuses the idle ones. */
 export class ConnectionPool {
   private readonly idle: IdleConnection[] = [];
+  private readonly create: (address: Address) => Promise<BrokerConnection>;
+
+  constructor(create: (address: Address) => Promise<BrokerConnection>) {
+    this.create = create;
+  }
 
   send<Reply>(address: Address, request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
     return this.use(address, signal, (connection) => connection.send(request, signal));
@@ -27,8 +32,8 @@ export class ConnectionPool {
   ): Promise<Reply> {
     signal.throwIfAborted();
     const key = formatAddress(address);
-    const reusable = this.idle.findLast((entry) => entry.key === key && !entry.connection.closed);
-    const connection = reusable ? this.take(reusable) : new BrokerConnection(address);
+    const reusable = this.idle.findLast((entry) => entry.key === key && entry.connection.reusable);
+    const connection = reusable ? this.take(reusable) : await this.create(address);
     try {
       const reply = await work(connection);
       signal.throwIfAborted();

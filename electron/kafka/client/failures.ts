@@ -1,9 +1,9 @@
 import errors from 'kafkajs/src/protocol/error.js';
 import { RiffleError } from '../../../shared/errors.ts';
+import { ConnectionError, restate, TransientError, unreachable } from '../../network/failures.ts';
 import { type Address, formatAddress } from './address.ts';
 
-/** A failure that may pass: a lost connection, a leader on the move. */
-export class TransientError extends RiffleError {}
+export { TransientError };
 
 export const NO_ERROR = 0;
 export const OFFSET_OUT_OF_RANGE = 1;
@@ -14,33 +14,6 @@ const REPLICA_NOT_AVAILABLE = 9;
 const INVALID_TOPIC = 17;
 const TOPIC_AUTHORIZATION_FAILED = 29;
 
-const CHECK_BROKER = 'Check that the broker is running, and that the host and port are right.';
-const CHECK_NETWORK = 'Check the host and port, and any VPN or firewall on the way.';
-const CHECK_LISTENER = "Check that this is the port of a broker's PLAINTEXT listener, not one that needs TLS or SASL.";
-
-function unreachable(message: string, hint: string): TransientError {
-  return new TransientError('UNREACHABLE', message, { hint });
-}
-
-export function socketFailure(address: Address, error: NodeJS.ErrnoException): RiffleError {
-  if (error instanceof RiffleError) return error;
-  const where = formatAddress(address);
-  if (error.syscall === 'getaddrinfo') {
-    return unreachable(`The host name "${address.host}" was not found.`, 'Check its spelling, and your VPN or DNS.');
-  }
-  if (error.code === 'ECONNREFUSED') return unreachable(`${where} refused the connection.`, CHECK_BROKER);
-  if (error.code === 'ECONNRESET' || error.code === 'EPIPE') return closedByPeer(address);
-  return unreachable(`${where} cannot be reached (${error.code ?? error.message}).`, CHECK_NETWORK);
-}
-
-export function closedByPeer(address: Address): RiffleError {
-  return unreachable(`${formatAddress(address)} closed the connection.`, CHECK_LISTENER);
-}
-
-export function silence(address: Address, millis: number): RiffleError {
-  return unreachable(`${formatAddress(address)} did not answer within ${millis / 1000} seconds.`, CHECK_NETWORK);
-}
-
 /** `opening` is the start of a reply that cannot be Kafka's. */
 export function notKafka(address: Address, opening?: Buffer): RiffleError {
   const where = formatAddress(address);
@@ -49,15 +22,24 @@ export function notKafka(address: Address, opening?: Buffer): RiffleError {
   }
   const isTlsAlert = opening?.[0] === 0x15 && opening[1] === 0x03;
   return isTlsAlert
-    ? unreachable(`${where} expects TLS, and Riffle connects in plain text only.`, CHECK_LISTENER)
-    : unreachable(`${where} sent a reply that is not Kafka's.`, CHECK_LISTENER);
+    ? new ConnectionError('TLS', `${where} expects TLS.`, { hint: 'Turn TLS on for the connection.', step: 'tls' })
+    : unreachable(`${where} sent a reply that is not Kafka's.`, "Check that this is the port of a broker's listener.");
 }
 
-export function wrongAdvertisedListener(nodeId: number, address: Address, problem: string): RiffleError {
-  const message = `The cluster answered, but advertises broker ${nodeId} at ${formatAddress(address)}. ${problem}`;
-  return new TransientError('ADVERTISED_LISTENER', message, {
-    hint: 'If that broker is running, set its advertised.listeners to an address that reaches it from this computer.',
-  });
+/** Says of `error` that it arose at a broker's advertised address, and not at the bootstrap's. */
+export function advertisedAddressFailure(nodeId: number, address: Address, error: RiffleError): RiffleError {
+  const message = `The cluster answered, but advertises broker ${nodeId} at ${formatAddress(address)}. ${error.message}`;
+  if (!(error instanceof TransientError)) return restate(error, { message });
+  const hint =
+    'If that broker is running, map that address to one that reaches it from this computer, or change its ' +
+    'advertised.listeners.';
+  return restate(error, { code: 'ADVERTISED_LISTENER', message, hint });
+}
+
+/** `stranger` is "cluster" or "broker". */
+export function strangerAnswers(stranger: string, local: Address | undefined): RiffleError {
+  const where = local ? `at ${formatAddress(local)}, where the address map leads` : 'there';
+  return new TransientError('UNREACHABLE', `Another ${stranger} answers ${where}.`, { step: 'clusterId' });
 }
 
 export function clusterChanged(address: Address): RiffleError {

@@ -1,7 +1,7 @@
 // The internals of kafkajs 2.2.4 that Riffle uses. Its entry point would also load the consumer, producer and admin.
 
 declare module 'kafkajs/src/network/connection.js' {
-  import type { Socket } from 'node:net';
+  import type { Writable } from 'node:stream';
 
   export interface EncodedRequest {
     readonly apiKey: number;
@@ -18,7 +18,7 @@ declare module 'kafkajs/src/network/connection.js' {
       logger: object;
       connectionTimeout: number;
       enforceRequestTimeout: boolean;
-      socketFactory(target: { onConnect: () => void }): Socket;
+      socketFactory(target: { onConnect: () => void }): Writable | undefined;
     });
     chunks: Buffer[];
     readonly requestQueue: { scheduleCheckPendingRequests(): void };

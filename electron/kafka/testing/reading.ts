@@ -29,9 +29,9 @@ export interface ReadOptions extends Partial<ReadRange>, Partial<Omit<KafkaAcces
 
 /** A read that keeps all it is told, on a source that closes with the test. By default, of everything there is. */
 export async function openRead(topic: string, options: ReadOptions = {}) {
-  const { bootstrap = BROKER, maxBytesPerSecond, patienceMillis, seek, partitions } = options;
+  const { patienceMillis, seek, partitions } = options;
   const { from = { kind: 'start' }, to = { kind: 'present' } } = options;
-  const source = createKafkaSource({ kind: 'kafka', bootstrap, maxBytesPerSecond }, patienceMillis);
+  const source = createKafkaSource({ kind: 'kafka', bootstrap: BROKER, ...options }, patienceMillis);
   onTestFinished(() => source.close());
   const controller = new AbortController();
   const notices: string[] = [];
