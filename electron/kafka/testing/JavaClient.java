@@ -1,19 +1,23 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.*;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.*;
+import org.apache.kafka.clients.consumer.*;
 import org.apache.kafka.clients.producer.*;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Kafka's own producer and admin client, driven by java-client.ts. Each input line is a command with tab-separated
+ * Kafka's own producer, consumer and admin client, driven by java-client.ts. Each input line is a command with tab-separated
  * fields. All but "send" are answered by one line: "ok" and any values, or "error" and the cause.
  */
 public class JavaClient {
   static final Map<String, KafkaProducer<byte[], byte[]>> producers = new HashMap<>();
+  static final Map<String, KafkaConsumer<byte[], byte[]>> consumers = new HashMap<>();
   static final List<Future<RecordMetadata>> sent = new ArrayList<>();
   static String bootstrap;
   static Admin admin;
@@ -77,6 +81,21 @@ public class JavaClient {
       case "groups" -> {
         return admin.listGroups().all().get().stream().map(GroupListing::groupId).toList();
       }
+      case "consume" -> {
+        return consume(name, fields[2], Integer.parseInt(fields[3]), settings(fields, 4));
+      }
+      case "leave" -> consumers.remove(name).close();
+      case "setOffsets" -> {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        settings(fields, 3).forEach((partition, offset) -> offsets.put(
+            new TopicPartition(fields[2], Integer.parseInt(partition)), new OffsetAndMetadata(Long.parseLong(offset))));
+        var results = Arrays.stream(name.split(",")).map(group -> admin.alterConsumerGroupOffsets(group, offsets));
+        for (var result : results.toList()) result.all().get();
+      }
+      case "offsets" -> {
+        var offsets = admin.listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata().get();
+        return offsets.entrySet().stream().map(each -> each.getKey().partition() + "@" + each.getValue().offset()).toList();
+      }
       default -> throw new IllegalArgumentException(fields[0]);
     }
     return List.of();
@@ -91,6 +110,25 @@ public class JavaClient {
       record.headers().add(new String(bytes(fields[at]), StandardCharsets.UTF_8), bytes(fields[at + 1]));
     }
     sent.add(producers.get(fields[1]).send(record));
+  }
+
+  /** Commits the offset after each record, as an application does, and stays in the group. */
+  static List<String> consume(String group, String topic, int count, Map<String, String> settings) {
+    Map<String, Object> config = new HashMap<>(Map.of(
+        "bootstrap.servers", bootstrap, "group.id", group, "enable.auto.commit", "false", "auto.offset.reset", "earliest",
+        "max.poll.records", "1", "fetch.max.wait.ms", "50", "isolation.level", "read_committed"));
+    config.putAll(settings);
+    var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    consumers.put(group, consumer);
+    consumer.subscribe(List.of(topic));
+    List<String> values = new ArrayList<>();
+    while (values.size() < count) {
+      for (var record : consumer.poll(Duration.ofMillis(50))) {
+        values.add(new String(record.value(), StandardCharsets.UTF_8));
+        consumer.commitSync(Map.of(new TopicPartition(topic, record.partition()), new OffsetAndMetadata(record.offset() + 1)));
+      }
+    }
+    return values;
   }
 
   /** The broker learns of new partitions a moment after the controller has made them. */

@@ -24,7 +24,7 @@ export interface JavaProducer {
   abort(): Promise<void>;
 }
 
-/** Kafka's own Java producer and admin client, in one JVM. Await each call before the next. */
+/** Kafka's own Java producer, consumer and admin client, in one JVM. Await each call before the next. */
 export interface JavaClient {
   /** Sends with the producer's default settings. */
   send: JavaProducer['send'];
@@ -37,6 +37,17 @@ export interface JavaClient {
   /** Sorted, the internal ones included. */
   topics(): Promise<string[]>;
   groups(): Promise<string[]>;
+  /** Joins the group, reads and commits `count` records, and stays until `leave`. Gives their values, sorted. */
+  consume(group: string, topic: string, count: number, settings?: Settings): Promise<string[]>;
+  leave(group: string): Promise<void>;
+  /** Commits offsets, by partition, for groups that have no members. */
+  setOffsets(
+    groups: readonly string[],
+    topic: string,
+    offsets: Readonly<Record<number, number | bigint>>,
+  ): Promise<void>;
+  /** Each commit as `PARTITION@OFFSET`, sorted. */
+  offsets(group: string): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -98,6 +109,12 @@ export async function startJavaClient(bootstrap: string): Promise<JavaClient> {
     deleteRecords: (topic, partition, before) => tell('deleteRecords', topic, partition, before),
     topics: () => ask('topics', ''),
     groups: () => ask('groups', ''),
+    consume: (group, topic, count, settings = {}) =>
+      ask('consume', group, topic, count, ...Object.entries(settings).flat()),
+    leave: (group) => tell('leave', group),
+    setOffsets: (groups, topic, offsets) =>
+      tell('setOffsets', groups.join(), topic, ...Object.entries(offsets).flat().map(String)),
+    offsets: (group) => ask('offsets', group),
     async close() {
       java.stdin.end();
       await ended;
