@@ -1,18 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { adminCalls } from '../../shared/calls/admin.ts';
 import type { Admin } from '../kafka/admin/admin.ts';
 import type { WrittenStore } from '../sandbox/written-store.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
-
-const IDLE_MILLIS = 5 * 60_000;
-
-interface Session {
-  readonly settings: SourceSettings;
-  readonly admin: Promise<Admin>;
-  readonly expiry: NodeJS.Timeout;
-}
 
 async function openAdmin(settings: SourceSettings, written: WrittenStore): Promise<Admin> {
   if (settings.kind === 'kafka') return (await import('../kafka/admin/kafka-admin.ts')).createKafkaAdmin(settings);
@@ -25,28 +16,14 @@ export function adminHandlers({
   written,
   notify,
 }: Pick<Services, 'connections' | 'writes' | 'written' | 'notify'>): Pick<Handlers, keyof typeof adminCalls> {
-  const sessions = new Map<string, Session>();
+  /** Each is kept for its sockets and what it has counted. An edit gives a connection new settings, and so another. */
+  const admins = new WeakMap<SourceSettings, Promise<Admin>>();
 
-  function close(connectionId: string): void {
-    const session = sessions.get(connectionId);
-    sessions.delete(connectionId);
-    clearTimeout(session?.expiry);
-    // The call that opened it has been told of any failure.
-    session?.admin.then((admin) => admin.close()).catch(() => {});
-  }
-
-  /** Kept between refreshes for its sockets and what it has counted, until the connection is edited or left alone. */
   function adminOf(connectionId: string): Promise<Admin> {
     const settings = connections.settings(connectionId);
-    if (!isDeepStrictEqual(sessions.get(connectionId)?.settings, settings)) close(connectionId);
-    const session = sessions.get(connectionId) ?? {
-      settings,
-      admin: openAdmin(settings, written),
-      expiry: setTimeout(() => close(connectionId), IDLE_MILLIS).unref(),
-    };
-    sessions.set(connectionId, session);
-    session.expiry.refresh();
-    return session.admin;
+    const admin = admins.get(settings) ?? openAdmin(settings, written);
+    admins.set(settings, admin);
+    return admin;
   }
 
   async function write(

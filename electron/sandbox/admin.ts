@@ -9,8 +9,7 @@ import type { WrittenStore } from './written-store.ts';
 
 /** `source` has all of the Sandbox's topics, and `written` those that the user made. */
 export function createSandboxAdmin(source: Source, written: WrittenStore): Admin {
-  const closing = new AbortController();
-  const { signal } = closing;
+  const { signal } = new AbortController();
 
   async function firstOffset(topic: string, partition: number, from: ReadRange['from']): Promise<bigint | undefined> {
     const read = await source.read(
@@ -75,6 +74,5 @@ export function createSandboxAdmin(source: Source, written: WrittenStore): Admin
     describeGroup: noGroups,
     previewReset: noGroups,
     reset: noGroups,
-    close: () => closing.abort(),
   };
 }

@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { securedListeners, USERS } from '../../../scripts/kafka/secured.ts';
 import { API_VERSIONS, listen, METADATA, startProxy } from '../testing/proxy.ts';
 import { BROKER, uniqueTopic } from '../testing/reading.ts';
@@ -14,11 +14,7 @@ const numbered = (count: number, partition = 0) =>
   );
 const exactly = (count: number, heldBack = 0) => ({ count, unsure: false, heldBack });
 
-function open(settings = {}) {
-  const admin = createKafkaAdmin({ kind: 'kafka', bootstrap: BROKER, ...settings });
-  onTestFinished(() => admin.close());
-  return admin;
-}
+const open = (settings = {}) => createKafkaAdmin({ kind: 'kafka', bootstrap: BROKER, ...settings });
 
 async function newGroup(topic: string, offsets: Record<number, number | bigint>, group = `group-${uniqueTopic()}`) {
   await java.setOffsets([group], topic, offsets);

@@ -20,5 +20,4 @@ export interface Admin {
   describeGroup(group: string): Promise<GroupDetail>;
   previewReset(request: ResetRequest): Promise<readonly ResetRow[]>;
   reset(group: string, changes: readonly OffsetChange[], permit?: AbortSignal): Promise<void>;
-  close(): void;
 }

@@ -10,14 +10,12 @@ import type { LagContext } from './lag.ts';
 import { applyReset, previewReset } from './reset.ts';
 import { createTopic, deleteTopic, describeConfiguration, describePartitions } from './topics.ts';
 
-/** Connects on first use. */
+/** Connects on first use, and needs no closing: each request ends by itself, and so does an idle socket. */
 export function createKafkaAdmin(access: KafkaAccess): Admin {
   const cluster = new Cluster(access);
   const scanner = new GapScanner(access.maxBytesPerSecond);
-  const closing = new AbortController();
-  const context: LagContext = { cluster, scanner, signal: anySignal(closing.signal) };
-  const writing = (permit?: AbortSignal): LagContext =>
-    permit ? { ...context, signal: anySignal(closing.signal, permit) } : context;
+  const context: LagContext = { cluster, scanner, signal: anySignal() };
+  const writing = (permit?: AbortSignal): LagContext => (permit ? { ...context, signal: anySignal(permit) } : context);
   let directory: Directory | undefined;
 
   async function list(): Promise<Directory> {
@@ -45,9 +43,5 @@ export function createKafkaAdmin(access: KafkaAccess): Admin {
     describeGroup: async (group) => detailGroup(context, await watchGroup(group)),
     previewReset: (request) => previewReset(context, request),
     reset: (group, changes, permit) => applyReset(writing(permit), group, changes),
-    close() {
-      closing.abort();
-      cluster.closeIdleConnections();
-    },
   };
 }

@@ -63,7 +63,11 @@ export function GroupList({ connectionId, topic, onOpen }: GroupListProps): Reac
   // The names come at once, and fill the list while lag is being counted.
   const names = usePolled('groups.list', topic === undefined && !summaries.value ? { connectionId } : undefined);
   return (
-    <PolledView polled={{ ...summaries, value: summaries.value ?? names.value }} subject="consumer groups">
+    <PolledView
+      connectionId={connectionId}
+      polled={{ ...summaries, value: summaries.value ?? names.value }}
+      subject="consumer groups"
+    >
       {({ groups, problems }) => {
         const shown = groups.filter(({ group, state, type }) =>
           matchesFilter(filter, group, describeState(state), describeType(type)),

@@ -37,7 +37,7 @@ export function GroupView({ connectionId, group, history, onSample }: GroupViewP
     polled.refresh();
   };
   return (
-    <PolledView polled={polled} subject="the group">
+    <PolledView connectionId={connectionId} polled={polled} subject="the group">
       {(detail) => (
         <>
           {detail.problem && <Banner tone="warning" message={detail.problem} />}

@@ -48,7 +48,7 @@ export function TopicConfiguration({ tab: { connectionId, topic } }: { tab: Topi
   const polled = usePolled('topic.configuration', { connectionId, topic });
   const [filter, setFilter] = useState('');
   return (
-    <PolledView polled={polled} subject="configuration">
+    <PolledView connectionId={connectionId} polled={polled} subject="configuration">
       {(entries) => (
         <>
           <div className="bar admin-bar">

@@ -79,7 +79,7 @@ export function TopicPartitions({ tab: { connectionId, topic } }: { tab: TopicTa
   const polled = usePolled('topic.partitions', { connectionId, topic }, { everyMs: REFRESH_MS });
   const inSandbox = connectionId === SANDBOX.id;
   return (
-    <PolledView polled={polled} subject="partitions">
+    <PolledView connectionId={connectionId} polled={polled} subject="partitions">
       {(partitions) => (
         <>
           <div className="bar slim admin-bar">
