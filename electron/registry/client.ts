@@ -74,6 +74,7 @@ class RegistryClient implements Registry {
       query: { ...inContextOf(subject), deleted: 'true' },
       reply: (await replies()).uses,
       sought: `schema with the id ${id}`,
+      isRecent: true,
     };
     return (await this.endpoint.get(request, signal)).map((use) => use.subject);
   }
@@ -82,7 +83,7 @@ class RegistryClient implements Registry {
     const request =
       typeof id === 'number'
         ? { path: `/schemas/ids/${id}`, query: inContextOf(subject), sought: `schema with the id ${id}` }
-        : { path: `/schemas/guids/${encodeURIComponent(id)}`, sought: `schema with the GUID ${id}` };
+        : { path: `/schemas/guids/${encodeURIComponent(id)}`, sought: `schema with the GUID ${id}`, isRecent: true };
     const found = await this.endpoint.get({ ...request, reply: (await replies()).schema }, signal);
     const parent = found.subject ?? (found.references.length > 0 ? await this.ownerOf(id, subject, signal) : undefined);
     const references = await this.resolve(qualify(found.references, parent), signal);

@@ -12,6 +12,8 @@ export interface RegistryRequest<Reply> {
   readonly reply: ZodType<Reply>;
   /** Completes "has no …". Without it, a 404 means that the server is no registry. */
   readonly sought?: string;
+  /** Older servers lack this call, and so have nothing of its kind. */
+  readonly isRecent?: boolean;
 }
 
 const ACCEPT = 'application/vnd.schemaregistry.v1+json, application/json';
@@ -48,7 +50,7 @@ export class Endpoint {
     const response = await this.persist(request, signal);
     const { readReply } = await import('./replies.ts');
     const secrets = parseServers(this.settings, this.access.secrets?.registry).flatMap((server) => server.secrets);
-    return readReply(response, request.reply, { url: this.url, sought: request.sought, secrets });
+    return readReply(response, request.reply, { ...request, url: this.url, secrets });
   }
 
   private async persist(request: RegistryRequest<unknown>, signal: AbortSignal): Promise<HttpResponse> {

@@ -13,6 +13,20 @@ const NUMBER_SIZE = 5;
 const GUID_SIZE = 17;
 const FIRST_MESSAGE: readonly number[] = [0];
 
+/** Neighbouring records share a GUID, and spelling it costs more than decoding them. */
+const lastGuid = { bytes: Buffer.alloc(GUID_SIZE - 1), text: '' };
+
+function readGuid(bytes: Buffer, start: number): string {
+  const last = lastGuid.bytes;
+  let same = 0;
+  while (same < last.length && last[same] === bytes[start + same]) same++;
+  if (same < last.length || lastGuid.text === '') {
+    bytes.copy(last, 0, start);
+    lastGuid.text = last.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  }
+  return lastGuid.text;
+}
+
 /** The id that the bytes begin with, if they can be read so. Ids are issued from 1. */
 export function readSchemaId(bytes: Buffer, start = 0, end = bytes.length): SchemaId | undefined {
   const mark = bytes[start];
@@ -20,8 +34,7 @@ export function readSchemaId(bytes: Buffer, start = 0, end = bytes.length): Sche
     const id = bytes.readInt32BE(start + 1);
     return id > 0 ? id : undefined;
   }
-  if (mark !== GUID_MARK || end - start < GUID_SIZE) return undefined;
-  return bytes.toString('hex', start + 1, start + GUID_SIZE).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return mark === GUID_MARK && end - start >= GUID_SIZE ? readGuid(bytes, start + 1) : undefined;
 }
 
 /** How many bytes the id takes, with the byte that marks its kind. */

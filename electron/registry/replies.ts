@@ -35,6 +35,7 @@ const CHECK_URL = 'Check the URL: a registry usually listens on port 8081, with 
 interface Asked {
   readonly url: string;
   readonly sought?: string;
+  readonly isRecent?: boolean;
   /** A server's words are not quoted if they repeat one. */
   readonly secrets: readonly string[];
 }
@@ -48,7 +49,7 @@ function parseJson(body: Buffer): unknown {
   }
 }
 
-function refusal({ status, body }: HttpResponse, { url, sought, secrets }: Asked): RiffleError {
+function refusal({ status, body }: HttpResponse, { url, sought, isRecent, secrets }: Asked): RiffleError {
   const said = failure.safeParse(parseJson(body)).data;
   const registry = `The Schema Registry at ${url}`;
   const sentence = `${registry} answered ${status}${serverSays(said?.message, secrets)}.`;
@@ -57,7 +58,8 @@ function refusal({ status, body }: HttpResponse, { url, sought, secrets }: Asked
     return new RiffleError('AUTHENTICATION', `${registry} wants credentials, or refused these (401).`, { hint });
   }
   if (status === 403) return new RiffleError('FORBIDDEN', sentence, { hint: 'Ask for read access to the subject.' });
-  if (status === 404 && said && sought) {
+  // The bare code 404 is for a path that the server does not know.
+  if (status === 404 && said && sought && (said.error_code !== 404 || isRecent)) {
     const hint = 'Check that this is the registry, and the context, that the producers use.';
     return new RiffleError('UNKNOWN_SCHEMA', `${registry} has no ${sought}.`, { hint });
   }

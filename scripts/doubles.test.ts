@@ -1,0 +1,16 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { expect, it, onTestFinished } from 'vitest';
+
+it('prints the addresses of the doubles, which serve until it is told to stop', async () => {
+  const doubles = spawn(process.execPath, ['--import', 'tsx', 'e2e/doubles/main.ts']);
+  onTestFinished(() => void doubles.kill());
+  const [line] = await once(createInterface(doubles.stdout), 'line');
+  const { registry } = JSON.parse(line);
+  expect(await (await fetch(`${registry}/subjects`)).json()).toEqual([]);
+
+  doubles.kill('SIGTERM');
+  await once(doubles, 'close');
+  await expect(fetch(`${registry}/subjects`)).rejects.toThrow();
+});
