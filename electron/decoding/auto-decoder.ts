@@ -14,19 +14,23 @@ import {
   guessByLooks,
   guessFixed,
   isBelievable,
-  isPrintable,
   isUuid,
   opensAsJsonInString,
+  showsChanceIds,
 } from './guess.ts';
 import { couldAllBeFramed, numberOrFraming } from './number-or-framing.ts';
-import { type Payload, samplePayloads } from './payloads.ts';
+import { Unanswered } from './outage.ts';
+import { isPrintable, type Payload, samplePayloads } from './payloads.ts';
 import { RegistryDecoder } from './registry-decoder.ts';
 import type { TopicSchemas } from './topic-schemas.ts';
 
 const LAST_FRAMING_MARK = 1;
-const ENVELOPE_START = Buffer.from('{"schema":');
+const ENVELOPE_START = Buffer.from('{"schema":{');
+const LAST_OF_ENVELOPE_START = ENVELOPE_START.length - 1;
 
 function opensAsEnvelope(bytes: Buffer, start: number): boolean {
+  // Other JSON hardly ever has a second brace just there, so one look is nearly always enough.
+  if (bytes[start + LAST_OF_ENVELOPE_START] !== OPEN_OBJECT) return false;
   for (let at = 0; at < ENVELOPE_START.length; at++) if (bytes[start + at] !== ENVELOPE_START[at]) return false;
   return true;
 }
@@ -36,6 +40,8 @@ export class AutoDecoder extends RegistryDecoder {
   private readonly side: Side;
   private guess: Guess;
   private hasSample = false;
+  /** The topic holds other binary data, so a payload that only begins as framing does is not at fault. */
+  private hasChanceIds = false;
   /** Payloads that are numbers or else framed, kept until the registry can say which. */
   private unsettled: { readonly number: Guess; readonly sample: readonly Payload[] } | undefined = undefined;
   /** The last batch whose first bytes showed nothing to decode. */
@@ -82,11 +88,11 @@ export class AutoDecoder extends RegistryDecoder {
     if (!(type instanceof Undecodable)) return type;
     // An envelope whose payload does not fit its schema is at fault, and what only looked like something is not.
     if (isEnvelope(payload.bytes, payload.start, payload.end)) throw type;
+    if (type instanceof Unanswered && isBelievable(id)) throw type;
     return undefined;
   }
 
   protected override verbatim(payload: Payload): Decoded {
-    // Some payloads of any binary format are valid UTF-8 by chance.
     const isBinary = (this.guess.kind === 'hex' || 'size' in this.guess) && !isPrintable(payload);
     return isBinary ? asBytes(payload.contents) : super.verbatim(payload);
   }
@@ -105,7 +111,7 @@ export class AutoDecoder extends RegistryDecoder {
 
   private expectsFraming({ header }: Payload, id: SchemaId): boolean {
     const { kind } = this.guess;
-    return kind === 'registry' || header !== undefined || (kind !== 'hex' && isBelievable(id));
+    return kind === 'registry' || header !== undefined || (!this.hasChanceIds && isBelievable(id));
   }
 
   private isFixed(payload: Payload): boolean {
@@ -119,15 +125,17 @@ export class AutoDecoder extends RegistryDecoder {
     return this.isPlain(batch) ? undefined : super.prepare(batch);
   }
 
-  /** Whether no payload begins as something to decode does. Every record of every scan passes here. */
+  /** Whether no payload but a guessed number begins as something to decode does. Every record of every scan passes here. */
   private isPlain(batch: RecordBatch): boolean {
     if (this.plain === batch) return true;
     const { payload } = this;
     const { bytes, count, namesSchemas } = batch;
     const isKey = this.side === 'key';
+    const fixedSize = 'size' in this.guess ? this.guess.size : 0;
     for (let index = 0; index < count; index++) {
       if (namesSchemas && payload.moveTo(batch, index) && payload.header) return false;
-      if ((isKey ? batch.keyLength(index) : batch.valueLength(index)) <= 0) continue;
+      const length = isKey ? batch.keyLength(index) : batch.valueLength(index);
+      if (length <= 0 || length === fixedSize) continue;
       const start = isKey ? batch.keyStart(index) : batch.valueStart(index);
       const first = bytes[start] ?? 0;
       if (first === OPEN_OBJECT) {
@@ -150,13 +158,14 @@ export class AutoDecoder extends RegistryDecoder {
       return this.weigh(this.unsettled);
     }
     if (number) return this.settle(number);
+    this.hasChanceIds = showsChanceIds(sample);
     await this.schemas.fetchFor(sample);
     const framed = sample.filter((payload) => this.schemas.fits(payload));
     this.settle(framed.length * 2 > sample.length ? { kind: 'registry' } : guessByLooks(sample));
   }
 
   private async weigh({ number, sample }: { number: Guess; sample: readonly Payload[] }): Promise<void> {
-    const verdict = await numberOrFraming(sample, this.schemas);
+    const verdict = await numberOrFraming(sample, this.side, this.schemas);
     if (verdict === 'unknown') return;
     this.unsettled = undefined;
     if (verdict === 'number') this.settle(number);

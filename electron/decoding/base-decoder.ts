@@ -8,7 +8,7 @@ import { Undecodable } from '../serdes/undecodable.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import { asBytes, asWritten, jsonCell } from './cells.ts';
 import type { PayloadDecoder } from './decoder.ts';
-import { Payload } from './payloads.ts';
+import { isPrintable, Payload } from './payloads.ts';
 
 /** Decodes from `start` to the payload's end. Bytes that are left over would be hidden, so they are a fault. */
 export function decodeWhole(codec: Codec, { bytes, end }: Payload, start: number, output: JsonOutput): SqlType {
@@ -84,7 +84,9 @@ export abstract class BaseDecoder implements PayloadDecoder {
     return asWritten(bytes, start, end);
   }
 
-  protected failed({ bytes, start, end, contents }: Payload, { cause }: Undecodable): Decoded {
-    return { ...(this.schemaId === undefined ? asWritten(bytes, start, end) : asBytes(contents)), fault: cause };
+  protected failed(payload: Payload, { cause }: Undecodable): Decoded {
+    const { bytes, start, end, contents } = payload;
+    const isText = this.schemaId === undefined && isPrintable(payload);
+    return { ...(isText ? asWritten(bytes, start, end) : asBytes(contents)), fault: cause };
   }
 }

@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import type { Side } from '../../shared/decoding.ts';
 import type { SchemaId } from '../registry/framing.ts';
 import { isEnvelope } from '../serdes/connect/envelope.ts';
-import { OPEN_ARRAY, OPEN_OBJECT, QUOTE, SPACE } from '../serdes/json/syntax.ts';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../serdes/json/syntax.ts';
 import { opensAsJson } from './cells.ts';
-import type { Payload } from './payloads.ts';
+import { isPrintable, type Payload } from './payloads.ts';
 
 export type FixedKind = 'int32' | 'int64' | 'double' | 'uuid';
 
@@ -15,18 +14,11 @@ export type Guess =
 
 /** Registries count from 1, or from 100,001 on Confluent Cloud, while chance bytes show ids in the millions. */
 const BELIEVABLE_IDS = 2 ** 22;
-const LOOKED_AT_BYTES = 256;
-const WHITE_SPACE = [0x09, 0x0a, 0x0d];
 /** With fewer, a shared size says little. */
 const SEVERAL = 8;
 
 export function isBelievable(id: SchemaId | undefined): boolean {
   return typeof id === 'number' && id < BELIEVABLE_IDS;
-}
-
-export function isPrintable({ contents }: Payload): boolean {
-  const isControl = (byte: number): boolean => byte < SPACE && !WHITE_SPACE.includes(byte);
-  return !contents.subarray(0, LOOKED_AT_BYTES).some(isControl) && isUtf8(contents);
 }
 
 export function opensAsJsonInString({ bytes, start, length }: Payload): boolean {
@@ -76,11 +68,19 @@ export function guessFixed(sample: readonly Payload[], side: Side): Guess | unde
   return kind && { kind, size, alone: sample.every(({ length }) => length === size) };
 }
 
+/** Whether the ids that its first bytes spell are too many to be a topic's schemas. */
+export function showsChanceIds(sample: readonly Payload[]): boolean {
+  const ids = new Set(sample.map(({ header, schemaId }) => (header ? undefined : schemaId)));
+  return ids.size > Math.max(2 * SEVERAL, sample.length / 10);
+}
+
 /** What most of the sample is, going by its bytes alone. */
 export function guessByLooks(sample: readonly Payload[]): Guess {
-  if (most(sample, ({ header, schemaId }) => header !== undefined || isBelievable(schemaId))) {
-    const ids = new Set(sample.map(({ schemaId }) => schemaId));
-    if (ids.size <= Math.max(SEVERAL, sample.length / 2)) return { kind: 'registry' };
+  if (
+    most(sample, ({ header, schemaId }) => header !== undefined || isBelievable(schemaId)) &&
+    !showsChanceIds(sample)
+  ) {
+    return { kind: 'registry' };
   }
   const opens = ({ bytes, start, end }: Payload): boolean => opensAsJson(bytes, start, end);
   if (most(sample, (payload) => opens(payload) && isEnvelope(payload.bytes, payload.start, payload.end))) {

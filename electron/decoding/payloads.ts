@@ -1,8 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import type { Side } from '../../shared/decoding.ts';
 import { readSchemaId, type SchemaId, schemaIdHeader, schemaIdSize } from '../registry/framing.ts';
+import { SPACE } from '../serdes/json/syntax.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
 
 const SAMPLE_SIZE = 1000;
+const LOOKED_AT_BYTES = 256;
+const WHITE_SPACE = [0x09, 0x0a, 0x0d];
 
 /** Where a key or value lies. The hot path moves one of these from record to record. */
 export class Payload {
@@ -54,6 +58,12 @@ export class Payload {
     copy.header = this.header && Buffer.from(this.header);
     return copy;
   }
+}
+
+/** Some payloads of any binary format are valid UTF-8 by chance, but seldom free of control characters too. */
+export function isPrintable({ contents }: Payload): boolean {
+  const isControl = (byte: number): boolean => byte < SPACE && !WHITE_SPACE.includes(byte);
+  return !contents.subarray(0, LOOKED_AT_BYTES).some(isControl) && isUtf8(contents);
 }
 
 /** The payloads that say something of their format, which null and empty ones do not, from all over the batches. */

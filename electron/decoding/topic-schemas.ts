@@ -1,3 +1,4 @@
+import type { SchemaText } from '../../shared/decoding.ts';
 import { type ErrorCode, toErrorInfo } from '../../shared/errors.ts';
 import type { SchemaId } from '../registry/framing.ts';
 import type { Registry } from '../registry/registry.ts';
@@ -13,10 +14,9 @@ const LOOKUPS_AT_ONCE = 8;
 const DOUBTS_PER_DOUBLING = 4;
 const MAX_SIGHTINGS = 10_000;
 
-/** What is said of one schema. Any other failure is the whole registry's. */
-const MISS_CODES: readonly ErrorCode[] = ['UNKNOWN_SCHEMA', 'FORBIDDEN', 'INVALID_SCHEMA', 'LIMIT'];
+const MISS_CODES: readonly ErrorCode[] = ['UNKNOWN_SCHEMA', 'FORBIDDEN', 'LIMIT'];
 
-const NO_REGISTRY = new Undecodable('It is framed for a Schema Registry, and this connection has none set.');
+export const NO_REGISTRY = new Undecodable('It is framed for a Schema Registry, and this connection has none set.');
 const NOT_LOOKED_UP = new Undecodable('Its schema id was not looked up, as many others in this topic led nowhere.');
 
 export interface SchemaContext {
@@ -27,6 +27,26 @@ export interface SchemaContext {
   readonly signal: AbortSignal;
 }
 
+interface Failure {
+  readonly fault: Undecodable;
+  /** When to ask again. */
+  readonly until: number;
+}
+
+function compile(schema: SchemaText, id: SchemaId): Promise<SchemaReader | Failure> {
+  return SchemaReader.compile(schema).catch((error: unknown) => ({
+    fault: new Undecodable(`Schema ${id} cannot be used. ${toErrorInfo(error).message}`),
+    until: Infinity,
+  }));
+}
+
+function failureOf(error: unknown): Failure {
+  const { code, message } = toErrorInfo(error);
+  if (code === 'REGISTRY') return { fault: new Unanswered(message), until: performance.now() + RETRY_MILLIS };
+  if (MISS_CODES.includes(code)) return { fault: new Undecodable(message), until: performance.now() + MISS_MILLIS };
+  throw error;
+}
+
 /** The schemas that a topic's keys, or its values, name. */
 export class TopicSchemas {
   private readonly registry: Registry | undefined;
@@ -35,7 +55,7 @@ export class TopicSchemas {
   private readonly signal: AbortSignal;
   private readonly freeDoubts: number;
   private readonly readers = new Map<SchemaId, SchemaReader>();
-  private readonly failures = new Map<SchemaId, { fault: Undecodable; until: number }>();
+  private readonly failures = new Map<SchemaId, Failure>();
   private readonly sightings = new Map<SchemaId, number>();
   /** Ids that were looked up in vain: unknown, or naming a schema that their payload does not fit. */
   private readonly doubted = new Set<SchemaId>();
@@ -126,20 +146,14 @@ export class TopicSchemas {
     return excess < 0 || this.doubted.has(id) || (this.sightings.get(id) ?? 0) > 2 ** (excess / DOUBTS_PER_DOUBLING);
   }
 
+  /** Throws what is the matter with the whole registry. */
   private async lookUp(registry: Registry, id: SchemaId, example: Payload): Promise<void> {
-    try {
-      this.readers.set(id, await SchemaReader.compile(await registry.schema(id, this.subject, this.signal)));
+    const found = await registry.schema(id, this.subject, this.signal).then((schema) => compile(schema, id), failureOf);
+    if (found instanceof SchemaReader) {
+      this.readers.set(id, found);
       this.failures.delete(id);
-      if (this.fits(example)) this.doubted.delete(id);
-      else this.doubted.add(id);
-    } catch (error) {
-      const { code, message } = toErrorInfo(error);
-      const now = performance.now();
-      if (code === 'REGISTRY') this.failures.set(id, { fault: new Unanswered(message), until: now + RETRY_MILLIS });
-      else if (MISS_CODES.includes(code))
-        this.failures.set(id, { fault: new Undecodable(message), until: now + MISS_MILLIS });
-      else throw error;
-      this.doubted.add(id);
-    }
+    } else this.failures.set(id, found);
+    if (this.fits(example)) this.doubted.delete(id);
+    else this.doubted.add(id);
   }
 }

@@ -37,11 +37,11 @@ export async function gatherJsonSchema(path: string, text: string, files: Schema
     const changes = new Map<string, string>();
     for (const { written, value } of membersNamed('$ref', source)) {
       const [target = ''] = value.split('#');
-      if (target === '' || ownIds.some((id) => id.endsWith(`/${target}`))) continue;
+      if (target === '' || HAS_SCHEME.test(target) || ownIds.some((id) => id.endsWith(`/${target}`))) continue;
       const file = resolve(dirname(from), percentDecode(target));
-      if (HAS_SCHEME.test(target) || !(await isFile(file))) {
-        throw new RiffleError('INVALID_SCHEMA', `${from} refers to "${target}", which is not a file on this disk.`, {
-          hint: 'Save that schema, and give its relative path in the $ref. Riffle fetches none from the web.',
+      if (!(await isFile(file))) {
+        throw new RiffleError('INVALID_SCHEMA', `${from} refers to "${target}", which was not found.`, {
+          hint: `Put that schema at ${file}.`,
         });
       }
       changes.set(written, JSON.stringify((await include(file)) + value.slice(target.length)));

@@ -1,12 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import type { SchemaText } from '../../../shared/decoding.ts';
-import { RiffleError } from '../../../shared/errors.ts';
 import { isFile, type SchemaFiles } from './schema-files.ts';
 
 /** Comments and other strings are matched too, so that an import inside one is passed over. */
 const IMPORT =
   /\bimport\s*(?:public|weak)?\s*(["'])(.*?)\1|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
-const BUILT_IN = /^(google\/(protobuf|type)|confluent)\//;
+const BUILT_IN = 'google/protobuf/';
 
 function withAncestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
@@ -20,17 +19,14 @@ export async function gatherProtobuf(path: string, text: string, files: SchemaFi
     for (const [, , name] of source.matchAll(IMPORT)) {
       if (name === undefined || named.has(name)) continue;
       named.add(name);
-      if (BUILT_IN.test(name)) continue;
+      if (name.startsWith(BUILT_IN)) continue;
       const candidates = [path, from].flatMap((file) =>
         withAncestors(dirname(resolve(file))).map((root) => join(root, name)),
       );
       const exists = await Promise.all(candidates.map(isFile));
       const found = candidates.find((candidate, index) => exists[index] && candidate !== resolve(from));
-      if (found === undefined) {
-        throw new RiffleError('INVALID_SCHEMA', `${from} imports "${name}", which was not found.`, {
-          hint: "Put it at that path under this file's folder, or under any folder above it.",
-        });
-      }
+      // Compiling reports it, unless it is built in or serves only options and services.
+      if (found === undefined) continue;
       const imported = await files.read(found);
       await visit(found, imported);
       references.push({ name, text: imported });

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
 import { useInFront } from '../tabs/in-front.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { FilterList } from './filter-list.tsx';
@@ -45,6 +46,7 @@ function Subjects(props: SubjectBrowserProps & { onRefresh: () => void }): React
   if (!reply.ok) {
     return (
       <ErrorState error={reply.error}>
+        <EnterSecretsButton connectionId={connectionId} error={reply.error} />
         <Button onClick={onRefresh}>Try again</Button>
       </ErrorState>
     );
