@@ -29,7 +29,7 @@ const filterSchema = z.discriminatedUnion('test', [
 ]);
 export type RecordFilter = z.infer<typeof filterSchema>;
 
-/** Looks in the decoded text and, for what is text anyway, as it was written. */
+/** Looks in the decoded text. Plain JSON matches as it was written, and also without its escapes or white space. */
 export const searchSchema = z.object({
   text: z.string(),
   regex: z.boolean(),
@@ -93,6 +93,8 @@ export interface RecordDetail {
   readonly value: Payload;
   readonly headers: readonly (readonly [name: string, value: Uint8Array | null])[];
   readonly aborted: boolean;
+  /** Its transaction has not ended, and may yet be aborted. */
+  readonly openTransaction?: true;
 }
 
 /** Counts of offsets, which compaction and transaction markers make an upper bound on records. */

@@ -41,6 +41,8 @@ export interface RecordOrigin {
   readonly tombstone: boolean;
   /** Its transaction was aborted, so only a read of uncommitted records sees it. */
   readonly aborted?: true;
+  /** Its transaction has not ended, and may yet be aborted. */
+  readonly openTransaction?: true;
   /** Why its key or value is shown undecoded. */
   readonly fault?: string;
 }

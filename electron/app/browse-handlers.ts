@@ -1,7 +1,56 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import type { Payload } from '../../shared/browse.ts';
 import type { browseCalls } from '../../shared/calls/browse.ts';
+import { RiffleError } from '../../shared/errors.ts';
+import { findVolume } from '../browse/volume.ts';
+import { replaceFile } from '../runs/replace-file.ts';
+import { openSource } from '../sources/registry.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
 
-export function browseHandlers(_services: Services): Pick<Handlers, keyof typeof browseCalls> {
-  return {};
+const VOLUME_PATIENCE_MS = 60_000;
+const EXTENSIONS: Partial<Record<Payload['format'], string>> = { json: 'json', text: 'txt' };
+
+export function browseHandlers({
+  window,
+  connections,
+  runs,
+  written,
+}: Services): Pick<Handlers, keyof typeof browseCalls> {
+  return {
+    'browse.start': ({ runId, connectionId, request }) =>
+      runs.browse(runId, connections.settings(connectionId), request),
+    'browse.show': ({ runId, ...presentation }) => runs.client(runId).call('show', presentation),
+    'browse.pause': ({ runId, paused }) => runs.client(runId).call('pause', paused),
+    'browse.record': ({ runId, row }) => runs.client(runId).call('record', row),
+
+    async 'browse.saveBytes'({ runId, row, side }) {
+      const { partition, offset, [side]: payload } = await runs.client(runId).call('record', row);
+      const { bytes, format } = payload;
+      if (bytes === null) throw new RiffleError('FILE', `This record's ${side} is null, so it has no bytes to save.`);
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: `Save the ${side}`,
+        defaultPath: join(app.getPath('downloads'), `${partition}-${offset}-${side}.${EXTENSIONS[format] ?? 'bin'}`),
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      });
+      if (canceled || !filePath) return undefined;
+      return replaceFile(filePath, (temporaryPath) => writeFile(temporaryPath, bytes).then(() => filePath));
+    },
+
+    async 'browse.volume'({ connectionId, topic, partitions, ...chart }) {
+      const source = await openSource(connections.settings(connectionId), written);
+      try {
+        return await findVolume(
+          await source.timeline?.(topic, partitions, AbortSignal.timeout(VOLUME_PATIENCE_MS)),
+          chart,
+        );
+      } finally {
+        await source.close();
+      }
+    },
+
+    'browse.asQuery': async ({ request }) => (await import('../browse-query/as-query.ts')).viewAsQuery(request),
+  };
 }

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { EXIT } from './exit-status.ts';
 import { addQueryOptions, type QueryOptions } from './options.ts';
 import { drained } from './output.ts';
+import { addReadOptions, type ReadOptions } from './read-options.ts';
 
 /** SQL that opens with a comment would be taken for an option, so it moves behind the `--` that ends options. */
 function protectComments(args: readonly string[]): string[] {
@@ -16,7 +17,7 @@ function protectComments(args: readonly string[]): string[] {
 async function main(args: readonly string[]): Promise<number> {
   let status: number = EXIT.done;
   const program = new Command('riffle')
-    .description("Runs ksqlDB's SQL straight on Kafka topics and NDJSON files.")
+    .description("Reads, searches and runs ksqlDB's SQL straight on Kafka topics and NDJSON files.")
     .version(version)
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
@@ -28,6 +29,12 @@ async function main(args: readonly string[]): Promise<number> {
         ? (await import('./print-query.ts')).printQuery(text)
         : await (await import('./query.ts')).query(text, options);
     });
+  addReadOptions(program.command('read'))
+    .description("Print a topic's records, a line of JSON each. With no connection, it reads the Sandbox.")
+    .argument('<topic>', 'the name of the topic')
+    .action(async (topic: string, options: ReadOptions) => {
+      status = await (await import('./read.ts')).read(topic, options);
+    });
   program
     .command('test')
     .description('Run statements on the records of a test file, with no broker, and compare what they write.')
@@ -38,7 +45,7 @@ async function main(args: readonly string[]): Promise<number> {
     });
 
   try {
-    await program.parseAsync(protectComments(args), { from: 'user' });
+    await program.parseAsync(args[0] === 'query' ? protectComments(args) : args, { from: 'user' });
     return status;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ReadRange } from '../../shared/range.ts';
 import { topicNameProblem } from '../../shared/topic-name.ts';
 import type { FileSettings } from '../files/source.ts';
-import { parseFrom, parsePartition, parseTo, runsBackwards } from './range-options.ts';
+import { addDecoderOptions, type DecoderOptions } from './decoder-options.ts';
+import { parseFrom, parsePartition, parseTo, type RangeOptions, runsBackwards } from './range-options.ts';
 
 export interface ConnectionOptions {
   readonly kafka?: string;
@@ -20,10 +20,7 @@ export interface OutputOptions {
   readonly changes?: boolean;
 }
 
-export interface QueryOptions extends ConnectionOptions, OutputOptions {
-  readonly from?: ReadRange['from'];
-  readonly to?: ReadRange['to'];
-  readonly partition?: number[];
+export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOptions, OutputOptions {
   readonly timeField?: string;
   readonly currentState?: boolean;
   readonly toTopic?: string;
@@ -59,14 +56,14 @@ export function addRangeOptions(command: Command): Command {
     .option('--partition <number>', 'read only this partition; repeatable', addPartition)
     .addOption(new Option('--follow', 'keep reading until interrupted').conflicts('to'))
     .hook('preAction', () => {
-      const { from, to } = command.opts<QueryOptions>();
+      const { from, to } = command.opts<RangeOptions>();
       if (runsBackwards(from, to)) command.error('error: --from lies after --to.');
     });
 }
 
 export function addQueryOptions(command: Command): Command {
   addConnectionOptions(command).option('--allow-writes', 'let INSERT and --to-topic write to the cluster');
-  return addRangeOptions(command)
+  return addDecoderOptions(addRangeOptions(command))
     .optionsGroup('Query and result:')
     .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql']).default('ksql'))
     .option('--time-field <field>', "take event time from this field instead of the record's timestamp")

@@ -1,5 +1,6 @@
 import type { Column, ResultShape, Row } from '../../shared/result.ts';
 import { LogSpool } from '../results/log-spool.ts';
+import { ROW_CODEC } from '../results/row-codec.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../results/sink.ts';
 import { TableStore } from '../results/table-store.ts';
 import type { OutputOptions } from './options.ts';
@@ -14,7 +15,7 @@ export class PrintingSink implements ResultSink {
   private readonly output: Output;
   private readonly options: OutputOptions;
   private format: RowFormat = jsonLinesFormat();
-  private kept: TableStore | LogSpool | undefined;
+  private kept: TableStore | LogSpool<Row> | undefined;
   private updatesLeft = Infinity;
   private readonly limit = new AbortController();
 
@@ -86,10 +87,10 @@ export class PrintingSink implements ResultSink {
     this.kept = undefined;
   }
 
-  private storeFor(shape: ResultShape, columns: readonly Column[]): TableStore | LogSpool | undefined {
+  private storeFor(shape: ResultShape, columns: readonly Column[]): TableStore | LogSpool<Row> | undefined {
     if (shape.kind === 'table') return this.needs.updates === 'final' ? new TableStore(shape.limit) : undefined;
     // The last record may still add a column to the header.
     const mayGrow = columns.length === 0 || columns.some((column) => column.discovered);
-    return mayGrow && this.options.format === 'csv' && !this.options.follow ? new LogSpool() : undefined;
+    return mayGrow && this.options.format === 'csv' && !this.options.follow ? new LogSpool(ROW_CODEC) : undefined;
   }
 }

@@ -3,16 +3,17 @@ import type { QueryRequest } from '../../shared/run.ts';
 import { runQuery } from '../engine/run-query.ts';
 import type { CommandWriter } from './command-writer.ts';
 import { connect } from './connect.ts';
+import { chooseDecoders } from './decoder-options.ts';
 import { EXIT } from './exit-status.ts';
+import { interruptSignal } from './interrupt.ts';
 import { describeError } from './messages.ts';
 import type { QueryOptions } from './options.ts';
 import { Output } from './output.ts';
 import { PrintingSink } from './printing-sink.ts';
+import { rangeOf } from './range-options.ts';
 import { Reporter } from './reporter.ts';
 
 const HOLD_FOR_WATCHER_MS = 300;
-/** npm and shells pass a terminal's Ctrl-C on, so one key press can arrive twice. */
-const SAME_INTERRUPT_MS = 1000;
 
 /** Runs `riffle query`, and gives its exit status. */
 export async function query(text: string, options: QueryOptions): Promise<number> {
@@ -28,11 +29,12 @@ export async function query(text: string, options: QueryOptions): Promise<number
   let failure: string | undefined;
   let written: readonly string[] = [];
   try {
+    const decoders = options.keyFormat || options.valueFormat ? [await chooseDecoders(options)] : undefined;
     const { source, writer, declarations } = await connect(options);
     const signal = AbortSignal.any([interrupt, sink.limitReached]);
     const cutShort = (): void => failIfWriting(writer);
     stdout.prependListener('error', cutShort);
-    const request = { ...toRequest(text, options), declarations };
+    const request = { ...toRequest(text, options), declarations, decoders };
     await runQuery(request, { source, sink, report, signal, writer }).finally(() => {
       stdout.off('error', cutShort);
       written = writer.close();
@@ -72,25 +74,6 @@ function failIfWriting(writer: CommandWriter): void {
 }
 
 function toRequest(text: string, options: QueryOptions): QueryRequest {
-  const { from, to, follow, partition, timeField, currentState, toTopic } = options;
-  return {
-    text,
-    timeField,
-    currentState,
-    toTopic,
-    range: { from: from ?? { kind: 'start' }, to: to ?? { kind: follow ? 'live' : 'present' }, partitions: partition },
-  };
-}
-
-/** Aborts at Ctrl-C or SIGTERM. A later one ends the process, in case the output's reader is stuck. */
-function interruptSignal(): AbortSignal {
-  const controller = new AbortController();
-  let firstAt: number | undefined;
-  function onSignal(): void {
-    firstAt ??= performance.now();
-    if (performance.now() - firstAt > SAME_INTERRUPT_MS) process.exit(EXIT.failed);
-    controller.abort(new Error('Interrupted before the end, so the result is incomplete.'));
-  }
-  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
-  return controller.signal;
+  const { timeField, currentState, toTopic } = options;
+  return { text, timeField, currentState, toTopic, range: rangeOf(options) };
 }

@@ -7,6 +7,17 @@ const POSITIONS = 'an offset, or an ISO time such as 2025-03-01T09:30:00Z';
 
 type Position = Extract<ReadRange['to'], { kind: 'offset' | 'time' }>;
 
+export interface RangeOptions {
+  readonly from?: ReadRange['from'];
+  readonly to?: ReadRange['to'];
+  readonly partition?: number[];
+  readonly follow?: boolean;
+}
+
+export function rangeOf({ from, to, partition, follow }: RangeOptions): ReadRange {
+  return { from: from ?? { kind: 'start' }, to: to ?? { kind: follow ? 'live' : 'present' }, partitions: partition };
+}
+
 export function parseFrom(text: string): ReadRange['from'] {
   if (text === 'start' || text === 'end') return { kind: text };
   const count = Number(/^newest:(\d{1,15})$/.exec(text)?.[1]);

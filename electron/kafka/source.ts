@@ -1,15 +1,31 @@
 import type { TopicInfo } from '../../shared/connections.ts';
 import type { KafkaAccess } from '../../shared/kafka-settings.ts';
+import { openRegistry } from '../registry/client.ts';
 import type { ReadRequest, Source, TopicRead } from '../sources/source.ts';
 import { Cluster } from './client/cluster.ts';
+import { NO_ERROR, topicFailure } from './client/failures.ts';
+import type { TopicMetadata } from './client/requests.ts';
 import { anySignal } from './client/signals.ts';
 import { Bandwidth } from './read/bandwidth.ts';
 import { KafkaRead } from './read/kafka-read.ts';
 import { planRead } from './read/plan.ts';
 import type { ReadPlan } from './read/span.ts';
-import { TopicClient } from './read/topic-client.ts';
+import { openTimeline } from './read/timeline.ts';
+import { TopicClient, type TopicContext } from './read/topic-client.ts';
 
 const BOUNDED_PATIENCE_MILLIS = 30_000;
+const TIMELINE_PATIENCE_MILLIS = 3_000;
+
+function problemOf({ name, errorCode, partitions }: TopicMetadata): string | undefined {
+  if (errorCode !== NO_ERROR) return topicFailure(errorCode, name).message;
+  const leaderless = partitions
+    .flatMap(({ partitionId, leader }) => (leader < 0 ? partitionId : []))
+    .sort((a, b) => a - b);
+  if (leaderless.length === 0) return undefined;
+  return leaderless.length === 1
+    ? `Partition ${leaderless[0]} has no leader.`
+    : `Partitions ${leaderless.join(', ')} have no leader.`;
+}
 
 /** Connects on first use. `patienceMillis` is how long a bounded read outlasts a broker's absence. */
 export function createKafkaSource(settings: KafkaAccess, patienceMillis = BOUNDED_PATIENCE_MILLIS): Source {
@@ -17,29 +33,46 @@ export function createKafkaSource(settings: KafkaAccess, patienceMillis = BOUNDE
   const bandwidth = new Bandwidth(settings.maxBytesPerSecond);
   const closing = new AbortController();
 
-  async function read(request: ReadRequest, signal: AbortSignal, earlierPlan?: ReadPlan): Promise<TopicRead> {
+  function openTopic(
+    name: string,
+    signal: AbortSignal,
+    manner: Pick<TopicContext, 'listener' | 'patienceMillis' | 'partial'>,
+  ): Promise<TopicClient> {
     signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
-    const topic = await TopicClient.open({
-      name: request.topic,
-      cluster,
-      bandwidth,
+    return TopicClient.open({ ...manner, name, cluster, bandwidth, signal: anySignal(signal, closing.signal) });
+  }
+
+  async function read(request: ReadRequest, signal: AbortSignal, earlierPlan?: ReadPlan): Promise<TopicRead> {
+    const topic = await openTopic(request.topic, signal, {
       listener: request.listener,
+      partial: request.partial,
       patienceMillis: request.range.to.kind === 'live' ? Number.POSITIVE_INFINITY : patienceMillis,
-      signal: anySignal(signal, closing.signal),
     });
     const plan = earlierPlan ?? (await planRead(topic, request));
     return Object.assign(new KafkaRead(topic, plan), { again: (next: AbortSignal) => read(request, next, plan) });
   }
 
   return {
+    registry: openRegistry(settings),
+
     async listTopics(signal: AbortSignal): Promise<TopicInfo[]> {
       const { topics } = await cluster.metadata('all', anySignal(signal, closing.signal));
       return topics
-        .map(({ name, partitions, internal }) => ({ name, partitions: partitions.length, internal }))
+        .map((topic) => ({
+          name: topic.name,
+          partitions: topic.partitions.length,
+          internal: topic.internal,
+          problem: problemOf(topic),
+        }))
         .sort((a, b) => (a.name < b.name ? -1 : 1));
     },
 
     read,
+
+    async timeline(name, partitions, signal) {
+      const topic = await openTopic(name, signal, { listener: undefined, patienceMillis: TIMELINE_PATIENCE_MILLIS });
+      return openTimeline(topic, partitions);
+    },
 
     async close(): Promise<void> {
       closing.abort();

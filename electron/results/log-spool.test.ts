@@ -4,11 +4,12 @@ import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { LogSpool } from './log-spool.ts';
+import { ROW_CODEC } from './row-codec.ts';
 import { anyCell, anyOrigin } from './testing/arbitraries.ts';
 import { lowerLimit } from './testing/limits.ts';
 
 function spoolIn(folder) {
-  const spool = new LogSpool(folder);
+  const spool = new LogSpool(ROW_CODEC, folder);
   onTestFinished(() => spool.close());
   return spool;
 }

@@ -2,15 +2,21 @@ import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
-import type { Row } from '../../shared/result.ts';
 import { fileError } from '../system/file-error.ts';
-import { decodeRows, encodeRows, rowSize } from './row-codec.ts';
 import { ScratchFile } from './scratch-file.ts';
 import { countLeading } from './sorted-list.ts';
 
 const BLOCK_BYTES = 256 * 1024;
 const CACHED_BLOCKS = 4;
 const RETRY_MS = 500;
+
+/** How a spool's rows become bytes, and rows again. */
+export interface SpoolCodec<Row> {
+  /** Roughly the bytes that a row holds. */
+  size(row: Row): number;
+  encode(rows: readonly Row[]): Buffer;
+  decode(bytes: Buffer): Row[];
+}
 
 interface Block {
   readonly firstRow: number;
@@ -19,7 +25,8 @@ interface Block {
 }
 
 /** A log's rows, in blocks in a temporary file. Memory holds the newest rows and a few blocks, whatever the size. */
-export class LogSpool {
+export class LogSpool<Row> {
+  private readonly codec: SpoolCodec<Row>;
   private readonly folder: string;
   private file: ScratchFile | undefined;
   private readonly blocks: Block[] = [];
@@ -34,7 +41,8 @@ export class LogSpool {
   private tailStart = 0;
   private tailBytes = 0;
 
-  constructor(folder: string = tmpdir()) {
+  constructor(codec: SpoolCodec<Row>, folder: string = tmpdir()) {
+    this.codec = codec;
     this.folder = folder;
   }
 
@@ -51,7 +59,7 @@ export class LogSpool {
   append(rows: readonly Row[]): void {
     for (const row of rows) {
       this.tail.push(row);
-      this.tailBytes += rowSize(row);
+      this.tailBytes += this.codec.size(row);
       if (this.tailBytes >= BLOCK_BYTES) this.sealTail();
     }
   }
@@ -90,7 +98,7 @@ export class LogSpool {
   }
 
   private sealTail(): void {
-    const bytes = encodeRows(this.tail);
+    const bytes = this.codec.encode(this.tail);
     const block = { firstRow: this.tailStart, position: this.size, length: bytes.length };
     this.blocks.push(block);
     this.unwritten.set(block, bytes);
@@ -115,7 +123,7 @@ export class LogSpool {
   }
 
   private load(block: Block): readonly Row[] {
-    const rows = this.cache.get(block) ?? decodeRows(this.bytesOf(block));
+    const rows = this.cache.get(block) ?? this.codec.decode(this.bytesOf(block));
     this.cache.delete(block);
     this.cache.set(block, rows);
     for (const oldest of this.cache.keys()) {

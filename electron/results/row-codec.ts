@@ -1,6 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Cell } from '../../shared/cell.ts';
 import type { RecordOrigin, Row } from '../../shared/result.ts';
+import type { SpoolCodec } from './log-spool.ts';
 
 const BYTES_PER_CELL = 16;
 const ORIGIN_FIELDS = 6;
@@ -13,8 +14,7 @@ function cellSize(cell: Cell): number {
   return BYTES_PER_CELL + (cell.kind === 'bytes' ? cell.hex : cell.text).length;
 }
 
-/** Roughly the bytes that a log row holds. */
-export function rowSize({ cells, origin }: Row): number {
+function rowSize({ cells, origin }: Row): number {
   let size = BYTES_PER_CELL;
   for (const cell of cells) size += cellSize(cell);
   if (!origin) return size;
@@ -23,7 +23,7 @@ export function rowSize({ cells, origin }: Row): number {
 }
 
 /** V8's format keeps every value as it is, which JSON would not. It writes one flat array far faster than objects. */
-export function encodeRows(rows: readonly Row[]): Buffer {
+function encodeRows(rows: readonly Row[]): Buffer {
   const values: unknown[] = [];
   for (const { cells, origin } of rows) {
     values.push(cells.length);
@@ -37,7 +37,7 @@ export function encodeRows(rows: readonly Row[]): Buffer {
   return serialize(values);
 }
 
-export function decodeRows(bytes: Buffer): Row[] {
+function decodeRows(bytes: Buffer): Row[] {
   const values: unknown[] = deserialize(bytes);
   const rows: Row[] = [];
   let at = 0;
@@ -55,3 +55,5 @@ export function decodeRows(bytes: Buffer): Row[] {
   }
   return rows;
 }
+
+export const ROW_CODEC: SpoolCodec<Row> = { size: rowSize, encode: encodeRows, decode: decodeRows };

@@ -1,3 +1,4 @@
+import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
@@ -18,11 +19,18 @@ export interface RunCalls {
   capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture>;
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
+  /** As `start`, for a topic's records. */
+  browse(settings: SourceSettings, request: BrowseRequest): void;
+  show(presentation: Pick<TopicView, 'columns' | 'decoders'>): Promise<void>;
+  pause(paused: boolean): void;
+  record(row: number): Promise<RecordDetail>;
+  /** A browse's rows from `start` on, for `unpackKept`: at least one if there is any, and at most a few megabytes more. */
+  records(start: number, count: number): Uint8Array;
   stop(): Promise<void>;
   /** Ends a run that is still going, as a failure. */
   fail(error: ErrorInfo): void;
   close(): Promise<void>;
-  rows(start: number, count: number): RowPage;
+  rows(start: number, count: number): Promise<RowPage>;
   chart(measure: number | undefined): ChartData;
   problems(): readonly RecordProblem[];
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */

@@ -36,7 +36,7 @@ describe('a run', () => {
       report.addProblem('undecodable', () => ({ position: 'line 2' }));
     });
     await expect.poll(status).toMatchObject({ phase: { kind: 'done' }, rowCount: 3, counts: { undecodable: 1 } });
-    expect(host.rows(2, 9)).toEqual({ version: status().version, start: 2, rows: [{ cells: ['row 2'] }] });
+    expect(await host.rows(2, 9)).toEqual({ version: status().version, start: 2, rows: [{ cells: ['row 2'] }] });
     expect(host.problems()).toEqual([{ kind: 'undecodable', position: 'line 2' }]);
     expect(closeSource).toHaveBeenCalledOnce();
   });

@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { BrowseRequest, RecordDetail } from '../../shared/browse.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
-import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
+import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { Shape } from '../../shared/ksql/check/shape.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
+import { Browse } from '../browse/browse.ts';
+import type { Presentation } from '../browse/browse-result.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
@@ -16,6 +19,7 @@ import type { TopicWriter } from '../sources/writer.ts';
 import { fileError } from '../system/file-error.ts';
 import { MainClient, type MainRequest } from './main-calls.ts';
 import type { QueryText, RunCalls, RunEvent } from './protocol.ts';
+import type { ServedResult } from './served-result.ts';
 import { StatusPublisher, type UntimedStatus } from './status-publisher.ts';
 import { StoredResult } from './stored-result.ts';
 import { writeCsv } from './write-csv.ts';
@@ -33,14 +37,16 @@ export interface Engine {
   sampleTopic(topic: string, source: Source, signal: AbortSignal): Promise<{ readonly shape: Shape }>;
 }
 
-/** What lives in a run's process: one query, its result and its report. */
+/** What lives in a run's process: one query or browse, its result and its report. */
 export class RunHost implements RunCalls {
   private readonly engine: Engine;
   private readonly emit: (event: RunEvent) => void;
   private readonly main: MainClient;
-  private readonly result = new StoredResult(() => this.changed());
+  private readonly stored = new StoredResult(() => this.changed());
   private readonly report = new RunReport(() => this.changed());
   private readonly reading = new AbortController();
+  private readonly closing = new AbortController();
+  private browsing: Browse | undefined;
   private publisher: StatusPublisher | undefined;
   private finished: Promise<void> = Promise.resolve();
   private sourceClosed: Promise<unknown> = Promise.resolve();
@@ -75,22 +81,31 @@ export class RunHost implements RunCalls {
   }
 
   start(settings: SourceSettings, query: QueryRequest): void {
-    const { result: sink, report } = this;
+    const { stored: sink, report } = this;
     const { signal } = this.reading;
-    this.publisher = new StatusPublisher(
-      () => this.describe(),
-      (status) => this.emit({ kind: 'status', status }),
-    );
-    this.publisher.publish();
-    this.finished = this.withSource(settings, (source) =>
-      this.engine.runQuery(query, { source, sink, report, signal, writer: this.main }),
-    ).then(
-      () => this.finish({ kind: signal.aborted ? 'stopped' : 'done' }),
-      (error: unknown) => {
-        const cancelled = signal.aborted && error instanceof Error && error.name === 'AbortError';
-        this.finish(cancelled ? { kind: 'stopped' } : { kind: 'failed', error: toErrorInfo(error) });
-      },
-    );
+    this.run(settings, (source) => this.engine.runQuery(query, { source, sink, report, signal, writer: this.main }));
+  }
+
+  browse(settings: SourceSettings, request: BrowseRequest): void {
+    const browse = new Browse(request, this.report, this.reading.signal, this.closing.signal);
+    this.browsing = browse;
+    this.run(settings, (source) => browse.run(source));
+  }
+
+  show(presentation: Presentation): Promise<void> {
+    return this.browsed.result.show(presentation);
+  }
+
+  pause(paused: boolean): void {
+    this.browsed.pause(paused);
+  }
+
+  record(row: number): Promise<RecordDetail> {
+    return this.browsed.result.record(row);
+  }
+
+  records(start: number, count: number): Uint8Array {
+    return this.browsed.result.packed(start, count);
   }
 
   async stop(): Promise<void> {
@@ -111,16 +126,17 @@ export class RunHost implements RunCalls {
 
   async close(): Promise<void> {
     this.cancelExport();
+    this.closing.abort();
     await this.stop();
     await Promise.all([this.sourceClosed, this.result.close()]);
   }
 
-  rows(start: number, count: number): RowPage {
-    return { version: this.result.version, start, rows: this.result.rows(start, count) };
+  async rows(start: number, count: number): Promise<RowPage> {
+    return { version: this.result.version, start, rows: await this.result.rows(start, count) };
   }
 
   chart(measure: number | undefined): ChartData {
-    return this.result.chartData(measure);
+    return this.stored.chartData(measure);
   }
 
   problems(): readonly RecordProblem[] {
@@ -144,6 +160,31 @@ export class RunHost implements RunCalls {
 
   cancelExport(): void {
     this.exporting?.abort();
+  }
+
+  private get result(): ServedResult {
+    return this.browsing?.result ?? this.stored;
+  }
+
+  private get browsed(): Browse {
+    if (!this.browsing) throw new RiffleError('UNSUPPORTED', "A query's result does not keep its records.");
+    return this.browsing;
+  }
+
+  private run(settings: SourceSettings, work: (source: Source) => Promise<void>): void {
+    const { signal } = this.reading;
+    this.publisher = new StatusPublisher(
+      () => this.describe(),
+      (status) => this.emit({ kind: 'status', status }),
+    );
+    this.publisher.publish();
+    this.finished = this.withSource(settings, work).then(
+      () => this.finish({ kind: signal.aborted ? 'stopped' : 'done' }),
+      (error: unknown) => {
+        const cancelled = signal.aborted && error instanceof Error && error.name === 'AbortError';
+        this.finish(cancelled ? { kind: 'stopped' } : { kind: 'failed', error: toErrorInfo(error) });
+      },
+    );
   }
 
   private async withSource<Value>(settings: SourceSettings, use: (source: Source) => Promise<Value>): Promise<Value> {
@@ -195,6 +236,7 @@ export class RunHost implements RunCalls {
       written: this.main.written,
       notices,
       plan,
+      browse: this.browsing?.status,
     };
   }
 }

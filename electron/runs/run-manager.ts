@@ -1,3 +1,4 @@
+import type { BrowseRequest } from '../../shared/browse.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
@@ -69,25 +70,22 @@ export class RunManager {
     writerFor: WriterForRun,
     onDeclarations?: (declarations: readonly SavedDeclaration[]) => void,
   ): Promise<void> {
-    void this.close(runId);
-    const run: Run = { client: this.pool.take() };
-    this.runs.set(runId, run);
-    const publish = (status: RunStatus): void => {
-      run.status = status;
-      this.notify('run.changed', { runId, status });
-    };
-    run.client.onLost = (error) => publish(lostStatus(run.status, error));
-    run.client.onEvent = (event) => {
-      if (event.kind === 'status') publish(event.status);
-      else if (event.kind === 'declarations') onDeclarations?.(event.declarations);
-      else this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
-    };
+    const run = this.begin(runId, onDeclarations);
     const ended = new AbortController();
     void run.client.exited.then(() => ended.abort());
     run.client.writer = writerFor(ended.signal, (reason) => {
       void Promise.allSettled([run.client.call('fail', toErrorInfo(reason))]);
     });
     await run.client.call('start', settings, query);
+  }
+
+  async browse(runId: string, settings: SourceSettings, request: BrowseRequest): Promise<void> {
+    await this.begin(runId).client.call('browse', settings, request);
+  }
+
+  /** The last that the run has told. */
+  status(runId: string): RunStatus | undefined {
+    return this.runs.get(runId)?.status;
   }
 
   /** Makes one call in a process of its own, which `close` cuts short. */
@@ -165,6 +163,24 @@ export class RunManager {
 
   async shutDown(): Promise<void> {
     await Promise.all([this.closeRuns(), this.pool.close()]);
+  }
+
+  /** Gives the run a process, whose statuses go to the window. */
+  private begin(runId: string, onDeclarations?: (declarations: readonly SavedDeclaration[]) => void): Run {
+    void this.close(runId);
+    const run: Run = { client: this.pool.take() };
+    this.runs.set(runId, run);
+    const publish = (status: RunStatus): void => {
+      run.status = status;
+      this.notify('run.changed', { runId, status });
+    };
+    run.client.onLost = (error) => publish(lostStatus(run.status, error));
+    run.client.onEvent = (event) => {
+      if (event.kind === 'status') publish(event.status);
+      else if (event.kind === 'declarations') onDeclarations?.(event.declarations);
+      else this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
+    };
+    return run;
   }
 
   private async sample<Value>(ask: (client: RunClient) => Promise<Value>): Promise<Value> {

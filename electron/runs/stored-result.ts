@@ -1,25 +1,20 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { ChartData, Column, ResultShape, Row } from '../../shared/result.ts';
 import { LogSpool } from '../results/log-spool.ts';
+import { ROW_CODEC } from '../results/row-codec.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../results/sink.ts';
 import { TableStore } from '../results/table-store.ts';
+import type { ResultSnapshot, ServedResult } from './served-result.ts';
 import { WindowChart } from './window-chart.ts';
 
 const TABLE_BATCH_ROWS = 2000;
-
-/** A whole result as of one moment, whatever happens to the run afterwards. */
-export interface ResultSnapshot {
-  readonly columns: readonly Column[];
-  readonly rowCount: number;
-  readonly batches: Iterable<readonly Row[]>;
-}
 
 function* inBatches(rows: readonly Row[]): Generator<Row[]> {
   for (let start = 0; start < rows.length; start += TABLE_BATCH_ROWS) yield rows.slice(start, start + TABLE_BATCH_ROWS);
 }
 
 /** The sink of a run in the app: it keeps every row, for the grid, the chart and export to ask for. */
-export class StoredResult implements ResultSink {
+export class StoredResult implements ResultSink, ServedResult {
   readonly needs: SinkNeeds = { updates: 'coalesced', origins: true };
   shape: ResultShape | undefined;
   columns: readonly Column[] = [];
@@ -27,7 +22,7 @@ export class StoredResult implements ResultSink {
   generation = 0;
 
   private readonly onChange: () => void;
-  private log = new LogSpool();
+  private log = new LogSpool(ROW_CODEC);
   private table = new TableStore();
   /** Kept up to date only once somebody has looked. */
   private chart: WindowChart | undefined;
@@ -41,7 +36,6 @@ export class StoredResult implements ResultSink {
     return this.store.rowCount;
   }
 
-  /** Why the source is paused. */
   get obstacle(): RiffleError | undefined {
     return this.log.obstacle;
   }
@@ -54,7 +48,7 @@ export class StoredResult implements ResultSink {
     if (this.shape) this.generation++;
     void this.close();
     this.shape = shape;
-    this.log = new LogSpool();
+    this.log = new LogSpool(ROW_CODEC);
     this.table = new TableStore(shape.kind === 'table' ? shape.limit : undefined);
     this.chart = undefined;
     this.setColumns(columns);
@@ -113,14 +107,13 @@ export class StoredResult implements ResultSink {
     return outcome;
   }
 
-  /** Frees the present rows, once no snapshot needs them. */
   async close(): Promise<void> {
     const { log } = this;
     await this.snapshotInUse;
     log.close();
   }
 
-  private get store(): LogSpool | TableStore {
+  private get store(): LogSpool<Row> | TableStore {
     return this.shape?.kind === 'table' ? this.table : this.log;
   }
 

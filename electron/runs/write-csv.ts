@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { csvHeader, csvRows } from '../formats/csv.ts';
-import type { ResultSnapshot } from './stored-result.ts';
+import type { ResultSnapshot } from './served-result.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -17,7 +17,7 @@ export async function writeCsv(
     let reportedAt = performance.now();
     onProgress(0);
     await file.writeFile(csvHeader(columns));
-    for (const rows of batches) {
+    for await (const rows of batches) {
       await file.writeFile(csvRows(rows, columns.length), { signal });
       written += rows.length;
       if (written === rowCount || performance.now() - reportedAt >= PROGRESS_INTERVAL_MS) {

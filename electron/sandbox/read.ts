@@ -3,7 +3,7 @@ import { assertNever } from '../../shared/errors.ts';
 import type { ReadRange } from '../../shared/range.ts';
 import { choosePartitions } from '../sources/lookup.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
-import type { ReadRequest, TopicRead } from '../sources/source.ts';
+import type { ReadRequest, Timeline, TopicRead } from '../sources/source.ts';
 import { generateBatch, MAX_LAG, MINUTE, offsetAt } from './timeline.ts';
 import type { SandboxTopic } from './topic.ts';
 
@@ -58,16 +58,50 @@ export function readSandboxTopic(
       const delivered = cursors.reduce((sum, { start, end, next }) => sum + Math.min(next, end) - start, 0);
       return total === 0 ? 1 : delivered / total;
     },
+    states: () =>
+      cursors.map(({ partition, start, next, end }) => ({
+        partition,
+        start: BigInt(start),
+        position: BigInt(next),
+        end: BigInt(end),
+        oldest: BigInt(offsetAt(topic, partition, oldestTimeAt(startedAt))),
+      })),
     estimatedBytes: () => 0,
     again: async (nextSignal) => readSandboxTopic(topic, request, clock, nextSignal, startedAt),
     describePosition: (partition, offset) => `${topic.name}, partition ${partition}, offset ${offset}`,
   };
 }
 
-function placeCursors(topic: SandboxTopic, { range, listener }: ReadRequest, now: number): Cursor[] {
-  const oldestTime = Math.floor((now - HISTORY) / MINUTE) * MINUTE;
+export function sandboxTimeline(topic: SandboxTopic, wanted: readonly number[] | undefined, now: number): Timeline {
+  const ends = partitionsOf(topic, wanted).map((partition) => [partition, offsetAt(topic, partition, now)] as const);
+  return {
+    ends: new Map(ends.map(([partition, end]) => [partition, BigInt(end)])),
+    async firstAt(time) {
+      const from = Math.max(time, oldestTimeAt(now));
+      const found = ends.flatMap(([partition, end]) => {
+        const offset = offsetAt(topic, partition, Math.min(from, now));
+        if (offset >= end) return [];
+        // Records are found by their arrival, which a timestamp may lag.
+        const stamped = generateBatch(topic, partition, offset, offset + 1).timestamp(0);
+        return [[partition, { offset: BigInt(offset), time: Math.max(stamped, from) }] as const];
+      });
+      return new Map(found);
+    },
+  };
+}
+
+function oldestTimeAt(now: number): number {
+  return Math.floor((now - HISTORY) / MINUTE) * MINUTE;
+}
+
+function partitionsOf(topic: SandboxTopic, wanted: readonly number[] | undefined): number[] {
   const all = Array.from({ length: topic.partitions }, (_, partition) => partition);
-  const latestFirst = choosePartitions(topic.name, all, range.partitions)
+  return choosePartitions(topic.name, all, wanted);
+}
+
+function placeCursors(topic: SandboxTopic, { range, listener }: ReadRequest, now: number): Cursor[] {
+  const oldestTime = oldestTimeAt(now);
+  const latestFirst = partitionsOf(topic, range.partitions)
     .map((partition) => ({ partition, end: endOffset(topic, partition, range, now) }))
     .sort((a, b) => b.end - a.end || b.partition - a.partition);
 

@@ -2,7 +2,7 @@ import { findTopic } from '../sources/lookup.ts';
 import { overlay } from '../sources/overlay.ts';
 import type { Source } from '../sources/source.ts';
 import { FIXED_SOURCE } from './fixed.ts';
-import { readSandboxTopic } from './read.ts';
+import { readSandboxTopic, sandboxTimeline } from './read.ts';
 import { orders } from './topics/orders.ts';
 import { pageviews } from './topics/pageviews.ts';
 import { sensorReadings } from './topics/sensor-readings.ts';
@@ -14,6 +14,7 @@ export function createSandboxSource(clock: () => number = Date.now): Source {
   const generated: Source = {
     listTopics: async () => TOPICS.map(({ name, partitions }) => ({ name, partitions, internal: false })),
     read: async (request, signal) => readSandboxTopic(findTopic(TOPICS, request.topic), request, clock, signal),
+    timeline: async (topic, partitions) => sandboxTimeline(findTopic(TOPICS, topic), partitions, clock()),
     close: async () => {},
   };
   return overlay(FIXED_SOURCE, generated);

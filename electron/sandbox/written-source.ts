@@ -24,6 +24,20 @@ export function createWrittenSource(written: WrittenTopics): Source {
       choosePartitions(topic, [0], range.partitions);
       return read(written, await planRead(written, topic, range), signal);
     },
+    async timeline(topic, partitions) {
+      choosePartitions(topic, [0], partitions);
+      const end = await written.offsetAt(topic);
+      return {
+        ends: new Map([[0, BigInt(end)]]),
+        async firstAt(time) {
+          const offset = await written.offsetAt(topic, time);
+          if (offset >= end) return new Map();
+          const { bytes, first } = await written.fetch(topic, offset);
+          const found = toBatch(asBuffer(bytes), first, offset, offset + 1);
+          return new Map([[0, { offset: BigInt(offset), time: found.timestamp(0) }]]);
+        },
+      };
+    },
     close: async () => {},
   };
 }
@@ -73,6 +87,15 @@ function read(written: WrittenTopics, plan: Plan, signal: AbortSignal): TopicRea
       return [batch];
     },
     fraction: () => (next >= plan.end ? 1 : (next - start) / (plan.end - start)),
+    states: () => [
+      {
+        partition: 0,
+        start: BigInt(start),
+        position: BigInt(next),
+        end: BigInt(Math.max(start, plan.end)),
+        oldest: 0n,
+      },
+    ],
     estimatedBytes: () => 0,
     again: async (nextSignal) => read(written, plan, nextSignal),
     describePosition: (_, offset) => `${topic}, offset ${offset}`,

@@ -31,6 +31,7 @@ export class RecordBatch {
   release: (() => void) | undefined = undefined;
 
   private readonly baseOffset: bigint;
+  private readonly nearestBase: number;
   private readonly readHeaders: HeaderReader | undefined;
   private spans: Int32Array;
   /** Each record's offset delta, then its timestamp. */
@@ -41,6 +42,7 @@ export class RecordBatch {
     this.partition = partition;
     this.bytes = bytes;
     this.baseOffset = baseOffset;
+    this.nearestBase = Number(baseOffset);
     this.readHeaders = readHeaders;
     this.spans = new Int32Array(expectedCount * SPAN_FIELDS);
     this.numbers = new Float64Array(expectedCount * 2);
@@ -100,6 +102,11 @@ export class RecordBatch {
 
   offset(index: number): bigint {
     return this.baseOffset + BigInt(this.numbers[index * 2]!);
+  }
+
+  /** Exact up to 2^53, and free of the allocation that a bigint costs. */
+  nearestOffset(index: number): number {
+    return this.nearestBase + this.numbers[index * 2]!;
   }
 
   timestamp(index: number): number {

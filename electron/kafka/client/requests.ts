@@ -154,6 +154,7 @@ interface FetchFields {
 export interface FetchedPartition {
   readonly partition: number;
   readonly errorCode: number;
+  readonly highWatermark: bigint;
   readonly lastStableOffset: bigint;
   readonly aborted: readonly AbortedTransaction[];
   /** Whole batches as they lie in the log, and perhaps the start of one more. */
@@ -203,5 +204,6 @@ function decodeFetchedPartition(decoder: Decoder, version: number): FetchedParti
   if (version >= 11) decoder.readInt32(); // preferred read replica
   const records = decoder.readBytes() ?? Buffer.alloc(0);
   // Services without transactions leave the last stable offset at -1.
-  return { partition, errorCode, lastStableOffset: stable < 0n ? highWatermark : stable, aborted, records };
+  const lastStableOffset = stable < 0n ? highWatermark : stable;
+  return { partition, errorCode, highWatermark, lastStableOffset, aborted, records };
 }

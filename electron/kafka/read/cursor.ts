@@ -1,8 +1,9 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { RecordBatch } from '../../sources/record-batch.ts';
+import type { PartitionState } from '../../sources/source.ts';
 import type { Broker } from '../client/cluster.ts';
 import { hold } from '../client/reply-buffers.ts';
-import type { FetchedPartition } from '../client/requests.ts';
+import type { FetchedPartition, Isolation } from '../client/requests.ts';
 import { loadCodecs } from '../records/codecs.ts';
 import { Damage } from '../records/layout.ts';
 import { survey } from '../records/survey.ts';
@@ -20,6 +21,11 @@ interface Chunk {
   readonly release: () => void;
 }
 
+export interface Failure {
+  readonly error: RiffleError;
+  readonly since: number;
+}
+
 export function describePosition(topic: string, partition: number, offset: bigint): string {
   return `${topic}, partition ${partition}, offset ${offset}`;
 }
@@ -33,7 +39,9 @@ export class Cursor {
   end: bigint;
   /** Unset until the next look at the metadata, after any failure. */
   leader: Broker | undefined;
-  failure: { readonly error: RiffleError; readonly since: number } | undefined;
+  failure: Failure | undefined;
+  /** Set once retention has passed the cursor. */
+  retainedFrom: bigint | undefined;
   queuedBytes = 0;
   largestBatch = 0;
   /** When it was last given bytes, in replies. Those that have waited longest go first. */
@@ -45,6 +53,8 @@ export class Cursor {
   private readonly span: PartitionSpan;
   private readonly from: bigint;
   private stableEnd: bigint;
+  /** Records that the plan had already fetched. They come before the chunks. */
+  private readonly planned: RecordBatch[];
   private readonly chunks: Chunk[] = [];
   /** What the last batch delivered said; the reader takes it for false until told. */
   private reportedAtEnd = false;
@@ -53,7 +63,12 @@ export class Cursor {
     this.topic = topic;
     this.span = span;
     this.partition = span.partition;
-    this.position = span.start;
+    const fetched = span.fetched?.splice(0) ?? [];
+    for (const batch of fetched)
+      batch.retain((index) => batch.offset(index) >= span.start && batch.offset(index) < span.end);
+    this.planned = fetched.filter(({ count }) => count > 0);
+    for (const { bytes } of this.planned) this.queuedBytes += bytes.length;
+    this.position = fetched.length > 0 ? span.end : span.start;
     this.from = live?.from ?? span.start;
     this.end = live?.to ?? span.end;
     this.stableEnd = span.end;
@@ -70,7 +85,28 @@ export class Cursor {
   }
 
   get hasBatch(): boolean {
-    return this.chunks.length > 0 || this.reportedAtEnd === this.behind;
+    return this.hasQueue || this.reportedAtEnd === this.behind;
+  }
+
+  /** Only a committed fetch says which transactions were aborted, so it is used as far as it goes. */
+  get isolation(): Isolation {
+    const { outcomes } = this.span;
+    return outcomes && this.position >= outcomes.stableEnd ? 'uncommitted' : 'committed';
+  }
+
+  get state(): PartitionState {
+    const { partition, start, end, oldest, heldBackTo } = this.span;
+    const next = this.planned[0]?.offset(0) ?? this.chunks[0]?.walker.nextOffset ?? this.position;
+    const position = maxOffset(start, minOffset(next, this.end));
+    return {
+      partition,
+      start,
+      position,
+      end,
+      oldest: this.retainedFrom ?? oldest,
+      heldBackTo: position > end ? undefined : heldBackTo,
+      problem: this.failure?.error.message,
+    };
   }
 
   /** Offsets that were there at the start: in all, and delivered so far. */
@@ -79,13 +115,16 @@ export class Cursor {
   }
 
   get deliveredOffsets(): number {
+    if (this.planned[0]) return this.offsetsBefore(this.planned[0].offset(0));
     const queued = this.chunks.reduce((sum, { walker, size, offsets }) => sum + (offsets * walker.bytesLeft) / size, 0);
     return this.offsetsBefore(this.position) - queued;
   }
 
   /** Queues a reply's whole batches and moves past them. False if it had none. */
-  async accept({ records, aborted, lastStableOffset }: FetchedPartition): Promise<boolean> {
+  async accept({ records, aborted, highWatermark, lastStableOffset }: FetchedPartition): Promise<boolean> {
     const { partition, position, end } = this;
+    const keepsAborted = this.span.outcomes !== undefined;
+    const outcomes = this.isolation === 'uncommitted' ? this.span.outcomes : undefined;
     const found = this.locatingErrors(
       () => survey(records),
       () => position,
@@ -94,7 +133,8 @@ export class Cursor {
     if (advances) {
       const { entries, nextOffset } = found;
       await loadCodecs(found.codecs);
-      const walker = new Walker({ partition, entries, aborted, from: maxOffset(position, this.from), to: end });
+      const from = maxOffset(position, this.from);
+      const walker = new Walker({ partition, entries, aborted, from, to: end, keepsAborted, outcomes });
       const offsets = this.offsetsBefore(nextOffset) - this.offsetsBefore(position);
       this.chunks.push({ walker, size: entries.length, offsets, release: hold(entries) });
       this.queuedBytes += entries.length;
@@ -104,7 +144,10 @@ export class Cursor {
       this.position = nextOffset;
     }
     // A new leader may lag, but a bounded read's end was stable once and stays its end.
-    this.stableEnd = maxOffset(lastStableOffset, minOffset(this.stableEnd, this.span.end));
+    this.stableEnd = maxOffset(
+      keepsAborted ? highWatermark : lastStableOffset,
+      minOffset(this.stableEnd, this.span.end),
+    );
     return advances;
   }
 
@@ -118,8 +161,11 @@ export class Cursor {
   /** The next records, or an empty batch if only `atEnd` has changed. Call it when `hasBatch`. */
   take(budget: number): RecordBatch {
     const walker = this.chunks[0]?.walker;
-    let batch = new RecordBatch(this.partition, NO_BYTES, this.position);
-    if (walker) {
+    const planned = this.planned.shift();
+    let batch = planned ?? new RecordBatch(this.partition, NO_BYTES, this.position);
+    if (planned) {
+      this.queuedBytes -= planned.bytes.length;
+    } else if (walker) {
       const before = walker.bytesLeft;
       batch = this.locatingErrors(
         () => walker.next(budget),
@@ -129,9 +175,13 @@ export class Cursor {
       batch.release = hold(batch.bytes);
       if (walker.bytesLeft === 0) this.chunks.shift()?.release();
     }
-    batch.atEnd = this.chunks.length === 0 && !this.behind;
+    batch.atEnd = !this.hasQueue && !this.behind;
     this.reportedAtEnd = batch.atEnd;
     return batch;
+  }
+
+  private get hasQueue(): boolean {
+    return this.planned.length > 0 || this.chunks.length > 0;
   }
 
   private offsetsBefore(offset: bigint): number {

@@ -10,7 +10,7 @@ import {
 import { hold } from '../client/reply-buffers.ts';
 import { type FetchReply, fetchRequest } from '../client/requests.ts';
 import { anySignal } from '../client/signals.ts';
-import { Cursor } from './cursor.ts';
+import { Cursor, type Failure } from './cursor.ts';
 import {
   FIRST_FETCH_BYTES,
   MAX_QUEUED_BYTES,
@@ -33,6 +33,8 @@ const keyOf = ({ nodeId, address }: Broker): string => `${nodeId}@${formatAddres
 /** Keeps a read's cursors supplied: one loop of fetches for each broker, and one that follows the leaders. */
 export class Fetcher {
   readonly cursors: Cursor[];
+  /** The partitions that have no cursor yet, because they have been out of reach from the start. */
+  readonly unreached = new Map<number, Failure>();
   readonly changes = new Changes();
   /** Aborted once the read has ended, with its failure as the reason. */
   readonly signal: AbortSignal;
@@ -46,17 +48,30 @@ export class Fetcher {
   private replies = 0;
   private waitingReason: string | undefined;
 
-  constructor(topic: TopicClient, { spans, live }: ReadPlan) {
+  constructor(topic: TopicClient, { spans, live, unreached }: ReadPlan) {
     this.topic = topic;
     this.live = live;
     this.cursors = spans.map((span) => new Cursor(topic.context.name, span, live));
     this.signal = anySignal(topic.context.signal, this.ending.signal);
     this.signal.addEventListener('abort', () => this.changes.notify(), { once: true });
+    for (const [partition, error] of unreached?.problems ?? [])
+      this.unreached.set(partition, { error, since: performance.now() });
     this.run(() => this.followLeaders());
+    if (unreached) this.run(() => this.reachTheRest(unreached.plan));
   }
 
   stop(reason?: unknown): void {
     this.ending.abort(reason);
+  }
+
+  /** A partial read keeps trying its failing partitions for as long as it has others to read. */
+  checkPatience(): void {
+    if (this.cursors.some((cursor) => cursor.hasBatch || !(cursor.finished || cursor.failure))) return;
+    for (const { error, since } of this.failures()) this.topic.checkPatience(error, since);
+  }
+
+  private failures(): Failure[] {
+    return [...this.cursors.flatMap(({ failure }) => failure ?? []), ...this.unreached.values()];
   }
 
   private run(loop: () => Promise<void>): void {
@@ -77,6 +92,22 @@ export class Fetcher {
     }
   }
 
+  private async reachTheRest(plan: (partitions: readonly number[]) => Promise<ReadPlan>): Promise<void> {
+    for (const since = performance.now(); this.unreached.size > 0; ) {
+      await pause(backoffMillis(performance.now() - since), this.signal);
+      try {
+        await this.topic.refreshLeaders(this.signal);
+        for (const span of (await plan([...this.unreached.keys()])).spans) {
+          this.cursors.push(new Cursor(this.topic.context.name, span, this.live));
+          this.unreached.delete(span.partition);
+        }
+        this.assignLeaders();
+      } catch (error) {
+        if (!(error instanceof TransientError)) throw error;
+      }
+    }
+  }
+
   private async untilLeadersAreStale(): Promise<void> {
     const due = performance.now() + NEW_PARTITION_CHECK_MILLIS;
     while (!this.live || performance.now() < due) {
@@ -90,8 +121,8 @@ export class Fetcher {
   private addNewPartitions(): void {
     const known = new Set(this.cursors.map(({ partition }) => partition));
     for (const partition of this.topic.leaders.keys()) {
-      if (known.has(partition) || !this.live?.includes(partition)) continue;
-      this.cursors.push(new Cursor(this.topic.context.name, { partition, start: 0n, end: 0n }, this.live));
+      const span = known.has(partition) || this.unreached.has(partition) ? undefined : this.live?.spanOf(partition);
+      if (span) this.cursors.push(new Cursor(this.topic.context.name, span, this.live));
     }
   }
 
@@ -142,9 +173,10 @@ export class Fetcher {
     const queued = this.cursors.reduce((sum, cursor) => sum + (isWanted(cursor) ? cursor.queuedBytes : 0), 0);
     if (queued >= MAX_QUEUED_BYTES) return [];
     const share = partitionShare(this.cursors.length);
-    return cursors
-      .filter((cursor) => isWanted(cursor) && cursor.queuedBytes < share)
-      .sort((a, b) => a.servedAt - b.servedAt);
+    const hungry = cursors.filter((cursor) => isWanted(cursor) && cursor.queuedBytes < share);
+    // A fetch has one isolation for all its partitions.
+    const committed = hungry.filter(({ isolation }) => isolation === 'committed');
+    return (committed.length > 0 ? committed : hungry).sort((a, b) => a.servedAt - b.servedAt);
   }
 
   /** True if any cursor moved. */
@@ -157,7 +189,14 @@ export class Fetcher {
     const owed = cursors.filter((cursor) => cursor.behind);
     let reply: FetchReply;
     try {
-      reply = await cluster.send(broker, fetchRequest({ topic: name, partitions, maxBytes, maxWaitTime }), this.signal);
+      const request = fetchRequest({
+        topic: name,
+        partitions,
+        maxBytes,
+        maxWaitTime,
+        isolation: cursors[0]?.isolation,
+      });
+      reply = await cluster.send(broker, request, this.signal);
     } catch (error) {
       for (const cursor of cursors) this.fail(cursor, error);
       return false;
@@ -221,6 +260,7 @@ export class Fetcher {
       const missed = describeOffsets(position, minOffset(earliest, cursor.end));
       listener?.notice(`Records were deleted before they could be read: ${missed} in ${where}.`);
       cursor.position = earliest;
+      cursor.retainedFrom = earliest;
     } else if (position > latest) {
       listener?.notice(
         `The end of ${where} went back to offset ${latest} while offset ${position} was being read: the log was cut, ` +
@@ -238,12 +278,12 @@ export class Fetcher {
     if (!(error instanceof TransientError)) throw error;
     cursor.leader = undefined;
     cursor.failure = { error, since: cursor.failure?.since ?? performance.now() };
-    this.topic.checkPatience(error, cursor.failure.since);
+    if (!this.topic.context.partial) this.topic.checkPatience(error, cursor.failure.since);
   }
 
   private announce(): void {
     this.signal.throwIfAborted();
-    const reason = this.cursors.find((cursor) => cursor.failure)?.failure?.error.message;
+    const reason = this.failures()[0]?.error.message;
     if (reason !== this.waitingReason) this.topic.context.listener?.waiting(reason);
     this.waitingReason = reason;
     this.changes.notify();

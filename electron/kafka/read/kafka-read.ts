@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RecordBatch } from '../../sources/record-batch.ts';
-import type { TopicRead } from '../../sources/source.ts';
+import type { PartitionState, TopicRead } from '../../sources/source.ts';
 import { type Cursor, describePosition } from './cursor.ts';
 import { Fetcher } from './fetcher.ts';
 import type { ReadPlan } from './span.ts';
@@ -34,14 +34,15 @@ export class KafkaRead implements Omit<TopicRead, 'again'> {
 
   async poll(paused: ReadonlySet<number>): Promise<readonly RecordBatch[] | undefined> {
     if (this.complete) return undefined;
-    const { changes, cursors, signal } = this.fetcher;
+    const { changes, cursors, unreached, signal } = this.fetcher;
     signal.throwIfAborted();
-    if (!this.live && cursors.every((cursor) => cursor.finished && !cursor.hasBatch)) {
+    if (!this.live && unreached.size === 0 && cursors.every((cursor) => cursor.finished && !cursor.hasBatch)) {
       this.complete = true;
       this.fetcher.stop();
       return undefined;
     }
 
+    this.stoppingOnError(() => this.fetcher.checkPatience());
     this.fetcher.paused = new Set(paused);
     const deadline = performance.now() + POLL_TIMEOUT_MILLIS;
     let batches = this.take(paused);
@@ -60,6 +61,22 @@ export class KafkaRead implements Omit<TopicRead, 'again'> {
   fraction(): number {
     const total = this.sum((cursor) => cursor.totalOffsets);
     return total === 0 || this.complete ? 1 : this.sum((cursor) => cursor.deliveredOffsets) / total;
+  }
+
+  states(): PartitionState[] {
+    const { cursors, unreached } = this.fetcher;
+    const unknown = [...unreached].map(([partition, { error }]) => ({
+      partition,
+      start: 0n,
+      position: 0n,
+      end: 0n,
+      problem: error.message,
+    }));
+    return [...cursors.map(({ state }) => state), ...unknown].sort((a, b) => a.partition - b.partition);
+  }
+
+  stop(): void {
+    this.fetcher.stop();
   }
 
   estimatedBytes(): number {
@@ -81,7 +98,7 @@ export class KafkaRead implements Omit<TopicRead, 'again'> {
   private take(paused: ReadonlySet<number>): RecordBatch[] {
     const { cursors } = this.fetcher;
     const batches: RecordBatch[] = [];
-    try {
+    this.stoppingOnError(() => {
       for (let left = cursors.length, bytes = 0; left > 0 && bytes < POLL_BYTES; left--) {
         const cursor = cursors[this.turn];
         this.turn = (this.turn + 1) % cursors.length;
@@ -90,11 +107,17 @@ export class KafkaRead implements Omit<TopicRead, 'again'> {
         bytes += batch.bytes.length;
         batches.push(batch);
       }
+    });
+    return batches;
+  }
+
+  private stoppingOnError(step: () => void): void {
+    try {
+      step();
     } catch (error) {
       this.fetcher.stop(error);
       throw error;
     }
-    return batches;
   }
 
   private sum(amount: (cursor: Cursor) => number): number {

@@ -1,6 +1,7 @@
-import { counted, groupDigits } from '../../../shared/wording.ts';
-import type { ReadListener } from '../../sources/source.ts';
-import { KafkaRead } from './kafka-read.ts';
+import { counted } from '../../../shared/wording.ts';
+import { refuseLargeRead } from '../../sources/large-read.ts';
+import type { RecordBatch } from '../../sources/record-batch.ts';
+import { readAhead } from './read-ahead.ts';
 import { maxOffset, type PartitionSpan } from './span.ts';
 import type { TopicClient } from './topic-client.ts';
 
@@ -13,35 +14,18 @@ interface Tail {
   readonly distances: number[];
   /** The earliest timestamp among each record and those after it. It never rises, even where timestamps do. */
   readonly ranks: number[];
+  /** The records themselves, oldest first. */
+  batches: RecordBatch[];
 }
 
-const NONE_PAUSED: ReadonlySet<number> = new Set();
-/** A search that ends sooner says nothing. */
-const PROGRESS_MILLIS = 1000;
+/** The records that are ranked are kept for the read, unless they outgrow this and have to be fetched again. */
+const MAX_KEPT_BYTES = 256 * 1024 * 1024;
 
-/** The search downloads the records that it ranks, so a long one says how far it is and what it costs. */
-class SearchProgress {
-  private readonly listener: ReadListener | undefined;
-  private readonly count: number;
-  private dueAt = performance.now() + PROGRESS_MILLIS;
-  private told = false;
-
-  constructor(listener: ReadListener | undefined, count: number) {
-    this.listener = listener;
-    this.count = count;
-  }
-
-  update(read: KafkaRead): void {
-    if (performance.now() < this.dueAt) return;
-    this.dueAt = performance.now() + PROGRESS_MILLIS;
-    this.told = true;
-    const share = `${Math.floor(read.fraction() * 100)}% of about ${groupDigits(Math.ceil(read.estimatedBytes() / 1e6))} MB`;
-    this.listener?.waiting(`Finding the newest ${counted(this.count, 'record')}: ${share}.`);
-  }
-
-  end(): void {
-    if (this.told) this.listener?.waiting(undefined);
-  }
+interface Search {
+  readonly topic: TopicClient;
+  readonly count: number;
+  readonly askAboveBytes: number | undefined;
+  fetchedBytes: number;
 }
 
 /**
@@ -52,14 +36,15 @@ export async function narrowToNewest(
   topic: TopicClient,
   spans: readonly PartitionSpan[],
   count: number,
+  askAboveBytes: number | undefined,
 ): Promise<PartitionSpan[]> {
   if (spans.reduce((sum, { start, end }) => sum + Number(end - start), 0) <= count) return [...spans];
 
-  const tails = spans.map((span): Tail => ({ span, scannedFrom: span.end, distances: [], ranks: [] }));
+  const tails = spans.map((span): Tail => ({ span, scannedFrom: span.end, distances: [], ranks: [], batches: [] }));
   const filled = spans.filter(({ start, end }) => start < end).length;
   // A little over an even share, so that one round is usually enough.
   let step = BigInt(Math.min(count, Math.ceil((count / filled) * 1.25) + 16));
-  const progress = new SearchProgress(topic.context.listener, count);
+  const search: Search = { topic, count, askAboveBytes, fetchedBytes: 0 };
   for (;;) {
     const taken = shareOut(tails, count);
     // A tail that was taken whole may have more to give.
@@ -67,13 +52,13 @@ export async function narrowToNewest(
       (tail) => taken(tail) === tail.ranks.length && taken(tail) < count && tail.scannedFrom > tail.span.start,
     );
     if (short.length === 0) {
-      progress.end();
       return tails.map((tail) => ({
         ...tail.span,
         start: tail.span.end - BigInt(tail.distances[taken(tail) - 1] ?? 0),
+        fetched: search.fetchedBytes <= MAX_KEPT_BYTES ? tail.batches : undefined,
       }));
     }
-    await extend(topic, short, step, progress);
+    await extend(search, short, step);
     step *= 2n;
   }
 }
@@ -94,35 +79,35 @@ function shareOut(tails: readonly Tail[], count: number): (tail: Tail) => number
 }
 
 /** Lists the records of `step` more offsets in each tail. */
-async function extend(
-  topic: TopicClient,
-  tails: readonly Tail[],
-  step: bigint,
-  progress: SearchProgress,
-): Promise<void> {
+async function extend(search: Search, tails: readonly Tail[], step: bigint): Promise<void> {
   const scans = tails.map((tail) => ({
+    ...tail.span,
     tail,
-    partition: tail.span.partition,
     start: maxOffset(tail.span.start, tail.scannedFrom - step),
     end: tail.scannedFrom,
     distances: [] as number[],
     timestamps: [] as number[],
+    batches: [] as RecordBatch[],
   }));
   const byPartition = new Map(scans.map((scan) => [scan.partition, scan]));
-  const read = new KafkaRead(topic, { spans: scans });
-  for (let batches = await read.poll(NONE_PAUSED); batches; batches = await read.poll(NONE_PAUSED)) {
-    if (batches.length > 0) progress.update(read);
-    for (const batch of batches) {
-      const scan = byPartition.get(batch.partition);
-      for (let index = 0; scan && index < batch.count; index++) {
-        scan.distances.push(Number(scan.tail.span.end - batch.offset(index)));
-        scan.timestamps.push(batch.timestamp(index));
-      }
+  let judged = false;
+  await readAhead(search.topic, scans, `Finding the newest ${counted(search.count, 'record')}`, (batch, read) => {
+    const scan = byPartition.get(batch.partition);
+    if (!scan || batch.count === 0) return;
+    if (!judged) refuseLargeRead(search.fetchedBytes + read.estimatedBytes(), search.askAboveBytes);
+    judged = true;
+    for (let index = 0; index < batch.count; index++) {
+      scan.distances.push(Number(scan.tail.span.end - batch.offset(index)));
+      scan.timestamps.push(batch.timestamp(index));
     }
-  }
+    search.fetchedBytes += batch.bytes.length;
+    if (search.fetchedBytes <= MAX_KEPT_BYTES) scan.batches.push(batch);
+    else batch.release?.();
+  });
 
-  for (const { tail, start, distances, timestamps } of scans) {
+  for (const { tail, start, distances, timestamps, batches } of scans) {
     tail.scannedFrom = start;
+    tail.batches = [...batches, ...tail.batches];
     for (const distance of distances.reverse()) tail.distances.push(distance);
     for (const time of timestamps.reverse()) tail.ranks.push(Math.min(time, tail.ranks.at(-1) ?? time));
   }

@@ -1,33 +1,50 @@
+import type { RiffleError } from '../../../shared/errors.ts';
 import { MAX_OFFSET, type ReadRange } from '../../../shared/range.ts';
 import { choosePartitions } from '../../sources/lookup.ts';
 import type { ReadRequest } from '../../sources/source.ts';
+import type { Isolation } from '../client/requests.ts';
+import { Outcomes } from '../records/outcomes.ts';
 import { narrowToNewest } from './newest.ts';
+import { readAhead } from './read-ahead.ts';
 import { describeOffsets, maxOffset, minOffset, type PartitionSpan, type ReadPlan } from './span.ts';
 import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
 
 const MAX_LISTED_PARTITIONS = 5;
 
-/** A partition's committed records, and the end of its log, which an open transaction puts further on. */
+/** All that a read may see of a partition, and the end of its log, which an open transaction puts further on. */
 interface Extent extends PartitionSpan {
   readonly highWatermark: bigint;
 }
 
-/** Turns a range, and what a query rules out within it, into offsets. */
-export async function planRead(topic: TopicClient, { range, seek = {} }: ReadRequest): Promise<ReadPlan> {
-  const { from, to } = range;
-  const sought = seek.partitions && new Set(seek.partitions);
-  const isSought = (partition: number): boolean => sought?.has(partition) ?? true;
-  const existing = [...topic.leaders.keys()].sort((a, b) => a - b);
-  const inRange = choosePartitions(topic.context.name, existing, range.partitions);
-  // Which records are the newest depends on the range alone: a query's conditions only filter them.
-  const extents = await findExtents(topic, from.kind === 'newest' ? inRange : inRange.filter(isSought));
+interface Extents {
+  readonly extents: readonly Extent[];
+  readonly problems: ReadonlyMap<number, RiffleError>;
+}
 
+/** Turns a range, and what a query rules out within it, into offsets. */
+export async function planRead(topic: TopicClient, request: ReadRequest): Promise<ReadPlan> {
+  const { range } = request;
+  const inRange = choosePartitions(topic.context.name, topic.partitions, range.partitions);
+  // Which records are the newest depends on the range alone: a query's conditions only filter them.
+  const partitions = range.from.kind === 'newest' ? inRange : inRange.filter(soughtBy(request));
+  return planWithin(topic, request, await topic.persist(() => findExtents(topic, request, partitions)));
+}
+
+function soughtBy({ seek }: ReadRequest): (partition: number) => boolean {
+  const sought = seek?.partitions && new Set(seek.partitions);
+  return (partition) => sought?.has(partition) ?? true;
+}
+
+async function planWithin(topic: TopicClient, request: ReadRequest, { extents, problems }: Extents): Promise<ReadPlan> {
+  const { range, seek = {} } = request;
+  const { from, to } = range;
+  const isSought = soughtBy(request);
   const rangeFrom = from.kind === 'offset' ? BigInt(from.offset) : 0n;
   const rangeTo = to.kind === 'offset' ? BigInt(to.offset) : MAX_OFFSET;
   let spans = extents.map((extent) => clip(extent, from.kind === 'end' ? MAX_OFFSET : 0n, rangeTo));
   if (from.kind === 'newest') {
     if (to.kind === 'time') spans = await cutAtTime(topic, spans, to.time, 'end');
-    spans = await narrowToNewest(topic, spans, from.count);
+    spans = await narrowToNewest(topic, spans, from.count, request.askAboveBytes);
   }
 
   const fromOffset = maxOffset(rangeFrom, seek.fromOffset ?? 0n);
@@ -39,32 +56,60 @@ export async function planRead(topic: TopicClient, { range, seek = {} }: ReadReq
 
   const read = extents.filter(({ partition }) => isSought(partition));
   if (from.kind === 'offset') noticeDeleted(topic, read, fromOffset, toOffset);
-  noticeOpenTransactions(topic, read, toOffset, to.kind === 'live');
+  const held = findHeldBack(topic, read, toOffset, to.kind === 'live');
+  spans = spans.map((span) => ({ ...span, heldBackTo: held.get(span.partition) }));
+  await learnOutcomes(topic, spans, read);
 
-  if (to.kind !== 'live') return { spans };
-  const includes = (partition: number): boolean => !range.partitions && isSought(partition);
-  return { spans, live: { from: fromOffset, to: toOffset, includes } };
+  const plan = async (late: readonly number[]): Promise<ReadPlan> =>
+    planWithin(topic, request, await findExtents(topic, request, late));
+  const unreached = problems.size > 0 ? { problems, plan } : undefined;
+  if (to.kind !== 'live') return { spans, unreached };
+  const spanOf = (partition: number): PartitionSpan | undefined =>
+    range.partitions || !isSought(partition)
+      ? undefined
+      : { partition, start: 0n, end: 0n, outcomes: request.uncommitted ? new Outcomes(0n) : undefined };
+  return { spans, unreached, live: { from: fromOffset, to: toOffset, spanOf } };
 }
 
-function findExtents(topic: TopicClient, partitions: readonly number[]): Promise<Extent[]> {
-  const { signal } = topic.context;
-  return topic.persist(async () => {
-    // In this order, so that records which arrive meanwhile do not look like an open transaction.
-    const earliest = await topic.offsets(partitions, EARLIEST, 'committed', signal);
-    const highWatermark = await topic.offsets(partitions, LATEST, 'uncommitted', signal);
-    const stable = await topic.offsets(partitions, LATEST, 'committed', signal);
-    return partitions.map((partition) => ({
-      partition,
-      start: earliest(partition),
-      end: maxOffset(earliest(partition), stable(partition)),
-      highWatermark: highWatermark(partition),
-    }));
+async function findExtents(topic: TopicClient, request: ReadRequest, partitions: readonly number[]): Promise<Extents> {
+  const problems = new Map<number, RiffleError>();
+  const lookUp = (time: number, isolation: Isolation): Promise<(partition: number) => bigint> =>
+    topic.offsets(partitions, time, isolation, topic.context.signal, request.partial ? problems : undefined);
+  // In this order, so that records which arrive meanwhile do not look like an open transaction.
+  const earliest = await lookUp(EARLIEST, 'committed');
+  const highWatermark = await lookUp(LATEST, 'uncommitted');
+  const stable = await lookUp(LATEST, 'committed');
+  const extents = partitions
+    .filter((partition) => !problems.has(partition))
+    .map((partition): Extent => {
+      const start = earliest(partition);
+      const end = maxOffset(start, stable(partition));
+      const extent = { partition, start, end, oldest: start, highWatermark: highWatermark(partition) };
+      return request.uncommitted
+        ? { ...extent, end: maxOffset(end, extent.highWatermark), outcomes: new Outcomes(end) }
+        : extent;
+    });
+  return { extents, problems };
+}
+
+/** Reads ahead what lies past an open transaction, since a record's marker may come long after it. */
+async function learnOutcomes(
+  topic: TopicClient,
+  spans: readonly PartitionSpan[],
+  extents: readonly Extent[],
+): Promise<void> {
+  const ends = new Map(extents.map(({ partition, end }) => [partition, end]));
+  const ahead = spans.flatMap(({ partition, start, end, outcomes, fetched }) => {
+    const unstable = outcomes && maxOffset(start, outcomes.stableEnd);
+    if (unstable === undefined || unstable >= end) return [];
+    return { partition, start: fetched ? end : unstable, end: ends.get(partition) ?? end, outcomes };
   });
+  await readAhead(topic, ahead, 'Finding how transactions ended', (batch) => batch.release?.());
 }
 
-function clip({ partition, start, end }: PartitionSpan, from: bigint, to: bigint): PartitionSpan {
-  const clippedEnd = minOffset(end, to);
-  return { partition, start: minOffset(maxOffset(start, from), clippedEnd), end: clippedEnd };
+function clip(span: PartitionSpan, from: bigint, to: bigint): PartitionSpan {
+  const end = minOffset(span.end, to);
+  return { ...span, start: minOffset(maxOffset(span.start, from), end), end };
 }
 
 function startTime(from: ReadRange['from']): number {
@@ -81,7 +126,8 @@ async function cutAtTime(
 ): Promise<PartitionSpan[]> {
   const partitions = spans.filter(({ start, end }) => start < end).map(({ partition }) => partition);
   const target = Math.min(Math.max(Math.floor(time), 0), Number.MAX_SAFE_INTEGER);
-  const offsetOf = await topic.persist(() => topic.offsets(partitions, target, 'committed', topic.context.signal));
+  const isolation = spans[0]?.outcomes ? 'uncommitted' : 'committed';
+  const offsetOf = await topic.persist(() => topic.offsets(partitions, target, isolation, topic.context.signal));
   return spans.map((span) => {
     const found = offsetOf(span.partition);
     const cut = found < 0n ? MAX_OFFSET : found;
@@ -94,7 +140,8 @@ function noticeDeleted(topic: TopicClient, extents: readonly Extent[], from: big
   notice(topic, deleted, (where) => `Part of the range is no longer in "${topic.context.name}": ${where}.`);
 }
 
-function noticeOpenTransactions(topic: TopicClient, extents: readonly Extent[], to: bigint, live: boolean): void {
+/** Tells of the offsets that open transactions keep from the read, and gives where they end in each partition. */
+function findHeldBack(topic: TopicClient, extents: readonly Extent[], to: bigint, live: boolean): Map<number, bigint> {
   const held = extents.map(({ partition, end, highWatermark }) => ({
     partition,
     start: end,
@@ -103,6 +150,7 @@ function noticeOpenTransactions(topic: TopicClient, extents: readonly Extent[], 
   const outcome = live ? 'They will be read once it ends.' : 'They are not in this result.';
   const { name } = topic.context;
   notice(topic, held, (where) => `An open transaction holds back records of "${name}": ${where}. ${outcome}`);
+  return new Map(held.filter(({ start, end }) => start < end).map(({ partition, end }) => [partition, end]));
 }
 
 /** Gives one notice for all the spans that are not empty. */

@@ -10,6 +10,11 @@ import { backoffMillis, pause } from './waiting.ts';
 export const EARLIEST = -2;
 export const LATEST = -1;
 
+interface Found {
+  readonly offset: bigint;
+  readonly time: number;
+}
+
 export interface TopicContext {
   readonly name: string;
   readonly cluster: Cluster;
@@ -17,6 +22,8 @@ export interface TopicContext {
   readonly listener: ReadListener | undefined;
   /** How long failures that may pass are put up with. */
   readonly patienceMillis: number;
+  /** As `ReadRequest.partial`. */
+  readonly partial?: boolean;
   readonly signal: AbortSignal;
 }
 
@@ -42,33 +49,55 @@ export class TopicClient {
     this.leaders = await this.context.cluster.leaders(this.context.name, signal);
   }
 
+  get partitions(): number[] {
+    return [...this.leaders.keys()].sort((a, b) => a - b);
+  }
+
   /** Looks up each partition's first offset at or after `time`, which is -1 if it has none. */
-  async offsets(
+  async offsets(...lookUp: Parameters<TopicClient['lookUp']>): Promise<(partition: number) => bigint> {
+    const found = await this.lookUp(...lookUp);
+    return (partition) => found.get(partition)?.offset ?? -1n;
+  }
+
+  /** With `problems`, the partitions that fail in a way that may pass are set aside there, as long as one is left. */
+  async lookUp(
     partitions: readonly number[],
     time: number,
     isolation: Isolation,
     signal: AbortSignal,
-  ): Promise<(partition: number) => bigint> {
+    problems?: Map<number, RiffleError>,
+  ): Promise<Map<number, Found>> {
     const { cluster, name } = this.context;
+    const asked = partitions.filter((partition) => !problems?.has(partition));
     const byLeader = new Map<Broker, number[]>();
-    for (const partition of partitions) {
+    for (const partition of asked) {
       const leader = this.leaders.get(partition);
-      if (!leader) throw partitionFailure(LEADER_NOT_AVAILABLE, name, partition);
+      if (!leader) continue;
       const led = byLeader.get(leader) ?? [];
       led.push(partition);
       byLeader.set(leader, led);
     }
-    const replies = await Promise.all(
-      [...byLeader].map(([leader, led]) =>
-        cluster.send(leader, listOffsetsRequest(name, led, time, isolation), signal),
-      ),
+    const found = new Map<number, Found>();
+    const failures = new Map<number, unknown>();
+    await Promise.all(
+      [...byLeader].map(async ([leader, led]) => {
+        try {
+          for (const reply of await cluster.send(leader, listOffsetsRequest(name, led, time, isolation), signal)) {
+            const { partition, errorCode, offset, timestamp } = reply;
+            if (errorCode === NO_ERROR) found.set(partition, { offset, time: timestamp });
+            else failures.set(partition, partitionFailure(errorCode, name, partition));
+          }
+        } catch (error) {
+          for (const partition of led) failures.set(partition, error);
+        }
+      }),
     );
-    const listed = new Map(replies.flat().map((reply) => [reply.partition, reply]));
-    for (const partition of partitions) {
-      const errorCode = listed.get(partition)?.errorCode ?? LEADER_NOT_AVAILABLE;
-      if (errorCode !== NO_ERROR) throw partitionFailure(errorCode, name, partition);
+    for (const partition of asked.filter((each) => !found.has(each))) {
+      const error = failures.get(partition) ?? partitionFailure(LEADER_NOT_AVAILABLE, name, partition);
+      if (!problems || found.size === 0 || !(error instanceof TransientError)) throw error;
+      problems.set(partition, error);
     }
-    return (partition) => listed.get(partition)?.offset ?? -1n;
+    return found;
   }
 
   /** Repeats a step of a read's start, with fresh leaders, until it succeeds or patience runs out. */

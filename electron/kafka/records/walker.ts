@@ -1,4 +1,4 @@
-import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
+import { ABSENT, RecordBatch, type Transaction } from '../../sources/record-batch.ts';
 import { replyBuffer } from '../client/reply-buffers.ts';
 import { type AbortedTransaction, AbortedTransactions } from './aborted-transactions.ts';
 import { checkBatches } from './checksums.ts';
@@ -22,10 +22,13 @@ import {
   viewOf,
 } from './layout.ts';
 import { type Message, readMessages } from './messages.ts';
+import type { Outcomes } from './outcomes.ts';
 import { addRecords, type OffsetWindow, readFirstKey, readHeaders } from './records.ts';
 
 const MIN_RECORD_SIZE = 7;
 const ABORT_MARKER = 0;
+const COMMIT_MARKER = 1;
+const ABORTED: Transaction = () => 'aborted';
 
 export interface FetchedEntries {
   readonly partition: number;
@@ -35,9 +38,13 @@ export interface FetchedEntries {
   readonly from: bigint;
   /** Exclusive. */
   readonly to: bigint;
+  /** Aborted records are marked instead of left out. */
+  readonly keepsAborted?: boolean;
+  /** For entries of an uncommitted fetch, which come with no `aborted`. */
+  readonly outcomes?: Outcomes;
 }
 
-/** Turns one partition's fetched bytes into its committed records, a slice at a time. */
+/** Turns one partition's fetched bytes into its records, a slice at a time. */
 export class Walker {
   private readonly partition: number;
   private readonly log: Buffer;
@@ -46,12 +53,16 @@ export class Walker {
   private readonly origin: bigint;
   private readonly window: OffsetWindow;
   private readonly aborted: AbortedTransactions;
+  private readonly keepsAborted: boolean;
+  private readonly outcomes: Outcomes | undefined;
   private at = 0;
   private checkedTo = 0;
   /** The entry being decoded. */
   private current = 0;
 
-  constructor({ partition, entries, aborted, from, to }: FetchedEntries) {
+  constructor({ partition, entries, aborted, from, to, keepsAborted = false, outcomes }: FetchedEntries) {
+    this.keepsAborted = keepsAborted;
+    this.outcomes = outcomes;
     this.partition = partition;
     this.log = entries;
     this.view = viewOf(entries);
@@ -69,6 +80,11 @@ export class Walker {
     return this.view.getBigInt64(this.current + BASE_OFFSET);
   }
 
+  /** Where the next entry starts, while there are `bytesLeft`. */
+  get nextOffset(): bigint {
+    return this.view.getBigInt64(this.at + BASE_OFFSET);
+  }
+
   /** Takes entries until they reach `budget` bytes, decompressed. Throws `Damage`, or an error that names a limit. */
   next(budget: number): RecordBatch {
     return this.log[this.at + MAGIC] === BATCH_MAGIC ? this.nextBatches(budget) : this.nextMessages(budget);
@@ -77,9 +93,10 @@ export class Walker {
   private nextBatches(budget: number): RecordBatch {
     const { log, view } = this;
     const start = this.at;
-    // For each batch to show: where its header is, and the size of its records.
+    // For each batch to show: where its header is, the size of its records, and any doubt that they were committed.
     const headers: number[] = [];
     const sizes: number[] = [];
+    const transactions: (Transaction | undefined)[] = [];
     // Set from the first compressed batch on: records then cannot stay where they are, and are joined.
     let pieces: Uint8Array[] | undefined;
     let count = 0;
@@ -92,7 +109,8 @@ export class Walker {
       }
       spent += this.at - header;
       if (header >= this.checkedTo) this.checkedTo = checkBatches(log, view, header);
-      if (!this.isShown(header)) continue;
+      const transaction = this.followTransactions(header);
+      if (!this.holdsData(header) || (transaction === ABORTED && !this.keepsAborted)) continue;
 
       let size = this.at - header - RECORDS;
       if (pieces || view.getInt16(header + ATTRIBUTES) & CODEC_MASK) {
@@ -109,15 +127,19 @@ export class Walker {
       count += records;
       headers.push(header);
       sizes.push(size);
+      transactions.push(transaction);
     }
 
     const bytes = pieces ? join(pieces) : log.subarray(start, this.at);
     const batch = new RecordBatch(this.partition, bytes, this.origin, count, readHeaders);
+    batch.holdsHeaders = true;
     for (let index = 0, end = 0; index < headers.length; index++) {
       this.current = headers[index]!;
       const recordsStart = pieces ? end : this.current + RECORDS - start;
       end = recordsStart + sizes[index]!;
+      const first = batch.count;
       addRecords(batch, recordsStart, end, view, this.current, this.window);
+      if (transactions[index]) batch.markTransaction(first, transactions[index]!);
     }
     return batch;
   }
@@ -135,26 +157,35 @@ export class Walker {
     return codec === 0 ? [stored] : decompress(codec, stored);
   }
 
-  /** False for markers, aborted data and batches that compaction has emptied. */
-  private isShown(header: number): boolean {
-    const { view } = this;
-    const attributes = view.getInt16(header + ATTRIBUTES);
-    const isEmpty = view.getInt32(header + RECORD_COUNT) === 0;
-    if (attributes & TRANSACTIONAL && this.aborted.remain) {
-      const producerId = view.getBigInt64(header + PRODUCER_ID);
-      const lastOffset = readRelativeOffset(view, header + BASE_OFFSET) + view.getInt32(header + LAST_OFFSET_DELTA);
-      if (this.aborted.isAborting(producerId, lastOffset)) {
-        if (attributes & CONTROL && !isEmpty && this.isAbortMarker(header)) this.aborted.end(producerId);
-        return false;
-      }
-    }
-    return !isEmpty && (attributes & CONTROL) === 0;
+  /** False for markers, and batches that compaction has emptied. */
+  private holdsData(header: number): boolean {
+    return this.view.getInt32(header + RECORD_COUNT) !== 0 && (this.view.getInt16(header + ATTRIBUTES) & CONTROL) === 0;
   }
 
-  private isAbortMarker(header: number): boolean {
+  /** To be called on every batch in turn. Gives its transaction, unless its records are known to be committed. */
+  private followTransactions(header: number): Transaction | undefined {
+    const { view, aborted, outcomes } = this;
+    const attributes = view.getInt16(header + ATTRIBUTES);
+    if ((attributes & TRANSACTIONAL) === 0 || !(outcomes || aborted.remain)) return undefined;
+    const producerId = view.getBigInt64(header + PRODUCER_ID);
+    const isMarker = (attributes & CONTROL) !== 0 && view.getInt32(header + RECORD_COUNT) !== 0;
+    if (outcomes) {
+      const offset = view.getBigInt64(header + BASE_OFFSET);
+      const type = isMarker ? this.markerType(header) : undefined;
+      if (type === ABORT_MARKER || type === COMMIT_MARKER)
+        outcomes.note(producerId, { offset, aborts: type === ABORT_MARKER });
+      return outcomes.transactionAt(producerId, offset);
+    }
+    const lastOffset = readRelativeOffset(view, header + BASE_OFFSET) + view.getInt32(header + LAST_OFFSET_DELTA);
+    if (!aborted.isAborting(producerId, lastOffset)) return undefined;
+    if (isMarker && this.markerType(header) === ABORT_MARKER) aborted.end(producerId);
+    return ABORTED;
+  }
+
+  private markerType(header: number): number {
     const key = readFirstKey(join(this.recordsOf(header)));
     if (!key || key.length < 4) throw new Damage('a transaction marker is malformed');
-    return key.readInt16BE(2) === ABORT_MARKER;
+    return key.readInt16BE(2);
   }
 
   private nextMessages(budget: number): RecordBatch {

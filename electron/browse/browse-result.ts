@@ -1,0 +1,170 @@
+import type { BrowseStatus, RecordDetail, TopicView } from '../../shared/browse.ts';
+import { RiffleError } from '../../shared/errors.ts';
+import type { Column, Row } from '../../shared/result.ts';
+import type { ResultSnapshot, ServedResult } from '../runs/served-result.ts';
+import { batchOf } from '../sources/batch-of.ts';
+import type { RecordBatch } from '../sources/record-batch.ts';
+import { FoundRecords } from './found-records.ts';
+import { type KeptRecord, packKept, recordAt } from './kept-records.ts';
+import type { PayloadDecoders } from './record-test.ts';
+import { cellsOf, columnsFor, type DecodedRecord, decodeRecords, detailOf, rowOf } from './rows.ts';
+
+const REGISTRY_RETRY_MS = 1000;
+const SAMPLED_PER_BATCH = 100;
+const PACKED_BYTES_PER_CALL = 2 * 1024 * 1024;
+
+export type Presentation = Pick<TopicView, 'columns' | 'decoders'>;
+type OpenDecoders = (choice: TopicView['decoders'], sample: readonly RecordBatch[]) => Promise<PayloadDecoders>;
+
+function countFaults(decoded: readonly DecodedRecord[]): number {
+  return decoded.flatMap(({ key, value }) => [key, value]).filter(({ fault }) => fault !== undefined).length;
+}
+
+/** The first records of a batch, in bytes of their own. */
+function sampleOf(batch: RecordBatch): RecordBatch {
+  const records = Array.from({ length: Math.min(batch.count, SAMPLED_PER_BATCH) }, (_, index) =>
+    recordAt(batch, index),
+  );
+  const copied = records.map((record) => ({
+    ...record,
+    headers: record.headers.map(([name, value]) => [name, value && Buffer.from(value)] as const),
+  }));
+  return batchOf(batch.partition, 0n, copied);
+}
+
+/** A browse's result. It keeps bytes, and decodes only the rows that are asked for. */
+export class BrowseResult implements ServedResult {
+  readonly shape = { kind: 'log' } as const;
+  readonly found = new FoundRecords();
+  columns: readonly Column[];
+  generation = 0;
+
+  private readonly open: OpenDecoders;
+  private readonly onChange: () => void;
+  private presentation: Presentation;
+  private sample: readonly RecordBatch[] | undefined;
+  /** Set before there is any row. */
+  private decoders: Promise<PayloadDecoders> | undefined;
+  private guessers: PayloadDecoders | undefined;
+  private retry: NodeJS.Timeout | undefined;
+  private exported: Promise<unknown> = Promise.resolve();
+
+  constructor(presentation: Presentation, open: OpenDecoders, onChange: () => void) {
+    this.presentation = presentation;
+    this.columns = columnsFor(presentation.columns);
+    this.open = open;
+    this.onChange = onChange;
+  }
+
+  get rowCount(): number {
+    return this.found.count;
+  }
+
+  get version(): number {
+    return this.rowCount + this.generation;
+  }
+
+  get guessed(): BrowseStatus['guessed'] {
+    return this.guessers && { key: this.guessers.key.kind, value: this.guessers.value.kind };
+  }
+
+  get obstacle(): RiffleError | undefined {
+    return this.found.obstacle;
+  }
+
+  /** Guesses from these records whenever decoders are chosen. */
+  openDecoders(sample: readonly RecordBatch[]): Promise<PayloadDecoders> {
+    this.sample = sample.map(sampleOf);
+    this.decoders = this.open(this.presentation.decoders, this.sample);
+    return this.noteGuesses(this.decoders, this.presentation);
+  }
+
+  /** Nothing changes if the decoders cannot be opened. */
+  async show(presentation: Presentation): Promise<void> {
+    const opening = this.sample && this.open(presentation.decoders, this.sample);
+    if (opening) await this.noteGuesses(opening, presentation);
+    this.decoders = opening;
+    this.presentation = presentation;
+    this.columns = columnsFor(presentation.columns);
+    this.refresh();
+  }
+
+  /** The rows stay where they are, but their cells have changed. */
+  refresh(): void {
+    this.generation++;
+    this.onChange();
+  }
+
+  async rows(start: number, count: number): Promise<Row[]> {
+    const { decoders, presentation, found } = this;
+    const rows: Row[] = [];
+    for (const records of found.batches(start, Math.min(start + count, found.count))) {
+      for (const decoded of await this.decode(records, decoders))
+        rows.push(rowOf(decoded, presentation.columns, found.isOpen(start + rows.length)));
+    }
+    return rows;
+  }
+
+  async record(row: number): Promise<RecordDetail> {
+    const [records] = this.found.batches(row, row + 1);
+    if (!records) throw new RiffleError('INVALID_RANGE', `The result has no row ${row + 1}.`);
+    const [decoded] = await this.decode(records, this.decoders);
+    return detailOf(decoded!, this.found.isOpen(row));
+  }
+
+  packed(start: number, count: number): Uint8Array {
+    const parts: Buffer[] = [];
+    let size = 0;
+    for (const records of this.found.batches(start, start + count)) {
+      for (const record of records) size += parts[parts.push(packKept(record)) - 1]!.length;
+      if (size >= PACKED_BYTES_PER_CALL) break;
+    }
+    return Buffer.concat(parts);
+  }
+
+  withSnapshot<Value>(use: (snapshot: ResultSnapshot) => Promise<Value>): Promise<Value> {
+    const { columns, rowCount, found, decoders, presentation } = this;
+    async function* batches(): AsyncGenerator<Row[]> {
+      for (const records of found.batches(0, rowCount)) {
+        const decoded = await decodeRecords(records, await decoders!);
+        yield decoded.map((each) => ({ cells: cellsOf(each, presentation.columns) }));
+      }
+    }
+    const outcome = use({ columns, rowCount, batches: batches() });
+    this.exported = Promise.allSettled([this.exported, outcome]);
+    return outcome;
+  }
+
+  async close(): Promise<void> {
+    await this.exported;
+    clearTimeout(this.retry);
+    this.found.close();
+  }
+
+  private async noteGuesses(
+    opening: Promise<PayloadDecoders>,
+    { decoders: chosen }: Presentation,
+  ): Promise<PayloadDecoders> {
+    const decoders = await opening;
+    const allGuessed = chosen.key.kind === 'auto' && chosen.value.kind === 'auto';
+    this.guessers = allGuessed
+      ? decoders
+      : await this.open({ key: { kind: 'auto' }, value: { kind: 'auto' } }, this.sample!);
+    return decoders;
+  }
+
+  /** While records wait for the registry, some of them are tried again, and the rows refreshed once they decode. */
+  private async decode(records: readonly KeptRecord[], opening: typeof this.decoders): Promise<DecodedRecord[]> {
+    const decoders = await opening!;
+    const decoded = await decodeRecords(records, decoders);
+    const faults = countFaults(decoded);
+    if (faults > 0 && (decoders.key.awaitsRegistry || decoders.value.awaitsRegistry) && !this.retry) {
+      this.retry = setTimeout(async () => {
+        this.retry = undefined;
+        const again = await this.decode(records, this.decoders).catch(() => decoded);
+        if (countFaults(again) < faults) this.refresh();
+      }, REGISTRY_RETRY_MS).unref();
+    }
+    return decoded;
+  }
+}
