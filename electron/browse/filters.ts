@@ -34,11 +34,13 @@ function orderAgainst(operand: Operand): (cell: Operand) => number {
   };
 }
 
+/** Text equals whatever is spelt like it: someone who types `key = 1001` cannot know that the key is text. */
 function equalTo(operand: Operand): (cell: Cell) => boolean {
   const [kind, text, order] = [kindOf(operand), cellText(operand), orderAgainst(operand)];
   return (cell) => {
-    if (cell === null || cell === undefined || kindOf(cell) !== kind) return false;
-    return cellText(cell) === text || (kind === 'number' && order(cell) === 0);
+    if (cell === null || cell === undefined) return false;
+    if (typeof cell === 'string') return cell === text;
+    return kindOf(cell) === kind && (cellText(cell) === text || (kind === 'number' && order(cell) === 0));
   };
 }
 

@@ -2,39 +2,52 @@ import type { DecoderChoice, Decoders, PayloadFormat, Side } from '../../shared/
 import type { PayloadDecoder } from '../decoding/decoder.ts';
 import { cellJson } from '../formats/json-lines.ts';
 import { FieldTree } from '../serdes/json/fields.ts';
+import { JsonOutput, Literal, NULL } from '../serdes/json/output.ts';
 import { faultOf, JsonScanner } from '../serdes/json/scanner.ts';
 import { OPEN_ARRAY, OPEN_OBJECT, SPACE } from '../serdes/json/syntax.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
-import { Fragment, LineOutput } from './line-output.ts';
 import type { OnFault, PayloadDecoders } from './record-test.ts';
 import { headersJson } from './rows.ts';
 
-/** For all that a line has besides its payloads, headers and faults. */
-const FRAME_BYTES = 512;
+const PARTITION = new Literal('{"partition":');
+const OFFSET = new Literal(',"offset":');
+const TIMESTAMP = new Literal(',"timestamp":');
+const KEY = new Literal(',"key":');
+const VALUE = new Literal(',"value":');
+const NO_HEADERS = new Literal(',"headers":[]');
+const END = new Literal('}\n');
 
-const PARTITION = new Fragment('{"partition":');
-const OFFSET = new Fragment(',"offset":');
-const TIMESTAMP = new Fragment(',"timestamp":');
-const KEY = new Fragment(',"key":');
-const VALUE = new Fragment(',"value":');
-const NULL = new Fragment('null');
-const NO_HEADERS = new Fragment(',"headers":[]');
-const END = new Fragment('}\n');
+function writeText(output: JsonOutput, text: string): void {
+  output.reserve(Buffer.byteLength(text));
+  output.length += output.bytes.write(text, output.length);
+}
+
+/** In valid JSON, only white space that is not a blank can be such a byte. */
+function hasControlByte(view: DataView, start: number, end: number): boolean {
+  let found = 0;
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    const four = view.getInt32(at, true);
+    found |= (four - 0x20202020) & ~four;
+  }
+  for (; at < end; at++) if (view.getUint8(at) < SPACE) return true;
+  return (found & 0x80808080) !== 0;
+}
 
 /** Writes the keys of records, or their values. */
 class PayloadWriter {
   /** Of the last payload: the fields that say what it was. */
-  format: Fragment;
+  format: Literal;
   notes = '';
   private readonly side: Side;
   private readonly choice: DecoderChoice['kind'];
   private readonly decoder: PayloadDecoder;
   private readonly onFault: OnFault;
   private readonly scanner = new JsonScanner(new FieldTree(false));
-  private readonly formats = new Map<PayloadFormat, Fragment>();
-  private readonly asJson: Fragment;
-  private readonly asText: Fragment;
-  private readonly asNull: Fragment;
+  private readonly formats = new Map<PayloadFormat, Literal>();
+  private readonly asJson: Literal;
+  private readonly asText: Literal;
+  private readonly asNull: Literal;
   private readonly verbatim = new WeakMap<RecordBatch, boolean>();
   private batch: RecordBatch | undefined = undefined;
   private isVerbatim = false;
@@ -50,44 +63,46 @@ class PayloadWriter {
     this.format = this.asNull;
   }
 
-  write(batch: RecordBatch, index: number, start: number, length: number, output: LineOutput): void {
+  write(batch: RecordBatch, index: number, start: number, length: number, output: JsonOutput): void {
     if (batch !== this.batch) {
       this.batch = batch;
-      this.isVerbatim = this.verbatim.get(batch) ?? this.decoder.isVerbatim(batch);
-      this.verbatim.set(batch, this.isVerbatim);
+      if (!this.verbatim.has(batch)) this.verbatim.set(batch, this.decoder.isVerbatim(batch));
+      this.isVerbatim = this.verbatim.get(batch)!;
     }
     this.notes = '';
     if (length === ABSENT) {
-      output.fragment(NULL);
+      output.literal(NULL);
       this.format = this.asNull;
     } else if (!this.isVerbatim || length === 0 || !this.copy(batch.bytes, start, start + length, output)) {
       this.decode(batch, index, output);
     }
   }
 
-  /** Most payloads are plainly JSON or plainly text, and go from bytes to bytes. */
-  private copy(bytes: Buffer, start: number, end: number, output: LineOutput): boolean {
+  /** Most payloads are plainly JSON on one line, or plainly text, and go from bytes to bytes. */
+  private copy(bytes: Buffer, start: number, end: number, output: JsonOutput): boolean {
     const { choice, scanner } = this;
-    const first = bytes[start]!;
-    output.reserve((end - start) * 2 + FRAME_BYTES);
-    if (choice === 'text' || (choice === 'auto' && first !== OPEN_OBJECT && first !== OPEN_ARRAY && first !== SPACE)) {
-      this.format = this.asText;
-      return output.quoted(bytes, start, end);
-    }
-    this.format = this.asJson;
     const { json } = scanner;
-    if (first === OPEN_OBJECT)
-      return scanner.scan(bytes, start, end) === undefined && output.oneLine(json.view, start, end);
+    const first = bytes[start]!;
     json.open(bytes, end);
-    const isArray = first === OPEN_ARRAY && faultOf(json, start, json.skipValue(start, 0)) === undefined;
-    return isArray && output.oneLine(json.view, start, end);
+    if (first <= SPACE || hasControlByte(json.view, start, end)) return false;
+    const opensAsJson = first === OPEN_OBJECT || first === OPEN_ARRAY;
+    if (choice === 'text' || (choice === 'auto' && !opensAsJson)) {
+      this.format = this.asText;
+      return output.string(json, start, end);
+    }
+    if (!opensAsJson) return false;
+    const fault =
+      first === OPEN_OBJECT ? scanner.scan(bytes, start, end) : faultOf(json, start, json.skipValue(start, 0));
+    if (fault !== undefined) return false;
+    this.format = this.asJson;
+    output.copy(bytes, start, end);
+    return true;
   }
 
-  private decode(batch: RecordBatch, index: number, output: LineOutput): void {
+  private decode(batch: RecordBatch, index: number, output: JsonOutput): void {
     const { side } = this;
     const { cell, format, schemaId, fault } = this.decoder.decode(batch, index);
-    output.text(cellJson(cell));
-    output.reserve(FRAME_BYTES);
+    writeText(output, cellJson(cell));
     this.format = this.formatField(format);
     if (schemaId !== undefined) this.notes += `,"${side}SchemaId":${cellJson(schemaId)}`;
     if (fault === undefined) return;
@@ -95,8 +110,8 @@ class PayloadWriter {
     this.onFault(batch, index, side, fault);
   }
 
-  private formatField(format: PayloadFormat): Fragment {
-    const field = this.formats.get(format) ?? new Fragment(`,"${this.side}Format":"${format}"`);
+  private formatField(format: PayloadFormat): Literal {
+    const field = this.formats.get(format) ?? new Literal(`,"${this.side}Format":"${format}"`);
     this.formats.set(format, field);
     return field;
   }
@@ -104,7 +119,7 @@ class PayloadWriter {
 
 /** Writes records as the lines of `riffle read`. */
 export class RecordLines {
-  readonly output = new LineOutput();
+  readonly output = new JsonOutput();
   private readonly key: PayloadWriter;
   private readonly value: PayloadWriter;
 
@@ -115,31 +130,26 @@ export class RecordLines {
 
   write(batch: RecordBatch, index: number): void {
     const { output, key, value } = this;
-    output.reserve(FRAME_BYTES);
-    output.fragment(PARTITION);
-    output.wholeNumber(batch.partition);
-    output.fragment(OFFSET);
+    output.literal(PARTITION);
+    output.integer(batch.partition);
+    output.literal(OFFSET);
     const offset = batch.nearestOffset(index);
-    if (offset <= Number.MAX_SAFE_INTEGER) output.wholeNumber(offset);
-    else output.text(String(batch.offset(index)));
-    output.fragment(TIMESTAMP);
+    output.integer(offset <= Number.MAX_SAFE_INTEGER ? offset : batch.offset(index));
+    output.literal(TIMESTAMP);
     const timestamp = batch.timestamp(index);
-    if (timestamp >= 0 && timestamp <= Number.MAX_SAFE_INTEGER) output.wholeNumber(timestamp);
-    else output.text(timestamp === ABSENT ? 'null' : String(timestamp));
-    output.fragment(KEY);
+    if (timestamp === ABSENT) output.literal(NULL);
+    else output.integer(Number.isSafeInteger(timestamp) ? timestamp : BigInt(timestamp));
+    output.literal(KEY);
     key.write(batch, index, batch.keyStart(index), batch.keyLength(index), output);
-    output.fragment(VALUE);
+    output.literal(VALUE);
     value.write(batch, index, batch.valueStart(index), batch.valueLength(index), output);
-    if (batch.headersStart(index) === ABSENT) output.fragment(NO_HEADERS);
-    else output.text(`,"headers":${headersJson(batch.headers(index))}`);
-    output.reserve(FRAME_BYTES);
-    output.fragment(key.format);
-    output.fragment(value.format);
+    if (batch.headersStart(index) === ABSENT) output.literal(NO_HEADERS);
+    else writeText(output, `,"headers":${headersJson(batch.headers(index))}`);
+    output.literal(key.format);
+    output.literal(value.format);
+    if (key.notes !== '' || value.notes !== '') writeText(output, key.notes + value.notes);
     const fate = batch.transaction(index)?.() ?? 'committed';
-    if (key.notes !== '' || value.notes !== '' || fate !== 'committed') {
-      output.text(key.notes + value.notes + (fate === 'committed' ? '' : `,"transaction":"${fate}"`));
-      output.reserve(FRAME_BYTES);
-    }
-    output.fragment(END);
+    if (fate !== 'committed') output.ascii(`,"transaction":"${fate}"`);
+    output.literal(END);
   }
 }

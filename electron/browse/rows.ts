@@ -1,6 +1,7 @@
 import type { RecordDetail, RecordField } from '../../shared/browse.ts';
 import { type Cell, cellText } from '../../shared/cell.ts';
 import type { Decoded, Side } from '../../shared/decoding.ts';
+import { fieldLabel } from '../../shared/field-label.ts';
 import type { Column, Row } from '../../shared/result.ts';
 import { cellJson } from '../formats/json-lines.ts';
 import { bytesToCell } from '../serdes/bytes.ts';
@@ -30,12 +31,6 @@ export async function decodeRecords(
   }));
 }
 
-function fieldName(field: RecordField): string {
-  if (field.in === 'header') return `header.${field.name}`;
-  const steps = field.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
-  return field.in === 'value' && steps.startsWith('.') ? steps.slice(1) : field.in + steps;
-}
-
 export function columnsFor(fields: readonly RecordField[]): Column[] {
   const type = { kind: 'JSON' } as const;
   return [
@@ -43,7 +38,7 @@ export function columnsFor(fields: readonly RecordField[]): Column[] {
     { name: 'Partition', type: { kind: 'INT' } },
     { name: 'Offset', type: { kind: 'BIGINT' } },
     { name: 'Key', type, field: { in: 'key', path: [] } },
-    ...fields.map((field) => ({ name: fieldName(field), type, field })),
+    ...fields.map((field) => ({ name: fieldLabel(field), type, field })),
     { name: 'Value', type, field: { in: 'value', path: [] } },
     { name: 'Headers', type },
   ];

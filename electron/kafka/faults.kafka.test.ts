@@ -105,7 +105,12 @@ describe('a read', () => {
     const waiting = readAll(topic, { bootstrap: proxy.address });
     const { values, source, controller } = await readAll(other, { bootstrap: proxy.address });
     expect(values()).toEqual(['a']);
-    expect(await source.listTopics(controller.signal)).toContainEqual({ name: topic, partitions: 1, internal: false });
+    expect(await source.listTopics(controller.signal)).toContainEqual({
+      name: topic,
+      partitions: 1,
+      internal: false,
+      problem: 'Partition 0 has no leader.',
+    });
 
     await expect(readAll(topic, { bootstrap: proxy.address, patienceMillis: 200 })).rejects.toThrow(
       'LEADER_NOT_AVAILABLE',
