@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { SchemaText } from '../../../shared/decoding.ts';
-import { isFile, isObject, parseJsonFile, type SchemaFiles } from './schema-files.ts';
+import { isFile, isObject, type JsonFile, type SchemaFiles } from './schema-files.ts';
 
 const NAMED_TYPES = ['record', 'error', 'enum', 'fixed'];
 const UNNAMED_TYPES = ['null', 'boolean', 'int', 'long', 'float', 'double', 'bytes', 'string', 'array', 'map'];
@@ -32,23 +32,23 @@ function isNamedAfter(file: string, fullName: string): boolean {
 }
 
 /** Avro has no imports, so a type that is used and not defined is sought in the file beside it that has its name. */
-export async function gatherAvro(path: string, text: string, files: SchemaFiles): Promise<SchemaText> {
-  const folder = dirname(path);
+export async function gatherAvro(root: JsonFile, files: SchemaFiles): Promise<SchemaText> {
+  const folder = dirname(root.path);
   const defined = new Set<string>();
   const references: SchemaText['references'] = [];
-  async function visit(from: string, source: string): Promise<void> {
+  async function visit({ json }: JsonFile): Promise<void> {
     const used = new Set<string>();
-    collectNames(parseJsonFile(from, source), '', { defined, used });
+    collectNames(json, '', { defined, used });
     for (const name of used) {
       if (defined.has(name)) continue;
       defined.add(name);
       const file = (await readdir(folder)).find((each) => isNamedAfter(each, name));
       if (file === undefined || !(await isFile(join(folder, file)))) continue;
-      const referred = await files.read(join(folder, file));
-      await visit(join(folder, file), referred);
-      references.push({ name, text: referred });
+      const referred = await files.readJson(join(folder, file));
+      await visit(referred);
+      references.push({ name, text: referred.text });
     }
   }
-  await visit(path, text);
-  return { type: 'AVRO', text, references };
+  await visit(root);
+  return { type: 'AVRO', text: root.text, references };
 }

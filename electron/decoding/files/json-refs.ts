@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { SchemaText } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
-import { isFile, parseJsonFile, type SchemaFiles } from './schema-files.ts';
+import { isFile, type JsonFile, type SchemaFiles } from './schema-files.ts';
 
 /** Every string is matched, so that none is entered halfway. */
 const MEMBER = /"(\$ref|\$id)"\s*:\s*("(?:[^"\\]|\\.)*")|"(?:[^"\\]|\\.)*"/g;
@@ -18,7 +18,7 @@ function membersNamed(name: string, text: string): { written: string; value: str
  * The same relative `$ref` means another file in each folder, so each file gets one name, and the `$ref`s are changed
  * to it in the text, where numbers keep their digits.
  */
-export async function gatherJsonSchema(path: string, text: string, files: SchemaFiles): Promise<SchemaText> {
+export async function gatherJsonSchema(root: JsonFile, files: SchemaFiles): Promise<SchemaText> {
   const names = new Map<string, string>();
   const references: SchemaText['references'] = [];
 
@@ -27,12 +27,11 @@ export async function gatherJsonSchema(path: string, text: string, files: Schema
     if (known !== undefined) return known;
     const name = `${names.size + 1}-${basename(file).replace(/[^\w.-]/g, '_')}`;
     names.set(file, name);
-    references.push({ name, text: await relink(file, await files.read(file)) });
+    references.push({ name, text: await relink(await files.readJson(file)) });
     return name;
   }
 
-  async function relink(from: string, source: string): Promise<string> {
-    parseJsonFile(from, source);
+  async function relink({ path: from, text: source }: JsonFile): Promise<string> {
     const ownIds = membersNamed('$id', source).map(({ value }) => `/${value.replace(/#$/, '')}`);
     const changes = new Map<string, string>();
     for (const { written, value } of membersNamed('$ref', source)) {
@@ -51,5 +50,5 @@ export async function gatherJsonSchema(path: string, text: string, files: Schema
     );
   }
 
-  return { type: 'JSON', text: await relink(resolve(path), text), references };
+  return { type: 'JSON', text: await relink(root), references };
 }

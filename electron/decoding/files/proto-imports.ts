@@ -4,7 +4,7 @@ import { isFile, type SchemaFiles } from './schema-files.ts';
 
 /** Comments and other strings are matched too, so that an import inside one is passed over. */
 const IMPORT =
-  /\bimport\s*(?:public|weak)?\s*(["'])(.*?)\1|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+  /\bimport\s*(?:public|weak)?\s*(["'])(.*?)\1|\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const BUILT_IN = 'google/protobuf/';
 
 function withAncestors(folder: string): string[] {

@@ -27,10 +27,10 @@ const TWO_MESSAGES = proto('message First { int32 a = 1; } message Second { int3
 const cellsOf = async (payloads: Buffer[], choice) => (await decoderFor(payloads, { choice })).cells();
 
 describe('an Avro file', () => {
-  it('is read with a byte order mark and CRLF, under any extension, and takes named types from beside it', async () => {
+  it('is read with a byte order mark, CRLF and comments, under any extension, and takes named types from beside it', async () => {
     const order = JSON.stringify(record('acme.Order', { id: 'long', to: ['null', 'PostalAddress'] }), null, 2);
     const choice = await readFirstOf({
-      'order.json': `\ufeff${order.replaceAll('\n', '\r\n')}\r\n\r\n`,
+      'order.json': `\ufeff// An "order\r\n${order.replaceAll('\n', '\r\n')}\r\n\r\n`,
       'postal-address.avsc': record('acme.PostalAddress', { zone: 'geo.Zone' }),
       'geo.Zone.avsc': { type: 'enum', name: 'geo.Zone', symbols: ['N', 'S'] },
     });
@@ -57,7 +57,7 @@ describe('a Protobuf file', () => {
       'acme/orders/order.proto': proto(`import "acme/money.proto"; // import "gone.proto";
         import "google/protobuf/timestamp.proto"; import "validate/validate.proto";
         message Order { Money total = 1; message Line {} }`),
-      'acme/money.proto': proto("import public 'unit.proto'; message Money { Unit unit = 1; }"),
+      'acme/money.proto': proto("// Old line ends.\rimport public 'unit.proto'; message Money { Unit unit = 1; }"),
       'acme/unit.proto': proto('enum Unit { NONE = 0; EUR = 1; }'),
     });
     expect(choice.messages).toEqual(['acme.Order', 'acme.Order.Line']);
@@ -102,7 +102,8 @@ describe('a JSON Schema file', () => {
 it.each([
   [{ 'a.avsc': Buffer.from('\ufeff"long"', 'utf16le') }, 'is not UTF-8 text'],
   [{ 'a.avsc': Buffer.from('"long"', 'utf16le') }, 'is not UTF-8 text'],
-  [{ 'a.avsc': '' }, 'is not JSON'],
+  [{ 'a.avsc': '\n' }, 'is empty'],
+  [{ 'a.avsc': '{\n/* a */ "type": "int",\n}' }, 'at line 3, column 1'],
   [{ 'a.avsc': record('A', { b: 'Nowhere' }) }, 'Nowhere'],
   [{ 'a.avsc': ' '.repeat(9 * 2 ** 20) }, 'limit on schema file size'],
   [{ 'a.txt': TWO_MESSAGES }, 'needs the extension .proto'],

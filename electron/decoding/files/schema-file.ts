@@ -5,15 +5,14 @@ import { compileSchema } from '../../serdes/schemas.ts';
 import { gatherAvro, isAvro } from './avro-names.ts';
 import { gatherJsonSchema } from './json-refs.ts';
 import { gatherProtobuf } from './proto-imports.ts';
-import { parseJsonFile, SchemaFiles } from './schema-files.ts';
+import { SchemaFiles } from './schema-files.ts';
 
 async function gather(path: string): Promise<SchemaText> {
   const files = new SchemaFiles();
-  const text = await files.read(path);
   const extension = extname(path).toLowerCase();
-  if (extension === '.proto') return gatherProtobuf(path, text, files);
-  const json = parseJsonFile(path, text);
-  return extension === '.avsc' || isAvro(json) ? gatherAvro(path, text, files) : gatherJsonSchema(path, text, files);
+  if (extension === '.proto') return gatherProtobuf(path, await files.read(path), files);
+  const file = await files.readJson(path);
+  return extension === '.avsc' || isAvro(file.json) ? gatherAvro(file, files) : gatherJsonSchema(file, files);
 }
 
 /** Reads an .avsc, .proto or JSON Schema file, with all that it refers to, as a decoder that needs the disk no more. */

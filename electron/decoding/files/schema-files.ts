@@ -2,7 +2,17 @@ import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { RiffleError } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { lineAndColumn } from '../../../shared/wording.ts';
 import { fileError } from '../../system/file-error.ts';
+
+const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+export interface JsonFile {
+  readonly path: string;
+  readonly text: string;
+  /** Only to find names in: its numbers are rounded. */
+  readonly json: unknown;
+}
 
 export async function isFile(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isFile() ?? false;
@@ -23,7 +33,29 @@ export class SchemaFiles {
         hint: "Choose the schema's source, an .avsc, .proto or .json file, saved as UTF-8.",
       });
     }
-    return new TextDecoder().decode(bytes);
+    const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+    if (text.trim() === '')
+      throw new RiffleError('INVALID_SCHEMA', `${path} is empty.`, { hint: 'Choose another file.' });
+    return text;
+  }
+
+  /** Avro's own parser allows comments, so files have them. They are blanked, which keeps positions as they are. */
+  async readJson(path: string): Promise<JsonFile> {
+    const blank = (comment: string): string => comment.replace(/./g, ' ');
+    const text = (await this.read(path)).replace(STRING_OR_COMMENT, (match) =>
+      match[0] === '"' ? match : blank(match),
+    );
+    try {
+      return { path, text, json: JSON.parse(text) };
+    } catch (error) {
+      const cause = (error as Error).message.replace(
+        /in JSON at position (\d+).*/,
+        (_, at) => `at ${lineAndColumn(text, Number(at))}`,
+      );
+      throw new RiffleError('INVALID_SCHEMA', `${path} is not JSON: ${cause}.`, {
+        hint: 'Avro schemas and JSON Schemas are JSON. A Protobuf schema needs the extension .proto.',
+      });
+    }
   }
 
   private async readBytes(path: string): Promise<Buffer> {
@@ -32,17 +64,6 @@ export class SchemaFiles {
     this.size += found.size;
     if (this.size > LIMITS.schemaFileSize.max) throw limitError('schemaFileSize', path);
     return readFile(path);
-  }
-}
-
-/** Only to find names in: its numbers are rounded. */
-export function parseJsonFile(path: string, text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new RiffleError('INVALID_SCHEMA', `${path} is not JSON: ${(error as Error).message}.`, {
-      hint: 'Avro schemas and JSON Schemas are JSON. A Protobuf schema needs the extension .proto.',
-    });
   }
 }
 
