@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
+import { ProduceDialog } from '../produce/produce-dialog.tsx';
 import { CreateTopicDialog } from '../topics/create-topic-dialog.tsx';
 import { DeleteTopicDialog } from '../topics/delete-topic-dialog.tsx';
 import { closeDialog, useDialog } from './dialog-store.ts';
@@ -19,6 +20,8 @@ export function SidebarDialogs(): ReactNode {
       return <CreateTopicDialog connectionId={dialog.connectionId} onClose={closeDialog} />;
     case 'deleteTopic':
       return <DeleteTopicDialog connectionId={dialog.connectionId} topic={dialog.topic} onClose={closeDialog} />;
+    case 'produce':
+      return <ProduceDialog connectionId={dialog.connectionId} topic={dialog.topic} onClose={closeDialog} />;
     default:
       return null;
   }

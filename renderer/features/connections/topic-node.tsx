@@ -1,4 +1,4 @@
-import { Copy, Rows3, SquareTerminal, Trash2, TriangleAlert } from 'lucide-react';
+import { Copy, Rows3, Send, SquareTerminal, Trash2, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import { counted } from '../../../shared/wording.ts';
@@ -20,6 +20,13 @@ export function TopicNode({
     <>
       <MenuAction icon={Rows3} label="Browse" onSelect={browse} />
       <MenuAction icon={SquareTerminal} label="Query" onSelect={() => openTopicQueryTab(connectionId, name)} />
+      {!internal && (
+        <MenuAction
+          icon={Send}
+          label="Produce…"
+          onSelect={() => openDialog({ kind: 'produce', connectionId, topic: name })}
+        />
+      )}
       <MenuAction icon={Copy} label="Copy name" onSelect={() => navigator.clipboard.writeText(name)} />
       {!internal && (
         <MenuAction
