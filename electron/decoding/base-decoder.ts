@@ -32,10 +32,10 @@ export function attempt<Result>(output: JsonOutput, write: () => Result): Result
 /** Derives `decode` from the hot path, so that a search and the grid cannot disagree about a record. */
 export abstract class BaseDecoder implements PayloadDecoder {
   abstract readonly kind: DecoderChoice['kind'];
-  protected readonly payload: Payload;
   /** `write` notes here what the payload turned out to be. */
-  protected format: PayloadFormat = 'bytes';
-  protected schemaId: SchemaId | undefined = undefined;
+  format: PayloadFormat = 'bytes';
+  schemaId: SchemaId | undefined = undefined;
+  protected readonly payload: Payload;
   private readonly scratch = new JsonOutput();
 
   constructor(side: Side) {
@@ -57,6 +57,7 @@ export abstract class BaseDecoder implements PayloadDecoder {
   transcode(batch: RecordBatch, index: number, output: JsonOutput): SqlType | undefined {
     if (!this.payload.moveTo(batch, index)) return undefined;
     const { length } = output;
+    this.schemaId = undefined;
     try {
       return this.write(this.payload, output);
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { Decoded, DecoderChoice } from '../../shared/decoding.ts';
+import type { Decoded, DecoderChoice, PayloadFormat } from '../../shared/decoding.ts';
 import type { SqlType } from '../../shared/types.ts';
 import type { JsonOutput } from '../serdes/json/output.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
@@ -21,6 +21,9 @@ export interface PayloadDecoder {
    * nothing and gives `undefined` for a payload that is null or verbatim. Throws `Undecodable`.
    */
   transcode(batch: RecordBatch, index: number, output: JsonOutput): SqlType | undefined;
+  /** Of the payload that `transcode` has just appended. Under `bytes`, that is a string of hex digits. */
+  readonly format: PayloadFormat;
+  readonly schemaId: number | string | undefined;
   /** A fault so far came from a registry that did not answer, so decoding again later may succeed. */
   readonly awaitsRegistry: boolean;
 }
