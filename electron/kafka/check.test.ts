@@ -55,6 +55,18 @@ it('explains an unknown host', async () => {
 
 it('explains a malformed address', () => expectFailure('a:b', 'INVALID_ADDRESS', /"a:b" is not a broker address/));
 
+it('checks the registry whether or not the cluster answers', async () => {
+  const registry = await listen(createHttpServer((_, response) => response.end('[]')));
+  const serversWith = async (url: string) =>
+    (await checkKafka({ kind: 'kafka', bootstrap: 'a:b', registry: { url } }, new AbortController().signal)).servers;
+  expect(await serversWith(`http://me:hunter2@${registry.address}`)).toMatchObject([
+    { name: 'Bootstrap', failure: { step: 'settings' } },
+    { name: 'Schema Registry', address: `http://${registry.address}`, passed: ['connect', 'subjects'] },
+  ]);
+  const [, secured] = await serversWith(`https://${registry.address}`);
+  expect(secured).toMatchObject({ passed: ['connect'], failure: { step: 'tls' } });
+});
+
 it('stops and frees its socket when aborted', async () => {
   const server = await listen(createServer((socket) => socket.resume()));
   const controller = new AbortController();

@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { createPrivateKey } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import forge from 'node-forge';
-import { afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { issueCertificate } from '../../scripts/kafka/certificates.ts';
 import { FORWARDED_HOST, securedListeners, USERS } from '../../scripts/kafka/secured.ts';
+import { saved } from '../network/testing/saved.ts';
 import { startSocksDouble } from '../network/testing/socks-double.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { type Access, check, failureOf } from './testing/checking.ts';
@@ -26,12 +27,6 @@ const as = (mechanism, { username, password } = USERS.alice) => ({
   secrets: { sasl: password },
 });
 
-function saved(content: string | Buffer) {
-  const path = join(tempFolder(), 'file');
-  writeFileSync(path, content);
-  return path;
-}
-
 // Enough for replies that span many TLS records.
 const lines = numbered(3000, '', 1000);
 const topic = uniqueTopic();
@@ -40,7 +35,6 @@ beforeAll(() => {
   kcat(topic, lines);
   kcat(outbox, ['first']);
 });
-afterEach(() => void vi.unstubAllEnvs());
 
 async function expectToReadAndWrite(access: Access) {
   expect(await failureOf(access)).toBe('none');
@@ -100,7 +94,6 @@ describe('TLS', () => {
     ['plain text to a TLS port', { bootstrap: addresses.tls }, /^tls TLS .* expects TLS/],
     ['a missing client certificate', mutual({}), /^tls TLS .* client certificate/],
   ])('explains %s', async (_, access, failure) => {
-    vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
     expect(await failureOf(access)).toMatch(failure);
   });
 

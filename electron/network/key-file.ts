@@ -23,6 +23,7 @@ const PEM_BLOCK = /-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \1-----/gs;
 const PEM_HEADER = /(?:Proc-Type|DEK-Info): [\w,-]+/g;
 const JAVA_STORE_MAGIC = ['feedfeed', 'cececece'];
 const ASN1_SEQUENCE = 0x30;
+const ASN1_LONG_LENGTH = 0x80;
 /** A PKCS#12 file opens with its version, after a length of at most four bytes. */
 const PKCS12_VERSION = Buffer.from([0x02, 0x01, 0x03, ASN1_SEQUENCE]);
 const FORMATS = 'Use a PEM file, with "-----BEGIN" lines, or a PKCS#12 store (.p12, .pfx).';
@@ -52,7 +53,8 @@ export async function openKeyFile(file: KeyFile, password = ''): Promise<KeyFile
     throw badKeyFile(`Could not read ${label}: it is a JKS store.`, `Convert it to PKCS#12: ${command}`);
   }
   try {
-    if (bytes[0] !== ASN1_SEQUENCE) return openPem(file, password);
+    // Text may start with the same byte, but no second byte of it is that high.
+    if (bytes[0] !== ASN1_SEQUENCE || (bytes[1] ?? 0) < ASN1_LONG_LENGTH) return openPem(file, password);
     if (!bytes.subarray(0, 10).includes(PKCS12_VERSION)) {
       return { certificates: [new X509Certificate(bytes)], keys: () => [] };
     }
