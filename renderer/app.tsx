@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Sidebar } from './features/connections/sidebar.tsx';
+import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
 import { loadWorkspace, useWorkspace } from './features/workspace/store.ts';
 import { WorkspaceBanners } from './features/workspace/workspace-banners.tsx';
@@ -26,6 +27,7 @@ export function App(): ReactNode {
       <Panel>
         <main className="column">
           <WorkspaceBanners />
+          <ResendJobs />
           <TabArea />
         </main>
       </Panel>

@@ -1,4 +1,4 @@
-import { SquareTerminal } from 'lucide-react';
+import { Forward, Plus, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { CallOutput, Reply } from '../../../shared/ipc.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
@@ -6,14 +6,50 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { ExportButton } from '../export/export-button.tsx';
+import { ResendDialog } from '../produce/resend-dialog.tsx';
+import { useBrowse } from '../runs/store.ts';
 import { openRunningTab } from '../tabs/actions.ts';
+import { Producer } from './producer.tsx';
 import { browseRequest } from './request.ts';
 import { useTopicView } from './store.ts';
 
 export function RecordActions({ tab }: { tab: TopicTab }): ReactNode {
+  const { decoders } = useTopicView(tab);
+  const foundRun = useBrowse(tab.id, ({ id, status }) => (status.rowCount > 0 ? id : undefined));
+  const [producing, setProducing] = useState(false);
+  const [resentRun, setResentRun] = useState<string>();
   return (
     <>
       <span className="divider" />
+      <Button
+        variant="quiet"
+        icon={Plus}
+        aria-label="Produce"
+        title="Write records to this topic"
+        onClick={() => setProducing(true)}
+      >
+        <span className="when-roomy">Produce</span>
+      </Button>
+      <Button
+        variant="quiet"
+        icon={Forward}
+        aria-label="Resend all"
+        title="Send all the records found to a topic"
+        disabled={!foundRun}
+        onClick={() => setResentRun(foundRun)}
+      >
+        <span className="when-roomy">Resend all</span>
+      </Button>
+      {producing && <Producer tab={tab} onClose={() => setProducing(false)} />}
+      {resentRun && (
+        <ResendDialog
+          connectionId={tab.connectionId}
+          topic={tab.topic}
+          runId={resentRun}
+          decoders={decoders}
+          onClose={() => setResentRun(undefined)}
+        />
+      )}
       <OpenAsQuery tab={tab} />
       <ExportButton tab={tab} />
     </>

@@ -9,6 +9,7 @@ import { NotLoaded } from '../tabs/asleep.tsx';
 import { useInFront } from '../tabs/in-front.ts';
 import { Histogram } from './histogram.tsx';
 import { NoRecords } from './no-records.tsx';
+import { Producer } from './producer.tsx';
 import { RecordGrid } from './record-grid.tsx';
 import { RecordInspector } from './record-inspector.tsx';
 import { RecordsStatus } from './records-status.tsx';
@@ -24,7 +25,7 @@ export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
   const runId = useBrowse(tab.id, ({ id }) => id);
   const [selection, setSelection] = useState<{ runId?: string; row: number }>();
   const [inspecting, setInspecting] = useState(true);
-  const [, setResending] = useState<RecordDetail>();
+  const [resending, setResending] = useState<RecordDetail>();
   const row = inspecting && selection?.runId === runId ? selection?.row : undefined;
   useEffect(() => {
     if (inFront) followSettings(tab, view);
@@ -64,6 +65,7 @@ export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
         )}
       </Group>
       <RecordsStatus tab={tab} />
+      {resending && <Producer tab={tab} record={resending} onClose={() => setResending(undefined)} />}
     </div>
   );
 }
