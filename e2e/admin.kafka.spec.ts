@@ -41,7 +41,7 @@ test('create a topic, find where its group is stuck, skip that record, and delet
 
   await admin.expectRow('Lag by partition', 0, [topic, '0', '2', '5', '3', 'billing-1']);
   await admin.expectRow('Lag by partition', 1, [topic, '1', '–', '0', '–', 'billing-1', 'No commit']);
-  await page.clock.setSystemTime(Date.now() + 60_000);
+  await page.clock.setSystemTime(Date.now() + 120_000);
   await expect(admin.row('Lag by partition', 0)).toContainText('Stuck for');
   await admin.button('Next record').click();
   await expect(page.getByRole('gridcell', { name: 'poison' })).toBeVisible();

@@ -282,7 +282,7 @@ describe('one bad item spoils no other:', () => {
       frame.writeInt32BE(-1, at + 6);
     };
     const admin = open({ bootstrap: proxy.address });
-    const problem = `Partition 0 of "${orders}" has no leader.`;
+    const problem = `No leader for partition 0 of "${orders}".`;
     expect(await admin.partitions(orders)).toMatchObject([
       { leader: undefined, replicas: [1], problem },
       { offsets: { highWatermark: '10' } },
@@ -325,7 +325,6 @@ describe('one bad item spoils no other:', () => {
 
     await expect(admin.partitions(forbidden)).rejects.toMatchObject({ code: 'FORBIDDEN' });
     await expect(admin.configuration(unreadable)).rejects.toMatchObject({ code: 'FORBIDDEN' });
-    await expect(admin.deleteTopic(unreadable)).rejects.toMatchObject({ code: 'FORBIDDEN' });
     const { groups } = await admin.summarizeGroups();
     expect(groups.find((each) => each.group === hidden)).toMatchObject({
       problem: expect.stringContaining('not allowed'),

@@ -39,7 +39,7 @@ export async function lookAtLogs(context: AdminContext, topics: Iterable<string>
     if (errorCode !== NO_ERROR) failedTopics.set(topic, topicFailure(errorCode, topic));
     for (const each of partitions.toSorted((a, b) => a.partitionId - b.partitionId)) {
       const leader = brokers.get(each.leader);
-      const problem = leader ? undefined : `Partition ${each.partitionId} of "${topic}" has no leader.`;
+      const problem = leader ? undefined : `No leader for partition ${each.partitionId} of "${topic}".`;
       logs.push({ topic, partition: each.partitionId, metadata: each, leader, problem });
     }
   }

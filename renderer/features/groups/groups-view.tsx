@@ -17,8 +17,9 @@ export function GroupsView({ tab: { id, connectionId, group } }: { tab: GroupsTa
   const connection = useConnectionName(connectionId);
   const [histories, setHistories] = useState<ReadonlyMap<string, History>>(new Map());
   const record = ({ group: name, partitions }: GroupDetail): void => {
+    const second = Math.floor(Date.now() / 1000) * 1000;
     const others = [...histories].filter(([each]) => each !== name).slice(1 - KEPT_HISTORIES);
-    setHistories(new Map(others).set(name, withSample(histories.get(name) ?? NO_HISTORY, partitions, Date.now())));
+    setHistories(new Map(others).set(name, withSample(histories.get(name) ?? NO_HISTORY, partitions, second)));
   };
   const listed = group === undefined;
   return (

@@ -2,8 +2,8 @@ import { type GroupPartition, partitionKey } from '../../../shared/admin.ts';
 import type { ChartData } from '../../../shared/result.ts';
 
 export const SAMPLE_MS = 2000;
-/** Longer than the default pause between commits: 5 seconds in Kafka's consumers, and 30 in Kafka Streams. */
-export const STUCK_MS = 35_000;
+/** Longer than the default pause between commits: 5 seconds in Kafka's consumers, 30 in Streams and 60 in Connect. */
+export const STUCK_MS = 65_000;
 const KEPT_MS = 60 * 60_000;
 const MAX_TOPIC_LINES = 6;
 

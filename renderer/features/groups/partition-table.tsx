@@ -72,7 +72,7 @@ export function PartitionTable({ connectionId, detail, history, filter }: Partit
     {
       title: 'Next record',
       heading: '',
-      width: 122,
+      width: 130,
       cell: ({ next, ...row }) =>
         next !== undefined && (
           <Button
