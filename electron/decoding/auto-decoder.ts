@@ -40,6 +40,8 @@ export class AutoDecoder extends RegistryDecoder {
   private readonly side: Side;
   private guess: Guess;
   private hasSample = false;
+  /** A scan and the rows on show may prepare batches at the same time. */
+  private learning: Promise<void> | undefined = undefined;
   /** The topic holds other binary data, so a payload that only begins as framing does is not at fault. */
   private hasChanceIds = false;
   /** Payloads that are numbers or else framed, kept until the registry can say which. */
@@ -56,10 +58,10 @@ export class AutoDecoder extends RegistryDecoder {
 
   /** Makes the guess, if it is still open and can be made. */
   learn(batches: readonly RecordBatch[]): Promise<void> | undefined {
-    if (this.hasSample) return this.unsettled && this.weigh(this.unsettled);
-    const sample = samplePayloads(batches, this.side);
-    this.hasSample = sample.length > 0;
-    return this.hasSample ? this.guessFrom(sample) : undefined;
+    this.learning ??= this.startLearning(batches)?.finally(() => {
+      this.learning = undefined;
+    });
+    return this.learning;
   }
 
   override prepare(batch: RecordBatch): Promise<void> | undefined {
@@ -147,6 +149,13 @@ export class AutoDecoder extends RegistryDecoder {
     }
     this.plain = batch;
     return true;
+  }
+
+  private startLearning(batches: readonly RecordBatch[]): Promise<void> | undefined {
+    if (this.hasSample) return this.unsettled && this.weigh(this.unsettled);
+    const sample = samplePayloads(batches, this.side);
+    this.hasSample = sample.length > 0;
+    return this.hasSample ? this.guessFrom(sample) : undefined;
   }
 
   private async guessFrom(sample: readonly Payload[]): Promise<void> {

@@ -13,8 +13,9 @@ export class Unanswered extends Undecodable {}
 
 /** Keeps a registry that is down or hangs from holding up a read. A topic's keys and values share one. */
 export class Outage {
-  /** Set while the registry is taken to be away. */
+  /** Of the latest outage. It stays, for the ids that went unasked meanwhile. */
   fault: Unanswered | undefined = undefined;
+  isOn = false;
   private readonly signal: AbortSignal;
   private retryAt = 0;
   private inFlight = 0;
@@ -24,13 +25,13 @@ export class Outage {
   }
 
   get mayAsk(): boolean {
-    return this.fault === undefined || (this.inFlight === 0 && performance.now() >= this.retryAt);
+    return !this.isOn || (this.inFlight === 0 && performance.now() >= this.retryAt);
   }
 
   /** Runs `lookups` unless it is too soon to try again, and waits for them as long as is fair. Rejects only on abort. */
   ask(registry: Registry, lookups: () => Promise<void>): Promise<void> | undefined {
     if (!this.mayAsk) return undefined;
-    const isRetry = this.fault !== undefined;
+    const isRetry = this.isOn;
     const askedAt = performance.now();
     const deadline = (): number =>
       registry.heardAt > askedAt
@@ -44,7 +45,7 @@ export class Outage {
           timer = setTimeout(watch, left);
           return;
         }
-        this.fault ??= new Unanswered(`The Schema Registry at ${registry.url} has not answered.`);
+        if (!this.isOn) this.begin(`The Schema Registry at ${registry.url} has not answered.`);
         resolve();
       };
       watch();
@@ -52,13 +53,18 @@ export class Outage {
     }).then(() => this.signal.throwIfAborted());
   }
 
+  private begin(cause: string): void {
+    this.isOn = true;
+    this.fault = new Unanswered(cause);
+  }
+
   private async run(lookups: () => Promise<void>): Promise<void> {
     this.inFlight++;
     try {
       await lookups();
-      this.fault = undefined;
+      this.isOn = false;
     } catch (error) {
-      this.fault = new Unanswered(toErrorInfo(error).message);
+      this.begin(toErrorInfo(error).message);
       this.retryAt = performance.now() + RETRY_MILLIS;
     }
     this.inFlight--;

@@ -78,6 +78,14 @@ describe('decoding by a registry', () => {
     expect(await cells([framed(id, '04')])).toEqual([jsonCell('{"id":2}')]);
   });
 
+  it('holds every caller until a late guess is made', async () => {
+    const { double, registry } = await registryForTest();
+    double.register('other-key', '"long"', { id: 7 });
+    const { cells } = await decoderFor([], { side: 'key', registry });
+    const keys = [int64(127_966_209)];
+    expect(await Promise.all([cells(keys), cells(keys)])).toEqual([[127_966_209], [127_966_209]]);
+  });
+
   it('shows the bytes and the cause for what is too long, too short or of an unknown schema', async () => {
     const { double, registry } = await registryForTest();
     const { id } = double.register('t-value', ORDER);

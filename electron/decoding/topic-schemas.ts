@@ -129,7 +129,8 @@ export class TopicSchemas {
 
   private faultOf(id: SchemaId): Undecodable {
     if (!this.registry) return NO_REGISTRY;
-    return this.failures.get(id)?.fault ?? this.outage.fault ?? NOT_LOOKED_UP;
+    const { isOn, fault } = this.outage;
+    return this.failures.get(id)?.fault ?? (isOn || this.deservesLookup(id) ? fault : undefined) ?? NOT_LOOKED_UP;
   }
 
   private isBackingOff(id: SchemaId): boolean {

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { issueCertificate } from '../../scripts/kafka/certificates.ts';
+import { startSocksDouble } from '../network/testing/socks-double.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { clientOf, registryForTest, testSignal } from './testing/double.ts';
 
@@ -96,6 +97,14 @@ describe('the registry client', () => {
 
     await expect(registry.subjects(testSignal())).rejects.toMatchObject({ code: 'TLS' });
     expect(await clientOf({ url: double.url, tls: { caFile, certificateFile } }).subjects(testSignal())).toEqual([]);
+  });
+
+  it("goes through the connection's proxy", async () => {
+    const { double } = await registryForTest();
+    double.register('t-value', '"long"');
+    const { address } = await startSocksDouble({ 'registry.invalid:8081': new URL(double.url).host }, ['me', 'pw']);
+    const more = { proxy: { address, username: 'me' }, secrets: { proxy: 'pw' } };
+    expect(await clientOf({ url: 'http://registry.invalid:8081' }, more).subjects(testSignal())).toEqual(['t-value']);
   });
 
   it('waits as long as a 429 says, and gives up at once if that is too long', async () => {
