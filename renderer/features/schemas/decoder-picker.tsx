@@ -125,7 +125,7 @@ export function DecoderPicker({ side, value, guessed, onChange }: DecoderPickerP
         <Modal
           role="alertdialog"
           title="The schema cannot be used"
-          description="The decoder is as it was."
+          description="The decoder has not been changed."
           onClose={close}
         >
           <Banner tone="error" message={asking.error.message} hint={asking.error.hint} />
