@@ -12,7 +12,19 @@ function percentDecoded(text: string): string {
   }
 }
 
-export function splitUrl(text: string): { url: string; username?: string; password?: string } {
+interface SplitUrl {
+  readonly url: string;
+  readonly username?: string;
+  readonly password?: string;
+}
+
+/** A registry may be given as several servers, which share the first one's credentials. */
+export function splitUrl(text: string): SplitUrl {
+  const parts = text.split(/\s*,\s*(?=https?:\/\/)/i).map(splitOne);
+  return { ...parts.find((part) => part.username ?? part.password), url: parts.map(({ url }) => url).join(',') };
+}
+
+function splitOne(text: string): SplitUrl {
   const { scheme = '', user = '', password = '', rest } = WITH_CREDENTIALS.exec(text)?.groups ?? {};
   if (rest === undefined) return { url: text };
   return {

@@ -5,7 +5,7 @@ import { RiffleError } from '../../shared/errors.ts';
 import { listSecrets, secretSlots } from '../../shared/kafka-secrets.ts';
 import type { KafkaAccess, Secrets } from '../../shared/kafka-settings.ts';
 import { splitCredentials } from '../../shared/url-credentials.ts';
-import { parseBootstrap } from '../kafka/client/address.ts';
+import { parseServers } from '../registry/servers.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
@@ -14,9 +14,10 @@ import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 import { requireFullPaths } from './certificate-paths.ts';
 
 /** What was entered, with any password moved out of its address before a message or the disk can get it. */
-function tidy(form: ConnectionForm): ConnectionForm {
+async function tidy(form: ConnectionForm): Promise<ConnectionForm> {
   const { settings: connection, secrets } = splitCredentials(form.connection);
-  parseBootstrap(connection.bootstrap);
+  (await import('../kafka/client/route.ts')).validateAccess(connection);
+  if (connection.registry) parseServers(connection.registry, undefined);
   requireFullPaths(connection);
   return { connection, secrets: { ...form.secrets, ...secrets } };
 }
@@ -65,7 +66,7 @@ export class Connections {
   }
 
   async save(form: ConnectionForm): Promise<SavedConnection> {
-    const { connection, secrets } = tidy(form);
+    const { connection, secrets } = await tidy(form);
     const { id } = connection;
     if (id === SANDBOX.id) throw new RiffleError('FORBIDDEN', 'The Sandbox cannot be changed.');
     await this.secrets.set(id, secretSlots(connection), secrets);
@@ -84,7 +85,7 @@ export class Connections {
   }
 
   async test(form: ConnectionForm, signal: AbortSignal): Promise<ConnectionCheck> {
-    const { connection, secrets } = tidy(form);
+    const { connection, secrets } = await tidy(form);
     const access = this.unlock(connection, secrets);
     const { checkKafka } = await import('../kafka/check.ts');
     return checkKafka(access, AbortSignal.any([signal, this.quitting.signal]));

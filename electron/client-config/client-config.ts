@@ -43,13 +43,12 @@ function readRegistry(
   entries: Entries,
   override: string | undefined,
 ): { registry?: RegistrySettings; secrets?: Secrets } {
-  const [own, ...fallbacks] = takeAddress(entries, `${REGISTRY}url`)?.split(/\s*,\s*(?=https?:)/i) ?? [];
+  const own = takeAddress(entries, `${REGISTRY}url`);
   const url = override ?? own;
   if (url === undefined) return {};
   // The config's credentials are for the registry that it names.
   const bare = (address: string): string => splitUrl(address).url.replace(/\/+$/, '');
   if (own !== undefined && bare(own) !== bare(url)) return { registry: { url } };
-  if (fallbacks.length > 0) entries.warn(`Only the first address in ${REGISTRY}url is used.`);
 
   const take = (key: string): string | undefined => entries.take(key, REGISTRY + key);
   const source = take('basic.auth.credentials.source')?.toUpperCase();

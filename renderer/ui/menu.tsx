@@ -4,16 +4,13 @@ import type { ReactNode } from 'react';
 
 interface MenuProps {
   readonly trigger: ReactNode;
-  /** For a menu that something besides its trigger opens. */
-  readonly open?: boolean;
-  readonly onOpenChange?: (open: boolean) => void;
   /** Mounted only while the menu is open. */
   readonly children: ReactNode;
 }
 
-export function Menu({ trigger, open, onOpenChange, children }: MenuProps): ReactNode {
+export function Menu({ trigger, children }: MenuProps): ReactNode {
   return (
-    <DropdownMenu.Root modal={false} open={open} onOpenChange={onOpenChange}>
+    <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="floating menu" align="start" sideOffset={4} collisionPadding={8}>

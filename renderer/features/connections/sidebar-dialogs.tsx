@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useTopicView } from '../browser/store.ts';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
 import { ProduceDialog } from '../produce/produce-dialog.tsx';
 import { CreateTopicDialog } from '../topics/create-topic-dialog.tsx';
@@ -6,6 +7,10 @@ import { DeleteTopicDialog } from '../topics/delete-topic-dialog.tsx';
 import { closeDialog, useDialog } from './dialog-store.ts';
 import { ConnectionDialog } from './form/connection-dialog.tsx';
 import { RemoveDialog } from './remove-dialog.tsx';
+
+function Produce(place: { connectionId: string; topic: string }): ReactNode {
+  return <ProduceDialog {...place} decoders={useTopicView(place).decoders} onClose={closeDialog} />;
+}
 
 export function SidebarDialogs(): ReactNode {
   const dialog = useDialog((state) => state.dialog);
@@ -21,7 +26,7 @@ export function SidebarDialogs(): ReactNode {
     case 'deleteTopic':
       return <DeleteTopicDialog connectionId={dialog.connectionId} topic={dialog.topic} onClose={closeDialog} />;
     case 'produce':
-      return <ProduceDialog connectionId={dialog.connectionId} topic={dialog.topic} onClose={closeDialog} />;
+      return <Produce connectionId={dialog.connectionId} topic={dialog.topic} />;
     default:
       return null;
   }

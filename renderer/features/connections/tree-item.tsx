@@ -1,7 +1,9 @@
 import { ChevronRight, Ellipsis, type LucideIcon } from 'lucide-react';
 import { createContext, type ReactNode, use, useState } from 'react';
 import { IconButton } from '../../ui/button.tsx';
-import { Menu } from '../../ui/menu.tsx';
+import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+
+const TAIL_LENGTH = 8;
 
 /** Tab stops only at the current row, since there may be thousands. */
 export const RowContext = createContext<{ level?: number; current: boolean }>({ current: false });
@@ -22,6 +24,17 @@ interface TreeItemProps {
   readonly children?: ReactNode;
 }
 
+/** Long names mostly differ at their ends, so they are cut in the middle. */
+function Label({ text }: { text: string }): ReactNode {
+  const cut = /^[\w.-]{20,}$/.test(text) ? -TAIL_LENGTH : text.length;
+  return (
+    <span className="tree-label">
+      <span className="truncate">{text.slice(0, cut)}</span>
+      {text.slice(cut)}
+    </span>
+  );
+}
+
 export function TreeItem({
   icon: Icon,
   label,
@@ -33,7 +46,7 @@ export function TreeItem({
   children,
 }: TreeItemProps): ReactNode {
   const { level, current } = use(RowContext);
-  const [menuOpen, setMenuOpen] = useState(false);
+  const [menuAt, setMenuAt] = useState<Point>();
   const isLeaf = expanded === undefined;
   const opens = isLeaf || onToggle !== undefined;
   const toggleKey = expanded ? 'ArrowLeft' : 'ArrowRight';
@@ -42,13 +55,14 @@ export function TreeItem({
     <div className="tree-row" data-level={level}>
       <div
         role="treeitem"
+        aria-label={label}
         aria-level={level}
         aria-expanded={expanded}
         tabIndex={tabIndex}
         title={title}
         onClick={opens ? undefined : onActivate}
         onDoubleClick={opens ? onActivate : undefined}
-        onContextMenu={() => setMenuOpen(true)}
+        onContextMenu={(event) => menu && setMenuAt({ x: event.clientX, y: event.clientY })}
         onKeyDown={(event) => {
           if (event.key !== 'Enter' && (isLeaf || event.key !== toggleKey)) return;
           event.preventDefault();
@@ -57,17 +71,26 @@ export function TreeItem({
       >
         <ChevronRight className="tree-chevron" onClick={onToggle} onDoubleClick={(event) => event.stopPropagation()} />
         <Icon />
-        <span className="truncate">{label}</span>
+        <Label text={label} />
       </div>
       {children}
       {menu && (
-        <Menu
-          open={menuOpen}
-          onOpenChange={setMenuOpen}
-          trigger={<IconButton icon={Ellipsis} label={`Actions for ${label}`} tabIndex={tabIndex} />}
-        >
+        <IconButton
+          icon={Ellipsis}
+          label={`Actions for ${label}`}
+          aria-haspopup="menu"
+          data-state={menuAt && 'open'}
+          tabIndex={tabIndex}
+          onClick={({ currentTarget }) => {
+            const { left, bottom } = currentTarget.getBoundingClientRect();
+            setMenuAt({ x: left, y: bottom + 4 });
+          }}
+        />
+      )}
+      {menu && menuAt && (
+        <PointMenu label={`Actions for ${label}`} at={menuAt} onClose={() => setMenuAt(undefined)}>
           {menu}
-        </Menu>
+        </PointMenu>
       )}
     </div>
   );

@@ -6,15 +6,19 @@ import { Banner } from '../../../ui/banner.tsx';
 import { Button } from '../../../ui/button.tsx';
 import type { Form } from './use-form.ts';
 
+/** Its advertised address leads nowhere from here, or may lead to something else. */
+function needsMapping({ failure, mappedTo }: CheckedServer): boolean {
+  if (!failure || mappedTo) return false;
+  return failure.error.code === 'ADVERTISED_LISTENER' || failure.step === 'settings' || failure.step === 'clusterId';
+}
+
 export function CheckReport({ check, form }: { check: ConnectionCheck; form: Form }): ReactNode {
-  const unreachable = check.servers.filter(
-    ({ failure, mappedTo }) => failure?.error.code === 'ADVERTISED_LISTENER' && !mappedTo,
-  );
+  const brokers = check.servers.filter(({ name }) => name.startsWith('Broker'));
+  const unreachable = brokers.filter(needsMapping);
   const addMappings = (): void => {
     const { addressMap, bootstrap } = form.draft;
     // With one broker, the address that answered must be its own.
-    const alone = check.servers.filter(({ name }) => name.startsWith('Broker')).length === 1;
-    const local = alone && !/[\s,]/.test(bootstrap.trim()) ? bootstrap.trim() : '';
+    const local = brokers.length === 1 && !/[\s,]/.test(bootstrap.trim()) ? bootstrap.trim() : '';
     form.change({ addressMap: [...addressMap, ...unreachable.map(({ address }) => ({ advertised: address, local }))] });
   };
   return (
