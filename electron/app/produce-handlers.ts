@@ -36,11 +36,14 @@ export function produceHandlers(services: Services): Pick<Handlers, keyof typeof
     'produce.send': async (draft) => (await load()).send(draft),
     'produce.outline': async (input) => (await load()).outline(input),
     'produce.envelopeSchema': async (input) => (await load()).envelopeSchema(input),
-    'resend.fixResult': async ({ setId, runId, origin }) =>
-      (await load()).fixResult(setId, origin, {
-        status: () => runs.status(runId),
-        records: (start, count) => runs.client(runId).call('records', start, count),
-      }),
+    'resend.fixResult': async ({ setId, runId, origin }) => {
+      // The tab's next search is another client, so its records cannot get mixed in.
+      const [client, status] = [runs.client(runId), runs.status(runId)];
+      return (await load()).fixResult(setId, origin, {
+        status,
+        records: (...range) => client.call('records', ...range),
+      });
+    },
     'resend.chooseFile': async () => {
       const options = {
         title: 'Produce from a file',

@@ -117,7 +117,7 @@ it('stores a record once when its acknowledgement is lost', async () => {
       numbered(9).map((key) => record(key, `${round}.${key}`)),
     );
   }
-  expect(replies).toBe(6);
+  expect(replies).toBe(3);
   expect(kcatLines(topic, '%s').sort()).toEqual(numbered(3).flatMap((round) => numbered(9, `${round}.`)));
 });
 

@@ -20,7 +20,7 @@ const SIDES = [
 ] as const;
 
 /** Sends one record as the user has drafted it, and says where it is stored. */
-export function sendDraft(clusters: Clusters, draft: RecordDraft): Promise<Position> {
+export async function sendDraft(clusters: Clusters, draft: RecordDraft): Promise<Position> {
   return scoped([clusters.permit(draft.connectionId)], async (signal) => {
     const record = await buildRecord(clusters, draft, signal);
     if (sizeAlone(record) > LIMITS.recordSize.max) throw limitError('recordSize', 'The record');

@@ -10,17 +10,15 @@ const RECORDS_PER_PAGE = 5000;
 const SIDES: readonly Side[] = ['key', 'value'];
 
 export interface BrowseResult {
-  status(): RunStatus | undefined;
+  readonly status: RunStatus | undefined;
   records(start: number, count: number): Promise<Uint8Array>;
 }
 
 /** The records that a browser has found by now. Those that it finds later are no part of them. */
 export function resultSupply(result: BrowseResult, origin: Origin): Supply {
-  const changed = (): RiffleError =>
-    new RiffleError('RUN_LOST', 'The result changed while it was being copied.', { hint: 'Resend it again.' });
-  const status = result.status();
-  if (!status) throw changed();
-  const { rowCount, generation, phase, browse } = status;
+  const { status } = result;
+  if (!status) throw new RiffleError('RUN_LOST', 'No records have been read yet.', { hint: 'Wait for some.' });
+  const { rowCount, phase, browse } = status;
   // The browser's guess has weighed the registry's evidence against a number that looks framed.
   const numbers = SIDES.filter((side) => ['int64', 'double'].includes(browse?.guessed?.[side] ?? ''));
   const reachedEnd = browse?.partitions.every(({ position, end }) => BigInt(position) >= BigInt(end));
@@ -33,7 +31,6 @@ export function resultSupply(result: BrowseResult, origin: Origin): Supply {
       for (let start = 0; start < rowCount; ) {
         const count = Math.min(RECORDS_PER_PAGE, rowCount - start);
         const records = unpackKept(asBuffer(await result.records(start, count)));
-        if (records.length === 0 || result.status()?.generation !== generation) throw changed();
         start += records.length;
         yield { records, fraction: start / rowCount };
       }
