@@ -3,6 +3,7 @@ import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import forge from 'node-forge';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { issueCertificate } from '../../scripts/kafka/certificates.ts';
@@ -10,6 +11,8 @@ import { FORWARDED_HOST, securedListeners, USERS } from '../../scripts/kafka/sec
 import { saved } from '../network/testing/saved.ts';
 import { startSocksDouble } from '../network/testing/socks-double.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
+import { Cluster } from './client/cluster.ts';
+import { metadataRequest } from './client/requests.ts';
 import { type Access, check, failureOf } from './testing/checking.ts';
 import { listen, METADATA, startProxy } from './testing/proxy.ts';
 import { BROKER, kcat, numbered, openRead, readAll, uniqueTopic } from './testing/reading.ts';
@@ -28,7 +31,7 @@ const as = (mechanism, { username, password } = USERS.alice) => ({
 });
 
 // Enough for replies that span many TLS records.
-const lines = numbered(3000, '', 1000);
+const lines = numbered(300, '', 1000);
 const topic = uniqueTopic();
 const outbox = uniqueTopic();
 beforeAll(() => {
@@ -155,6 +158,16 @@ describe('SASL', () => {
     await expect(reading).rejects.toMatchObject({ code: 'FORBIDDEN' });
   });
 
+  it('replaces a session that has ended before it sends anything', async () => {
+    const cluster = new Cluster({ kind: 'kafka', bootstrap: addresses.expiring, ...as('SCRAM-SHA-512') });
+    onTestFinished(() => cluster.closeIdleConnections());
+    const { signal } = new AbortController();
+    const leader = (await cluster.leaders(topic, signal)).get(0);
+    await sleep(1100);
+    // This is not retried, as a read's requests are.
+    expect((await cluster.send(leader, metadataRequest([]), signal)).brokers.size).toBe(1);
+  });
+
   it('loses nothing as sessions and tokens run out', async () => {
     const tokens = await startTokenDouble();
     tokens.lifetimeSeconds = 1.5;
@@ -217,6 +230,20 @@ describe('a SOCKS5 proxy', () => {
       'clusterId',
     ]);
   });
+});
+
+it('goes on reading when a proxy drops its TLS connections', async () => {
+  const socks = await startSocksDouble({ [addresses.tls]: addresses.tls, [BROKER]: BROKER });
+  const access = { bootstrap: addresses.tls, tls, proxy: { address: socks.address } };
+  const tailed = uniqueTopic();
+  kcat(tailed, ['before']);
+  const tail = await openRead(tailed, { ...access, to: { kind: 'live' } });
+  await tail.untilCaughtUp();
+  socks.dropAll();
+  kcat(tailed, ['after']);
+  await tail.until(() => tail.records.length > 1);
+  expect(tail.values()).toEqual(['before', 'after']);
+  expect(await failureOf({ ...access, bootstrap: BROKER })).toMatch(/^tls TLS .* as a port without TLS does/);
 });
 
 describe('an address map', () => {

@@ -38,6 +38,8 @@ export function parseProxy({ address: text, username }: ProxySettings, password?
 /** Has the proxy at the other end of `socket` look `destination` up and connect to it. */
 export async function openTunnel(socket: Socket, proxy: SocksProxy, destination: Address): Promise<void> {
   const { SocksClient } = await import('socks');
+  // The library would wait for a socket that has closed meanwhile.
+  if (socket.destroyed) throw tunnelFailure(proxy, destination, 'closed');
   try {
     await SocksClient.createConnection({
       command: 'connect',

@@ -40,7 +40,8 @@ export function tlsFailure(address: Address, error: NodeJS.ErrnoException, hasId
   }
   if (NOT_TLS.test(reason)) return refusal(`${where} does not speak TLS.`, TURN_TLS_OFF);
   const hint = 'Check that the server offers TLS 1.2 or later, and whether it needs a client certificate.';
-  return refusal(`TLS with ${where} failed (${error.code ?? error.message}).`, hint);
+  // A network that fails, or a server that is stopping, ends up here too.
+  return new TransientError('TLS', `TLS with ${where} failed (${error.code ?? error.message}).`, { hint, step: 'tls' });
 }
 
 export function wrongName(host: string, { subjectaltname, subject }: PeerCertificate): RiffleError {

@@ -73,6 +73,7 @@ export async function secure(
     'listener.name.forwarded.ssl.keystore.location': 'forwarded.pem',
     'listener.name.mutualtls.ssl.client.auth': 'required',
     'listener.name.expiring.scram-sha-512.connections.max.reauth.ms': '1000',
+    'connection.failed.authentication.delay.ms': '0',
     ...Object.fromEntries(names.flatMap(saslProperties)),
     // Broker.java adds the ACLs, which hold back only those who have signed in.
     'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',

@@ -60,7 +60,7 @@ export class BrokerSocket {
     await this.guard(signal, undefined, async () => {
       const socket = await dial(this.to, this.lifetime.signal, this.reader());
       socket.on('error', (error) => this.drop(explainSocketError(this.to, error)));
-      socket.on('end', () => this.drop(closedByPeer(this.to.address)));
+      for (const event of ['end', 'close']) socket.on(event, () => this.drop(closedByPeer(this.to.address)));
       const write = (bytes: Buffer, _: unknown, done: () => void): void => {
         socket.write(bytes);
         done();
