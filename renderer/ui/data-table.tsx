@@ -49,10 +49,10 @@ export function DataTable<Row>({ label, columns, rows, rowKey, empty, onOpen }: 
 
   const onKeyDown = (event: KeyboardEvent<HTMLElement>, row: Row): void => {
     const { previousElementSibling, nextElementSibling } = event.currentTarget;
-    if (event.key === 'Enter') onOpen?.(row);
-    if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return;
+    if (!['Enter', 'ArrowUp', 'ArrowDown'].includes(event.key)) return;
     event.preventDefault();
-    ((event.key === 'ArrowUp' ? previousElementSibling : nextElementSibling) as HTMLElement | null)?.focus();
+    if (event.key === 'Enter') onOpen?.(row);
+    else ((event.key === 'ArrowUp' ? previousElementSibling : nextElementSibling) as HTMLElement | null)?.focus();
   };
 
   return (

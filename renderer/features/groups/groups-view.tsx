@@ -29,7 +29,7 @@ export function GroupsView({ tab: { id, connectionId, group } }: { tab: GroupsTa
           <h2>Consumer groups</h2>
         ) : (
           <>
-            <Button variant="quiet" onClick={() => updateTab(id, { group: undefined })}>
+            <Button variant="quiet" autoFocus onClick={() => updateTab(id, { group: undefined })}>
               All groups
             </Button>
             <ChevronRight className="muted" />
