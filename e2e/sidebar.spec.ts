@@ -42,4 +42,8 @@ test('find one of 10,000 topics with the keyboard', async ({ riffle }) => {
   await sidebar.item(nameOf(7774)).click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Copy name' }).click();
   await expect.poll(() => riffle.clipboard()).toBe(nameOf(7774));
+  await press('ArrowDown', nameOf(7776));
+  await sidebar.choose(nameOf(7776), 'Delete…');
+  await expect(page.getByRole('button', { name: 'Cancel' })).toBeVisible();
+  await press('Escape', nameOf(7776));
 });

@@ -5,7 +5,7 @@ import { SANDBOX } from '../../../shared/connections.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { useWorkspace } from '../workspace/store.ts';
-import { openDialog } from './dialog-store.ts';
+import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
 import { SidebarDialogs } from './sidebar-dialogs.tsx';
 import { SidebarRow } from './sidebar-row.tsx';
@@ -30,6 +30,14 @@ export function Sidebar(): ReactNode {
   const add = (): void => openDialog({ kind: 'edit' });
 
   useEffect(() => void loadTopics(SANDBOX.id), []);
+  // A dialog cannot give the focus back to the menu that opened it.
+  useEffect(
+    () =>
+      useDialog.subscribe(({ dialog }) => {
+        if (!dialog) requestAnimationFrame(() => document.activeElement === document.body && tree.current?.focusRow());
+      }),
+    [],
+  );
   useShortcut('findTopic', () => {
     filterInput.current?.focus();
     filterInput.current?.select();

@@ -17,7 +17,8 @@ import { RowContext } from './tree-item.tsx';
 const ROW_HEIGHT = 26;
 
 export interface TreeHandle {
-  focusRow(index: number): void;
+  /** Without an index, the current one, and nothing scrolls. */
+  focusRow(index?: number): void;
   scrollToTop(): void;
 }
 
@@ -67,11 +68,11 @@ export function Tree<Row extends TreeRow>({ ref, label, rows, children }: TreePr
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), current])].sort((a, b) => a - b),
   });
 
-  const focusRow = (index: number): void => {
-    flushSync(() => setCurrentKey(rows[index]?.key));
-    const item = scroller.current?.querySelector<HTMLElement>(`[data-index="${index}"] [role="treeitem"]`);
+  const focusRow = (index?: number): void => {
+    if (index !== undefined) flushSync(() => setCurrentKey(rows[index]?.key));
+    const item = scroller.current?.querySelector<HTMLElement>(`[data-index="${index ?? current}"] [role="treeitem"]`);
     item?.focus({ preventScroll: true });
-    item?.scrollIntoView({ block: 'nearest' });
+    if (index !== undefined) item?.scrollIntoView({ block: 'nearest' });
   };
   useImperativeHandle(ref, () => ({ focusRow, scrollToTop: () => scroller.current?.scrollTo({ top: 0 }) }));
 

@@ -1,5 +1,5 @@
 import { ArrowRight, Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { counted } from '../../../../shared/wording.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { MAX_LENGTH, NOT_BLANK, SecretField, Section, TextField, UrlField } from './fields.tsx';
@@ -43,12 +43,21 @@ export function NetworkSection({ form }: { form: Form }): ReactNode {
 
 function AddressMap({ form }: { form: Form }): ReactNode {
   const rows = form.draft.addressMap;
+  const element = useRef<HTMLFieldSetElement>(null);
+  const earlierCount = useRef(rows.length);
+  // The test's report adds rows too, which may be out of sight.
+  useEffect(() => {
+    const added = [...(element.current?.querySelectorAll('input') ?? [])].slice(earlierCount.current * 2);
+    earlierCount.current = rows.length;
+    added[0]?.closest('details')?.setAttribute('open', '');
+    (added.find(({ value }) => !value) ?? added.at(-1))?.focus();
+  }, [rows.length]);
   return (
-    <fieldset className="field address-map">
+    <fieldset ref={element} className="field address-map">
       <legend>Address map</legend>
       <p>Behind a port-forward, says where to dial in place of the address that a broker advertises.</p>
       {rows.map((row, index) => {
-        const input = (side: keyof typeof row, label: string, placeholder: string, focus: boolean): ReactNode => (
+        const input = (side: keyof typeof row, label: string, placeholder: string): ReactNode => (
           <input
             className="input"
             aria-label={`${label} ${index + 1}`}
@@ -57,8 +66,6 @@ function AddressMap({ form }: { form: Form }): ReactNode {
             required={(row.advertised + row.local).trim() !== ''}
             pattern={NOT_BLANK}
             maxLength={MAX_LENGTH}
-            // biome-ignore lint/a11y/noAutofocus: only a row that was just added has an empty side
-            autoFocus={focus}
             value={row[side]}
             onChange={(event) => form.change({ addressMap: rows.with(index, { ...row, [side]: event.target.value }) })}
           />
@@ -66,9 +73,9 @@ function AddressMap({ form }: { form: Form }): ReactNode {
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: a row has nothing but its place and its changing text
           <div key={index} className="actions">
-            {input('advertised', 'Advertised address', 'kafka-0.kafka.svc:9092', !row.advertised)}
+            {input('advertised', 'Advertised address', 'kafka-0.kafka.svc:9092')}
             <ArrowRight />
-            {input('local', 'Local address', 'localhost:19092', row.advertised !== '' && !row.local)}
+            {input('local', 'Local address', 'localhost:19092')}
             <IconButton
               icon={X}
               label={`Remove mapping ${index + 1}`}
