@@ -1,3 +1,6 @@
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -12,12 +15,13 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * Fills topics with the same shop records every time, through Kafka's own producer, and prints each one's mean value
  * size. A topic's name, up to any underscore, says what it holds.
- * Arguments: BROKER flat|nested CODEC PARTITIONS TOPIC=RECORDS...
+ * Arguments: BROKER flat|nested PARTITIONS TOPIC=RECORDS=CODEC[=SCHEMA_ID]...
  */
 public class LoadOrders {
     static final long START = Instant.parse("2025-03-03T09:00:00Z").toEpochMilli();
@@ -44,33 +48,34 @@ public class LoadOrders {
 
     public static void main(String[] args) throws Exception {
         boolean nested = args[1].equals("nested");
-        int partitions = Integer.parseInt(args[3]);
-        Map<String, Object> settings = Map.of(
-            "bootstrap.servers", args[0], "compression.type", args[2], "batch.size", 65536, "linger.ms", 50,
-            // A new topic may refuse the first batch; with one request in flight, its retry keeps its place.
-            "max.in.flight.requests.per.connection", 1);
-
-        List<String[]> topics = Arrays.stream(args).skip(4).map(argument -> argument.split("=")).toList();
+        int partitions = Integer.parseInt(args[2]);
+        List<String[]> topics = Arrays.stream(args).skip(3).map(argument -> argument.split("=")).toList();
         try (var admin = Admin.create(Map.of("bootstrap.servers", args[0]))) {
             admin.createTopics(topics.stream().map(topic -> new NewTopic(topic[0], partitions, (short) 1)).toList()).all().get();
         }
         for (String[] topic : topics) {
             long records = Long.parseLong(topic[1]);
-            System.out.println(new LoadOrders().load(settings, topic[0], records, nested) / records);
+            Map<String, Object> settings = Map.of(
+                "bootstrap.servers", args[0], "compression.type", topic[2], "batch.size", 65536, "linger.ms", 50,
+                // A new topic may refuse the first batch; with one request in flight, its retry keeps its place.
+                "max.in.flight.requests.per.connection", 1);
+            int schemaId = topic.length > 3 ? Integer.parseInt(topic[3]) : 0;
+            System.out.println(new LoadOrders().load(settings, topic[0], records, nested, schemaId) / records);
         }
     }
 
-    long load(Map<String, Object> settings, String topic, long records, boolean nested) throws Exception {
+    long load(Map<String, Object> settings, String topic, long records, boolean nested, int schemaId) throws Exception {
         var failure = new AtomicReference<Exception>();
         long[] valueBytes = {0};
         String kind = topic.split("_")[0];
-        try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+        try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())) {
             for (long index = 0; index < records && failure.get() == null; index++) {
                 Entry entry = switch (kind) {
                     case "purchases" -> purchase(index, records);
                     case "payments" -> payment(index, records);
                     case "customers" -> customer(records);
                     case "items" -> new Entry(purchaseId(index, records / 2), "{" + item() + "}");
+                    case "avro", "protobuf" -> encodedOrder(index, new Encoder(kind.equals("avro"), schemaId));
                     default -> order(index, nested);
                 };
                 producer.send(new ProducerRecord<>(topic, null, START + index, entry.key, entry.value), (sent, error) -> {
@@ -83,7 +88,57 @@ public class LoadOrders {
         return valueBytes[0];
     }
 
-    record Entry(String key, String value) {}
+    record Entry(String key, byte[] value) {
+        Entry(String key, String json) {
+            this(key, json == null ? null : json.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    /** Writes the fields of a record in Avro or Protobuf, behind a registry's prefix. */
+    static class Encoder {
+        final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        final boolean avro;
+        int field = 0;
+
+        Encoder(boolean avro, int schemaId) {
+            this.avro = avro;
+            bytes.writeBytes(ByteBuffer.allocate(5).putInt(1, schemaId).array());
+            if (!avro) bytes.write(0);
+        }
+
+        void varint(long value) {
+            for (; value >= 0x80; value >>>= 7) bytes.write((int) value | 0x80);
+            bytes.write((int) value);
+        }
+
+        /** Of a number that is not negative. */
+        Encoder number(long value) {
+            if (!avro) varint(++field << 3);
+            varint(avro ? 2 * value : value);
+            return this;
+        }
+
+        Encoder text(String value) {
+            byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
+            if (!avro) varint(++field << 3 | 2);
+            varint(avro ? 2 * utf8.length : utf8.length);
+            bytes.writeBytes(utf8);
+            return this;
+        }
+
+        Encoder optionalText(String value) {
+            return (avro ? number(1) : this).text(value);
+        }
+    }
+
+    /** By the schemas in schemas.ts. */
+    Entry encodedOrder(long index, Encoder encoder) {
+        String customer = "c-" + (100_000 + random.nextInt(900_000));
+        encoder.number(70_000_000 + index).number(START + index - random.nextInt(MAX_LAG_MS)).text(customer)
+            .text(pick(REGIONS)).text("SKU-" + (10_000 + random.nextInt(5000))).number(1 + random.nextInt(5))
+            .number(1 + random.nextInt(50_000)).text(pick(CURRENCIES)).text(pick(STATUSES)).optionalText(pick(CHANNELS));
+        return new Entry(customer, encoder.bytes.toByteArray());
+    }
 
     Entry order(long index, boolean nested) {
         String customer = "c-" + (100_000 + random.nextInt(900_000));

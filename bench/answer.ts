@@ -2,14 +2,15 @@ import { hash } from 'node:crypto';
 
 /**
  * Sums up JSON lines, so that two outputs are equal when they hold the same values, each as often. The order of
- * lines and of keys does not count, and nor does spelling: `1.50` is `1.5`.
+ * lines and of keys does not count, and nor does spelling: `1.50` is `1.5`. With `member`, only that member of each line does.
  */
-export async function digestLines(lines: AsyncIterable<string> | Iterable<string>): Promise<string> {
+export async function digestLines(lines: AsyncIterable<string> | Iterable<string>, member?: string): Promise<string> {
   let rows = 0;
   let sum = 0n;
   for await (const line of lines) {
     rows++;
-    sum += BigInt(`0x${hash('sha1', canonical(JSON.parse(line))).slice(0, 16)}`);
+    const value = JSON.parse(line);
+    sum += BigInt(`0x${hash('sha1', canonical(member === undefined ? value : value[member])).slice(0, 16)}`);
   }
   return `${rows} rows, digest ${BigInt.asUintN(64, sum).toString(16)}`;
 }

@@ -14,15 +14,31 @@ export interface Contender {
   readonly pipeline: readonly Command[];
   /** Takes so long that it runs in the first round only. */
   readonly slow?: boolean;
+  /** The member of each printed line that its peers print. */
+  readonly answerIn?: string;
 }
 
 /** With its defaults, kcat stalls whenever its queue fills, and waits half a second to learn of the end. */
 const KCAT_TUNING = ['fetch.wait.max.ms=5', 'queued.min.messages=10000000', 'queued.max.messages.kbytes=2097151'];
 
-export function riffle({ broker }: Pick<Topic, 'broker'>, sql: string): Contender {
+function riffleCommand(verb: string, { broker, registry }: Pick<Topic, 'broker' | 'registry'>): Command {
   const node = [process.execPath, '--import', pathToFileURL(join(ROOT, 'bench/peak-memory.mjs')).href];
-  const command = [...node, join(ROOT, 'bin/riffle.mjs'), 'query', '--kafka', broker, sql];
-  return { name: 'Riffle', pipeline: [command] };
+  return [
+    ...node,
+    join(ROOT, 'bin/riffle.mjs'),
+    verb,
+    '--kafka',
+    broker,
+    ...(registry ? ['--registry', registry] : []),
+  ];
+}
+
+export function riffle(cluster: Pick<Topic, 'broker' | 'registry'>, sql: string): Contender {
+  return { name: 'Riffle', pipeline: [[...riffleCommand('query', cluster), sql]] };
+}
+
+export function riffleRead(topic: Topic, ...options: string[]): Contender {
+  return { name: 'Riffle', pipeline: [[...riffleCommand('read', topic), ...options, topic.name]], answerIn: 'value' };
 }
 
 export function fetchCeiling(topic: Topic): Contender {
@@ -31,7 +47,8 @@ export function fetchCeiling(topic: Topic): Contender {
 
 export function kafkajs(topic: Topic, timeField?: string): Contender {
   const job: AggregateJob = { topic, timeField };
-  return { name: 'kafkajs + JSON.parse', pipeline: [program('kafkajs-aggregate', JSON.stringify(job))] };
+  const decoder = { json: 'JSON.parse', avro: 'avsc', protobuf: 'protobufjs' }[topic.encoding ?? 'json'];
+  return { name: `kafkajs + ${decoder}`, pipeline: [program('kafkajs-aggregate', JSON.stringify(job))] };
 }
 
 export function kcat(topic: Topic, ...filters: Command[]): Contender {

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import type { RegistryDouble } from '../e2e/doubles/registry.ts';
 import { exitStatus, SetupError } from '../scripts/commands.ts';
 import { kafkaJavaArgs } from '../scripts/kafka/jars.ts';
+import { type Encoding, SCHEMAS } from './schemas.ts';
 
 export const PARTITIONS = 4;
 const SMALL_RECORDS = 1000;
@@ -16,11 +18,19 @@ export const SHAPES = {
 } as const;
 export type ShapeName = keyof typeof SHAPES;
 
+export const CODECS = ['gzip', 'snappy', 'lz4', 'zstd'] as const;
+
+/** `deep` has twice the records of `large`. The others are `large` in another codec or encoding. */
+export type TopicName = 'large' | 'small' | 'deep' | (typeof CODECS)[number] | Encoding;
+
 export interface Topic {
   readonly broker: string;
   readonly name: string;
   readonly records: number;
-  readonly shape: (typeof SHAPES)[ShapeName];
+  readonly shape: { readonly codec: string; readonly region: readonly string[]; readonly amount: readonly string[] };
+  /** Absent for JSON. */
+  readonly encoding?: Encoding;
+  readonly registry?: string;
 }
 
 /** The topics for joins, sessions and many groups, with their records for each purchase. */
@@ -39,32 +49,68 @@ export function shopTopic({ size, purchases }: Shop, kind: ShopTopic): Pick<Topi
 }
 
 export interface Dataset {
-  readonly large: Topic;
-  readonly small: Topic;
+  /** Only the wanted ones have been loaded, and `large` and `small`. */
+  readonly topics: Record<TopicName, Topic>;
   readonly shops: Record<Shop['size'], Shop>;
   readonly meanValueBytes: number;
 }
 
-export async function loadDataset(broker: string, shapeName: ShapeName, records: number): Promise<Dataset> {
+interface Wanted {
+  readonly shape: ShapeName;
+  readonly records: number;
+  readonly topics: readonly TopicName[];
+  readonly shops: boolean;
+}
+
+function topicsOf(broker: string, registry: string, { shape: shapeName, records }: Wanted): Dataset['topics'] {
   const shape = SHAPES[shapeName];
   const large = { broker, name: 'orders', records, shape };
-  const small = { broker, name: 'orders_small', records: SMALL_RECORDS, shape };
-  const tenth = Math.ceil(records / ORDERS_PER_PURCHASE / 10);
+  const compressed = (codec: string): Topic => ({ ...large, name: `orders_${codec}`, shape: { ...shape, codec } });
+  const encoded = (encoding: Encoding): Topic => ({
+    ...large,
+    name: `${encoding}_orders`,
+    shape: { ...SHAPES.flat, amount: ['cents'] },
+    encoding,
+    registry,
+  });
+  return {
+    large,
+    small: { ...large, name: 'orders_small', records: SMALL_RECORDS },
+    deep: { ...large, name: 'orders_deep', records: 2 * records },
+    gzip: compressed('gzip'),
+    snappy: compressed('snappy'),
+    lz4: compressed('lz4'),
+    zstd: compressed('zstd'),
+    avro: encoded('avro'),
+    protobuf: encoded('protobuf'),
+  };
+}
+
+export async function loadDataset(broker: string, registry: RegistryDouble, wanted: Wanted): Promise<Dataset> {
+  const topics = topicsOf(broker, registry.url, wanted);
+  const tenth = Math.ceil(wanted.records / ORDERS_PER_PURCHASE / 10);
   const shops = {
     tiny: { broker, size: 'tiny', purchases: TINY_PURCHASES },
     tenth: { broker, size: 'tenth', purchases: tenth },
     full: { broker, size: 'full', purchases: 10 * tenth },
   } as const;
-  const kinds = Object.keys(SHOP_TOPICS) as ShopTopic[];
-  const shopTopics = Object.values(shops).flatMap((shop) => kinds.map((kind) => shopTopic(shop, kind)));
-  const topics = [large, small, ...shopTopics].map((topic) => `${topic.name}=${topic.records}`);
+
+  const orders = [...new Set<TopicName>(['large', 'small', ...wanted.topics])].map((each) => {
+    const { name, records, shape, encoding } = topics[each];
+    const schema = encoding && SCHEMAS[encoding];
+    const id = schema ? [registry.register(`${name}-value`, schema.text, { schemaType: schema.type }).id] : [];
+    return [name, records, shape.codec, ...id].join('=');
+  });
+  const shopTopics = (wanted.shops ? Object.values(shops) : [])
+    .flatMap((shop) => (Object.keys(SHOP_TOPICS) as ShopTopic[]).map((kind) => shopTopic(shop, kind)))
+    .map(({ name, records }) => [name, records, topics.large.shape.codec].join('='));
 
   const program = [...(await kafkaJavaArgs()), join(import.meta.dirname, 'LoadOrders.java')];
-  const loader = spawn('java', [...program, broker, shapeName, shape.codec, String(PARTITIONS), ...topics], {
+  const loader = spawn('java', [...program, broker, wanted.shape, String(PARTITIONS), ...orders, ...shopTopics], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   process.once('exit', () => loader.kill());
   const [status, sizes] = await Promise.all([exitStatus(loader), text(loader.stdout)]);
   if (status !== 0) throw new SetupError('The records could not be loaded.');
-  return { large, small, shops, meanValueBytes: Number.parseInt(sizes, 10) };
+  return { topics, shops, meanValueBytes: Number.parseInt(sizes, 10) };
 }

@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Command, Option } from 'commander';
+import { startRegistryDouble } from '../e2e/doubles/registry.ts';
 import { buildIfStale } from '../scripts/build.ts';
 import { exitOnStopRequest, runScript, say } from '../scripts/commands.ts';
 import { requireCommand } from '../scripts/debian.ts';
@@ -35,15 +36,20 @@ await runScript(async () => {
   await buildIfStale('cli', 'bench');
 
   say(`Starting Kafka and loading ${recordCount} records.`);
-  const broker = await startBroker();
+  const [broker, registry] = await Promise.all([startBroker(), startRegistryDouble()]);
   try {
-    const dataset = await loadDataset(broker.address, options.shape, options.records);
+    const dataset = await loadDataset(broker.address, registry, {
+      shape: options.shape,
+      records: options.records,
+      topics: scenarios.map(({ topic }) => topic),
+      shops: operatorScenarios.length > 0,
+    });
     if (!options.hold) return report(dataset, await runScenarios(dataset), await runScalings(dataset));
     printCommands(dataset);
     say(await broker.ended);
     return 1;
   } finally {
-    await broker.stop();
+    await Promise.all([broker.stop(), registry.stop()]);
   }
 });
 
@@ -52,9 +58,9 @@ async function runScenarios(dataset: Dataset): Promise<Result[]> {
   for (const { name, topic, contenders } of scenarios) {
     say(name);
     // Untimed, so that no contender pays for a cold disk cache or for the broker's first consumer group.
-    for (const contender of contenders(dataset.small)) await runOnce(contender);
-    const measurements = await measure(contenders(dataset[topic]), options.rounds);
-    results.push({ scenario: name, records: dataset[topic].records, measurements });
+    for (const contender of contenders(dataset.topics.small)) await runOnce(contender);
+    const measurements = await measure(contenders(dataset.topics[topic]), options.rounds);
+    results.push({ scenario: name, records: dataset.topics[topic].records, measurements });
   }
   return results;
 }
@@ -75,7 +81,7 @@ async function runScalings({ shops }: Dataset): Promise<Scaling[]> {
 }
 
 function report(
-  { large, shops, meanValueBytes }: Dataset,
+  { topics: { large }, shops, meanValueBytes }: Dataset,
   results: readonly Result[],
   scalings: readonly Scaling[],
 ): number {
@@ -101,7 +107,7 @@ ${differences.join('\n') || 'All answers agree.'}`);
 function printCommands(dataset: Dataset): void {
   const print = (name: string, contenders: readonly Contender[]): void =>
     console.log(`# ${name}\n${contenders.map(shellLine).join('\n')}\n`);
-  for (const { name, topic, contenders } of scenarios) print(name, contenders(dataset[topic]));
+  for (const { name, topic, contenders } of scenarios) print(name, contenders(dataset.topics[topic]));
   for (const scenario of operatorScenarios) print(scenario.name, shopContenders(scenario, dataset.shops.full));
-  say(`Kafka is ready on ${dataset.large.broker}. Ctrl+C stops it.`);
+  say(`Kafka is ready on ${dataset.topics.large.broker}. Ctrl+C stops it.`);
 }

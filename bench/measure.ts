@@ -39,7 +39,7 @@ export async function measure(contenders: readonly Contender[], rounds: number):
       // A digest can take far longer than the run, so later rounds are held only to the first one's size.
       if (round === 0) {
         entry.bytes = bytes;
-        measurement.answer = await digestLines(createInterface(createReadStream(OUTPUT)));
+        measurement.answer = await digestLines(createInterface(createReadStream(OUTPUT)), contender.answerIn);
       } else if (bytes !== entry.bytes) {
         measurement.answer = `${entry.bytes} bytes in round 1, but ${bytes} in round ${round + 1}`;
       }

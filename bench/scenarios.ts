@@ -1,11 +1,19 @@
-import { type Contender, fetchCeiling, kafkajs, kcat, kcatJq, riffle } from './contenders.ts';
-import type { Topic } from './dataset.ts';
+import { type Contender, fetchCeiling, kafkajs, kcat, kcatJq, riffle, riffleRead } from './contenders.ts';
+import { CODECS, type Topic, type TopicName } from './dataset.ts';
 
 export interface Scenario {
   readonly name: string;
-  readonly topic: 'large' | 'small';
+  readonly topic: TopicName;
   /** Riffle first, then its peers. All print the same JSON lines, in any order. */
   readonly contenders: (topic: Topic) => readonly Contender[];
+}
+
+/** The id of an order that even the small topic has. */
+const ONE_ORDER = '70000777';
+const SKUS = 'SKU-1[0-4]77[0-9]';
+
+function search(text: string): Scenario['contenders'] {
+  return (topic) => [riffleRead(topic, '--contains', text), kcat(topic, ['grep', '-F', text])];
 }
 
 export const SCENARIOS: readonly Scenario[] = [
@@ -14,6 +22,30 @@ export const SCENARIOS: readonly Scenario[] = [
     topic: 'large',
     contenders: (topic) => [fetchCeiling(topic), kcat(topic, ['wc', '-l'])],
   },
+  { name: 'search', topic: 'large', contenders: search(ONE_ORDER) },
+  { name: 'search-common', topic: 'large', contenders: search('refunded') },
+  {
+    name: 'search-any-case',
+    topic: 'large',
+    contenders: (topic) => [
+      riffleRead(topic, '--ignore-case', '--contains', 'REFUNDED'),
+      kcat(topic, ['grep', '-iF', 'REFUNDED']),
+    ],
+  },
+  {
+    name: 'search-regex',
+    topic: 'large',
+    contenders: (topic) => [riffleRead(topic, '--regex', '--contains', SKUS), kcat(topic, ['grep', '-E', SKUS])],
+  },
+  ...CODECS.map((codec): Scenario => ({ name: `search-${codec}`, topic: codec, contenders: search(ONE_ORDER) })),
+  { name: 'read-all', topic: 'large', contenders: (topic) => [riffleRead(topic), kcat(topic)] },
+  ...(['avro', 'protobuf'] as const).map(
+    (encoding): Scenario => ({
+      name: encoding,
+      topic: encoding,
+      contenders: (topic) => [riffle(topic, salesPerMinute(topic)), kafkajs(topic)],
+    }),
+  ),
   {
     name: 'window',
     topic: 'large',

@@ -1,7 +1,9 @@
 // Orders and revenue per region and minute, as a careful user of stock kafkajs would compute them.
+
 import { randomUUID } from 'node:crypto';
 import kafkajs, { type KafkaMessage } from 'kafkajs';
 import type { Topic } from '../dataset.ts';
+import { SCHEMAS } from '../schemas.ts';
 
 export interface AggregateJob {
   readonly topic: Topic;
@@ -15,6 +17,24 @@ const WINDOW_MS = 60_000;
 const { topic, timeField } = JSON.parse(process.argv[2] ?? '') as AggregateJob;
 const windowsByRegion = new Map<unknown, Map<number, { orders: number; cents: number }>>();
 
+const PREFIX_BYTES = 5;
+
+async function valueDecoder(): Promise<(value: Buffer) => Json> {
+  if (topic.encoding === 'avro') {
+    const type = (await import('avsc')).default.Type.forSchema(JSON.parse(SCHEMAS.avro.text));
+    return (value) => type.decode(value, PREFIX_BYTES).value;
+  }
+  if (topic.encoding === 'protobuf') {
+    const type = (await import('protobufjs')).default.parse(SCHEMAS.protobuf.text).root.lookupType('Order');
+    return (value) => type.decode(value.subarray(PREFIX_BYTES + 1)) as unknown as Json;
+  }
+  return (value) => JSON.parse(value.toString());
+}
+
+const decode = await valueDecoder();
+/** An encoded order holds its amount in cents. */
+const centsPerUnit = topic.encoding ? 1 : 100;
+
 function fieldAt(order: Json, path: readonly string[]): unknown {
   let value: unknown = order;
   for (const name of path) value = (value as Json)[name];
@@ -22,7 +42,7 @@ function fieldAt(order: Json, path: readonly string[]): unknown {
 }
 
 function add(message: KafkaMessage): void {
-  const order = JSON.parse(message.value?.toString() ?? '') as Json;
+  const order = decode(message.value as Buffer);
   const time = timeField ? Date.parse(order[timeField] as string) : Number(message.timestamp);
   const start = time - (time % WINDOW_MS);
   const region = fieldAt(order, topic.shape.region);
@@ -39,14 +59,14 @@ function add(message: KafkaMessage): void {
   }
   totals.orders++;
   // In whole cents, because a sum of doubles would drift from the exact answer.
-  totals.cents += Math.round((fieldAt(order, topic.shape.amount) as number) * 100);
+  totals.cents += Math.round(Number(fieldAt(order, topic.shape.amount)) * centsPerUnit);
 }
 
 function printAndExit(): void {
   let lines = '';
   for (const [region, windows] of windowsByRegion) {
     for (const [start, { orders, cents }] of windows) {
-      lines += `${JSON.stringify({ AREA: region, SINCE: start, SALES: orders, REVENUE: cents / 100 })}\n`;
+      lines += `${JSON.stringify({ AREA: region, SINCE: start, SALES: orders, REVENUE: cents / centsPerUnit })}\n`;
     }
   }
   // Disconnecting would wait out a long poll, which is no part of the work.
