@@ -1,5 +1,6 @@
 import type { BrowseRequest, RecordField, RecordFilter, RecordSearch } from '../../shared/browse.ts';
 import { cellText } from '../../shared/cell.ts';
+import { fieldLabel } from '../../shared/field-label.ts';
 import type { ColumnDefinition, Expression, Select, SelectItem, Statement } from '../../shared/ksql/ast.ts';
 import { unusedName } from '../../shared/ksql/check/projection.ts';
 import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
@@ -10,12 +11,6 @@ const OPERATORS = { equals: '=', differs: 'IS DISTINCT FROM', above: '>', below:
 const KEY_NUMBER = { kind: 'DECIMAL', digits: { precision: 60, scale: 20 } } as const;
 /** JSON may spell these with escapes, which the browser's search sees through and a search of the text does not. */
 const ESCAPABLE = /[^ -~]|["\\/<>&']/;
-
-function labelOf(field: RecordField): string {
-  if (field.in === 'header') return `header ${field.name}`;
-  const steps = field.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
-  return field.in === 'value' && steps ? steps.replace(/^\./, '') : field.in + steps;
-}
 
 function asText(operand: Expression): Expression {
   return build.cast(operand, { kind: 'STRING' });
@@ -51,7 +46,7 @@ class QueryBuilder {
     const kind = typeof operand === 'object' ? operand.kind : typeof operand;
     const isWhole = field.in !== 'header' && field.path.length === 0;
     if ((kind === 'json' && isWhole) || (kind === 'bytes' && field.in === 'header')) {
-      this.omitted.push(`The filter on ${labelOf(field)}`);
+      this.omitted.push(`The filter on ${fieldLabel(field)}`);
       return [];
     }
     const [read, text] = [this.read(field), cellText(operand)];
@@ -83,7 +78,7 @@ class QueryBuilder {
     if (columns.length === 0) return [{ kind: 'all', span: NOWHERE }];
     const chosen = columns.map((field): SelectItem => {
       const expression = this.read(field);
-      const alias = expression.kind === 'column' ? undefined : build.name(labelOf(field), true);
+      const alias = expression.kind === 'column' ? undefined : build.name(fieldLabel(field), true);
       return { kind: 'single', expression, alias, span: NOWHERE };
     });
     return [{ kind: 'single', expression: build.column('ROWTIME'), span: NOWHERE }, ...chosen];

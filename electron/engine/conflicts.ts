@@ -16,6 +16,7 @@ const WANTED: Readonly<Record<string, string>> = {
   BOOLEAN: 'true or false',
   ARRAY: 'an array',
   MAP: 'an object',
+  BYTES: 'bytes',
 };
 
 /** What a declaration that settles a conflict must hold. */
@@ -105,7 +106,8 @@ export function conflictError(
 ): RiffleError {
   const { type, span, args } = expectation;
   const field = args[0]?.kind === 'field' ? args[0] : undefined;
-  const number = kindOfCell(found) & NUMBERS ? 'a whole number' : 'a number';
+  const narrower = type.kind === 'DECIMAL' ? `a ${typeName(type)}` : 'a whole number';
+  const number = kindOfCell(found) & NUMBERS ? narrower : 'a number';
   const wanted = isNumeric(type) ? number : WANTED[type.kind];
   const value = excerpt(typeof found === 'string' ? JSON.stringify(found) : cellText(found));
   const message = `At ${position}, ${field ? pathText(field) : 'this expression'} is ${value}, where the query needs ${wanted}.`;

@@ -62,7 +62,7 @@ it('runs the chosen statement with the declarations before it, whatever else the
 
 it.each([
   [declared('a INT', ", TIMESTAMP='ts'"), /names "ts", but S has no such column/],
-  [declared('a INT', ", VALUE_FORMAT='AVRO'"), /cannot read the format 'AVRO'/],
+  [declared('a INT', ", VALUE_FORMAT='THRIFT'"), /cannot read the format 'THRIFT'/],
   [declared('a INT', ", TIMESTMP='a'"), /property TIMESTMP/],
   [declared('a INT, A INT'), /declared twice/],
   [declared('a MAP<INT, INT>'), /only STRING keys/],

@@ -1,7 +1,9 @@
-import { type Cell, cellText } from '../../shared/cell.ts';
+import { type Cell, cellNumber, cellText } from '../../shared/cell.ts';
 import type { Expectation } from '../../shared/ksql/check/typed.ts';
-import { isWhole, parseExact } from '../../shared/values/exact.ts';
+import { valuesEqual } from '../../shared/values/compare.ts';
+import { type Exact, isWhole, parseExact, roundExact } from '../../shared/values/exact.ts';
 import { isNull, type Value } from '../../shared/values/value.ts';
+import { fromBase64 } from '../serdes/json/declared.ts';
 import { childrenOf, openJson, readCell } from '../serdes/json/tokens.ts';
 
 /**
@@ -28,16 +30,26 @@ function contents(cell: NonNullable<Cell>, kind: 'ARRAY' | 'MAP'): Value {
   return new Map(children.map(({ name, start, end }) => [name, readCell(json, start, end)]));
 }
 
+const NOT_FINITE = new Map<Cell, number>(['NaN', 'Infinity', '-Infinity'].map((text) => [text, Number(text)]));
+
+function roundsToItself(number: Exact, scale: number): boolean {
+  return valuesEqual(roundExact(number, scale), number);
+}
+
 function accept({ type, strict }: Expectation, cell: NonNullable<Cell>): Value {
   if (type.kind === 'STRING') return typeof cell === 'string' || !strict ? cellText(cell) : undefined;
   if (type.kind === 'ARRAY' || type.kind === 'MAP') return contents(cell, type.kind);
   if (type.kind === 'BOOLEAN') return typeof cell === 'boolean' ? cell : undefined;
+  if (type.kind === 'BYTES') return typeof cell === 'string' ? fromBase64(cell) : undefined;
+  if (type.kind === 'DOUBLE') return cellNumber(cell) ?? NOT_FINITE.get(cell);
   const number =
     typeof cell === 'number'
       ? cell
       : typeof cell === 'object' && cell.kind === 'number'
         ? parseExact(cell.text)
         : undefined;
+  if (number !== undefined && type.kind === 'DECIMAL' && type.digits)
+    return roundsToItself(number, type.digits.scale) ? number : undefined;
   if (number === undefined || !strict) return number;
   // `5.0` is whole too, but written so it makes the field a DECIMAL, as it would have in the sample.
   return isWhole(number) && !/[.eE]/.test(cellText(cell)) ? number : undefined;

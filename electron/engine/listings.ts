@@ -3,7 +3,7 @@ import { RiffleError } from '../../shared/errors.ts';
 import { canonicalName, type Identifier, type Statement } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import type { SourceColumn, SourceDefinition } from '../../shared/ksql/check/definitions.ts';
-import { type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
+import type { Shape } from '../../shared/ksql/check/shape.ts';
 import { printStatement } from '../../shared/ksql/printer.ts';
 import type { PlanNode } from '../../shared/run.ts';
 import { didYouMean } from '../../shared/suggest.ts';
@@ -92,7 +92,7 @@ export function describeFunction({ text, span }: Identifier): Listing {
 }
 
 function inferredName(shape: Shape | undefined): string {
-  return typeName(shape?.kinds ? typeHolding(shape.kinds) : { kind: 'JSON' });
+  return typeName(shape?.kinds ? shape.shownType : { kind: 'JSON' });
 }
 
 export function describeSource({ kind, keys, values, open, window }: SourceDefinition): Listing {

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { RiffleError } from '../../shared/errors.ts';
+import { refuseLargeRead } from '../sources/large-read.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { TopicRead } from '../sources/source.ts';
 import type { Dataflow } from './dataflow.ts';
@@ -81,7 +81,7 @@ export class Pass {
       const { source, batches } = await this.nextPoll();
       signal.throwIfAborted();
       this.polls.delete(source);
-      if (batches?.some(({ count }) => count > 0) && this.unjudged.delete(source)) this.refuseLargeRead();
+      if (batches?.some(({ count }) => count > 0) && this.unjudged.delete(source)) this.judgeSize();
       for (const batch of batches ?? []) this.feed.add(source, batch);
       if (!batches) {
         this.open.delete(source);
@@ -107,13 +107,10 @@ export class Pass {
     return Promise.race(polls.values());
   }
 
-  private refuseLargeRead(): void {
+  private judgeSize(): void {
     const { reads, askAboveBytes } = this.context;
     const bytes = reads.reduce((total, read) => total + read.estimatedBytes(), 0);
-    if (askAboveBytes === undefined || bytes <= askAboveBytes) return;
-    throw new RiffleError('LARGE_READ', `This range holds about ${(bytes / 1e9).toFixed(1)} GB.`, {
-      hint: 'Narrow the range, or read it anyway.',
-    });
+    refuseLargeRead(bytes, askAboveBytes);
   }
 
   private async drain(): Promise<void> {

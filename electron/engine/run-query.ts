@@ -7,6 +7,7 @@ import {
   type Select,
   type Statement,
 } from '../../shared/ksql/ast.ts';
+import { GUESSED_FORMATS } from '../../shared/ksql/check/declare.ts';
 import { invalid } from '../../shared/ksql/check/definitions.ts';
 import { checkInsertSelect } from '../../shared/ksql/check/insert-select.ts';
 import { checkInsertValues } from '../../shared/ksql/check/insert-values.ts';
@@ -18,10 +19,11 @@ import { BIGINT, STRING } from '../../shared/ksql/check/typed.ts';
 import { build } from '../../shared/ksql/nodes.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import type { TopicWriter } from '../sources/writer.ts';
+import type { Formats } from './input/topic-decoding.ts';
 import { recordOf } from './insert-values.ts';
 import { describeFunction, describeSource, explain, type Listing, message, show } from './listings.ts';
 import { NO_SINK, type RunContext, type SelectJob, SelectRun } from './run-select.ts';
-import { Samples } from './sample.ts';
+import { Sample, Samples } from './sample.ts';
 import { prepareScript, Script } from './script.ts';
 import { Topics } from './topics.ts';
 
@@ -49,6 +51,7 @@ class ScriptRun {
   private readonly samples = new Samples();
   private readonly script: Script;
   private readonly topics: Topics;
+  private readonly writable = new Set<string>();
 
   constructor(request: QueryRequest, context: RunContext) {
     this.request = request;
@@ -56,7 +59,7 @@ class ScriptRun {
     const timeField =
       request.timeField === undefined ? undefined : parseFieldPath(request.timeField, { start: 0, end: 0 });
     this.script = new Script(request, this.samples.environment(false, timeField));
-    this.topics = new Topics(context.source, context.signal);
+    this.topics = new Topics(context.source, context.signal, request.decoders);
   }
 
   async run(): Promise<void> {
@@ -172,6 +175,7 @@ class ScriptRun {
     if (toTopic !== undefined) {
       await run.refuseLoop(toTopic);
       await this.writer.prepare(toTopic, check().plan.kind === 'TABLE' ? 'table' : 'stream');
+      await this.refuseEncoded(toTopic, GUESSED_FORMATS);
     }
     await run.run();
   }
@@ -184,14 +188,40 @@ class ScriptRun {
   /** Readies the topic behind a name for writing, and gives its own spelling. */
   private async target(name: Identifier): Promise<string> {
     const { catalog } = this.script;
-    const { topic, kind } = catalog.source(name);
+    const definition = catalog.source(name);
+    const { topic, kind } = definition;
     if (catalog.isDerived(name)) {
       throw invalid(`${canonicalName(name)} is made by a query, and has no topic to write to.`, name.span);
     }
     const creates = catalog.mayCreateTopic(name);
     const spelt = creates ? topic.text : await this.topics.find(topic);
     await this.writer.prepare(spelt, creates ? (kind === 'TABLE' ? 'table' : 'stream') : undefined);
+    await this.refuseEncoded(spelt, definition);
     return spelt;
+  }
+
+  /** A query writes JSON, on which the consumers of a topic that has a schema would fail. */
+  private async refuseEncoded(topic: string, formats: Formats): Promise<void> {
+    const { keyFormat, valueFormat } = formats;
+    const sample = new Sample();
+    if (valueFormat.decoder === 'guessed' && !this.writable.has(topic)) {
+      await this.topics
+        .sample(topic, formats, { from: { kind: 'newest', count: 1 } }, sample)
+        .catch((error: unknown) => {
+          // A user may be allowed to write what they may not read.
+          if (!(error instanceof RiffleError && error.code === 'FORBIDDEN')) throw error;
+        });
+    }
+    if (sample.isEncoded || keyFormat.decoder === 'schema' || valueFormat.decoder === 'schema') {
+      throw new RiffleError(
+        'WRITE_REFUSED',
+        `The records of ${topic} are not plain JSON, which is what a query writes.`,
+        {
+          hint: "Open the topic, and use Produce or Resend. To write JSON all the same, declare it with VALUE_FORMAT='JSON'.",
+        },
+      );
+    }
+    this.writable.add(topic);
   }
 
   private async insertValues(statement: InsertValues): Promise<string> {

@@ -65,7 +65,7 @@ export class SelectRun {
     const { range } = job.request;
     this.job = job;
     this.context = context;
-    this.topics = new Topics(context.source, context.signal);
+    this.topics = new Topics(context.source, context.signal, job.request.decoders);
     // A span of time back from now is fixed once, for the source, the filter and any restart alike.
     this.range =
       range.from.kind === 'last' ? { ...range, from: { kind: 'time', time: Date.now() - range.from.millis } } : range;
@@ -73,6 +73,7 @@ export class SelectRun {
       ...context,
       topics: this.topics,
       range: this.range,
+      askAboveBytes: job.request.askAboveBytes,
       currentState: job.request.currentState === true,
     });
   }
@@ -88,12 +89,18 @@ export class SelectRun {
       if (!(error instanceof NeedsSample)) throw error;
     }
     for (const name of realSourcesOf(select, catalog)) {
-      const { topic, open, kind } = catalog.source(name);
+      const definition = catalog.source(name);
+      const { topic, open, kind } = definition;
       const unwritten = catalog.mayCreateTopic(name) ? 'The first INSERT makes it.' : undefined;
       const others = catalog.declarationOf(name) ? [] : catalog.sourceNames;
       const [spelt, sample] = [await this.topics.find(topic, others, unwritten), samples.of(topic.text)];
       if (open && sample.size === 0)
-        await this.topics.sample(spelt, kind === 'TABLE' ? { from: { kind: 'start' } } : this.range, sample);
+        await this.topics.sample(
+          spelt,
+          definition,
+          kind === 'TABLE' ? { from: { kind: 'start' } } : this.range,
+          sample,
+        );
     }
     catalog.forgetChecks();
   }

@@ -1,7 +1,9 @@
 import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
-import { HOLDS, type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
+import { GUESSED_FORMATS } from '../../shared/ksql/check/declare.ts';
+import { HOLDS, type Shape } from '../../shared/ksql/check/shape.ts';
 import { quoteIdentifier } from '../../shared/ksql/printer.ts';
+import type { QueryRequest } from '../../shared/run.ts';
 import { eventTimeOf } from '../../shared/values/event-time.ts';
 import type { ScalarObserver } from '../serdes/json/sample.ts';
 import type { Source } from '../sources/source.ts';
@@ -20,7 +22,7 @@ function fieldsIn(parent: Shape, prefix: string, holdsTime: ReadonlyMap<Shape, b
   return [...parent.members].flatMap(([name, shape]) => {
     const path = prefix + quoteIdentifier(name);
     if (shape.kinds === HOLDS.object) return fieldsIn(shape, `${path}->`, holdsTime);
-    return { path, type: typeHolding(shape.kinds), holdsTime: holdsTime.get(shape) ?? false };
+    return { path, type: shape.shownType, holdsTime: holdsTime.get(shape) ?? false };
   });
 }
 
@@ -29,25 +31,30 @@ export async function sampleTopic(
   topic: string,
   source: Source,
   signal: AbortSignal,
-  onScalar?: ScalarObserver,
+  { decoders, onScalar }: { decoders?: QueryRequest['decoders']; onScalar?: ScalarObserver } = {},
 ): Promise<Sample> {
   const sample = new Sample();
-  const topics = new Topics(source, signal);
+  const topics = new Topics(source, signal, decoders);
   const spelt = await topics.find({ text: topic, quoted: false, span: { start: 0, end: 0 } });
-  await topics.sample(spelt, { from: { kind: 'end' } }, sample, onScalar);
+  await topics.sample(spelt, GUESSED_FORMATS, { from: { kind: 'end' } }, sample, onScalar);
   return sample;
 }
 
 /** The fields in the newest records of the first topic that a query reads. */
-export async function sampleFields(query: ScriptText, source: Source, signal: AbortSignal): Promise<FieldInfo[]> {
+export async function sampleFields(
+  query: ScriptText & Pick<QueryRequest, 'decoders'>,
+  source: Source,
+  signal: AbortSignal,
+): Promise<FieldInfo[]> {
   await prepareScript(query);
   const { last, catalog } = readScript(query, new Samples().environment(false));
   const select = last.kind === 'select' ? last : 'query' in last ? last.query : undefined;
   const name = select ? realSourcesOf(select, catalog)[0] : last.kind === 'createSource' ? last.name : undefined;
   if (!name) return [];
   const holdsTime = new Map<Shape, boolean>();
-  const sample = await sampleTopic(catalog.topicOf(name).text, source, signal, (shape, cell) => {
+  const onScalar: ScalarObserver = (shape, cell) => {
     if (cell !== null) holdsTime.set(shape, (holdsTime.get(shape) ?? true) && isTime(cell));
-  });
+  };
+  const sample = await sampleTopic(catalog.topicOf(name).text, source, signal, { decoders: query.decoders, onScalar });
   return fieldsIn(sample.shape, '', holdsTime);
 }

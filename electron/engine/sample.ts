@@ -1,8 +1,11 @@
 import type { Environment } from '../../shared/ksql/check/definitions.ts';
-import { Shape } from '../../shared/ksql/check/shape.ts';
+import { HOLDS, Shape } from '../../shared/ksql/check/shape.ts';
+import type { SqlType } from '../../shared/types.ts';
 import { observeRecord, type ScalarObserver } from '../serdes/json/sample.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import { FUNCTIONS } from './functions/catalog.ts';
+import { DecodedBatch, faultIn } from './input/decoded-batch.ts';
+import type { TopicDecoding } from './input/topic-decoding.ts';
 
 const MAX_RECORDS = 200;
 const MAX_BYTES = 1 << 20;
@@ -21,21 +24,39 @@ export class Sample {
   /** The source says that its values are JSON. */
   isJson = false;
 
+  /** Some of its values needed a decoder. */
+  isEncoded = false;
+  /** Set once the topic has been found. */
+  decoding: TopicDecoding | undefined;
+  private readonly schemas = new WeakSet<SqlType>();
+
   /** None of the values was a JSON object, and none is meant to be. */
   get isUnstructured(): boolean {
-    return this.size > 0 && !this.isJson && this.shape.kinds === 0;
+    return this.size > 0 && !this.isJson && (this.shape.kinds & HOLDS.object) === 0;
   }
 
   add(batches: readonly RecordBatch[], onScalar?: ScalarObserver): void {
     const share = Math.ceil(MAX_RECORDS / batches.length);
     let bytes = 0;
     for (const batch of batches) {
+      this.isEncoded ||= batch instanceof DecodedBatch;
+      this.adoptSchemas(batch);
       for (let index = 0; index < Math.min(batch.count, share) && bytes < MAX_BYTES; index++) {
         const value = batch.value(index);
         bytes += value?.length ?? 0;
-        if (value) this.addValue(value, onScalar);
+        if (value && faultIn(batch, index) === undefined) this.addValue(value, onScalar);
       }
     }
+  }
+
+  /** True if the batch brings a schema that changes how a known field is computed with. */
+  adoptSchemas(batch: RecordBatch): boolean {
+    let changed = false;
+    for (const type of batch instanceof DecodedBatch ? batch.types : []) {
+      if (!this.schemas.has(type) && this.shape.adopt(type)) changed = true;
+      this.schemas.add(type);
+    }
+    return changed;
   }
 
   addValue(value: Buffer, onScalar: ScalarObserver = () => {}): void {

@@ -2,9 +2,11 @@ import { RiffleError } from '../../shared/errors.ts';
 import type { Identifier, Select } from '../../shared/ksql/ast.ts';
 import { type Catalog, relationsOf } from '../../shared/ksql/check/catalog.ts';
 import type { ReadRange } from '../../shared/range.ts';
+import type { QueryRequest } from '../../shared/run.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import type { ScalarObserver } from '../serdes/json/sample.ts';
 import type { Source } from '../sources/source.ts';
+import { type Formats, TopicDecoding } from './input/topic-decoding.ts';
 import type { Sample } from './sample.ts';
 
 const NEWEST_SAMPLED = 200;
@@ -14,9 +16,11 @@ const NONE_PAUSED: ReadonlySet<number> = new Set();
 export class Topics {
   private readonly source: Source;
   private readonly signal: AbortSignal;
+  private readonly decoders: QueryRequest['decoders'];
   private names: Promise<string[]> | undefined;
 
-  constructor(source: Source, signal: AbortSignal) {
+  constructor(source: Source, signal: AbortSignal, decoders?: QueryRequest['decoders']) {
+    this.decoders = decoders;
     this.source = source;
     this.signal = signal;
   }
@@ -45,9 +49,25 @@ export class Topics {
     });
   }
 
+  /** One for each sample, so that a plan and its reads agree on what was guessed. */
+  decoding(topic: string, formats: Formats, sample: Sample): TopicDecoding {
+    const { source, signal } = this;
+    const chosen = this.decoders?.find((each) => (each.topic ?? topic) === topic);
+    sample.decoding ??= new TopicDecoding({
+      topic,
+      formats,
+      chosen,
+      registry: source.registry,
+      shape: sample.shape,
+      signal,
+    });
+    return sample.decoding;
+  }
+
   /** Adds the first records of a range to the sample, or the newest where the range starts near the end. */
   async sample(
     topic: string,
+    formats: Formats,
     { from, partitions }: Pick<ReadRange, 'from' | 'partitions'>,
     sample: Sample,
     onScalar?: ScalarObserver,
@@ -57,11 +77,12 @@ export class Topics {
     const reading = new AbortController();
     try {
       const range = { from: start, to: { kind: 'present' }, partitions } as const;
-      const read = await this.source.read({ topic, range }, AbortSignal.any([this.signal, reading.signal]));
+      const raw = await this.source.read({ topic, range }, AbortSignal.any([this.signal, reading.signal]));
+      const read = this.decoding(topic, formats, sample).apply(raw, formats);
       sample.isJson = read.valueFormat === 'JSON';
       for (let batches = await read.poll(NONE_PAUSED); batches; batches = await read.poll(NONE_PAUSED)) {
         sample.add(batches, onScalar);
-        if (sample.size > 0) return;
+        if (sample.size > 0 || sample.isEncoded) return;
       }
     } finally {
       reading.abort();

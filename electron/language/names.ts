@@ -2,7 +2,7 @@ import type { Expression, Relation, Select } from '../../shared/ksql/ast.ts';
 import type { SourceDefinition } from '../../shared/ksql/check/definitions.ts';
 import { checkExpression } from '../../shared/ksql/check/expressions.ts';
 import { Scope } from '../../shared/ksql/check/scope.ts';
-import { HOLDS, type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
+import { HOLDS, type Shape } from '../../shared/ksql/check/shape.ts';
 import { descendants, shapeOfType, type Typed } from '../../shared/ksql/check/typed.ts';
 import type { ColumnInfo } from '../../shared/language.ts';
 import { type SqlType, typeName } from '../../shared/types.ts';
@@ -18,7 +18,7 @@ export interface Member extends ColumnInfo {
 export function shownType(type: SqlType, shape: Shape | undefined = shapeOfType(type)): string {
   if (type.kind !== 'JSON' || !shape?.kinds) return typeName(type);
   if (shape.kinds === HOLDS.array) return `ARRAY<${shownType(type, shape.element)}>`;
-  return shape.kinds === HOLDS.object ? 'STRUCT' : typeName(typeHolding(shape.kinds));
+  return shape.kinds === HOLDS.object ? 'STRUCT' : typeName(shape.shownType);
 }
 
 function sampledMembers(shape: Shape | undefined): Member[] {

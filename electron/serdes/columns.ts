@@ -1,3 +1,4 @@
+import type { Cell } from '../../shared/cell.ts';
 import type { Format, KeyWindow } from '../../shared/ksql/check/definitions.ts';
 import type { StructField } from '../../shared/types.ts';
 import { isNull, type Value } from '../../shared/values/value.ts';
@@ -6,7 +7,7 @@ import { declaredReader, declaredTextReader } from './json/declared.ts';
 import { faultOf } from './json/scanner.ts';
 import { openJson } from './json/tokens.ts';
 import { jsonText, objectText } from './json/writer.ts';
-import { readKafkaValue, writeKafkaValue } from './kafka-format.ts';
+import { readKafkaValue, readPacked, writeKafkaValue, writePacked } from './kafka-format.ts';
 import { Undecodable } from './undecodable.ts';
 
 // Whole keys and values, in every format. A JSON value's fields are read one by one instead, by the scanner.
@@ -54,6 +55,8 @@ export function columnsDecoder(
 ): ColumnsDecoder {
   const [first] = columns;
   if (!first) return () => [];
+  const { packed } = format;
+  if (packed) return (bytes) => [readPacked(bytes, packed)];
   if (format.name === 'KAFKA') return (bytes) => [readKafkaValue(bytes, first.type, first.name)];
   return format.name === 'JSON' ? jsonDecoder(format, columns, subject) : delimitedDecoder(format, columns, subject);
 }
@@ -83,6 +86,7 @@ export function encodeColumns(
     );
   }
   if (isNull(first)) return null;
+  if (format.packed) return writePacked(first as NonNullable<Cell>, format.packed);
   return format.name === 'KAFKA'
     ? writeKafkaValue(first, columns[0]!.type)
     : Buffer.from(jsonText(first, columns[0]!.type, 'topic'));

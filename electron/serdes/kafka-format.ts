@@ -46,3 +46,17 @@ export function writeKafkaValue(value: NonNullable<Value>, type: SqlType): Buffe
   else bytes.writeBigInt64BE(BigInt(value as number | bigint));
   return bytes;
 }
+
+/** An undeclared key among numbers of this type. One that no number would give back exactly is text or bytes. */
+export function readPacked(bytes: Buffer, type: SqlType): Cell {
+  if (bytes.length !== widthOf(type)) return bytesToCell(bytes);
+  const number = readKafkaValue(bytes, type, 'the key') as number | bigint;
+  if (typeof number === 'bigint') return { kind: 'number', text: String(number) };
+  return Number.isFinite(number) && !Object.is(number, -0) ? number : { kind: 'bytes', hex: bytes.toString('hex') };
+}
+
+export function writePacked(cell: NonNullable<Cell>, type: SqlType): Buffer {
+  if (typeof cell === 'number') return writeKafkaValue(cell, type);
+  const isLong = typeof cell === 'object' && cell.kind === 'number';
+  return isLong ? writeKafkaValue(BigInt(cell.text), type) : writeKafkaValue(cell, { kind: 'JSON' });
+}

@@ -2,6 +2,8 @@ import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { Capture, CaptureRequest } from '../../shared/testbench.ts';
 import { counted } from '../../shared/wording.ts';
 import type { TopicLayout } from '../engine/bench-records.ts';
+import { Sample } from '../engine/sample.ts';
+import { Topics } from '../engine/topics.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
 import type { Source } from '../sources/source.ts';
 import { printRecord } from './records.ts';
@@ -29,10 +31,12 @@ export async function capture(
   const layout = await layoutOf(topic, statements);
   const notices: string[] = [];
   const range = { from: { kind: 'newest', count }, to: { kind: 'present' } } as const;
-  const read = await source.read(
+  const raw = await source.read(
     { topic, range, listener: { waiting() {}, notice: (text) => notices.push(text) } },
     signal,
   );
+  // A test has no schemas, so it states an encoded value as the JSON that a query would see.
+  const read = new Topics(source, signal).decoding(topic, layout, new Sample()).apply(raw, layout);
   const kept: { line: string; partition: number; time: number }[] = [];
   const leftOut: string[] = [];
   // A timestamp may go backwards, so records sort by the latest that their partition has reached.

@@ -4,9 +4,16 @@ import { fieldName } from '../../../shared/ksql/check/access.ts';
 import { type SourceDefinition, storedValues } from '../../../shared/ksql/check/definitions.ts';
 import type { SourcePlan } from '../../../shared/ksql/check/select.ts';
 import type { FieldName } from '../../../shared/ksql/check/shape.ts';
-import type { Expectation, Field, PseudoColumn, Typed, WindowBound } from '../../../shared/ksql/check/typed.ts';
+import {
+  type Expectation,
+  type Field,
+  JSON_TYPE,
+  type PseudoColumn,
+  type Typed,
+  type WindowBound,
+} from '../../../shared/ksql/check/typed.ts';
 import type { RecordOrigin } from '../../../shared/result.ts';
-import { isNumeric, type SqlType } from '../../../shared/types.ts';
+import { isInferred, type SqlType } from '../../../shared/types.ts';
 import { excerpt } from '../../../shared/values/cast.ts';
 import { fromBigInt } from '../../../shared/values/exact.ts';
 import { isNull, type Value } from '../../../shared/values/value.ts';
@@ -15,15 +22,18 @@ import { type ColumnsDecoder, columnsDecoder, splitWindow } from '../../serdes/c
 import { declaredReader, type TokenReader } from '../../serdes/json/declared.ts';
 import { FieldTree } from '../../serdes/json/fields.ts';
 import { isNumberStart, readCell, readExact } from '../../serdes/json/tokens.ts';
+import { jsonText } from '../../serdes/json/writer.ts';
 import { Undecodable } from '../../serdes/undecodable.ts';
-import { ABSENT } from '../../sources/record-batch.ts';
+import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
 import type { Evaluator } from '../compile.ts';
 import { meetExpectation } from '../expectations.ts';
 import type { Rows, SpreadReader } from '../operators/rows.ts';
 import type { Sample } from '../sample.ts';
 import type { Cursor } from './cursor.ts';
+import { originalOf, wholeValue } from './decoded-batch.ts';
 import { spreadReader } from './spread.ts';
 import { timeCell, timeReader } from './time-reader.ts';
+import type { TopicDecoding } from './topic-decoding.ts';
 
 function recordTime({ batch, index }: Cursor): number {
   const time = batch.timestamp(index);
@@ -45,6 +55,7 @@ export class RecordReader implements Rows<Cursor> {
   spreadsWhole = false;
   /** Its records lie on the connection, and so have positions worth showing. */
   hasOrigins = false;
+  decoding: TopicDecoding | undefined = undefined;
   private readonly definition: SourceDefinition;
   private readonly asServer: boolean;
   private readonly timeField: { readonly name: string; readonly read: (cursor: Cursor) => Cell } | undefined;
@@ -57,8 +68,15 @@ export class RecordReader implements Rows<Cursor> {
     this.fields = new FieldTree(readsAll);
     this.decodeValue = columnsDecoder(definition.valueFormat, storedValues(definition), 'The value');
     const decodeKey = columnsDecoder(definition.keyFormat, definition.keys, 'The key');
+    const isUndeclared = definition.keys[0]?.type.kind === 'JSON';
     this.decodeKey = ({ batch, index }) => {
       const key = batch.key(index);
+      const decoder = definition.keyFormat.decoder && this.decoding?.keys;
+      if (key && decoder) {
+        const { cell, fault } = decoder.decode(originalOf(batch), index);
+        if (fault !== undefined) throw new Undecodable(fault);
+        return isUndeclared ? [cell] : decodeKey(Buffer.from(jsonText(cell, JSON_TYPE, 'topic')));
+      }
       return key ? decodeKey(definition.window ? splitWindow(key, definition.window).key : key) : [];
     };
     if (!timeField) {
@@ -118,7 +136,7 @@ export class RecordReader implements Rows<Cursor> {
       partition: batch.partition,
       offset: batch.offset(index).toString(),
       timestamp: timestamp === ABSENT ? null : timestamp,
-      key: bytesToCell(batch.key(index)),
+      key: this.wholeKey(batch, index),
       headers: batch.headers(index).map(([name, value]) => [name, bytesToCell(value)]),
       tombstone: isTombstone,
     };
@@ -126,7 +144,12 @@ export class RecordReader implements Rows<Cursor> {
 
   spread(): SpreadReader<Cursor> {
     if (!this.spreadsWhole) return spreadReader(this.definition, this.fields);
-    return { names: ['ROWVAL'], cells: ({ batch, index }) => [bytesToCell(batch.value(index))] };
+    return { names: ['ROWVAL'], cells: ({ batch, index }) => [wholeValue(batch, index)] };
+  }
+
+  private wholeKey(batch: RecordBatch, index: number): Cell {
+    const decoder = this.decoding?.keys;
+    return decoder ? decoder.decode(originalOf(batch), index).cell : bytesToCell(batch.key(index));
   }
 
   private field({ place, type, name }: Field): Evaluator<Cursor> {
@@ -164,7 +187,7 @@ export class RecordReader implements Rows<Cursor> {
   /** A number that is computed on need not keep its spelling, which saves making a Cell of `12.50`. */
   private number(expectation: Expectation): Evaluator<Cursor> | undefined {
     const [field] = expectation.args;
-    if (field?.kind !== 'field' || field.place.in !== 'value' || !isNumeric(expectation.type) || expectation.strict)
+    if (field?.kind !== 'field' || field.place.in !== 'value' || !isInferred(expectation.type) || expectation.strict)
       return undefined;
     const read: TokenReader = (json, start, end) =>
       (isNumberStart(json.bytes[start]!) ? readExact(json, start, end) : undefined) ??
@@ -184,9 +207,9 @@ export class RecordReader implements Rows<Cursor> {
       case 'ROWOFFSET':
         return ({ batch, index }) => fromBigInt(batch.offset(index));
       case 'ROWKEY':
-        return ({ batch, index }) => bytesToCell(batch.key(index));
+        return ({ batch, index }) => this.wholeKey(batch, index);
       case 'ROWVAL':
-        return ({ batch, index }) => bytesToCell(batch.value(index));
+        return ({ batch, index }) => wholeValue(batch, index);
       case 'WINDOWSTART':
       case 'WINDOWEND':
         return ({ batch, index }) => {

@@ -15,6 +15,7 @@ import type { Operator } from '../operators/rows.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Sample, SampleRevised } from '../sample.ts';
 import { Cursor, type RecordConsumer } from './cursor.ts';
+import { DecodedBatch, faultIn } from './decoded-batch.ts';
 import { MissingFields } from './missing-fields.ts';
 import { Prefilter, skippingPays, textToSearchFor } from './prefilter.ts';
 import { RecordReader } from './record-reader.ts';
@@ -36,13 +37,15 @@ export class SourceInput implements RecordConsumer {
   readonly source: SourcePlan;
   readonly reader: RecordReader;
   readonly node: PlanNode;
+  readonly sample: Sample;
   /** Set once the operators have been made. */
   next!: Operator<Cursor>;
   /** The plan shows the records that are skipped by their raw bytes as rejected by this step. */
   filterNode: PlanNode | undefined = undefined;
   private readonly runtime: Runtime;
-  private readonly sample: Sample;
   private scans: boolean;
+  /** It shows values whole, so one that cannot be decoded is shown as its bytes. */
+  private readonly takesAnyBytes: boolean;
   private readonly missing: MissingFields;
   private readonly isTable: boolean;
   private readonly needsKey: boolean;
@@ -81,6 +84,7 @@ export class SourceInput implements RecordConsumer {
       definition.open !== undefined && valueFields.length === 0 && !readsWhole && sample.isUnstructured;
     this.scans =
       hasFields(definition.valueFormat) && (valueFields.length > 0 || !(readsWhole || this.reader.spreadsWhole));
+    this.takesAnyBytes = readsWhole && valueFields.length === 0;
     this.missing = new MissingFields(
       definition.open || !runtime.asServer ? valueFields : [],
       this.reader.fields,
@@ -97,6 +101,7 @@ export class SourceInput implements RecordConsumer {
     const { read, range, merge } = attachment;
     this.attachment = attachment;
     this.reader.hasOrigins = true;
+    this.reader.decoding = this.sample.decoding;
     this.earliest = range.from.kind === 'time' ? range.from.time : Number.NEGATIVE_INFINITY;
     this.latest = range.to.kind === 'time' ? range.to.time : Number.POSITIVE_INFINITY;
     this.mergesByField = (merge === 'event time' || merge === 'first') && this.source.timeField !== undefined;
@@ -132,19 +137,24 @@ export class SourceInput implements RecordConsumer {
 
   load(cursor: Cursor): boolean {
     const { batch, index, scanner } = cursor;
+    const isDecoded = batch instanceof DecodedBatch;
+    if (isDecoded && index === 0 && this.sample.adoptSchemas(batch) && this.attachment!.canRestart())
+      throw new SampleRevised();
     const timestamp = batch.timestamp(index);
     if (timestamp < this.earliest || timestamp >= this.latest) return false;
     const start = batch.valueStart(index);
     const length = batch.valueLength(index);
     if (this.skips) cursor.prefilter ??= new Prefilter(this.requiredText!, batch.bytes);
-    cursor.skipped = this.skips && !cursor.prefilter!.mayMatch(batch.bytes, start, start + length);
+    const fault = isDecoded && !this.takesAnyBytes ? batch.faults.get(index) : undefined;
+    cursor.skipped =
+      this.skips && fault === undefined && !cursor.prefilter!.mayMatch(batch.bytes, start, start + length);
     cursor.keyColumns = undefined;
     cursor.valueColumns = undefined;
-    if (this.scans && length !== ABSENT && !cursor.skipped) {
+    if (this.scans && length !== ABSENT && !cursor.skipped && fault === undefined) {
       cursor.fault = scanner.scan(batch.bytes, start, start + length);
     } else {
       scanner.clear();
-      cursor.fault = undefined;
+      cursor.fault = fault;
     }
     cursor.mergeTime = (this.mergesByField ? this.fieldTime(cursor) : timestamp) - this.mergeShift;
     return true;
@@ -198,7 +208,7 @@ export class SourceInput implements RecordConsumer {
 
   private lookCloser({ batch, index, scanner, fault }: Cursor): void {
     const { sample } = this;
-    const value = batch.value(index);
+    const value = faultIn(batch, index) === undefined ? batch.value(index) : null;
     const isFound = fault === undefined && this.missing.clearsSuspect(scanner);
     const isNews = sample.size === 0 || (this.reader.spreadsWhole && value?.[0] === OPEN_OBJECT);
     if (value && (isFound || (isNews && this.attachment!.canRestart()))) {

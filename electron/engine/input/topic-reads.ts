@@ -27,6 +27,7 @@ export interface ReadSettings {
   readonly range: ReadRange;
   readonly currentState: boolean;
   readonly report: RunReport;
+  readonly askAboveBytes: number | undefined;
 }
 
 /** Opens a read for each of a dataflow's topics, and on a restart opens them at the same positions. */
@@ -40,15 +41,25 @@ export class TopicReads {
   }
 
   async open(dataflow: Dataflow, canRestart: () => boolean, signal: AbortSignal): Promise<readonly TopicRead[]> {
-    const { source, topics, currentState, report } = this.settings;
+    const { source, topics, currentState, report, askAboveBytes } = this.settings;
     for (const text of this.notices) report.setNotice(text, text);
     const opening = dataflow.topicInputs.map(async ({ input, isLookup }, index) => {
       const { definition } = input.source;
       const isFirst = isLookup && currentState;
       const range = definition.kind === 'TABLE' || isLookup ? this.tableRange(isFirst) : this.settings.range;
       const seek = input.plan.sources.length === 1 && definition.kind === 'STREAM' ? seekOf(input.plan) : undefined;
-      const request = { topic: await topics.find(definition.topic), range, seek, listener: this.listener() };
-      const read = await (this.reads?.[index]?.again(signal) ?? source.read(request, signal));
+      const request = {
+        topic: await topics.find(definition.topic),
+        range,
+        seek,
+        askAboveBytes,
+        listener: this.listener(),
+      };
+      const decoding = topics.decoding(request.topic, definition, input.sample);
+      const waitsForRegistry = range.to.kind === 'live' ? request.listener : undefined;
+      const read =
+        (await this.reads?.[index]?.again(signal)) ??
+        decoding.apply(await source.read(request, signal), definition, waitsForRegistry);
       requireTime(input, read);
       const merge = isFirst ? 'first' : dataflow.ordered && dataflow.mergesByEventTime ? 'event time' : 'timestamp';
       input.attach({ read, range, merge, canRestart });

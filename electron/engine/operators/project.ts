@@ -1,5 +1,6 @@
 import { unusedName } from '../../../shared/ksql/check/projection.ts';
 import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
+import type { Shape } from '../../../shared/ksql/check/shape.ts';
 import { descendants, type Typed } from '../../../shared/ksql/check/typed.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { PlanNode } from '../../../shared/run.ts';
@@ -70,8 +71,7 @@ export class Project<Input> implements Operator<Input> {
         const spread = { reader: rows.spread(source), prefix, places: [] };
         const sampled = plan.sources[source]!.definition.open!.members;
         this.spreads.push(spread);
-        for (const [field, name] of spread.reader.names.entries())
-          this.discover(spread, field, sampled.get(name)?.kinds ?? 0);
+        for (const [field, name] of spread.reader.names.entries()) this.discover(spread, field, sampled.get(name));
       }
       const column = plan.columns[index];
       if (column)
@@ -115,19 +115,19 @@ export class Project<Input> implements Operator<Input> {
     for (const spread of this.spreads) {
       const cells = spread.reader.cells(input);
       for (let field = 0; field < cells.length; field++) {
-        if (cells[field] !== undefined) values[spread.places[field] ?? this.discover(spread, field, 0)] = cells[field];
+        if (cells[field] !== undefined) values[spread.places[field] ?? this.discover(spread, field)] = cells[field];
       }
     }
     return values;
   }
 
-  private discover({ reader, prefix, places }: SpreadColumns<Input>, field: number, kinds: number): number {
+  private discover({ reader, prefix, places }: SpreadColumns<Input>, field: number, shape?: Shape): number {
     if (this.schema.length >= LIMITS.columns.max) {
       throw limitError('columns', 'SELECT *', { hint: 'Name the fields that you need, or select ROWVAL.' });
     }
     const name = unusedName(prefix + reader.names[field], this.names);
     this.names.add(name);
-    places[field] = this.schema.push({ name, kinds }) - 1;
+    places[field] = this.schema.push({ name, shape }) - 1;
     return places[field];
   }
 }

@@ -1,13 +1,14 @@
+import type { Shape } from '../../../shared/ksql/check/shape.ts';
 import type { Typed } from '../../../shared/ksql/check/typed.ts';
 import type { RecordOrigin } from '../../../shared/result.ts';
 import type { Value } from '../../../shared/values/value.ts';
 import type { SinkNeeds } from '../../results/sink.ts';
 import type { WindowBounds } from '../../serdes/columns.ts';
 
-/** One of the plan's columns, or a field that `*` has found, with the kinds of value that the sample showed. */
+/** One of the plan's columns, or a field that `*` has found, with what the sample showed of it. */
 export type SchemaColumn =
   | { readonly name: string; readonly index: number; readonly expression: Typed }
-  | { readonly name: string; readonly kinds: number; readonly expression?: undefined };
+  | { readonly name: string; readonly shape: Shape | undefined; readonly expression?: undefined };
 
 export interface OutputRow {
   /** The same for all changes to one row of a table, where the operator has something cheaper than the key. */

@@ -46,6 +46,8 @@ export class ResultOutput implements Output {
   private readonly types: SqlType[] = [];
   /** The kinds of value seen in each column. */
   private readonly kinds: number[] = [];
+  /** What a schema says of each. */
+  private readonly described: (SqlType | undefined)[] = [];
   private columnsChanged = false;
   private rows: Row[] = [];
   private changes: TableChange[] = [];
@@ -119,7 +121,7 @@ export class ResultOutput implements Output {
 
   private widen(index: number, cell: Cell): void {
     this.kinds[index]! |= kindOfCell(cell);
-    this.columns[index] = { ...this.columns[index]!, type: typeHolding(this.kinds[index]!) };
+    this.columns[index] = { ...this.columns[index]!, type: typeHolding(this.kinds[index]!, this.described[index]) };
     this.columnsChanged = true;
   }
 
@@ -129,18 +131,14 @@ export class ResultOutput implements Output {
       const { name, expression } = column;
       const type = expression?.type ?? JSON_TYPE;
       const widens = type.kind === 'JSON' || (type.kind === 'BIGINT' && type.unbounded);
-      const kinds = expression
-        ? widens
-          ? type.kind === 'JSON'
-            ? (expression.shape?.kinds ?? 0)
-            : 0
-          : FIXED
-        : column.kinds;
-      const shown = type.kind === 'JSON' ? typeHolding(kinds) : type;
+      const shape = type.kind === 'JSON' ? (expression ?? column).shape : undefined;
+      const kinds = widens ? (shape?.kinds ?? 0) : FIXED;
+      const shown = type.kind === 'JSON' ? (shape?.shownType ?? typeHolding(0)) : type;
       const role = expression && roleOf(expression, isWindowedTable && (isNumeric(shown) || shown.kind === 'NULL'));
       this.columns.push(expression ? { name, type: shown, role } : { name, type: shown, discovered: true });
       this.types.push(type);
       this.kinds.push(kinds);
+      this.described.push(shape?.described && shown);
       this.columnsChanged = true;
     }
   }

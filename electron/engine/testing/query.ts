@@ -1,6 +1,7 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
 import type { Column, Row } from '../../../shared/result.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
+import type { Registry } from '../../registry/registry.ts';
 import { RunReport } from '../../results/run-report.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../../results/sink.ts';
 import { TableStore } from '../../results/table-store.ts';
@@ -10,6 +11,7 @@ import { runQuery } from '../run-query.ts';
 import { type Delivery, memorySource, type TestRecord } from './memory-source.ts';
 
 interface Options extends Delivery, Partial<SinkNeeds> {
+  registry?: Registry;
   request?: Partial<QueryRequest>;
   /** Rows cannot be taken back, as in a pipe. */
   piped?: boolean;
@@ -59,7 +61,7 @@ export async function query(text: string, records: (string | TestRecord)[], opti
   };
   await runQuery(
     { text, range: EVERYTHING, ...options.request },
-    { source, sink, report, writer, signal: new AbortController().signal },
+    { source: { ...source, registry: options.registry }, sink, report, writer, signal: new AbortController().signal },
   );
   return {
     rows: (table?.rows(0, table.rowCount) ?? log).map(({ cells }) => cells.map(plain)),

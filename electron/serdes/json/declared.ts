@@ -47,7 +47,7 @@ function containerReader(opener: number, build: (json: JsonSyntax, children: Chi
 
 const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}$/;
 
-function fromBase64(text: string): Buffer | undefined {
+export function fromBase64(text: string): Buffer | undefined {
   return BASE64.test(text) ? Buffer.from(text, 'base64') : undefined;
 }
 

@@ -24,11 +24,16 @@ export function expectedType(shape: Shape, wanted: SqlType): SqlType | undefined
   if (wanted.kind === 'ARRAY') return { kind: 'ARRAY', element: typeWithShape(shape.element) };
   if (wanted.kind === 'MAP') return { kind: 'MAP', key: STRING, value: typeWithShape(shape.element) };
   if (isNumeric(wanted)) return shape.numericType;
+  const { computedType } = shape;
+  // A query is first checked before any schema has been seen.
+  if (wanted.kind === 'BYTES') return computedType?.kind === 'BYTES' || shape.kinds === 0 ? wanted : undefined;
+  // Text that meets a time is read as one.
+  if (computedType && isTime(computedType) && (isTime(wanted) || wanted.kind === 'STRING')) return computedType;
   return canExpect(wanted) ? wanted : undefined;
 }
 
 function expectation(expression: Typed, type: SqlType, strict: boolean): Typed {
-  const label = `as ${type.kind}${strict && type.kind === 'STRING' ? '!' : ''}`;
+  const label = `as ${type.kind === 'DECIMAL' ? typeName(type) : type.kind}${strict && type.kind === 'STRING' ? '!' : ''}`;
   return { kind: 'expect', strict, ...node(label, type, [expression], expression.span) };
 }
 
@@ -57,7 +62,7 @@ export function isTime({ kind }: SqlType): boolean {
 /** For a use that has no type of its own to offer. Until a value has been seen, a number is assumed. */
 export function expectLikely(expression: Typed): Typed {
   const likely = shapeOf(expression).likelyType;
-  return expect(expression, canExpect(likely) ? likely : INFERRED_BIGINT, true);
+  return expect(expression, canExpect(likely) || likely.kind === 'BYTES' ? likely : INFERRED_BIGINT, true);
 }
 
 /** The answer now depends on the undeclared numbers in here being whole, so a fraction must restart the run. */

@@ -4,6 +4,8 @@ import { type Format, type FormatName, invalid, type SourceColumn } from './defi
 import type { Properties, Setting } from './properties.ts';
 
 const FORMAT_NAMES: readonly FormatName[] = ['JSON', 'DELIMITED', 'KAFKA', 'NONE'];
+/** Decoded to JSON by their schemas, and then read as that. */
+const SCHEMA_FORMATS: readonly string[] = ['AVRO', 'PROTOBUF', 'PROTOBUF_NOSR', 'JSON_SR'];
 const KAFKA_TYPES: readonly SqlType['kind'][] = [
   'STRING',
   'INT',
@@ -18,10 +20,11 @@ const NAMED_DELIMITERS: Readonly<Record<string, string>> = { TAB: '\t', SPACE: '
 
 type Side = 'KEY' | 'VALUE';
 
-function formatNamed({ value, span }: Setting<string>): FormatName {
+function formatNamed({ value, span }: Setting<string>): Format {
+  if (SCHEMA_FORMATS.includes(value.toUpperCase())) return { name: 'JSON', decoder: 'schema' };
   const name = FORMAT_NAMES.find((each) => each === value.toUpperCase());
-  if (name) return name;
-  const hint = `Use ${FORMAT_NAMES.join(', ')}.`;
+  if (name) return { name };
+  const hint = `Use ${[...FORMAT_NAMES, ...SCHEMA_FORMATS].join(', ')}.`;
   throw new RiffleError('UNSUPPORTED', `Riffle cannot read the format '${value}'.`, { span, hint });
 }
 
@@ -53,11 +56,22 @@ export function formatFault({ name }: Format, columns: readonly SourceColumn[]):
 
 function chooseFormat(properties: Properties, side: Side, fallback: Format): Format {
   const [named, delimiter] = [namesFormat(properties, side), properties.text(`${side}_DELIMITER`)];
-  const name = named ? formatNamed(named) : fallback.name;
-  return {
-    name,
-    delimiter: delimiter ? delimiterOf(delimiter, name) : name === fallback.name ? fallback.delimiter : undefined,
-  };
+  const format = named ? formatNamed(named) : fallback;
+  const inherited = format.name === fallback.name ? fallback.delimiter : undefined;
+  return { ...format, delimiter: delimiter ? delimiterOf(delimiter, format.name) : inherited };
+}
+
+/** For where records are written or simulated. */
+export function refuseSchemaFormats(properties: Properties, reason: string): void {
+  for (const side of ['KEY', 'VALUE'] as const) {
+    const named = namesFormat(properties, side);
+    if (named && formatNamed(named).decoder) {
+      throw new RiffleError('UNSUPPORTED', `${reason} ${named.value.toUpperCase()}.`, {
+        span: named.span,
+        hint: "Use 'JSON'.",
+      });
+    }
+  }
 }
 
 function requireFit(format: Format, columns: readonly SourceColumn[], side: Side, span: Span): Format {
@@ -78,7 +92,9 @@ export function keyFormatOf(
   span: Span,
 ): Format {
   refuseMapKeys(keys, span);
-  const format = { ...chooseFormat(properties, 'KEY', fallback), unwrapped: keys.length === 1 };
+  // A Protobuf key is a message, even when it has one field.
+  const isMessage = /^PROTOBUF/i.test(namesFormat(properties, 'KEY')?.value ?? '');
+  const format = { ...chooseFormat(properties, 'KEY', fallback), unwrapped: keys.length === 1 && !isMessage };
   // A key that nobody declared is only passed through.
   return keys.every(({ hidden }) => hidden) && format.name === 'KAFKA' ? format : requireFit(format, keys, 'KEY', span);
 }

@@ -1,0 +1,131 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DecoderChoice, Decoders, Side } from '../../../shared/decoding.ts';
+import type { SourceDefinition } from '../../../shared/ksql/check/definitions.ts';
+import { HOLDS, Shape } from '../../../shared/ksql/check/shape.ts';
+import type { SqlType } from '../../../shared/types.ts';
+import type { PayloadDecoder } from '../../decoding/decoder.ts';
+import { openDecoders } from '../../decoding/open.ts';
+import type { Registry } from '../../registry/registry.ts';
+import { JsonOutput } from '../../serdes/json/output.ts';
+import type { RecordBatch } from '../../sources/record-batch.ts';
+import type { ReadListener, TopicRead } from '../../sources/source.ts';
+import { DecodedBatch } from './decoded-batch.ts';
+
+const AUTO: DecoderChoice = { kind: 'auto' };
+const PACKED: Partial<Record<DecoderChoice['kind'], SqlType>> = {
+  int32: { kind: 'INT' },
+  int64: { kind: 'BIGINT' },
+  double: { kind: 'DOUBLE' },
+};
+/** Keys that a query takes as the text or bytes that they are, so that it can write them on unchanged. */
+const PLAIN_KEYS: readonly DecoderChoice['kind'][] = ['auto', 'text', 'hex', 'json'];
+const SAMPLED_KEYS = 50;
+const REGISTRY_RETRY_MS = 1000;
+
+export type Formats = Pick<SourceDefinition, 'keyFormat' | 'valueFormat'>;
+
+export interface DecodingSettings {
+  readonly topic: string;
+  readonly formats: Formats;
+  readonly chosen: Decoders | undefined;
+  readonly registry: Registry | undefined;
+  /** Of the topic's records. It learns what their keys are. */
+  readonly shape: Shape;
+  readonly signal: AbortSignal;
+}
+
+/** Decodes one topic's records for a run, with decoders that are guessed from the first to arrive. */
+export class TopicDecoding {
+  private readonly settings: DecodingSettings;
+  private decoders: Record<Side, PayloadDecoder> | undefined;
+  private opening: Promise<Record<Side, PayloadDecoder>> | undefined;
+  /** Fresh memory for each batch would cost more than decoding into it. */
+  private readonly spare: JsonOutput[] = [];
+
+  constructor(settings: DecodingSettings) {
+    this.settings = settings;
+  }
+
+  /** Absent while keys are plain. */
+  get keys(): PayloadDecoder | undefined {
+    const key = this.decoders?.key;
+    return key && !PLAIN_KEYS.includes(key.kind) ? key : undefined;
+  }
+
+  /** With a `listener` to tell, a read waits for a registry that is away, as a live one never comes to a record again. */
+  apply(read: TopicRead, formats: Formats, listener?: ReadListener): TopicRead {
+    const decodesValues = formats.valueFormat.decoder !== undefined && read.valueFormat === undefined;
+    const poll: TopicRead['poll'] = async (paused) => {
+      const batches = await read.poll(paused);
+      if (!batches?.some(({ count }) => count > 0)) return batches;
+      this.opening ??= this.open(batches);
+      const { key, value } = this.decoders ?? (await this.opening);
+      for (const batch of batches) {
+        await key.prepare(batch);
+        if (decodesValues) await value.prepare(batch);
+      }
+      const decoded: RecordBatch[] = [];
+      for (const batch of batches)
+        decoded.push(!decodesValues || value.isVerbatim(batch) ? batch : await this.decode(batch, value, listener));
+      return decoded;
+    };
+    const { partitions, timestamped, keyless } = read;
+    return {
+      partitions,
+      timestamped,
+      keyless,
+      valueFormat: read.valueFormat,
+      poll,
+      fraction: () => read.fraction(),
+      estimatedBytes: () => read.estimatedBytes(),
+      again: async (signal) => this.apply(await read.again(signal), formats, listener),
+      describePosition: (partition, offset) => read.describePosition(partition, offset),
+    };
+  }
+
+  private async decode(batch: RecordBatch, decoder: PayloadDecoder, listener?: ReadListener): Promise<DecodedBatch> {
+    const output = this.spare.pop() ?? new JsonOutput(2 * batch.bytes.length);
+    for (let hasWaited = false; ; hasWaited = true) {
+      output.length = 0;
+      const decoded = new DecodedBatch(batch, decoder, output);
+      const [fault] = decoded.faults.values();
+      if (!listener || fault === undefined || !decoder.awaitsRegistry) {
+        if (hasWaited) listener?.waiting(undefined);
+        decoded.release = () => {
+          batch.release?.();
+          this.spare.push(output);
+        };
+        return decoded;
+      }
+      listener.waiting(fault);
+      await sleep(REGISTRY_RETRY_MS, undefined, { signal: this.settings.signal });
+      await decoder.prepare(batch);
+    }
+  }
+
+  private async open(sample: readonly RecordBatch[]): Promise<Record<Side, PayloadDecoder>> {
+    const { topic, formats, chosen, registry, signal } = this.settings;
+    const choose = (side: Side): DecoderChoice => {
+      const choice = chosen?.[side] ?? AUTO;
+      return choice.kind === 'auto' && formats[`${side}Format`].decoder === 'schema' ? { kind: 'registry' } : choice;
+    };
+    const decoders = { key: choose('key'), value: choose('value') };
+    this.decoders = await openDecoders({ topic, decoders, registry, sample, signal });
+    if (this.keys) await this.learnKeys(this.keys, sample.find(({ count }) => count > 0)!);
+    return this.decoders;
+  }
+
+  private async learnKeys(decoder: PayloadDecoder, batch: RecordBatch): Promise<void> {
+    const shape = new Shape();
+    await decoder.prepare(batch);
+    for (let index = 0; index < Math.min(batch.count, SAMPLED_KEYS); index++) {
+      const { cell, fault } = decoder.decode(batch, index);
+      if (fault !== undefined) continue;
+      shape.observe(cell);
+      const type = decoder.transcode(batch, index, new JsonOutput(0));
+      if (type) shape.adopt(type);
+    }
+    shape.kinds ||= HOLDS.text;
+    this.settings.shape.keys = { shape, packed: PACKED[decoder.kind] };
+  }
+}
