@@ -58,20 +58,12 @@ export class BinaryReader {
 
   /** The lower 32 bits, signed. */
   varint(): number {
-    const { bytes, end } = this;
-    let { position } = this;
-    let low = 0;
-    for (let shift = 0; shift < 28; shift += 7) {
-      if (position >= end) throw TRUNCATED;
-      const byte = bytes[position++]!;
-      low |= (byte & 0x7f) << shift;
-      if (byte < 0x80) {
-        this.position = position;
-        this.high = 0;
-        return low;
-      }
-    }
-    return this.restOfVarint(low, position);
+    const { position } = this;
+    const byte = position < this.end ? this.bytes[position]! : 0x80;
+    if (byte >= 0x80) return this.longerVarint();
+    this.position = position + 1;
+    this.high = 0;
+    return byte;
   }
 
   zigzag(): number | bigint {
@@ -94,6 +86,23 @@ export class BinaryReader {
   /** Nulls and empty records take no bytes, so a short payload could otherwise fill the memory. */
   checkRoom(output: JsonOutput, count: number): void {
     if (output.length + count > this.outputLimit) throw this.pastOutputLimit;
+  }
+
+  private longerVarint(): number {
+    const { bytes, end } = this;
+    let { position } = this;
+    let low = 0;
+    for (let shift = 0; shift < 28; shift += 7) {
+      if (position >= end) throw TRUNCATED;
+      const byte = bytes[position++]!;
+      low |= (byte & 0x7f) << shift;
+      if (byte < 0x80) {
+        this.position = position;
+        this.high = 0;
+        return low;
+      }
+    }
+    return this.restOfVarint(low, position);
   }
 
   private restOfVarint(lowest: number, start: number): number {

@@ -23,19 +23,30 @@ export function viewOf(bytes: Buffer): DataView {
 /** Text that is written often, such as `,"name":`. It is copied as doubles: no UTF-8 spells a NaN, whose bits may change. */
 export class Literal {
   readonly length: number;
-  readonly words: Float64Array;
+  /** Sixteen bytes hold most names, and need no loop. */
+  readonly first: number;
+  readonly second: number;
+  readonly rest: Float64Array;
 
   constructor(text: string) {
     this.length = Buffer.byteLength(text);
-    const padded = Buffer.alloc(Math.ceil(this.length / 8) * 8);
+    const padded = Buffer.alloc(Math.max(2, Math.ceil(this.length / 8)) * 8);
     padded.write(text);
-    this.words = Float64Array.from({ length: padded.length / 8 }, (_, index) => padded.readDoubleLE(index * 8));
+    const words = Float64Array.from({ length: padded.length / 8 }, (_, index) => padded.readDoubleLE(index * 8));
+    this.first = words[0]!;
+    this.second = words[1]!;
+    this.rest = words.subarray(2);
   }
+}
+
+/** A byte's top bit is set if it needs an escape or is not ASCII, and perhaps above such a byte. */
+function specialBits(four: number): number {
+  return ((four ^ 0x02020202) - 0x21212121) | ((four ^ 0x5c5c5c5c) - 0x01010101) | four;
 }
 
 function digitCount(value: number): number {
   if (value < 10_000) return value < 100 ? (value < 10 ? 1 : 2) : value < 1000 ? 3 : 4;
-  let count = 5;
+  let count = value < 1e7 ? 5 : value < 1e12 ? 8 : 13;
   while (value >= POWERS_OF_TEN[count]!) count++;
   return count;
 }
@@ -45,15 +56,17 @@ export class JsonOutput {
   bytes: Buffer;
   length = 0;
   private view: DataView;
+  private capacity: number;
 
   constructor(capacity = INITIAL_BYTES) {
     this.bytes = Buffer.allocUnsafe(capacity);
     this.view = viewOf(this.bytes);
+    this.capacity = capacity;
   }
 
   /** Makes room for `count` more bytes, which may replace `bytes`. */
   reserve(count: number): void {
-    if (this.length + count > this.bytes.length) this.grow(count);
+    if (this.length + count > this.capacity) this.grow(count);
   }
 
   copy(source: Buffer, start = 0, end = source.length): void {
@@ -66,10 +79,13 @@ export class JsonOutput {
     this.bytes[this.length++] = byte;
   }
 
-  literal({ length, words }: Literal): void {
-    this.reserve(length + 8);
+  literal(literal: Literal): void {
+    const { length } = literal;
+    this.reserve(length + 16);
     const { view, length: start } = this;
-    for (let index = 0; index < words.length; index++) view.setFloat64(start + index * 8, words[index]!, true);
+    view.setFloat64(start, literal.first, true);
+    view.setFloat64(start + 8, literal.second, true);
+    for (let at = 16; at < length; at += 8) view.setFloat64(start + at, literal.rest[(at >> 3) - 2]!, true);
     this.length = start + length;
   }
 
@@ -102,6 +118,13 @@ export class JsonOutput {
     } else this.fewDigits(value | 0, count);
   }
 
+  /** A separator and two digits, as in a date. */
+  pair(separator: number, value: number): void {
+    this.reserve(4);
+    this.view.setInt32(this.length, separator | (DIGIT_PAIRS[value]! << 8), true);
+    this.length += 3;
+  }
+
   base64(source: Buffer, start: number, end: number): void {
     this.byte(QUOTE);
     this.ascii(source.toString('base64', start, end));
@@ -114,14 +137,16 @@ export class JsonOutput {
     if (size < 4) return this.escaped(bytes, start, end);
     this.reserve(size + 2);
     const { view, length } = this;
-    const shift = length + 1 - start;
-    let special = 0;
+    const shift = (length + 1 - start) | 0;
     // The last word overlaps the one before it, so that nothing is read past the end.
-    for (let next = start, last = end - 4; next < end; next += 4) {
-      const position = Math.min(next, last);
+    const last = (end - 4) | 0;
+    const lastWord = source.getInt32(last, true);
+    view.setInt32((last + shift) | 0, lastWord, true);
+    let special = specialBits(lastWord);
+    for (let position = start; position < last; position = (position + 4) | 0) {
       const four = source.getInt32(position, true);
-      special |= ((four ^ 0x02020202) - 0x21212121) | ((four ^ 0x5c5c5c5c) - 0x01010101) | four;
-      view.setInt32(position + shift, four, true);
+      special |= specialBits(four);
+      view.setInt32((position + shift) | 0, four, true);
     }
     if ((special & 0x80808080) !== 0) return this.escaped(bytes, start, end);
     view.setUint8(length, QUOTE);
@@ -132,15 +157,23 @@ export class JsonOutput {
 
   private escaped(source: Buffer, start: number, end: number): boolean {
     const before = this.length;
+    this.reserve(end - start + 2);
+    let { bytes, length } = this;
     let seen = 0;
-    this.byte(QUOTE);
+    bytes[length++] = QUOTE;
     for (let position = start; position < end; position++) {
       const byte = source[position]!;
       seen |= byte;
-      if (byte >= SPACE && byte !== QUOTE && byte !== 0x5c) this.byte(byte);
-      else this.ascii(ESCAPES[byte]!);
+      if (byte >= SPACE && byte !== QUOTE && byte !== 0x5c) bytes[length++] = byte;
+      else {
+        this.length = length;
+        this.ascii(ESCAPES[byte]!);
+        this.reserve(end - position);
+        ({ bytes, length } = this);
+      }
     }
-    this.byte(QUOTE);
+    bytes[length] = QUOTE;
+    this.length = length + 1;
     if (seen < 0x80 || isUtf8(source.subarray(start, end))) return true;
     this.length = before;
     return false;
@@ -165,6 +198,7 @@ export class JsonOutput {
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
     this.view = viewOf(larger);
+    this.capacity = larger.length;
   }
 }
 

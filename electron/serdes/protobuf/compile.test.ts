@@ -260,7 +260,7 @@ describe('a Protobuf schema', () => {
 
   it('needs no import that serves only options and services', async () => {
     const schema = await compile(`syntax = "proto3"; import "validate/validate.proto"; import "rpc.proto";
-      import "google/protobuf/descriptor.proto"; import "google/protobuf/type.proto"; import "google/protobuf/any.proto";
+      import "google/protobuf/descriptor.proto"; import "google/protobuf/api.proto"; import "google/protobuf/any.proto";
       message M { int32 a = 1 [(validate.rules).int32.gt = 0]; google.protobuf.Option o = 2; }
       extend google.protobuf.FieldOptions { string note = 5000; } extend rpc.Options { string other = 5000; }
       service S { rpc Get (rpc.Request) returns (M); }`);

@@ -1,15 +1,11 @@
-import protobuf, { type INamespace, type NamespaceBase, type ReflectionObject, type Root, type Type } from 'protobufjs';
+import protobuf, { type NamespaceBase, type ReflectionObject, type Root, type Type } from 'protobufjs';
 import type { SchemaText } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import { builtInText } from './built-in.ts';
 import { scalarNamed } from './scalars.ts';
 
 /** The built-in files that describe Protobuf itself, which protobufjs ships. */
-const REFLECTION_FILES = new Map<string, () => Promise<{ default: INamespace }>>([
-  ['google/protobuf/descriptor.proto', () => import('protobufjs/google/protobuf/descriptor.json')],
-  ['google/protobuf/api.proto', () => import('protobufjs/google/protobuf/api.json')],
-  ['google/protobuf/type.proto', () => import('protobufjs/google/protobuf/type.json')],
-]);
+const REFLECTION_FILE = /^google\/protobuf\/(descriptor|api|type)\.proto$/;
 
 export interface DeclaredMessage {
   readonly type: Type;
@@ -68,10 +64,16 @@ function resolveTypes(scope: NamespaceBase, missing: readonly string[]): void {
   }
 }
 
-function addReflection(root: Root, file: INamespace): void {
+async function addReflection(root: Root): Promise<void> {
   const scope = root.define('google.protobuf');
-  for (const each of [...(protobuf.Root.fromJSON(file).lookup('.google.protobuf') as NamespaceBase).nestedArray]) {
-    if (!scope.get(each.name)) scope.addJSON({ [each.name]: each.toJSON() });
+  const files = await Promise.all([
+    import('protobufjs/google/protobuf/descriptor.json'),
+    import('protobufjs/google/protobuf/type.json'),
+    import('protobufjs/google/protobuf/api.json'),
+  ]);
+  for (const file of files) {
+    for (const [name, type] of Object.entries(file.default.nested.google.nested.protobuf.nested))
+      if (!scope.get(name)) scope.addJSON({ [name]: type });
   }
 }
 
@@ -90,15 +92,10 @@ export async function loadMessages({ text, references }: SchemaText): Promise<De
     if (source === undefined) unparsed.push(name);
     else for (const next of parse(name, source).imports ?? []) imports.add(next);
   }
-  for (const name of unparsed) {
-    const file = await REFLECTION_FILES.get(name)?.();
-    if (file) addReflection(root, file.default);
-  }
+  const missing = unparsed.filter((name) => !REFLECTION_FILE.test(name));
+  if (missing.length < unparsed.length) await addReflection(root);
   checked('The Protobuf schema', () => {
-    resolveTypes(
-      root,
-      unparsed.filter((name) => !REFLECTION_FILES.has(name)),
-    );
+    resolveTypes(root, missing);
     root.resolveAll();
   });
   return messages;

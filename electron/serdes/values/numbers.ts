@@ -1,7 +1,8 @@
 import { POWERS_OF_TEN } from '../../../shared/values/exact.ts';
 import type { JsonOutput } from '../json/output.ts';
+import { MINUS, POINT } from '../json/syntax.ts';
 import { JsonNumber, type JsonValue } from '../json/tree.ts';
-import { fitScaled, precisionOf, printScaled, rescale } from './decimals.ts';
+import { fitScaled, precisionOf, rescale } from './decimals.ts';
 import { misfit, mustBe } from './fit.ts';
 
 export interface IntegerRange {
@@ -29,12 +30,25 @@ function doubleJson(value: number): string {
   return Number.isFinite(value) ? (Object.is(value, -0) ? '-0.0' : String(value)) : `"${value}"`;
 }
 
+function roundToEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
 /** The double with the fewest digits that still stands for this float. */
 function shortestFloat(value: number): number {
   if (value === 0) return value;
-  for (let digits = 1; digits < 9; digits++) {
-    const near = Number(value.toPrecision(digits));
+  const isEveryday = Math.abs(value) >= 1e-5 && Math.abs(value) < 2 ** 24;
+  for (let places = 0; isEveryday && places <= 14; places++) {
+    const near = roundToEven(value * POWERS_OF_TEN[places]!) / POWERS_OF_TEN[places]!;
     if (Math.fround(near) === value) return near;
+  }
+  for (let digits = 1; digits < 9; digits++) {
+    // At a power of two the floats above are further apart, so more numbers on that side stand for it.
+    for (const centre of [value, value * (1 + 2 ** -26)]) {
+      const near = Number(centre.toPrecision(digits));
+      if (Math.fround(near) === value) return near;
+    }
   }
   return Number(value.toPrecision(9));
 }
@@ -42,23 +56,23 @@ function shortestFloat(value: number): number {
 /** Prices and measures have few places, and finding those is several times quicker than the general conversion. */
 export function printDouble(value: number, output: JsonOutput): void {
   const size = Math.abs(value);
-  if (size < 1e9 && (size >= 1e-6 || Object.is(value, 0)) && Math.round(value * 1e6) / 1e6 === value) {
-    let scale = 0;
-    while (Math.round(value * POWERS_OF_TEN[scale]!) / POWERS_OF_TEN[scale]! !== value) scale++;
-    printScaled(Math.round(value * POWERS_OF_TEN[scale]!), scale, output);
-  } else output.ascii(doubleJson(value));
+  const millionths = Math.floor(size * 1e6 + 0.5);
+  if (size >= 1e9 || millionths / 1e6 !== size || Object.is(value, -0)) {
+    output.ascii(doubleJson(value));
+    return;
+  }
+  const whole = size | 0;
+  let fraction = (millionths - whole * 1e6) | 0;
+  if (value < 0) output.byte(MINUS);
+  output.integer(whole);
+  if (fraction === 0) return;
+  let places = 6;
+  for (; fraction % 10 === 0; places--) fraction = (fraction / 10) | 0;
+  output.byte(POINT);
+  output.digits(fraction, places);
 }
 
 export function printFloat(value: number, output: JsonOutput): void {
-  const size = Math.abs(value);
-  if (size >= 1e-5 && size < 2 ** 24) {
-    for (let scale = 0; scale <= 14; scale++) {
-      const units = Math.sign(value) * Math.round(size * POWERS_OF_TEN[scale]!);
-      if (Math.fround(units / POWERS_OF_TEN[scale]!) !== value) continue;
-      printScaled(units, scale, output);
-      return;
-    }
-  }
   printDouble(shortestFloat(value), output);
 }
 

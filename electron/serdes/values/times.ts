@@ -12,6 +12,8 @@ const DAY_SECONDS = 86_400;
 const FIRST_DAY = -719_528;
 const LAST_DAY = 2_932_896;
 const COLON = 0x3a;
+const LETTER_T = 0x54;
+const LETTER_Z = 0x5a;
 
 /** Digits of a second. */
 type Places = 3 | 6 | 9;
@@ -25,19 +27,16 @@ function printDay(epochDay: number, output: JsonOutput): void {
   const dayOfYear = (inCentury - yearOfCentury * 1461) >> 2;
   const sinceMarch = ((5 * dayOfYear + 2) / 153) | 0;
   output.digits(century * 100 + yearOfCentury - (sinceMarch < 10 ? 400 : 399), 4);
-  output.byte(MINUS);
-  output.digits(sinceMarch < 10 ? sinceMarch + 3 : sinceMarch - 9, 2);
-  output.byte(MINUS);
-  output.digits(dayOfYear - (((153 * sinceMarch + 2) / 5) | 0) + 1, 2);
+  output.pair(MINUS, sinceMarch < 10 ? sinceMarch + 3 : sinceMarch - 9);
+  output.pair(MINUS, dayOfYear - (((153 * sinceMarch + 2) / 5) | 0) + 1);
 }
 
-function printClock(seconds: number, fraction: number, places: Places, output: JsonOutput): void {
+function printClock(lead: number, seconds: number, fraction: number, places: Places, output: JsonOutput): void {
   const minutes = (seconds / 60) | 0;
-  output.digits((minutes / 60) | 0, 2);
-  output.byte(COLON);
-  output.digits(minutes % 60, 2);
-  output.byte(COLON);
-  output.digits(seconds - minutes * 60, 2);
+  const hours = (minutes / 60) | 0;
+  output.pair(lead, hours);
+  output.pair(COLON, minutes - hours * 60);
+  output.pair(COLON, seconds - minutes * 60);
   output.byte(POINT);
   output.digits(fraction, places);
 }
@@ -54,9 +53,8 @@ export function printInstant(
   if (day < FIRST_DAY || day > LAST_DAY) return false;
   output.byte(QUOTE);
   printDay(day | 0, output);
-  output.byte(0x54);
-  printClock((seconds - day * DAY_SECONDS) | 0, fraction, places, output);
-  if (zone === 'utc') output.byte(0x5a);
+  printClock(LETTER_T, (seconds - day * DAY_SECONDS) | 0, fraction, places, output);
+  if (zone === 'utc') output.byte(LETTER_Z);
   output.byte(QUOTE);
   return true;
 }
@@ -112,8 +110,7 @@ export function timeOfDay(places: Places): IntegerMeaning {
     (units, output) => {
       if (typeof units === 'bigint' || units < 0 || units >= DAY_SECONDS * perSecond) return output.integer(units);
       const seconds = Math.floor(units / perSecond);
-      output.byte(QUOTE);
-      printClock(seconds, units - seconds * perSecond, places, output);
+      printClock(QUOTE, seconds, units - seconds * perSecond, places, output);
       output.byte(QUOTE);
     },
     `00:00:00.${'0'.repeat(places)}`,
@@ -129,8 +126,9 @@ export function timestamp(places: Places, zone: 'utc' | 'local'): IntegerMeaning
   return timeMeaning(
     places === 3 ? 'TIMESTAMP' : 'STRING',
     (units, output) => {
-      const rest = typeof units === 'number' ? units % perSecond : Number(units % longPerSecond);
-      const whole = typeof units === 'number' ? (units - rest) / perSecond : Number(units / longPerSecond);
+      const isShort = typeof units === 'number';
+      const whole = isShort ? Math.trunc(units / perSecond) : Number(units / longPerSecond);
+      const rest = isShort ? (units - whole * perSecond) | 0 : Number(units % longPerSecond);
       if (!printInstant(rest < 0 ? whole - 1 : whole, rest < 0 ? rest + perSecond : rest, places, zone, output))
         output.integer(units);
     },
