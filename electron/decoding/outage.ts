@@ -3,7 +3,7 @@ import type { Registry } from '../registry/registry.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
 
 /** How long a read waits for a silent registry, once, before it goes on without it. */
-export const PATIENCE_MILLIS = 3000;
+const PATIENCE_MILLIS = 3000;
 export const RETRY_MILLIS = 1000;
 /** How long a read waits for each retry, which goes on behind it. */
 const RETRY_PATIENCE_MILLIS = 150;

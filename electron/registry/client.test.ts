@@ -57,16 +57,13 @@ describe('the registry client', () => {
     expect(await (await fetch(`${double.url}/schemas?limit=5000`)).json()).toHaveLength(1000);
   });
 
-  it('signs in with a password, from the settings or the URL, or with a token', async () => {
+  it('signs in with a password or with a token', async () => {
     const { double } = await registryForTest({ auth: { username: 'key', password: 'p@ss,/:é' } });
-    const inSettings = clientOf(
+    const withPassword = clientOf(
       { url: double.url, auth: { kind: 'basic', username: 'key' } },
       { secrets: { registry: 'p@ss,/:é' } },
     );
-    expect(await inSettings.subjects(testSignal())).toEqual([]);
-    const inUrl = clientOf({ url: double.url.replace('//', `//key:${encodeURIComponent('p@ss,/:é')}@`) });
-    expect(await inUrl.subjects(testSignal())).toEqual([]);
-    expect(inUrl.url).toBe(double.url);
+    expect(await withPassword.subjects(testSignal())).toEqual([]);
 
     const { double: other } = await registryForTest({ auth: { token: 'abc.def' } });
     const withToken = (registry: string) =>
@@ -75,11 +72,13 @@ describe('the registry client', () => {
     await expect(withToken('stale').subjects(testSignal())).rejects.toMatchObject({ code: 'AUTHENTICATION' });
   });
 
-  it('does not quote a server that repeats the password', async () => {
+  it('does not quote a server that repeats the secret', async () => {
     const { double } = await registryForTest();
     double.misbehave({ status: 403, body: { error_code: 403, message: 'Denied to key:hunter2' } });
     await expect(
-      clientOf({ url: double.url.replace('//', '//key:hunter2@') }).subjects(testSignal()),
+      clientOf({ url: double.url, auth: { kind: 'bearer' } }, { secrets: { registry: 'hunter2' } }).subjects(
+        testSignal(),
+      ),
     ).rejects.toMatchObject({
       message: `The Schema Registry at ${double.url} answered 403.`,
     });

@@ -1,9 +1,10 @@
 import type { ZodType } from 'zod';
 import { RiffleError } from '../../shared/errors.ts';
 import type { KafkaAccess, RegistrySettings } from '../../shared/kafka-settings.ts';
+import { splitUrl } from '../../shared/url-credentials.ts';
 import { pause } from '../kafka/read/waiting.ts';
 import type { HttpResponse } from '../network/http.ts';
-import { parseServers, type Server, withoutPasswords } from './servers.ts';
+import { parseServers, type Server } from './servers.ts';
 
 export interface RegistryRequest<Reply> {
   /** Its segments are already escaped. */
@@ -43,7 +44,7 @@ export class Endpoint {
   constructor(settings: RegistrySettings, access: KafkaAccess) {
     this.settings = settings;
     this.access = access;
-    this.url = withoutPasswords(settings.url);
+    this.url = splitUrl(settings.url).url;
   }
 
   async get<Reply>(request: RegistryRequest<Reply>, signal: AbortSignal): Promise<Reply> {

@@ -1,4 +1,3 @@
-import { unescape as percentDecode } from 'node:querystring';
 import { RiffleError } from '../../shared/errors.ts';
 import type { RegistrySettings } from '../../shared/kafka-settings.ts';
 
@@ -10,34 +9,16 @@ export interface Server {
   readonly secrets: readonly string[];
 }
 
-/** Clients' configurations list several servers with commas, and a password may hold one too. */
-function addressesIn(text: string): string[] {
-  return text.trim().split(/\s*,\s*(?=https?:\/\/)/i);
+function credentials({ auth }: RegistrySettings, secret = ''): Omit<Server, 'base'> {
+  if (!auth) return { secrets: [] };
+  if (auth.kind === 'bearer') return { authorization: `Bearer ${secret}`, secrets: [secret] };
+  const encoded = Buffer.from(`${auth.username}:${secret}`).toString('base64');
+  return { authorization: `Basic ${encoded}`, secrets: [secret, encoded] };
 }
 
-export function withoutPasswords(text: string): string {
-  return addressesIn(text)
-    .map((address) => address.replace(/^(\w+:\/\/)?.*@/s, '$1'))
-    .join(',');
-}
-
-type Credentials = Omit<Server, 'base'>;
-
-function basic(username: string, password: string): Credentials {
-  const encoded = Buffer.from(`${username}:${password}`).toString('base64');
-  return { authorization: `Basic ${encoded}`, secrets: [password, encoded] };
-}
-
-/** The command line may give them in the URL, as kcat takes them. */
-function credentials(url: URL, { auth }: RegistrySettings, secret = ''): Credentials {
-  if (auth?.kind === 'bearer') return { authorization: `Bearer ${secret}`, secrets: [secret] };
-  if (auth) return basic(auth.username, secret);
-  if (!url.username && !url.password) return { secrets: [] };
-  return basic(percentDecode(url.username), percentDecode(url.password));
-}
-
+/** Clients' configurations list several with commas. */
 export function parseServers(settings: RegistrySettings, secret: string | undefined): Server[] {
-  return addressesIn(settings.url).map((address) => {
+  return settings.url.split(',').map((address) => {
     const url = URL.canParse(address) ? new URL(address) : undefined;
     if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
       throw new RiffleError('INVALID_SETTINGS', "The Schema Registry's URL is not a web address.", {
@@ -46,7 +27,7 @@ export function parseServers(settings: RegistrySettings, secret: string | undefi
     }
     return {
       base: url.origin + url.pathname.replace(/\/+$/, ''),
-      ...credentials(url, settings, secret),
+      ...credentials(settings, secret),
     };
   });
 }

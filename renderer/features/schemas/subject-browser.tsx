@@ -8,9 +8,9 @@ import { useInFront } from '../tabs/in-front.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { FilterList } from './filter-list.tsx';
 import './schemas.css';
+import { useReply } from '../../lib/use-reply.ts';
 import { type Place, SubjectPane } from './subject-pane.tsx';
 import { subjectsOfTopic } from './topic-subjects.ts';
-import { useReply } from './use-reply.ts';
 
 interface SubjectBrowserProps {
   readonly connectionId: string;
