@@ -45,7 +45,7 @@ public class Broker {
 
     /**
      * Whoever has signed in may do nothing with a topic or group named forbidden-*, and only describe one named
-     * unreadable-*.
+     * unreadable-*. They can still delete such a topic, as the cluster itself has no ACL.
      */
     private static void addUsersAndAcls(Properties properties) throws Exception {
         var acls = new ArrayList<AclBinding>();

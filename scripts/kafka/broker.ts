@@ -107,6 +107,8 @@ function serverProperties(address: string, controller: string): Record<string, s
     'group.initial.rebalance.delay.ms': '0',
     // A new broker serves only after a heartbeat has unfenced it.
     'broker.heartbeat.interval.ms': '200',
+    // A test of compaction would wait 15 seconds for the cleaner.
+    'log.cleaner.backoff.ms': '100',
     // Test records carry fixed timestamps, which the default week of retention would delete in mid-test.
     'log.retention.ms': '-1',
   };
