@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { id, index } from './calls/fields.ts';
-import { decoderSchema } from './decoding.ts';
+import { type DecoderChoice, decoderSchema, type Side } from './decoding.ts';
 import type { ErrorInfo } from './errors.ts';
 
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
@@ -23,6 +23,16 @@ export const encodingSchema = z.discriminatedUnion('kind', [
   schemaFileSchema,
 ]);
 export type Encoding = z.infer<typeof encodingSchema>;
+
+/** What writes a side as `decoder` reads it. */
+export function defaultEncoding(topic: string, side: Side, decoder: DecoderChoice = { kind: 'auto' }): Encoding {
+  if (decoder.kind === 'file') return decoder;
+  const { kind } = decoder;
+  if (kind === 'auto') return { kind: side === 'key' ? 'text' : 'json' };
+  if (kind === 'registry') return { kind, subject: `${topic}-${side}`, version: 'latest', framing: 'prefix' };
+  if (kind === 'uuid') return { kind: 'uuidBytes' };
+  return kind === 'connect' ? { kind, schema: '' } : { kind };
+}
 
 const headersSchema = z.array(z.tuple([z.string(), bytes.nullable()]).readonly()).readonly();
 

@@ -35,7 +35,7 @@ export function produceHandlers(services: Services): Pick<Handlers, keyof typeof
   return {
     'produce.send': async (draft) => (await load()).send(draft),
     'produce.outline': async (input) => (await load()).outline(input),
-    'produce.envelopeSchema': async (input) => (await load()).envelopeSchema(input),
+    'produce.encodings': async (input) => (await load()).encodings(input),
     'resend.fixResult': async ({ setId, runId, origin }) => {
       // The tab's next search is another client, so its records cannot get mixed in.
       const [client, status] = [runs.client(runId), runs.status(runId)];

@@ -9,12 +9,12 @@ import type { WrittenStore } from '../sandbox/written-store.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import { type Clusters, scoped } from './clusters.ts';
 import { openEncoder } from './encoders.ts';
-import { newestEnvelopeSchema } from './envelope-schema.ts';
 import { fileSupply, guessLines } from './resend/file-supply.ts';
 import type { Supply } from './resend/record-set.ts';
 import { Resends } from './resend/resends.ts';
 import { type BrowseResult, resultSupply } from './resend/result-supply.ts';
 import { sendDraft } from './send-draft.ts';
+import { topicEncodings } from './topic-encodings.ts';
 
 export interface ProducingHost extends Pick<Clusters, 'name' | 'permit'> {
   readonly jobsFolder: string;
@@ -29,7 +29,7 @@ export interface Producing {
   readonly resends: Resends;
   send(draft: RecordDraft): Promise<Position>;
   outline(input: CallInput<'produce.outline'>): Promise<CallOutput<'produce.outline'>>;
-  envelopeSchema(input: CallInput<'produce.envelopeSchema'>): Promise<string | undefined>;
+  encodings(input: CallInput<'produce.encodings'>): Promise<CallOutput<'produce.encodings'>>;
   guessLines(path: string): Promise<FileReading['lines']>;
   fixFile(setId: string, origin: Origin, path: string, reading: FileReading): Promise<SetSummary>;
   fixResult(setId: string, origin: Origin, result: BrowseResult): Promise<SetSummary>;
@@ -71,10 +71,10 @@ export async function openProducing(host: ProducingHost): Promise<Producing> {
         const { example, messages } = await openEncoder(encoding, clusters.registry(connectionId), signal);
         return { example, messages };
       }),
-    envelopeSchema: ({ connectionId, topic, side }) =>
+    encodings: ({ connectionId, topic, decoders }) =>
       scoped([], async (signal) => {
         const source = await openSource(host.settings(connectionId), host.written);
-        return newestEnvelopeSchema(source, topic, side, signal).finally(() => source.close());
+        return topicEncodings(source, topic, decoders, signal).finally(() => source.close());
       }),
   };
 }

@@ -1,9 +1,10 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { startRegistryDouble } from '../../e2e/doubles/registry.ts';
 import { startProxy } from '../kafka/testing/proxy.ts';
+import { readBack } from '../kafka/testing/read-back.ts';
 import { BROKER } from '../kafka/testing/reading.ts';
 import { setUpJavaClient } from '../kafka/testing/topics.ts';
-import { bytes, hex, kafka, NULL, readBack, setUpProducing, typed } from './testing/producing.ts';
+import { bytes, hex, kafka, NULL, setUpProducing, typed } from './testing/producing.ts';
 
 const PRODUCE = 0;
 const { java, newTopic } = setUpJavaClient();
@@ -114,4 +115,18 @@ it('gives the offset of a record whose acknowledgement is lost, and stores it on
   const { send } = await setUpProducing({ a: kafka(proxy.address) });
   expect(await send({ connectionId: 'a', topic, value: typed('v', 'text') })).toEqual({ partition: 0, offset: '1' });
   expect(readBack(topic).map(({ value }) => String(value))).toEqual(['earlier', 'v']);
+});
+
+it("starts a new record from the subject, message and framing of the topic's newest, or its envelope", async () => {
+  const registry = await startRegistryDouble();
+  onTestFinished(() => registry.stop());
+  registry.register('acme.C', PROTO, { id: 9, schemaType: 'PROTOBUF' });
+  const topic = await newTopic();
+  const key = '{"schema":{"type":"int64"},"payload":1}';
+  await java.send(topic, [{ key, value: hex('0801'), headers: [['__value_schema_id', hex('0000000009 040200')]] }]);
+  const { encodings } = await setUpProducing({ a: kafka(BROKER, registry) });
+  expect(await encodings({ connectionId: 'a', topic })).toEqual({
+    key: { kind: 'connect', schema: '{"type":"int64"}' },
+    value: { kind: 'registry', subject: 'acme.C', version: 'latest', message: 'B.C', framing: 'header' },
+  });
 });

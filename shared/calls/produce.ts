@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { decodersSchema, type Side } from '../decoding.ts';
 import {
+  type Encoding,
   encodingSchema,
   type FileReading,
   fileReadingSchema,
@@ -17,8 +19,8 @@ import { id } from './fields.ts';
 export const produceCalls = {
   'produce.send': recordDraftSchema,
   'produce.outline': z.object({ connectionId: id, encoding: encodingSchema }),
-  /** The Connect schema in the topic's newest record. */
-  'produce.envelopeSchema': z.object({ connectionId: id, topic: z.string(), side: z.enum(['key', 'value']) }),
+  /** How the topic's newest records are written. */
+  'produce.encodings': z.object({ connectionId: id, topic: z.string(), decoders: decodersSchema.optional() }),
   'resend.fixResult': z.object({ setId: z.uuid(), runId: id, origin: originSchema }),
   /** Main asks for the path. */
   'resend.chooseFile': z.object({}),
@@ -40,7 +42,7 @@ export interface ProduceOutputs {
   'produce.send': Position;
   /** JSON to fill in, where there is a schema, and the messages of a Protobuf one. */
   'produce.outline': { example?: string; messages?: readonly string[] };
-  'produce.envelopeSchema': string | undefined;
+  'produce.encodings': Record<Side, Encoding>;
   'resend.fixResult': SetSummary;
   /** `lines` is what its first line looks like. Nothing if the user cancelled. */
   'resend.chooseFile': { name: string; lines: FileReading['lines'] } | undefined;

@@ -2,10 +2,11 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { METADATA, startProxy } from '../../kafka/testing/proxy.ts';
+import { readBack } from '../../kafka/testing/read-back.ts';
 import { numbered } from '../../kafka/testing/reading.ts';
 import { setUpJavaClient } from '../../kafka/testing/topics.ts';
 import { tempFolder } from '../../system/testing/temp-folder.ts';
-import { hex, kafka, readBack, setUpProducing } from '../testing/producing.ts';
+import { hex, kafka, setUpProducing } from '../testing/producing.ts';
 
 const PRODUCE = 0;
 const DAY = 86_400_000;

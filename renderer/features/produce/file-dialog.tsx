@@ -1,12 +1,12 @@
 import { RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Decoders, Side } from '../../../shared/decoding.ts';
+import type { Side } from '../../../shared/decoding.ts';
 import type { Encoding, FileReading, TopicPlace } from '../../../shared/produce.ts';
 import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { Choice } from './choice.tsx';
 import { FormatSection } from './format-section.tsx';
-import { defaultEncoding, type Format, SIDES } from './forms.ts';
+import { type Format, SIDES } from './forms.ts';
 import { PlanForm } from './plan-form.tsx';
 import { SetOverview } from './set-overview.tsx';
 import { useFixedSet } from './use-fixed-set.ts';
@@ -19,7 +19,8 @@ const LINES = [
 
 interface FileDialogProps extends TopicPlace {
   readonly file: { readonly name: string; readonly lines: FileReading['lines'] };
-  readonly decoders?: Decoders;
+  /** As they were chosen for one record. */
+  readonly formats: Readonly<Record<Side, Format>>;
   readonly onClose: () => void;
 }
 
@@ -27,12 +28,10 @@ function encodingOf(format: Format): Encoding | undefined {
   return format.kind === 'null' || format.kind === 'bytes' || format.kind === 'own' ? undefined : format;
 }
 
-export function FileDialog({ connectionId, topic, file, decoders, onClose }: FileDialogProps): ReactNode {
+export function FileDialog({ connectionId, topic, file, formats: given, onClose }: FileDialogProps): ReactNode {
   // A line says how it is written, unless that takes a schema.
-  const firstFormat = (side: Side): Format => {
-    const encoding = defaultEncoding(topic, side, decoders?.[side]);
-    return ['registry', 'file', 'connect', 'uuidBytes'].includes(encoding.kind) ? encoding : AS_WRITTEN;
-  };
+  const firstFormat = (side: Side): Format =>
+    ['registry', 'file', 'connect', 'uuidBytes'].includes(given[side].kind) ? given[side] : AS_WRITTEN;
   const [place, setPlace] = useState({ connectionId, topic });
   const [lines, setLines] = useState(file.lines);
   const [formats, setFormats] = useState({ key: firstFormat('key'), value: firstFormat('value') });

@@ -2,9 +2,9 @@ import { type ReactNode, useId, useRef } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
 import { type ErrorInfo, toErrorInfo } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
-import type { Encoding, TopicPlace } from '../../../shared/produce.ts';
+import { defaultEncoding, type Encoding, type TopicPlace } from '../../../shared/produce.ts';
 import { Choice, Suggestions } from './choice.tsx';
-import { type Format, ownSubject, SIDE_LABELS } from './forms.ts';
+import { type Format, SIDE_LABELS } from './forms.ts';
 import { useReply } from './use-reply.ts';
 
 const SUGGESTED_SUBJECTS = 50;
@@ -25,11 +25,15 @@ const ENCODINGS: Readonly<Record<Encoding['kind'], string>> = {
   file: 'Schema file…',
 };
 
+type Option = Format['kind'] | 'empty' | 'current';
+
+const EMPTY: Format = { kind: 'bytes', name: 'Empty', bytes: new Uint8Array() };
+
 interface FormatPickerProps {
   readonly side: Side;
   readonly place: TopicPlace;
   readonly format: Format;
-  /** The edited record's, which can always be gone back to. */
+  /** The edited record's or the topic's, which can always be gone back to. */
   readonly original?: Format;
   /** Of the chosen schema. */
   readonly messages?: readonly string[];
@@ -44,8 +48,9 @@ export function FormatPicker(props: FormatPickerProps): ReactNode {
   const label = SIDE_LABELS[side];
   const fileInput = useRef<HTMLInputElement>(null);
 
-  async function choose(kind: Format['kind'] | 'current'): Promise<void> {
+  async function choose(kind: Option): Promise<void> {
     if (kind === 'current') return;
+    if (kind === 'empty') return onChange(EMPTY);
     if (kind === 'bytes') return fileInput.current?.click();
     if (kind === 'file') {
       const reply = await window.riffle.call('schema.openFile', {});
@@ -53,7 +58,7 @@ export function FormatPicker(props: FormatPickerProps): ReactNode {
       return reply.value && onChange(reply.value);
     }
     if (kind === original?.kind) return onChange(original);
-    if (kind === 'registry') return onChange(ownSubject(place.topic, side));
+    if (kind === 'registry') return onChange(defaultEncoding(place.topic, side, { kind }));
     if (kind !== 'own') onChange(kind === 'connect' ? { kind, schema: '' } : { kind });
   }
 
@@ -70,10 +75,11 @@ export function FormatPicker(props: FormatPickerProps): ReactNode {
 
   // Listed apart from the entries that ask for a file, so that those can be chosen again.
   const fromFile = format.kind === 'file' || format.kind === 'bytes' ? format : undefined;
-  const options: (readonly [Format['kind'] | 'current', string])[] = [
+  const options: (readonly [Option, string])[] = [
     ...(fromFile ? [['current', fromFile.name] as const] : []),
     ...(original?.kind === 'own' ? [['own', original.name] as const] : []),
     ['null', unsetName ?? (side === 'value' ? 'Null (tombstone)' : 'Null')],
+    ...(unsetName || format === EMPTY ? [] : [['empty', 'Empty'] as const]),
     ...(Object.entries(ENCODINGS) as [Encoding['kind'], string][]),
     ...(unsetName ? [] : [['bytes', "A file's bytes…"] as const]),
   ];

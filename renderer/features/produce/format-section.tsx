@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { TopicPlace } from '../../../shared/produce.ts';
@@ -23,19 +23,12 @@ interface FormatSectionProps {
 /** The choice of how a key or a value is written, with all that its format needs. */
 export function FormatSection({ aside, children, ...props }: FormatSectionProps): ReactNode {
   const { side, place, format, onChange } = props;
-  const { connectionId, topic } = place;
+  const { connectionId } = place;
   const [pickError, setPickError] = useState<ErrorInfo>();
   const hasSchema = format.kind === 'file' || (format.kind === 'registry' && format.subject !== '');
   const outline = useReply('produce.outline', hasSchema ? { connectionId, encoding: format } : undefined);
   const { messages, example } = outline?.ok ? outline.value : {};
   const error = pickError ?? (outline?.ok === false ? outline.error : undefined);
-
-  const lacksSchema = format.kind === 'connect' && format.schema === '';
-  const newest = useReply('produce.envelopeSchema', lacksSchema ? { connectionId, topic, side } : undefined);
-  const takeSchema = useEffectEvent((schema: string) => onChange({ kind: 'connect', schema }));
-  useEffect(() => {
-    if (newest?.ok && newest.value) takeSchema(newest.value);
-  }, [newest]);
 
   const label = SIDE_LABELS[side];
   const change = (chosen: Format): void => {

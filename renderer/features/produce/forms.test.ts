@@ -12,8 +12,8 @@ it('sends the bytes of what was not touched, or was changed back', () => {
   const bytes = new Uint8Array([0, 0, 0, 0, 7, 2]);
   const first = original({ bytes, format: 'avro', schemaId: 7, cell: json('{"n":9007199254740993}') });
   expect(first.text).toBe('{\n  "n": 9007199254740993\n}');
-  expect(payloadDraft({ format: first.format, text: first.text }, first)).toEqual({ kind: 'bytes', bytes });
-  expect(payloadDraft({ ...first, text: '{}' }, first)).toMatchObject({ kind: 'edited', text: '{}', bytes });
+  expect(payloadDraft('value', { format: first.format, text: first.text }, first)).toEqual({ kind: 'bytes', bytes });
+  expect(payloadDraft('value', { ...first, text: '{}' }, first)).toMatchObject({ kind: 'edited', text: '{}', bytes });
 });
 
 it.each([
@@ -81,4 +81,10 @@ it('reads a timestamp as milliseconds, or as a time in its own zone or the local
     new Date(2024, 2, 1, 14, 5, 9, 120).getTime(),
   ]);
   expect(() => parseTimestamp('2024-02-30')).toThrow('Timestamp: ');
+});
+
+it('takes a blank key for none, and a blank value for empty text', () => {
+  const blank = { format: { kind: 'text' }, text: '' };
+  expect(payloadDraft('key', blank, undefined)).toEqual({ kind: 'bytes', bytes: null });
+  expect(payloadDraft('value', blank, undefined)).toMatchObject({ kind: 'typed', text: '' });
 });

@@ -34,22 +34,13 @@ export interface Original extends PayloadForm {
   readonly bytes: Uint8Array | null;
 }
 
-export function ownSubject(topic: string, side: Side): Encoding {
-  return { kind: 'registry', subject: `${topic}-${side}`, version: 'latest', framing: 'prefix' };
-}
-
-export function defaultEncoding(topic: string, side: Side, decoder: DecoderChoice = { kind: 'auto' }): Encoding {
-  if (decoder.kind === 'file') return decoder;
-  const { kind } = decoder;
-  if (kind === 'auto') return { kind: side === 'key' ? 'text' : 'json' };
-  if (kind === 'registry') return ownSubject(topic, side);
-  if (kind === 'uuid') return { kind: 'uuidBytes' };
-  return kind === 'connect' ? { kind, schema: '' } : { kind };
-}
-
-/** A side holds no schema ids if it is read as something that has none. */
-export function originOf(place: TopicPlace, decoders: Decoders | undefined): Origin {
-  const plain = SIDES.filter((side) => !['auto', 'registry', 'file'].includes(decoders?.[side].kind ?? 'auto'));
+/** A side holds no schema ids if it is read as something that has none. Of one `record`, its own reading counts. */
+export function originOf(place: TopicPlace, decoders: Decoders | undefined, record?: RecordDetail): Origin {
+  const plain = SIDES.filter((side) =>
+    record
+      ? record[side].schemaId === undefined && !record[side].fault
+      : !['auto', 'registry', 'file'].includes(decoders?.[side].kind ?? 'auto'),
+  );
   return { connectionId: place.connectionId, topic: place.topic, plain };
 }
 
@@ -110,11 +101,17 @@ export function isUntouched(form: PayloadForm, original: Original | undefined): 
   return form.format === original?.format && form.text === original.text;
 }
 
-export function payloadDraft(form: PayloadForm, original: Original | undefined): PayloadDraft {
+/** Whoever leaves a new record's key blank means that it has none. */
+export function isNullWhenBlank(side: Side, original: Original | undefined): boolean {
+  return side === 'key' && !original;
+}
+
+export function payloadDraft(side: Side, form: PayloadForm, original: Original | undefined): PayloadDraft {
   const { format, text } = form;
   if (original && isUntouched(form, original)) return { kind: 'bytes', bytes: original.bytes };
   if (format.kind === 'null') return { kind: 'bytes', bytes: null };
   if (format.kind === 'bytes') return { kind: 'bytes', bytes: format.bytes };
+  if (text === '' && isNullWhenBlank(side, original)) return { kind: 'bytes', bytes: null };
   return format.kind === 'own' ? { ...format.draft, text } : { kind: 'typed', text, encoding: format };
 }
 

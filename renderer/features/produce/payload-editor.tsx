@@ -5,7 +5,7 @@ import type { TopicPlace } from '../../../shared/produce.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormatSection } from './format-section.tsx';
-import { type Format, isUntouched, type Original, type PayloadForm, SIDE_LABELS } from './forms.ts';
+import { type Format, isNullWhenBlank, isUntouched, type Original, type PayloadForm, SIDE_LABELS } from './forms.ts';
 import { indentJson } from './indent-json.ts';
 import { TextArea } from './text-area.tsx';
 
@@ -26,11 +26,21 @@ interface PayloadEditorProps {
   readonly place: TopicPlace;
   readonly form: PayloadForm;
   readonly original: Original | undefined;
+  /** The topic's. */
+  readonly usual: Format | undefined;
   readonly autoFocus?: boolean;
   readonly onChange: (form: PayloadForm) => void;
 }
 
-export function PayloadEditor({ side, place, form, original, autoFocus, onChange }: PayloadEditorProps): ReactNode {
+export function PayloadEditor({
+  side,
+  place,
+  form,
+  original,
+  usual,
+  autoFocus,
+  onChange,
+}: PayloadEditorProps): ReactNode {
   const { format, text } = form;
   const aside = (example: string | undefined): ReactNode => (
     <span className="produce-aside muted">
@@ -53,7 +63,7 @@ export function PayloadEditor({ side, place, form, original, autoFocus, onChange
       side={side}
       place={place}
       format={format}
-      original={original?.format}
+      original={original?.format ?? usual}
       aside={aside}
       onChange={(chosen) => onChange({ format: chosen, text })}
     >
@@ -62,7 +72,7 @@ export function PayloadEditor({ side, place, form, original, autoFocus, onChange
           label={SIDE_LABELS[side]}
           data-side={side}
           autoFocus={autoFocus}
-          placeholder={PLACEHOLDERS[format.kind] ?? 'JSON'}
+          placeholder={isNullWhenBlank(side, original) ? 'No key' : (PLACEHOLDERS[format.kind] ?? 'JSON')}
           text={text}
           onText={(typed) => onChange({ format, text: typed })}
         />

@@ -2,10 +2,10 @@ import './produce.css';
 import { FileUp } from 'lucide-react';
 import { type FormEvent, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
-import type { Decoders, Side } from '../../../shared/decoding.ts';
+import type { Decoders } from '../../../shared/decoding.ts';
 import { toErrorInfo } from '../../../shared/errors.ts';
 import type { CallOutput, Reply } from '../../../shared/ipc.ts';
-import type { HeaderDraft, Position, RecordDraft, TopicPlace } from '../../../shared/produce.ts';
+import type { Position, RecordDraft, TopicPlace } from '../../../shared/produce.ts';
 import { formatTime } from '../../lib/format.ts';
 import { isShortcut, shortcutLabel } from '../../lib/shortcuts.ts';
 import { Banner } from '../../ui/banner.tsx';
@@ -18,22 +18,11 @@ import { useWritesAllowed } from '../writes/store.ts';
 import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
 import { Suggestions } from './choice.tsx';
 import { FileDialog } from './file-dialog.tsx';
-import {
-  defaultEncoding,
-  headerDrafts,
-  isUntouched,
-  type Original,
-  originalOf,
-  originOf,
-  type PayloadForm,
-  parsePartition,
-  parseTimestamp,
-  payloadDraft,
-  SIDES,
-} from './forms.ts';
+import { isUntouched, originOf, parsePartition, parseTimestamp, payloadDraft, SIDES } from './forms.ts';
 import { HeadersEditor } from './headers-editor.tsx';
 import { PayloadEditor } from './payload-editor.tsx';
 import { PlaceFields } from './place-fields.tsx';
+import { useForm } from './use-form.ts';
 
 interface ProduceDialogProps extends TopicPlace {
   /** To edit and resend. */
@@ -42,51 +31,9 @@ interface ProduceDialogProps extends TopicPlace {
   readonly onClose: () => void;
 }
 
-interface Form extends Readonly<Record<Side, PayloadForm>> {
-  readonly place: TopicPlace;
-  readonly originals: Partial<Record<Side, Original>>;
-  readonly headers: HeaderDraft[];
-  /** Absent until it is typed in. */
-  readonly partition?: string;
-  readonly timestamp: string;
-}
-
-/** Each topic's latest draft outlives its dialog, so that a stray Escape loses nothing. */
-const drafts = new Map<string, { readonly of: string; readonly form: Form }>();
-
-function firstForm({ connectionId, topic, record, decoders }: ProduceDialogProps): Form {
-  const common = { place: { connectionId, topic }, timestamp: '' };
-  if (record) {
-    const originals = {
-      key: originalOf(record, 'key', decoders?.key),
-      value: originalOf(record, 'value', decoders?.value),
-    };
-    return { ...common, ...originals, originals, headers: headerDrafts(record) };
-  }
-  const blank = (side: Side): PayloadForm => ({ format: defaultEncoding(topic, side, decoders?.[side]), text: '' });
-  return { ...common, key: blank('key'), value: blank('value'), originals: {}, headers: [] };
-}
-
-function useForm(props: ProduceDialogProps): [Form, (change: Partial<Form>) => void] {
-  const { connectionId, topic, record } = props;
-  const slot = JSON.stringify([connectionId, topic, record !== undefined]);
-  const of = JSON.stringify([record?.partition, record?.offset, record?.timestamp]);
-  const [form, setForm] = useState(() => {
-    const kept = drafts.get(slot);
-    return kept?.of === of ? kept.form : firstForm(props);
-  });
-  const update = (change: Partial<Form>): void =>
-    setForm((before) => {
-      const after = { ...before, ...change };
-      drafts.set(slot, { of, form: after });
-      return after;
-    });
-  return [form, update];
-}
-
 export function ProduceDialog(props: ProduceDialogProps): ReactNode {
   const { connectionId, topic, record, decoders, onClose } = props;
-  const [form, update] = useForm(props);
+  const { form, usual, update } = useForm(props);
   const [outcome, setOutcome] = useState<'sending' | Reply<Position & TopicPlace>>();
   const [file, setFile] = useState<CallOutput<'resend.chooseFile'>>();
   const { place, originals, headers } = form;
@@ -99,12 +46,12 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
 
   const draft = (): RecordDraft => ({
     ...place,
-    key: payloadDraft(form.key, originals.key),
-    value: payloadDraft(form.value, originals.value),
+    key: payloadDraft('key', form.key, originals.key),
+    value: payloadDraft('value', form.value, originals.value),
     headers,
     partition: parsePartition(partition),
     timestamp: parseTimestamp(form.timestamp),
-    origin: record && originOf(props, decoders),
+    origin: record && originOf(props, decoders, record),
   });
 
   async function send(event: FormEvent | KeyboardEvent): Promise<void> {
@@ -131,7 +78,15 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
     openTopicTab(connectionId, topic, { range: { from: { kind: 'offset', offset }, to, partitions: [partition] } });
   }
 
-  if (file) return <FileDialog {...place} file={file} decoders={decoders} onClose={onClose} />;
+  if (file)
+    return (
+      <FileDialog
+        {...place}
+        file={file}
+        formats={{ key: form.key.format, value: form.value.format }}
+        onClose={onClose}
+      />
+    );
   return (
     <Modal
       wide
@@ -174,6 +129,7 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
               place={place}
               form={form[side]}
               original={originals[side]}
+              usual={usual?.[side]}
               autoFocus={side === (record ? 'value' : 'key')}
               onChange={(changed) => update({ [side]: changed })}
             />

@@ -1,0 +1,58 @@
+import { useEffect, useState } from 'react';
+import type { RecordDetail } from '../../../shared/browse.ts';
+import type { Decoders, Side } from '../../../shared/decoding.ts';
+import { defaultEncoding, type Encoding, type HeaderDraft, type TopicPlace } from '../../../shared/produce.ts';
+import { headerDrafts, type Original, originalOf, type PayloadForm } from './forms.ts';
+import { useReply } from './use-reply.ts';
+
+interface Start extends TopicPlace {
+  readonly record?: RecordDetail;
+  readonly decoders?: Decoders;
+}
+
+interface Form extends Readonly<Record<Side, PayloadForm>> {
+  readonly place: TopicPlace;
+  readonly originals: Partial<Record<Side, Original>>;
+  readonly headers: HeaderDraft[];
+  /** Absent until it is typed in. */
+  readonly partition?: string;
+  readonly timestamp: string;
+}
+
+/** Each topic's latest draft outlives its dialog, so that a stray Escape loses nothing. */
+const drafts = new Map<string, { readonly of: string; readonly changes: Partial<Form> }>();
+
+function firstForm({ connectionId, topic, record, decoders }: Start): Form {
+  const common = { place: { connectionId, topic }, timestamp: '' };
+  if (record) {
+    const key = originalOf(record, 'key', decoders?.key);
+    const value = originalOf(record, 'value', decoders?.value);
+    return { ...common, key, value, originals: { key, value }, headers: headerDrafts(record) };
+  }
+  const blank = (side: Side): PayloadForm => ({ format: defaultEncoding(topic, side, decoders?.[side]), text: '' });
+  return { ...common, key: blank('key'), value: blank('value'), originals: {}, headers: [] };
+}
+
+/** `usual` is how the topic's newest records are written. A side takes that when it arrives, unless it has been changed. */
+export function useForm(start: Start): {
+  form: Form;
+  usual: Record<Side, Encoding> | undefined;
+  update: (change: Partial<Form>) => void;
+} {
+  const { connectionId, topic, record, decoders } = start;
+  const slot = JSON.stringify([connectionId, topic, record !== undefined]);
+  const of = record ? JSON.stringify([record.partition, record.offset, record.timestamp, decoders]) : '';
+  const [first] = useState(() => firstForm(start));
+  const [changes, setChanges] = useState(() => (drafts.get(slot)?.of === of && drafts.get(slot)?.changes) || {});
+  useEffect(() => void drafts.set(slot, { of, changes }), [slot, of, changes]);
+
+  const reply = useReply('produce.encodings', record ? undefined : { connectionId, topic, decoders });
+  const usual = reply?.ok ? reply.value : undefined;
+  const blanks = usual && { key: { format: usual.key, text: '' }, value: { format: usual.value, text: '' } };
+  return {
+    form: { ...first, ...blanks, ...changes },
+    usual,
+    // The originals go along, as a side is known to be untouched by its format being theirs.
+    update: (change) => setChanges((before) => ({ ...(record && first), ...before, ...change })),
+  };
+}
