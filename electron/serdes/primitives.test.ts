@@ -50,6 +50,7 @@ describe('primitives', () => {
     ['float', '16777217', 'more digits than a float holds'],
     ['float', '1e39', 'within the range of a float'],
     ['double', '1e-400', 'more digits than a double holds'],
+    ['text', '"\ud800"', 'half of a surrogate pair'],
     ['hex', '"abc"', 'pairs of hex digits'],
   ])('%s cannot write %s', (name, json, message) => {
     expect(() => PRIMITIVES[name].encode(json)).toThrow(message);

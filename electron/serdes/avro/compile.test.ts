@@ -212,6 +212,11 @@ describe('reading Avro', () => {
 });
 
 describe('writing Avro', () => {
+  it('refuses a default that needs itself', async () => {
+    const codec = await compile({ ...record({}), fields: [{ name: 'v', type: array('R'), default: [{}] }] });
+    expect(() => codec.encode('{}')).toThrow("The schema's default for v[0].v is missing.");
+  });
+
   it('fills in defaults, as the schema spells them', async () => {
     const codec = await codecOf(
       'AVRO',
@@ -251,6 +256,11 @@ describe('writing Avro', () => {
 });
 
 describe('an Avro schema', () => {
+  it('may have comments', async () => {
+    const codec = await codecOf('AVRO', '/* "a" */ {"type":"enum","name":"E", // b\r\n "symbols":["//\\"/*"]}');
+    expect(decoded(codec, hex('00'))).toBe('"//\\"/*"');
+  });
+
   it('finds names through namespaces and references', async () => {
     const codec = await compile(
       { ...record({ a: 'Point', b: 'other.Id', c: { type: 'Point' } }), namespace: 'geo' },

@@ -19,6 +19,7 @@ export function recordPart(name: string, fields: readonly AvroField[]): AvroPart
   const leads = fields.map((field, index) => new Literal(`${index === 0 ? '{' : ','}${JSON.stringify(field.name)}:`));
   const reads = fields.map(({ part }) => part.read);
   const names = new Set(fields.map((field) => field.name));
+  const defaulting = new Set<string>();
   return {
     ...structOutline(fields.map((field) => [field.name, field.part])),
     name,
@@ -39,8 +40,14 @@ export function recordPart(name: string, fields: readonly AvroField[]): AvroPart
         fields.map(({ name, part, fallback }) => {
           const member = object.get(name);
           if (member !== undefined) return part.write(member, memberPath(path, name), isDefault);
-          if (fallback === undefined) throw missingField(memberPath(path, name));
-          return part.write(fallback, `The schema's default for ${memberPath(path, name)}`, true);
+          // A default that needs itself has no end.
+          if (fallback === undefined || defaulting.has(name)) throw missingField(memberPath(path, name));
+          defaulting.add(name);
+          try {
+            return part.write(fallback, `The schema's default for ${memberPath(path, name)}`, true);
+          } finally {
+            defaulting.delete(name);
+          }
         }),
       );
     },

@@ -106,8 +106,14 @@ export function decodeEnvelope(bytes: Buffer, start: number, end: number, output
   return envelope.part.type;
 }
 
+/** The records of a file are all written with one schema. */
+let written: { readonly given: string; readonly compact: string; readonly part: ConnectPart } | undefined;
+
 export function encodeEnvelope(payloadJson: string, schemaJson: string): Buffer {
-  const schema = parseSchemaJson(schemaJson);
-  const payload = compilePart(schema).write(parseValue(payloadJson), '');
-  return Buffer.from(`{"schema":${printJson(schema)},"payload":${printJson(payload)}}`);
+  if (written?.given !== schemaJson) {
+    const schema = parseSchemaJson(schemaJson);
+    written = { given: schemaJson, compact: printJson(schema), part: compilePart(schema) };
+  }
+  const payload = written.part.write(parseValue(payloadJson), '');
+  return Buffer.from(`{"schema":${written.compact},"payload":${printJson(payload)}}`);
 }

@@ -59,6 +59,8 @@ describe('a JSON Schema', () => {
 
   it.each([
     ['{"maximum":9007199254740992}', '9007199254740993', 'The value must be at most 9007199254740992.'],
+    [{ pattern: '^a\\-b$' }, '"ab"', 'must match pattern'],
+    [{ propertyNames: { enum: ['a'] } }, '{"b":1}', 'must be one of'],
     ['{"multipleOf":0.01}', '1.005', 'must be a multiple of 0.01.'],
     ['{"type":"integer"}', '9007199254740993.5', 'must be integer'],
     ['{"const":9007199254740993}', '9007199254740992', 'must be 9007199254740993'],
@@ -73,6 +75,16 @@ describe('a JSON Schema', () => {
   ])('%j refuses %s', async (schema, json, message) => {
     const codec = await codecOf('JSON', schema);
     expect(() => codec.encode(json)).toThrow(message);
+  });
+
+  it('tells apart references that share an $id', async () => {
+    const $id = 'https://example.com/example.json';
+    const codec = await codecOf(
+      'JSON',
+      { $id, items: { $ref: 'code.json' } },
+      { 'code.json': { $id, type: 'string' } },
+    );
+    expect(() => codec.encode('[1]')).toThrow('[0] must be string.');
   });
 
   it('tells apart long numbers that one double stands for', async () => {

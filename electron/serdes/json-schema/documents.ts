@@ -53,7 +53,10 @@ export class SchemaDocuments {
     const bases = [this.main.url];
     for (const reference of references.toReversed()) {
       const urls = bases.flatMap((base) => resolveUrl(reference.name, base) ?? []);
-      const document = parseDocument(reference.text, urls[0] ?? `${BASE}${bases.length}`);
+      const foundAt = urls[0] ?? `${BASE}${bases.length}`;
+      const parsed = parseDocument(reference.text, foundAt);
+      // Schemas made from one template often share its `$id`.
+      const document = this.byUrl.has(parsed.url) ? { ...parsed, url: foundAt } : parsed;
       for (const url of [document.url, document.id, ...urls]) if (!this.byUrl.has(url)) this.byUrl.set(url, document);
       bases.push(document.url);
     }

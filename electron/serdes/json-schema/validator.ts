@@ -19,6 +19,15 @@ function invalid(error: unknown): RiffleError {
   });
 }
 
+/** Patterns written for Java escape more than the `u` flag allows, as in `\-`. */
+function toRegExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
 function compile(documents: SchemaDocuments): ValidateFunction {
   const draft = textOf(documents.main.root, '$schema') ?? '';
   const Validator = draft.includes('2020-12') ? Ajv2020 : draft.includes('2019-09') ? Ajv2019 : Ajv;
@@ -29,6 +38,7 @@ function compile(documents: SchemaDocuments): ValidateFunction {
     validateFormats: false,
     ownProperties: true,
     logger: false,
+    code: { regExp: Object.assign(toRegExp, { code: 'toRegExp' }) },
   });
   // Ajv refuses draft 4's "id", which the documents have already taken into account.
   ajv.removeKeyword('id');

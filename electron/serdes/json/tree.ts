@@ -24,14 +24,21 @@ export function checkJson(json: JsonSyntax, start: number): void {
   if (fault) throw new Undecodable(fault);
 }
 
+/** UTF-8 has no spelling for one. */
+export function hasLoneSurrogate(text: string): boolean {
+  return /\p{Surrogate}/u.test(text);
+}
+
 function parse(text: string, code: ErrorCode, onRepeat?: (name: string) => never): JsonValue {
   const json = openJson(Buffer.from(text));
-  const fault = faultOf(json, 0, json.skipValue(json.skipSpace(0), 0));
+  const start = json.skipSpace(0);
+  const end = json.skipValue(start, 0);
+  const fault = hasLoneSurrogate(text) ? 'The text has half of a surrogate pair.' : faultOf(json, 0, end);
   if (fault) throw new RiffleError(code, fault, { hint: 'Correct the JSON. Text needs double quotes around it.' });
   const build = (start: number, end: number): JsonValue => {
     const byte = json.bytes[start]!;
     if (byte === QUOTE) return readString(json, start, end);
-    if (isNumberStart(byte)) return new JsonNumber(json.bytes.toString('latin1', start, json.skipNumber(start)));
+    if (isNumberStart(byte)) return new JsonNumber(json.bytes.toString('latin1', start, end));
     if (byte === OPEN_ARRAY) return childrenOf(json, start).map((child) => build(child.start, child.end));
     if (byte !== OPEN_OBJECT) return byte === LETTER_N ? null : byte === LETTER_T;
     const object: JsonObject = new Map();
@@ -41,8 +48,7 @@ function parse(text: string, code: ErrorCode, onRepeat?: (name: string) => never
     }
     return object;
   };
-  const start = json.skipSpace(0);
-  return build(start, json.skipValue(start, 0));
+  return build(start, end);
 }
 
 /** A value to encode. Of two members with one name, one would be dropped, so that is refused. */
@@ -52,8 +58,12 @@ export function parseValue(text: string): JsonValue {
   });
 }
 
+const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\*.*?(?:\*\/|$)|\/\/[^\r\n]*/gs;
+
+/** Avro's own parser allows comments, so schema files have them. */
 export function parseSchemaJson(text: string): JsonValue {
-  return parse(text, 'INVALID_SCHEMA');
+  const blanked = text.replace(STRING_OR_COMMENT, (match, string) => string ?? ' '.repeat(Buffer.byteLength(match)));
+  return parse(blanked, 'INVALID_SCHEMA');
 }
 
 export function printJson(value: JsonValue): string {

@@ -1,7 +1,7 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { didYouMean } from '../../../shared/suggest.ts';
 import { excerpt } from '../../../shared/values/cast.ts';
-import { type JsonObject, type JsonValue, printJson, textOf } from '../json/tree.ts';
+import { hasLoneSurrogate, type JsonObject, type JsonValue, printJson, textOf } from '../json/tree.ts';
 
 // Each `fit…` takes a value to encode and its path, such as `lines[2].price`, which is empty for the whole value.
 
@@ -67,11 +67,6 @@ export function fitBase64(value: JsonValue, path: string): Buffer {
   const bytes = typeof value === 'string' ? fromBase64(value) : undefined;
   if (!bytes) throw mustBe('bytes in base64', value, path);
   return bytes;
-}
-
-/** UTF-8 has no spelling for one. */
-export function hasLoneSurrogate(text: string): boolean {
-  return /\p{Surrogate}/u.test(text);
 }
 
 /** A string's UTF-8, or the bytes of one that was not UTF-8 when it was read. */
