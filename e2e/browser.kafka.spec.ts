@@ -51,6 +51,15 @@ test('find a record, learn why another is not found, filter, query, and come bac
   await expect.poll(keys).toEqual(['order-12']);
   await expect(results.grid.locator('mark')).toHaveText('Zoë');
 
+  await browser.searchBox.press('Escape');
+  await browser.drag(0.001, 0.1);
+  await query.expectFigures('Done');
+  await expect(results.cell('order-1')).toBeInViewport();
+  await browser.search('order-500');
+  await expect(browser.coverage).toContainText('Only this range is covered: From 2024-03-01 17:30');
+  await query.button('Search the whole topic').click();
+  await expect.poll(keys).toEqual(['order-500']);
+
   const producer = await kafka.producer({ 'transactional.id': topic });
   await producer.begin();
   await producer.send(topic, [{ ...order(961), key: 'pending' }]);
@@ -64,16 +73,6 @@ test('find a record, learn why another is not found, filter, query, and come bac
   await producer.abort();
   await expect(results.grid).toContainText('aborted');
   await page.getByRole('switch', { name: 'Uncommitted' }).click();
-  await browser.searchBox.press('Escape');
-  await query.expectFigures('100 rows');
-
-  await browser.drag(0.001, 0.1);
-  await query.expectFigures('Done');
-  await expect(results.cell('order-1')).toBeInViewport();
-  await browser.search('order-500');
-  await expect(browser.coverage).toContainText('Only this range is covered: From 2024-03-01 17:30');
-  await query.button('Search the whole topic').click();
-  await expect.poll(keys).toEqual(['order-500']);
 
   await browser.toggleColumn('status');
   await expect(results.cell('paid')).toBeVisible();
@@ -107,10 +106,7 @@ test('inspect, copy, save and compare records', async ({ riffle, kafka, topic, f
   const { inspector } = results;
   const section = (name: string) => inspector.getByRole('region', { name, exact: true });
   const show = (view: string) => inspector.getByRole('radio', { name: view }).click();
-  const press = async (name: string) => {
-    const button = inspector.getByRole('button', { name, exact: true });
-    await button.click();
-  };
+  const press = (name: string) => inspector.getByRole('button', { name, exact: true }).click();
   const large = JSON.stringify({ readings: Array.from({ length: 100_000 }, (_, n) => n) });
   const binary = Buffer.from([0xff, 0x00, 0x41]);
   await kafka.createTopic(topic);

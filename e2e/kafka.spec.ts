@@ -212,6 +212,6 @@ test('the time field and the range decide the windows', async ({
   await query.chooseSpan('2024-03-01T17:31', '2024-03-01T17:32');
   await expect(query.live).not.toBeChecked();
   await query.button('Run').click();
-  await query.expectFigures('Done', 'From 2024-03-01 17:31:00 to 2024-03-01 17:32:00');
+  await query.expectFigures('Done', 'From 2024-03-01 17:31:00 to 17:32:00');
   await expect.poll(() => results.rows()).toEqual([['2023-05-05 05:30:00', 'home', '1']]);
 });

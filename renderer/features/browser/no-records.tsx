@@ -47,12 +47,13 @@ export function NoRecords({ tab, run }: { tab: TopicTab; run: Browse }): ReactNo
       </ErrorState>
     );
   }
-  if (isActive(phase) && phase.kind !== 'live' && !(browse && narrows(run.request))) {
+  const reading = isActive(phase) && phase.kind !== 'live';
+  if (reading && !(browse && narrows(run.request))) {
     return <LoadingState label={phase.kind === 'starting' ? 'Connecting…' : 'Reading…'} />;
   }
   const [icon, title] = heading(run);
   return (
-    <div className="state no-records">
+    <div className="state no-records" aria-busy={reading}>
       {icon}
       <p className="state-title">{title}</p>
       <CoverageReport tab={tab} run={run} />

@@ -28,7 +28,11 @@ export function RecordsToolbar({ tab }: { tab: TopicTab }): ReactNode {
       <SearchBox tab={tab} />
       <RangePicker range={range} onChange={(chosen) => updateTab(tab.id, { range: chosen, rangeChosen: true })} />
       {tab.rangeChosen && (
-        <IconButton icon={X} label="Reset the range" onClick={() => updateTab(tab.id, unchosenRange(tab))} />
+        <IconButton
+          icon={X}
+          label="Reset the range"
+          onClick={() => updateTab(tab.id, unchosenRange(tab, range.partitions))}
+        />
       )}
       <PartitionPicker tab={tab} />
       <span className="divider" />

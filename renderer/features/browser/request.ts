@@ -31,6 +31,9 @@ export function isWholeTopic({ from, to, partitions }: ReadRange): boolean {
 }
 
 /** The range as a tab opens with it, and so the whole topic for a search. */
-export function unchosenRange({ range: { to } }: TopicTab): Pick<TopicTab, 'range' | 'rangeChosen'> {
-  return { range: { ...NEWEST_THEN_LIVE, ...(to.kind === 'present' && { to }) }, rangeChosen: undefined };
+export function unchosenRange(
+  { range: { to } }: TopicTab,
+  partitions?: number[],
+): Pick<TopicTab, 'range' | 'rangeChosen'> {
+  return { range: { ...NEWEST_THEN_LIVE, ...(to.kind === 'present' && { to }), partitions }, rangeChosen: undefined };
 }

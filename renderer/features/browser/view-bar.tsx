@@ -1,5 +1,5 @@
 import { ListFilter, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { RecordFilter } from '../../../shared/browse.ts';
 import type { Side } from '../../../shared/decoding.ts';
 import { fieldLabel } from '../../../shared/field-label.ts';
@@ -73,7 +73,10 @@ export function ViewBar({ tab }: { tab: TopicTab }): ReactNode {
 
 function SideDecoder({ tab, side }: { tab: TopicTab; side: Side }): ReactNode {
   const { decoders } = useTopicView(tab);
-  const guessed = useBrowse(tab.id, ({ status }) => status.browse?.guessed?.[side]);
+  const latest = useBrowse(tab.id, ({ status }) => status.browse?.guessed?.[side]);
+  // Kept while the next read starts, so that the bar holds still.
+  const [guessed, setGuessed] = useState(latest);
+  if (latest && latest !== guessed) setGuessed(latest);
   return (
     <DecoderPicker
       side={side}

@@ -29,7 +29,12 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
     }
     case 'saved':
       return (
-        <Banner tone="good" message={`Exported ${counted(state.rows, 'row')} to ${state.path}`} onDismiss={dismiss} />
+        <Banner
+          tone={state.partial ? 'warning' : 'good'}
+          hint={state.partial ? '(The read had not finished when you asked, so there may be more.)' : undefined}
+          message={`Exported ${counted(state.rows, 'row')} to ${state.path}`}
+          onDismiss={dismiss}
+        />
       );
     case 'cancelled':
       return <Banner tone="info" message="The export was cancelled, and no file was written." onDismiss={dismiss} />;

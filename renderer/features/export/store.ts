@@ -1,6 +1,9 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { ExportOutcome } from '../../../shared/ipc.ts';
+import type { RunStatus } from '../../../shared/run.ts';
+import { coverageOf } from '../browser/coverage.ts';
+import { runOf } from '../runs/store.ts';
 
 interface Progress {
   readonly rows: number;
@@ -11,7 +14,8 @@ type ExportState =
   /** There is no `progress` while the user is choosing where to save. */
   | { readonly kind: 'running'; readonly runId: string; readonly progress?: Progress }
   | { readonly kind: 'failed'; readonly error: ErrorInfo }
-  | ExportOutcome;
+  /** `partial` when the read had not reached the end of its range. */
+  | (ExportOutcome & { readonly partial: boolean });
 
 /** Each tab's latest export, by the tab's id. It outlasts its run, so that an interrupted one is still reported. */
 export const useExports = create<Readonly<Record<string, ExportState | undefined>>>(() => ({}));
@@ -26,10 +30,29 @@ export function watchExports(): void {
   });
 }
 
+function isPartial({ phase, browse }: RunStatus): boolean {
+  if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;
+  if (phase.kind === 'stopped') return browse !== undefined && coverageOf(browse.partitions).unread > 0;
+  return phase.kind !== 'done' && phase.kind !== 'live';
+}
+
+function coversAll(tabId: string, rows: number): boolean {
+  const status = runOf(tabId)?.status;
+  return status !== undefined && !isPartial(status) && status.shape?.kind === 'log' && rows >= status.rowCount;
+}
+
 export async function exportCsv(tabId: string, runId: string, title: string): Promise<void> {
   useExports.setState({ [tabId]: { kind: 'running', runId } });
+  const status = runOf(tabId)?.status;
   const reply = await window.riffle.call('run.export', { runId, suggestedName: `${title.slice(0, 100)}.csv` });
-  const outcome: ExportState = reply.ok ? reply.value : { kind: 'failed', error: reply.error };
+  // The read may have finished while the user chose a path.
+  const partial =
+    reply.ok &&
+    reply.value.kind === 'saved' &&
+    status !== undefined &&
+    isPartial(status) &&
+    !coversAll(tabId, reply.value.rows);
+  const outcome: ExportState = reply.ok ? { ...reply.value, partial } : { kind: 'failed', error: reply.error };
   const state = useExports.getState()[tabId];
   const leftTheDialog = outcome.kind === 'cancelled' && state?.kind === 'running' && !state.progress;
   useExports.setState({ [tabId]: leftTheDialog ? undefined : outcome });

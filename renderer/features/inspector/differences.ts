@@ -53,7 +53,11 @@ function* pairs(before: readonly Entry[], after: readonly Entry[]): Generator<[n
 function* betweenCells(path: Path, a: Cell, b: Cell): Generator<Difference> {
   if (same(a, b)) return;
   if (jsonText(a) === undefined || jsonText(b) === undefined || isArray(a) !== isArray(b)) {
-    yield difference(pathText(path).replace(/^\./, ''), a, b);
+    yield difference(
+      typeof path[0] === 'string' && path.length === 1 ? path[0] : pathText(path).replace(/^\./, ''),
+      a,
+      b,
+    );
     return;
   }
   for (const [name, x, y] of pairs(membersOf(a), membersOf(b))) {
@@ -102,7 +106,8 @@ function remarkOn(a: Part | undefined, b: Part): string | undefined {
 }
 
 export function compareSubjects(pinned: Subject, selected: Subject, limit: number): PartComparison[] {
-  return selected.parts.map((part) => {
+  // The value matters most, and the position always differs.
+  return selected.parts.toReversed().map((part) => {
     const other = pinned.parts.find(({ title }) => title === part.title);
     const differences: Difference[] = [];
     let count = 0;

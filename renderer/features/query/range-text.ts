@@ -25,6 +25,9 @@ export function describeStart(from: ReadRange['from']): string {
 /** Says nothing of whether the read goes on live. */
 export function describeRange({ from, to }: ReadRange): string {
   const start = describeStart(from);
-  if (to.kind === 'time') return `${start} to ${formatShortTime(to.time)}`;
+  if (to.kind === 'time') {
+    const [day, clock] = formatShortTime(to.time).split(' ');
+    return `${start} to ${start.startsWith(`From ${day} `) ? clock : formatShortTime(to.time)}`;
+  }
   return to.kind === 'offset' ? `${start} to offset ${to.offset}` : start;
 }
