@@ -7,6 +7,7 @@ import { ExportBanner } from '../export/export-banner.tsx';
 import { useBrowse } from '../runs/store.ts';
 import { NotLoaded } from '../tabs/asleep.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { describePartitions } from './coverage.ts';
 import { Histogram } from './histogram.tsx';
 import { NoRecords } from './no-records.tsx';
 import { Producer } from './producer.tsx';
@@ -74,7 +75,8 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
   const { tab } = props;
   const run = useBrowse(tab.id, (whole) => whole);
   if (!run) return <NotLoaded subject="records" onLoad={() => readRecords(tab)} />;
-  const { phase, rowCount, notices } = run.status;
+  const { phase, rowCount, notices, browse } = run.status;
+  const unreadable = browse?.partitions.filter(({ problem }) => problem) ?? [];
   return (
     <section className="column fill" aria-label="Result">
       {narrows(run.request) && rowCount > 0 && <SearchSummary tab={tab} run={run} />}
@@ -83,6 +85,13 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
           <Banner tone="error" message={`The read ended early. ${phase.error.message}`} hint={phase.error.hint} />
         )}
         {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
+        {unreadable.length > 0 && rowCount > 0 && phase.kind !== 'waiting' && (
+          <Banner
+            tone="warning"
+            message={`Records of ${describePartitions(unreadable.map(({ partition }) => partition))} are missing.`}
+            hint={unreadable[0]?.problem}
+          />
+        )}
         {notices.map((notice) => (
           <Banner key={notice} tone="info" message={notice} />
         ))}

@@ -7,8 +7,8 @@ import { runOf } from '../runs/store.ts';
 import { fieldId, isArray, membersOf } from '../values/fields.ts';
 
 const SAMPLE_ROWS = 200;
-/** Of the records too long for a row to hold, this many are fetched whole. */
-const LONG_RECORDS = 3;
+/** Records too long for a row to hold are fetched whole, until they add up to this. */
+const FETCHED_BYTES = 500_000;
 const MAX_DEPTH = 6;
 const MAX_FIELDS = 2000;
 
@@ -42,10 +42,11 @@ async function sampleFields(tabId: string): Promise<Reply<readonly SeenField[]>>
   const seen: Seen = new Map();
   let fetched = 0;
   for (const [at, { cells, origin, shortened }] of page.value.rows.entries()) {
-    const fetchWhole = shortened?.length && fetched++ < LONG_RECORDS;
+    const fetchWhole = shortened?.length && fetched < FETCHED_BYTES;
     const whole = fetchWhole
       ? await window.riffle.call('browse.record', { runId: run.id, row: start + at })
       : undefined;
+    if (whole?.ok) fetched += (whole.value.key.bytes?.length ?? 0) + (whole.value.value.bytes?.length ?? 0);
     noteMembers(seen, 'value', whole?.ok ? whole.value.value.cell : cells.at(-2));
     noteMembers(seen, 'key', whole?.ok ? whole.value.key.cell : origin?.key);
     for (const [name, value] of origin?.headers ?? []) note(seen, { in: 'header', name }, value);

@@ -30,7 +30,7 @@ import { useInFront } from '../tabs/in-front.ts';
 import { clipboardText } from '../values/display.ts';
 import { columnDef } from './column-defs.tsx';
 import { type GridColumn, gridColumns } from './columns.ts';
-import { type LoadedRow, type Opening, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
+import { type FetchedPage, type LoadedRow, type Opening, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
 import { gridTheme } from './theme.ts';
 
 const MODULES = [
@@ -41,7 +41,8 @@ const MODULES = [
   CellStyleModule,
   RowStyleModule,
 ];
-const SAMPLE_ROWS = 40;
+/** As many as a topic opens with, so that one call brings them all. */
+const SAMPLE_ROWS = 100;
 
 export interface GridCell {
   readonly row: Row;
@@ -62,7 +63,7 @@ export interface ResultGridProps {
 
 /** A result's columns, with some of their rows to fit their widths to. */
 interface Layout extends Pick<RunStatus, 'shape' | 'columns'> {
-  readonly sample: readonly Row[];
+  readonly sample: FetchedPage;
 }
 
 /** For one list of rows: the caller mounts it afresh for another. */
@@ -76,11 +77,12 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
   const layoutKey = JSON.stringify([status.shape, status.columns]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` stands for the shape and the columns
   useEffect(() => {
-    const { shape, columns, rowCount } = status;
+    const { shape, columns, rowCount, generation } = status;
     const start = opening === 'tail' ? Math.max(0, rowCount - SAMPLE_ROWS) : 0;
     let wanted = true;
     void window.riffle.call('run.rows', { runId: id, start, count: SAMPLE_ROWS }).then((reply) => {
-      if (wanted) setLayout(reply.ok ? { ok: true, value: { shape, columns, sample: reply.value.rows } } : reply);
+      if (wanted)
+        setLayout(reply.ok ? { ok: true, value: { shape, columns, sample: { ...reply.value, generation } } } : reply);
     });
     return () => {
       wanted = false;
@@ -108,7 +110,9 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new layout calls for new definitions
   const columnDefs = useMemo(() => {
     const { shape, columns, sample } = layout;
-    return (columnsFor?.(columns) ?? gridColumns(shape, columns, sample)).map((column) => columnDef(column, sample));
+    return (columnsFor?.(columns) ?? gridColumns(shape, columns, sample.rows)).map((column) =>
+      columnDef(column, sample.rows),
+    );
   }, [layout]);
   const rowClassRules = useMemo<RowClassRules<LoadedRow>>(
     () => ({
@@ -120,7 +124,9 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
 
   const onReady = ({ api }: GridReadyEvent<LoadedRow>): void => {
     api.setGridAriaProperty('label', 'Rows');
-    setFeed(new RowFeed(api, run.id, status, opening, { onPark: setParkedAt, onSelect, onError: setError }));
+    setFeed(
+      new RowFeed(api, run.id, status, opening, layout.sample, { onPark: setParkedAt, onSelect, onError: setError }),
+    );
   };
 
   // Following only ever scrolls down to the end, so a move up that leaves the end is the user's.

@@ -1,6 +1,7 @@
 import type { GridApi, IDatasource, IGetRowsParams, IRowNode } from 'ag-grid-community';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { Row } from '../../../shared/result.ts';
+import type { Reply } from '../../../shared/ipc.ts';
+import type { Row, RowPage } from '../../../shared/result.ts';
 import type { RunStatus } from '../../../shared/run.ts';
 import { paced } from '../../lib/paced.ts';
 
@@ -15,6 +16,10 @@ export interface LoadedRow {
   /** The same for one row over time, though a table's row may move. */
   readonly id: number | string;
   readonly version: number;
+  readonly generation: number;
+}
+
+export interface FetchedPage extends RowPage {
   readonly generation: number;
 }
 
@@ -36,6 +41,7 @@ export class RowFeed implements IDatasource {
   private readonly api: GridApi<LoadedRow>;
   private readonly runId: string;
   private readonly listener: FeedListener;
+  private readonly sample: FetchedPage;
   private status: RunStatus;
   private visible = true;
   private shownCount = 0;
@@ -53,9 +59,17 @@ export class RowFeed implements IDatasource {
     () => REST_MS,
   );
 
-  constructor(api: GridApi<LoadedRow>, runId: string, status: RunStatus, opening: Opening, listener: FeedListener) {
+  constructor(
+    api: GridApi<LoadedRow>,
+    runId: string,
+    status: RunStatus,
+    opening: Opening,
+    sample: FetchedPage,
+    listener: FeedListener,
+  ) {
     this.fromTop = opening !== 'tail';
     this.selectsFirst = opening === 'first selected';
+    this.sample = sample;
     this.api = api;
     this.runId = runId;
     this.status = status;
@@ -181,9 +195,19 @@ export class RowFeed implements IDatasource {
     if (this.shownCount > 0) this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
   }
 
+  /** A log's rows stay as they are, so those that sized the columns need not be fetched again. */
+  private fromSample(start: number, end: number): Reply<RowPage> | undefined {
+    const { sample, status } = this;
+    const holds = start >= sample.start && Math.min(end, status.rowCount) <= sample.start + sample.rows.length;
+    if (!holds || status.shape?.kind !== 'log' || status.generation !== sample.generation) return undefined;
+    return { ok: true, value: { ...sample, start, rows: sample.rows.slice(start - sample.start, end - sample.start) } };
+  }
+
   private async fetch(start: number, end: number): Promise<LoadedRow[] | undefined> {
     const { generation } = this.status;
-    const reply = await window.riffle.call('run.rows', { runId: this.runId, start, count: Math.max(0, end - start) });
+    const reply =
+      this.fromSample(start, end) ??
+      (await window.riffle.call('run.rows', { runId: this.runId, start, count: Math.max(0, end - start) }));
     if (this.api.isDestroyed()) return undefined;
     this.failed = !reply.ok;
     this.listener.onError(reply.ok ? undefined : reply.error);

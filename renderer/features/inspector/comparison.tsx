@@ -15,9 +15,17 @@ export function Comparison({ pinned, selected }: { pinned: Subject; selected: Su
         <del>{pinned.name}</del>
         <ins>{selected.name}</ins>
       </div>
-      {parts.map(({ title, differences, count, remark }) => (
-        <Section key={title} title={title} detail={count > 0 ? counted(count, 'difference') : undefined}>
-          {count === 0 && <p className="inspector-note">{remark ?? 'The same.'}</p>}
+      {parts.map(({ title, differences, more, remark }) => (
+        <Section
+          key={title}
+          title={title}
+          detail={
+            differences.length > 0
+              ? `${more ? 'More than ' : ''}${counted(differences.length, 'difference')}`
+              : undefined
+          }
+        >
+          {differences.length === 0 && <p className="inspector-note">{remark ?? 'The same.'}</p>}
           <ul>
             {[...differences.entries()].map(([index, { path, before, after }]) => (
               <li key={index} className="difference prose">
@@ -31,7 +39,7 @@ export function Comparison({ pinned, selected }: { pinned: Subject; selected: Su
               </li>
             ))}
           </ul>
-          {count > LISTED && <p className="inspector-note">The first {groupDigits(LISTED)} are listed.</p>}
+          {more && <p className="inspector-note">The first {groupDigits(LISTED)} are listed.</p>}
         </Section>
       ))}
     </>

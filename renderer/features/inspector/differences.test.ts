@@ -77,7 +77,7 @@ it('shows two long values where they part', () => {
   expect([before, after]).toEqual([`text …${'x'.repeat(40)}A`, `text …${'x'.repeat(40)}B`]);
 });
 
-it('counts the differences that it does not list', () => {
+it('says when it lists only the first differences', () => {
   const filled = (digit) => ({ value: JSON.stringify(Array(500).fill(digit)) });
-  expect(compare('Value', filled(1), filled(2))).toMatchObject({ count: 500, differences: { length: 10 } });
+  expect(compare('Value', filled(1), filled(2))).toMatchObject({ more: true, differences: { length: 10 } });
 });

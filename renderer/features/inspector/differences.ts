@@ -1,6 +1,6 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
 import { type Path, pathText } from '../../../shared/field-label.ts';
-import { type Display, display, TOMBSTONE } from '../values/display.ts';
+import { type Display, display, kindOf, TOMBSTONE } from '../values/display.ts';
 import { isArray, jsonText, membersOf } from '../values/fields.ts';
 import type { Entry } from '../values/json-entries.ts';
 import type { Part, Subject } from './subject.ts';
@@ -17,7 +17,7 @@ export interface Difference {
 
 function same(a: Cell, b: Cell): boolean {
   if (a === undefined || a === null || b === undefined || b === null) return a === b;
-  return display(a, 0).kind === display(b, 0).kind && cellText(a) === cellText(b);
+  return cellText(a) === cellText(b) && kindOf(a) === kindOf(b);
 }
 
 function difference(path: string, a: Cell, b: Cell): Difference {
@@ -60,8 +60,13 @@ function* betweenCells(path: Path, a: Cell, b: Cell): Generator<Difference> {
     );
     return;
   }
-  for (const [name, x, y] of pairs(membersOf(a), membersOf(b))) {
-    yield* betweenCells([...path, isArray(a) ? Number(name) : name], x, y);
+  const [before, after] = [membersOf(a), membersOf(b)];
+  if (!isArray(a)) {
+    for (const [name, x, y] of pairs(before, after)) yield* betweenCells([...path, name], x, y);
+    return;
+  }
+  for (let index = 0; index < Math.max(before.length, after.length); index++) {
+    yield* betweenCells([...path, index], before[index]?.[1], after[index]?.[1]);
   }
 }
 
@@ -78,9 +83,9 @@ function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
 
 export interface PartComparison {
   readonly title: string;
-  /** The first ones. */
   readonly differences: readonly Difference[];
-  readonly count: number;
+  /** There are more than these. */
+  readonly more: boolean;
   /** What still differs where no value does. */
   readonly remark?: string;
 }
@@ -110,8 +115,11 @@ export function compareSubjects(pinned: Subject, selected: Subject, limit: numbe
   return selected.parts.toReversed().map((part) => {
     const other = pinned.parts.find(({ title }) => title === part.title);
     const differences: Difference[] = [];
-    let count = 0;
-    for (const each of betweenParts(other, part)) if (count++ < limit) differences.push(each);
-    return { title: part.title, differences, count, remark: count === 0 ? remarkOn(other, part) : undefined };
+    for (const each of betweenParts(other, part)) {
+      if (differences.length === limit) return { title: part.title, differences, more: true };
+      differences.push(each);
+    }
+    const remark = differences.length === 0 ? remarkOn(other, part) : undefined;
+    return { title: part.title, differences, more: false, remark };
   });
 }

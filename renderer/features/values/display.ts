@@ -14,7 +14,7 @@ export interface Display {
 
 export const TOMBSTONE: Display = { kind: 'tombstone', text: 'tombstone' };
 
-function kindOf(cell: NonNullable<Cell>): Display['kind'] {
+export function kindOf(cell: NonNullable<Cell>): Display['kind'] {
   if (typeof cell === 'object') return cell.kind;
   if (typeof cell === 'string') return 'text';
   return typeof cell === 'number' ? 'number' : 'boolean';

@@ -7,6 +7,15 @@ function toCell(json: string): Cell {
   return /^[-\d]/.test(json) ? { kind: 'number', text: json } : JSON.parse(json);
 }
 
+function closingQuote(json: string, opening: number): number {
+  for (let at = json.indexOf('"', opening + 1); at >= 0; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return json.length;
+}
+
 /**
  * The members of a `JsonCell`'s object or array, one level down. They are cut from the text, because `JSON.parse`
  * would round numbers, move keys that look like integers to the front, and drop a repeated key.
@@ -19,7 +28,7 @@ export function jsonEntries(json: string): Entry[] {
   for (let at = 1; at < json.length; at++) {
     const character = json[at];
     if (character === '"') {
-      while (++at < json.length && json[at] !== '"') if (json[at] === '\\') at++;
+      at = closingQuote(json, at);
     } else if (character === '{' || character === '[') {
       depth++;
     } else if (depth > 0) {
