@@ -74,9 +74,9 @@ test('find a record, learn why another is not found, filter, query, and come bac
   await expect(results.grid).toContainText('aborted');
   await page.getByRole('switch', { name: 'Uncommitted' }).click();
 
-  await browser.toggleColumn('status');
-  await expect(results.cell('paid')).toBeVisible();
   await browser.search('order-327');
+  await expect.poll(keys).toEqual(['order-327']);
+  await browser.toggleColumn('status');
   await browser.chooseForCell(results.cell('failed'), '= "failed"');
   await browser.searchBox.press('Escape');
   await expect.poll(async () => (await keys()).sort()).toEqual(['order-327', 'order-647', 'order-7']);
@@ -145,7 +145,7 @@ test('inspect, copy, save and compare records', async ({ riffle, kafka, topic, f
   await expect(section('Headers').getByRole('listitem')).toHaveText(['tryNULLmissing']);
   await inspector.getByRole('button', { name: /^Unpin/ }).click();
 
-  await browser.chooseForCell(results.grid.getByRole('gridcell', { name: /shortened$/ }), 'Copy');
+  await browser.chooseForCell(results.grid.getByRole('gridcell', { name: /^shortened/ }), 'Copy');
   await expect.poll(() => riffle.clipboard()).toBe(large);
   await results.cell('large').click();
   for (const branch of ['readings 100,000 items', '90,000 to 99,999', '99,900 to 99,999']) await press(branch);

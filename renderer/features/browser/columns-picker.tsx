@@ -1,11 +1,12 @@
 import { Check, Columns3 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { fieldLabel } from '../../../shared/field-label.ts';
+import { fieldLabel, parseField } from '../../../shared/field-label.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { PickerButton } from '../../ui/button.tsx';
 import { Popover } from '../../ui/popover.tsx';
 import { display, withSymbols } from '../values/display.ts';
 import { fieldId } from '../values/fields.ts';
+import { canBeColumn } from './field-menu.tsx';
 import { type SeenField, useSeenFields } from './seen-fields.ts';
 import { hasField, toggleColumn, useTopicView } from './store.ts';
 
@@ -40,6 +41,8 @@ function FieldList({ tab }: { tab: TopicTab }): ReactNode {
   const found = [...unseen.map((field): SeenField => ({ field, example: undefined })), ...seen].filter(({ field }) =>
     fieldLabel(field).toLowerCase().includes(query.trim().toLowerCase()),
   );
+  const typed = parseField(query);
+  if (found.length === 0 && typed && canBeColumn(typed)) found.push({ field: typed, example: undefined });
   return (
     <>
       <input
@@ -67,7 +70,9 @@ function FieldList({ tab }: { tab: TopicTab }): ReactNode {
           </button>
         ))}
         {reply?.ok === false && <p className="menu-note">{reply.error.message}</p>}
-        {reply?.ok && found.length === 0 && <p className="menu-note">The latest records have no such fields.</p>}
+        {reply?.ok && found.length === 0 && (
+          <p className="menu-note">No fields in sight. Type a path, such as customer.id.</p>
+        )}
         {found.length > LISTED && <p className="menu-note">Type to find the other fields.</p>}
       </div>
     </>

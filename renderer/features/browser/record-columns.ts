@@ -13,6 +13,7 @@ const KEY = 3;
 /** A match further into a cell than this would be out of sight, so the cell starts a little ahead of it. */
 const IN_SIGHT = 48;
 const LEAD = 20;
+const MIN_KEY_LENGTH = 12;
 
 export interface RecordColumn extends GridColumn {
   readonly field?: RecordField;
@@ -66,6 +67,7 @@ export function recordColumns(
       name: chosen ? fieldLabel(chosen) : name,
       detail: '',
       field,
+      minLength: index === KEY ? MIN_KEY_LENGTH : undefined,
       fills: index === value,
       isShortened,
       onRemove: chosen && (() => onRemove(chosen)),

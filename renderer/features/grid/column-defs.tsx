@@ -56,8 +56,11 @@ function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
     name.length * (context ? 0.85 : 1.15) + detail.length + (column.onRemove ? 2 : 0),
     MIN_HEADER_LENGTH,
   );
-  const cells = sample.map((row) => column.display(row).text.length + (numeric ? SPARE_DIGITS : 0));
-  const longest = Math.max(header, ...cells, numeric && !context ? MIN_DIGITS : 0);
+  const cells = sample.map(
+    (row) =>
+      column.display(row).text.length + (numeric ? SPARE_DIGITS : 0) + (column.flags?.(row)[0]?.label.length ?? 0),
+  );
+  const longest = Math.max(header, ...cells, numeric && !context ? MIN_DIGITS : 0, column.minLength ?? 0);
   return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);
 }
 

@@ -22,6 +22,8 @@ export interface GridColumn {
   readonly context?: boolean;
   cell(row: Row): Cell;
   display(row: Row): Display;
+  /** In characters, since the first rows may be few and short. */
+  readonly minLength?: number;
   /** Takes the room that the other columns leave. */
   readonly fills?: boolean;
   /** Shown ahead of the value. */

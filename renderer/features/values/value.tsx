@@ -6,9 +6,13 @@ import type { Display } from './display.ts';
 export function Value({ kind, text, omitted, shortened, mark }: Display): ReactNode {
   return (
     <span className="value" data-kind={kind}>
+      {shortened && (
+        <span className="flag" title="Only its start is shown. The inspector, copy and export have it whole.">
+          shortened
+        </span>
+      )}
       {mark && !['missing', 'null', 'empty', 'tombstone'].includes(kind) ? <Marked text={text} mark={mark} /> : text}
       {omitted !== undefined && <span className="value-omitted">… {counted(omitted, 'more character')}</span>}
-      {shortened && <span className="value-omitted">… shortened</span>}
     </span>
   );
 }
