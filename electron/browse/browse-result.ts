@@ -112,11 +112,16 @@ export class BrowseResult implements ServedResult {
     return detailOf(decoded!, this.found.isOpen(row));
   }
 
+  /** For sending again, so a record that may yet be aborted is marked as if it had been. */
   packed(start: number, count: number): Uint8Array {
     const parts: Buffer[] = [];
     let size = 0;
     for (const records of this.found.batches(start, start + count)) {
-      for (const record of records) size += parts[parts.push(packKept(record)) - 1]!.length;
+      for (const record of records) {
+        const packed = packKept({ ...record, aborted: record.aborted || this.found.isOpen(start + parts.length) });
+        parts.push(packed);
+        size += packed.length;
+      }
       if (size >= PACKED_BYTES_PER_CALL) break;
     }
     return Buffer.concat(parts);

@@ -1,10 +1,12 @@
-import type { DecoderChoice, Decoders, PayloadFormat, Side } from '../../shared/decoding.ts';
+import type { Decoded, DecoderChoice, Decoders, PayloadFormat, Side } from '../../shared/decoding.ts';
+import { attempt } from '../decoding/base-decoder.ts';
 import type { PayloadDecoder } from '../decoding/decoder.ts';
 import { cellJson } from '../formats/json-lines.ts';
 import { FieldTree } from '../serdes/json/fields.ts';
-import { JsonOutput, Literal, NULL } from '../serdes/json/output.ts';
+import { JsonOutput, Literal, NULL, type ViewedBytes, viewOf } from '../serdes/json/output.ts';
 import { faultOf, JsonScanner } from '../serdes/json/scanner.ts';
 import { OPEN_ARRAY, OPEN_OBJECT, SPACE } from '../serdes/json/syntax.ts';
+import { Undecodable } from '../serdes/undecodable.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
 import type { OnFault, PayloadDecoders } from './record-test.ts';
 import { headersJson } from './rows.ts';
@@ -17,12 +19,22 @@ const VALUE = new Literal(',"value":');
 const NO_HEADERS = new Literal(',"headers":[]');
 const END = new Literal('}\n');
 
+/** The formats whose JSON a decoder writes itself. That of the others comes from the record, and needs checking. */
+const WRITTEN_COMPACT: ReadonlySet<PayloadFormat> = new Set([
+  'avro',
+  'protobuf',
+  'int32',
+  'int64',
+  'float',
+  'double',
+  'uuid',
+]);
+
 function writeText(output: JsonOutput, text: string): void {
   output.reserve(Buffer.byteLength(text));
   output.length += output.bytes.write(text, output.length);
 }
 
-/** In valid JSON, only white space that is not a blank can be such a byte. */
 function hasControlByte(view: DataView, start: number, end: number): boolean {
   let found = 0;
   let at = start;
@@ -44,11 +56,15 @@ class PayloadWriter {
   private readonly decoder: PayloadDecoder;
   private readonly onFault: OnFault;
   private readonly scanner = new JsonScanner(new FieldTree(false));
-  private readonly formats = new Map<PayloadFormat, Literal>();
+  private readonly formats = new Map<
+    PayloadFormat,
+    { readonly schemaId: Decoded['schemaId']; readonly field: Literal }
+  >();
   private readonly asJson: Literal;
   private readonly asText: Literal;
   private readonly asNull: Literal;
   private readonly verbatim = new WeakMap<RecordBatch, boolean>();
+  private target: ViewedBytes | undefined = undefined;
   private batch: RecordBatch | undefined = undefined;
   private isVerbatim = false;
 
@@ -73,8 +89,11 @@ class PayloadWriter {
     if (length === ABSENT) {
       output.literal(NULL);
       this.format = this.asNull;
-    } else if (!this.isVerbatim || length === 0 || !this.copy(batch.bytes, start, start + length, output)) {
-      this.decode(batch, index, output);
+    } else {
+      const isWritten = this.isVerbatim
+        ? length > 0 && this.copy(batch.bytes, start, start + length, output)
+        : this.transcode(batch, index, output);
+      if (!isWritten) this.decode(batch, index, output);
     }
   }
 
@@ -84,18 +103,47 @@ class PayloadWriter {
     const { json } = scanner;
     const first = bytes[start]!;
     json.open(bytes, end);
-    if (first <= SPACE || hasControlByte(json.view, start, end)) return false;
+    if (first <= SPACE) return false;
     const opensAsJson = first === OPEN_OBJECT || first === OPEN_ARRAY;
     if (choice === 'text' || (choice === 'auto' && !opensAsJson)) {
       this.format = this.asText;
-      return output.string(json, start, end);
+      return !hasControlByte(json.view, start, end) && output.string(json, start, end);
     }
     if (!opensAsJson) return false;
     const fault =
       first === OPEN_OBJECT ? scanner.scan(bytes, start, end) : faultOf(json, start, json.skipValue(start, 0));
-    if (fault !== undefined) return false;
+    if (fault !== undefined || (json.sawLayout && hasControlByte(json.view, start, end))) return false;
     this.format = this.asJson;
-    output.copy(bytes, start, end);
+    this.copyText(json, start, end, output);
+    return true;
+  }
+
+  /** In doubles, as a `Literal` is, since a call into Node would take longer than the copying. */
+  private copyText({ bytes, view }: ViewedBytes, start: number, end: number, output: JsonOutput): void {
+    if (end - start < 8) {
+      output.copy(bytes, start, end);
+      return;
+    }
+    output.reserve(end - start);
+    if (this.target?.bytes !== output.bytes) this.target = { bytes: output.bytes, view: viewOf(output.bytes) };
+    const target = this.target.view;
+    const shift = output.length - start;
+    const last = end - 8;
+    for (let at = start; at < last; at += 8) target.setFloat64(at + shift, view.getFloat64(at, true), true);
+    target.setFloat64(last + shift, view.getFloat64(last, true), true);
+    output.length = end + shift;
+  }
+
+  /** From a schema's format straight into the output. False where it takes `decode` to say what the payload is. */
+  private transcode(batch: RecordBatch, index: number, output: JsonOutput): boolean {
+    const { decoder } = this;
+    const { length } = output;
+    const type = attempt(output, () => decoder.transcode(batch, index, output));
+    if (type === undefined || type instanceof Undecodable || !WRITTEN_COMPACT.has(decoder.format)) {
+      output.length = length;
+      return false;
+    }
+    this.format = this.formatField(decoder.format, decoder.schemaId);
     return true;
   }
 
@@ -103,16 +151,19 @@ class PayloadWriter {
     const { side } = this;
     const { cell, format, schemaId, fault } = this.decoder.decode(batch, index);
     writeText(output, cellJson(cell));
-    this.format = this.formatField(format);
-    if (schemaId !== undefined) this.notes += `,"${side}SchemaId":${cellJson(schemaId)}`;
+    this.format = this.formatField(format, schemaId);
     if (fault === undefined) return;
-    this.notes += `,"${side}Error":${cellJson(fault)}`;
+    this.notes = `,"${side}Error":${cellJson(fault)}`;
     this.onFault(batch, index, side, fault);
   }
 
-  private formatField(format: PayloadFormat): Literal {
-    const field = this.formats.get(format) ?? new Literal(`,"${this.side}Format":"${format}"`);
-    this.formats.set(format, field);
+  private formatField(format: PayloadFormat, schemaId?: Decoded['schemaId']): Literal {
+    const { side, formats } = this;
+    const last = formats.get(format);
+    if (last && last.schemaId === schemaId) return last.field;
+    const id = schemaId === undefined ? '' : `,"${side}SchemaId":${cellJson(schemaId)}`;
+    const field = new Literal(`,"${side}Format":"${format}"${id}`);
+    formats.set(format, { schemaId, field });
     return field;
   }
 }

@@ -16,6 +16,11 @@ function hexMatches(pattern: Pattern, cell: Cell): boolean {
   return typeof cell === 'object' && cell?.kind === 'bytes' && pattern.test(cellText(cell));
 }
 
+/** At or after the end of a record's headers, in a batch that holds them. */
+function recordEnd(batch: RecordBatch, index: number): number {
+  return index + 1 < batch.count ? batch.keyStart(index + 1) : batch.bytes.length;
+}
+
 /** Searches the keys of batches, or their values. */
 class SideSearch {
   private readonly side: Side;
@@ -48,8 +53,8 @@ class SideSearch {
       starts[index] = output.length;
       try {
         const type = decoder.transcode(batch, index, output);
-        // As JSON those bytes are base64, which nobody sees.
-        if (decoder.kind === 'hex' && type?.kind === 'BYTES') output.length = starts[index]!;
+        // Plain bytes are searched as they are, and as they are shown.
+        if (type && decoder.format === 'bytes') output.length = starts[index]!;
       } catch (error) {
         if (!(error instanceof Undecodable)) throw error;
         output.length = starts[index]!;
@@ -58,6 +63,11 @@ class SideSearch {
     }
     starts[batch.count] = output.length;
     this.json = output.bytes.subarray(0, output.length);
+  }
+
+  /** The batch is searched in its own bytes alone. */
+  get isPlain(): boolean {
+    return this.json === undefined && this.hexOf === undefined;
   }
 
   reportFault(batch: RecordBatch, index: number, onFault: OnFault): void {
@@ -95,20 +105,31 @@ export function searchTest(pattern: Pattern, within: RecordSearch['within'], onF
   function headersMatch(batch: RecordBatch, index: number): boolean {
     const start = batch.headersStart(index);
     if (start === ABSENT) return false;
-    const end = index + 1 < batch.count ? batch.keyStart(index + 1) : batch.bytes.length;
-    if (batch.holdsHeaders && !pattern.seeksHex && !raw.mayMatch(batch.bytes, start, end)) return false;
+    if (batch.holdsHeaders && !pattern.seeksHex && !raw.mayMatch(batch.bytes, start, recordEnd(batch, index)))
+      return false;
     return batch
       .headers(index)
       .some(([name, content]) => pattern.test(name) || (content !== null && contentMatches(content)));
   }
 
+  function matches(batch: RecordBatch, index: number): boolean {
+    key?.reportFault(batch, index, onFault);
+    value?.reportFault(batch, index, onFault);
+    return key?.matches(batch, index) || value?.matches(batch, index) || (inHeaders && headersMatch(batch, index));
+  }
+
   return (batch, decoders) => {
     key?.open(batch, decoders.key);
     value?.open(batch, decoders.value);
+    if (!batch.holdsHeaders || key?.isPlain === false || !value?.isPlain) return (index) => matches(batch, index);
+    // The sieve passes over whole records at once. Where one match follows another, it would only add a step.
+    let matched = false;
     return (index) => {
-      key?.reportFault(batch, index, onFault);
-      value?.reportFault(batch, index, onFault);
-      return key?.matches(batch, index) || value?.matches(batch, index) || (inHeaders && headersMatch(batch, index));
+      const { bytes } = batch;
+      const start = batch.valueStart(index);
+      if (matched && raw.holdsExactly(bytes, start, start + batch.valueLength(index))) return true;
+      matched = raw.mayMatch(bytes, batch.keyStart(index), recordEnd(batch, index)) && matches(batch, index);
+      return matched;
     };
   };
 }

@@ -1,11 +1,13 @@
-import { ByteSearch } from '../../serdes/byte-search.ts';
 import { faultOf } from '../../serdes/json/scanner.ts';
 import { QUOTE } from '../../serdes/json/syntax.ts';
 import { openJson, readCell } from '../../serdes/json/tokens.ts';
 import { unescaped } from '../json-text.ts';
+import { ExactSearch } from './exact-search.ts';
 import type { Pattern } from './pattern.ts';
 import { Sieve } from './sieve.ts';
 
+/** Beyond this, a text that nearly matches everywhere could make the exact search slow. */
+const SHORT_BYTES = 4096;
 const HAS_OTHER_SPELLINGS = /[\\ \t\r\n]|^"/;
 
 /** How JSON reads once its white space is gone, and its escapes. Nothing, for bytes that are not JSON. */
@@ -31,14 +33,12 @@ export function payloadMatches(pattern: Pattern, bytes: Buffer): boolean {
 /** Searches payloads that lie one after another in the same bytes, and are asked about in that order. */
 export class TextSearch {
   private readonly pattern: Pattern;
-  private readonly exact: ByteSearch | undefined;
-  private readonly exactLength: number;
+  private readonly exact: ExactSearch | undefined;
   private sieve: Sieve | undefined = undefined;
 
   constructor(pattern: Pattern) {
     this.pattern = pattern;
-    this.exact = pattern.bytes && new ByteSearch(pattern.bytes);
-    this.exactLength = pattern.bytes?.length ?? 0;
+    this.exact = pattern.bytes && new ExactSearch(pattern.bytes);
   }
 
   mayMatch(bytes: Buffer, start: number, end: number): boolean {
@@ -46,10 +46,14 @@ export class TextSearch {
     return this.sieve.mayMatch(bytes, start, end);
   }
 
+  /** A quick way to say yes. */
+  holdsExactly(bytes: Buffer, start: number, end: number): boolean {
+    return this.exact !== undefined && end - start <= SHORT_BYTES && this.exact.occursIn(bytes, start, end);
+  }
+
   matches(bytes: Buffer, start: number, end: number): boolean {
     if (!this.mayMatch(bytes, start, end)) return false;
-    if (this.exact?.occursIn(bytes, start, end - this.exactLength + 1)) return true;
-    return payloadMatches(this.pattern, bytes.subarray(start, end));
+    return this.holdsExactly(bytes, start, end) || payloadMatches(this.pattern, bytes.subarray(start, end));
   }
 
   /** For JSON that a decoder wrote, where the quotes around a lone string are no part of the record. */

@@ -69,6 +69,8 @@ export class JsonSyntax {
   /** A string held bytes that still need checking as UTF-8. */
   sawNonAscii = false;
   tooDeep = false;
+  /** Some JSON, since this was made, had a line's end or a tab between its tokens. */
+  sawLayout = false;
 
   open(bytes: Buffer, end: number): void {
     if (bytes !== this.bytes) {
@@ -91,6 +93,7 @@ export class JsonSyntax {
     for (; position < end; position++) {
       const byte = bytes[position]!;
       if (byte > SPACE || (byte !== SPACE && byte !== 0x0a && byte !== 0x0d && byte !== 0x09)) break;
+      if (byte !== SPACE) this.sawLayout = true;
     }
     return position;
   }
