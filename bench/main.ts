@@ -9,11 +9,13 @@ import { wholeNumber } from '../scripts/options.ts';
 import { type Contender, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { measure, runOnce } from './measure.ts';
+import { timeNewest } from './newest.ts';
 import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scenarios.ts';
 import { disagreements, formatResults, formatScaling, type Result, type Scaling } from './report.ts';
 import { SCENARIOS } from './scenarios.ts';
 
-const NAMES = [...SCENARIOS, ...OPERATOR_SCENARIOS].map(({ name }) => name);
+const NEWEST = { name: 'newest' };
+const NAMES = [...SCENARIOS, NEWEST, ...OPERATOR_SCENARIOS].map(({ name }) => name);
 
 const options = new Command('npm run bench --')
   .description('Times Riffle and its peers on a real Kafka broker, and checks that their answers agree.')
@@ -41,10 +43,11 @@ await runScript(async () => {
     const dataset = await loadDataset(broker.address, registry, {
       shape: options.shape,
       records: options.records,
-      topics: scenarios.map(({ topic }) => topic),
+      topics: [...scenarios.map(({ topic }) => topic), ...(isChosen(NEWEST) ? (['deep'] as const) : [])],
       shops: operatorScenarios.length > 0,
     });
-    if (!options.hold) return report(dataset, await runScenarios(dataset), await runScalings(dataset));
+    if (!options.hold)
+      return report(dataset, await runScenarios(dataset), await runScalings(dataset), await runNewest(dataset));
     printCommands(dataset);
     say(await broker.ended);
     return 1;
@@ -80,10 +83,20 @@ async function runScalings({ shops }: Dataset): Promise<Scaling[]> {
   return scalings;
 }
 
+async function runNewest({ topics: { deep } }: Dataset): Promise<string[]> {
+  if (!isChosen(NEWEST)) return [];
+  say(NEWEST.name);
+  const millis = (await timeNewest(deep, options.rounds + 2)).map((each) => each.toFixed(0));
+  return [
+    `The newest 100 of ${deep.records.toLocaleString('en')} records showed in the app after ${millis.join(', ')} ms.`,
+  ];
+}
+
 function report(
   { topics: { large }, shops, meanValueBytes }: Dataset,
   results: readonly Result[],
   scalings: readonly Scaling[],
+  remarks: readonly string[],
 ): number {
   const differences = disagreements([...results, ...scalings.flatMap(({ tiny, tenth, full }) => [tiny, tenth, full])]);
   const tables = [formatResults([...results, ...scalings.map(({ full }) => full)])];
@@ -98,7 +111,7 @@ function report(
 ${recordCount} ${options.shape} records of ${meanValueBytes} bytes in ${PARTITIONS} partitions, compression ${large.shape.codec}.
 ${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.
 
-${tables.join('\n\n')}
+${[...tables, ...remarks].join('\n\n')}
 
 ${differences.join('\n') || 'All answers agree.'}`);
   return differences.length === 0 ? 0 : 1;

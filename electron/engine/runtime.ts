@@ -3,26 +3,17 @@ import type { Typed } from '../../shared/ksql/check/typed.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { PlanNode, RecordProblem } from '../../shared/run.ts';
 import type { ValueError } from '../../shared/values/value.ts';
+import { describeRecord } from '../results/problem-record.ts';
 import type { RunReport } from '../results/run-report.ts';
-import { bytesToCell } from '../serdes/bytes.ts';
 import { type Bindings, compile, type Evaluator } from './compile.ts';
 import type { Cursor } from './input/cursor.ts';
 import { MissingMembers } from './missing-members.ts';
-
-const KEPT_BYTES = 16 * 1024;
 
 /** Something other than a record that expressions are being evaluated for, such as a group. */
 export interface Subject {
   readonly position: string;
   /** A failure has been counted for it. */
   hasFailed: boolean;
-}
-
-/** Cuts between characters, so that text does not turn into bytes. */
-function startOf(bytes: Buffer | null): Buffer | null {
-  let end = KEPT_BYTES;
-  while (end > KEPT_BYTES - 3 && ((bytes?.[end] ?? 0) & 0xc0) === 0x80) end--;
-  return bytes?.subarray(0, end) ?? null;
 }
 
 /** What all the operators of one pass share: its report, its plan, its memory, and where it stands. */
@@ -83,14 +74,7 @@ export class Runtime {
     this.report.addProblem(kind, () => {
       const record = this.subject ? undefined : this.current;
       const [key, value] = [record?.batch.key(record.index) ?? null, record?.batch.value(record.index) ?? null];
-      const truncated = value !== null && value.length > KEPT_BYTES;
-      return {
-        position: this.position,
-        cause,
-        key: bytesToCell(startOf(key)),
-        value: bytesToCell(startOf(value)),
-        truncated,
-      };
+      return { position: this.position, cause, ...describeRecord(key, value) };
     });
   }
 

@@ -105,9 +105,9 @@ export class Shape {
 
   /** The schema's type, where that decides how values are computed with, and none has failed to fit it. */
   get computedType(): SqlType | undefined {
-    return this.conflicting === 0 && this.described && BEYOND_JSON.includes(this.described.kind)
-      ? this.described
-      : undefined;
+    const { described } = this;
+    if (!described || this.conflicting !== 0 || !BEYOND_JSON.includes(described.kind)) return undefined;
+    return typeHolding(this.kinds, described) === described ? described : undefined;
   }
 
   /** The type that headers and descriptions show. */

@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Riffle } from '../e2e/pages/riffle.ts';
+import { temporaryFolder } from '../scripts/temporary.ts';
+import type { Topic } from './dataset.ts';
+
+/** As a user would between topics. Meanwhile the app starts the process for its next run. */
+const PAUSE_MS = 2000;
+
+/** Runs in the page: the milliseconds from the next double-click to the frame after the grid draws this text. */
+function timeUntilCell(text: string): Promise<number> {
+  return new Promise((resolve) => {
+    let clickedAt = 0;
+    addEventListener('dblclick', (event) => (clickedAt = event.timeStamp), { capture: true, once: true });
+    const observer = new MutationObserver(() => {
+      if (![...document.querySelectorAll('[role="gridcell"]')].some((cell) => cell.textContent.includes(text))) return;
+      observer.disconnect();
+      requestAnimationFrame(() => resolve(performance.now() - clickedAt));
+    });
+    observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+  });
+}
+
+/** Opens the topic in the real app, again and again, and times each until its very last order is on screen. */
+export async function timeNewest({ broker, name, records }: Topic, rounds: number): Promise<number[]> {
+  const lastOrderId = String(70_000_000 + records - 1);
+  const riffle = await Riffle.open(temporaryFolder('bench-app'));
+  try {
+    const { page, sidebar } = riffle;
+    await sidebar.connect(broker);
+    const millis: number[] = [];
+    while (millis.length < rounds) {
+      await sleep(PAUSE_MS);
+      const [elapsed] = await Promise.all([page.evaluate(timeUntilCell, lastOrderId), sidebar.item(name).dblclick()]);
+      millis.push(elapsed);
+      await page.keyboard.press('ControlOrMeta+W');
+    }
+    return millis;
+  } finally {
+    await riffle.quit();
+  }
+}
