@@ -91,6 +91,8 @@ export interface SetSummary {
   readonly aborted: number;
   /** The search that found them had not reached its end, or follows new records. */
   readonly unfinished?: 'searching' | 'live';
+  /** That search began after the oldest records that the topic has. */
+  readonly partial?: boolean;
   /** Of the records that have a partition, ascending. */
   readonly partitions: readonly { readonly partition: number; readonly count: number }[];
   /** Of the records that have a timestamp. */

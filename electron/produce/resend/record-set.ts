@@ -20,7 +20,7 @@ export interface Supply {
   /** The topic's or the file's. */
   readonly name: string;
   readonly origin: Origin;
-  readonly unfinished?: SetSummary['unfinished'];
+  readonly coverage?: Pick<SetSummary, 'unfinished' | 'partial'>;
   /** Each page is small enough for main to take in at one go. */
   pages(signal: AbortSignal): AsyncIterable<{ readonly records: readonly KeptRecord[]; readonly fraction: number }>;
   /** "partition 2, offset 17", "line 18" */
@@ -92,7 +92,7 @@ export class RecordSet {
       bytes,
       aborted,
       samples,
-      unfinished: this.supply.unfinished,
+      ...this.supply.coverage,
       partitions: [...this.partitions].sort(([a], [b]) => a - b).map(([partition, count]) => ({ partition, count })),
       times: latest === ABSENT ? undefined : { earliest, latest },
       headerNames: [...this.headerNames].sort(),

@@ -25,7 +25,10 @@ export function resultSupply(result: BrowseResult, origin: Origin): Supply {
   return {
     name: origin.topic,
     origin: { ...origin, plain: [...origin.plain, ...numbers] },
-    unfinished: phase.kind === 'live' ? 'live' : phase.kind === 'done' || reachedEnd ? undefined : 'searching',
+    coverage: {
+      unfinished: phase.kind === 'live' ? 'live' : phase.kind === 'done' || reachedEnd ? undefined : 'searching',
+      partial: browse?.partitions.some(({ start, oldest }) => BigInt(start) > BigInt(oldest?.offset ?? start)),
+    },
     place: ({ partition, offset }) => `partition ${partition}, offset ${offset}`,
     async *pages() {
       for (let start = 0; start < rowCount; ) {

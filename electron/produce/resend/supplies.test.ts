@@ -79,9 +79,9 @@ it.each([
 
 it('fixes a result at the rows that it had, and says that its search was unfinished', async () => {
   const app = await setUpProducing();
-  const browse = { partitions: [{ position: '2', end: '9' }] };
+  const browse = { partitions: [{ oldest: { offset: '0' }, start: '1', position: '2', end: '9' }] };
   const set = await app.fixRecords([{}, {}, {}], {}, { rowCount: 2, phase: { kind: 'stopped' }, browse });
-  expect(set.summary).toMatchObject({ count: 2, unfinished: 'searching' });
+  expect(set.summary).toMatchObject({ count: 2, unfinished: 'searching', partial: true });
   const { mode } = statSync(join(app.jobsFolder, set.id, 'records'));
   expect(process.platform === 'win32' || (mode & 0o777) === 0o600).toBe(true);
 });

@@ -3,9 +3,9 @@ import type { Side } from '../../../shared/decoding.ts';
 import { type ErrorInfo, toErrorInfo } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import { defaultEncoding, type Encoding, type TopicPlace } from '../../../shared/produce.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Choice, Suggestions } from './choice.tsx';
-import { type Format, SIDE_LABELS } from './forms.ts';
-import { useReply } from './use-reply.ts';
+import { type Format, SIDE_LABELS, TYPING } from './forms.ts';
 
 const SUGGESTED_SUBJECTS = 50;
 
@@ -120,7 +120,7 @@ function SubjectFields({ side, place: { connectionId }, format, onChange }: Subj
   const label = SIDE_LABELS[side];
   const listId = useId();
   const subjects = useReply('schema.subjects', { connectionId });
-  const versions = useReply('schema.versions', subject ? { connectionId, subject } : undefined);
+  const versions = useReply('schema.versions', subject ? { connectionId, subject } : undefined, TYPING);
   const matching = (subjects?.ok && subjects.value?.filter((name) => name.includes(subject))) || [];
   const numbers = versions?.ok ? versions.value.toReversed() : [];
   return (

@@ -2,11 +2,11 @@ import { type ReactNode, useState } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { TopicPlace } from '../../../shared/produce.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { FormatPicker } from './format-picker.tsx';
-import { type Format, SIDE_LABELS } from './forms.ts';
+import { type Format, SIDE_LABELS, TYPING } from './forms.ts';
 import { TextArea } from './text-area.tsx';
-import { useReply } from './use-reply.ts';
 
 interface FormatSectionProps {
   readonly side: Side;
@@ -26,7 +26,7 @@ export function FormatSection({ aside, children, ...props }: FormatSectionProps)
   const { connectionId } = place;
   const [pickError, setPickError] = useState<ErrorInfo>();
   const hasSchema = format.kind === 'file' || (format.kind === 'registry' && format.subject !== '');
-  const outline = useReply('produce.outline', hasSchema ? { connectionId, encoding: format } : undefined);
+  const outline = useReply('produce.outline', hasSchema ? { connectionId, encoding: format } : undefined, TYPING);
   const { messages, example } = outline?.ok ? outline.value : {};
   const error = pickError ?? (outline?.ok === false ? outline.error : undefined);
 

@@ -10,6 +10,9 @@ import { indentJson } from './indent-json.ts';
 /** A text area with more than this would freeze the window. */
 const EDITABLE_BYTES = 2 * 1024 * 1024;
 
+/** The pause in typing after which main is asked. */
+export const TYPING = { afterMs: 200 };
+
 export const SIDES = ['key', 'value'] as const;
 export const SIDE_LABELS: Readonly<Record<Side, string>> = { key: 'Key', value: 'Value' };
 

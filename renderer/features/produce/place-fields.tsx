@@ -1,10 +1,10 @@
 import { type ReactNode, useId } from 'react';
 import { SANDBOX } from '../../../shared/connections.ts';
 import type { TopicPlace } from '../../../shared/produce.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Field } from '../../ui/field.tsx';
 import { useConnections } from '../connections/store.ts';
 import { Choice, Suggestions } from './choice.tsx';
-import { useReply } from './use-reply.ts';
 
 const SUGGESTED_TOPICS = 50;
 

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { ResendPlan, TopicPlace } from '../../../shared/produce.ts';
 import { counted } from '../../../shared/wording.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -10,9 +11,9 @@ import { Spinner } from '../../ui/states.tsx';
 import { useWritesAllowed } from '../writes/store.ts';
 import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
 import { Choice } from './choice.tsx';
+import { TYPING } from './forms.ts';
 import { PlaceFields } from './place-fields.tsx';
 import type { FixedSet } from './use-fixed-set.ts';
-import { useReply } from './use-reply.ts';
 
 interface PlanFormProps {
   readonly set: FixedSet;
@@ -52,7 +53,7 @@ export function PlanForm({ set, place, onPlace, onClose, children }: PlanFormPro
           plan: { ...place, partitions, timestamps, dropHeaders, ...(recordsPerSecond && { recordsPerSecond }) },
         }
       : undefined;
-  const preview = useReply('resend.preview', input, attempt);
+  const preview = useReply('resend.preview', input, { ...TYPING, attempt });
   const refusals = !preview ? [] : preview.ok ? preview.value.refusals : [preview.error];
   const ready = preview !== undefined && refusals.length === 0 && allowed && !starting;
 

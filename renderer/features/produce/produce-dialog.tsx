@@ -156,7 +156,7 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
           )}
           <span className="fill" />
           {outcome === 'sending' && <Spinner />}
-          <Button onClick={onClose}>Cancel</Button>
+          <Button onClick={onClose}>Close</Button>
           <Button variant="primary" title={shortcutLabel('run')} disabled={!ready} onClick={send}>
             Send
           </Button>

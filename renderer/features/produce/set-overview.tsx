@@ -15,9 +15,9 @@ const UNFINISHED = {
 function describePartitions({ partitions }: SetSummary): string {
   const listed = partitions
     .slice(0, LISTED_PARTITIONS)
-    .map(({ partition, count }) => `${groupDigits(count)} in ${partition}`);
+    .map(({ partition, count }) => `${partition}: ${groupDigits(count)}`);
   const more = partitions.length - listed.length;
-  return listed.join(', ') + (more > 0 ? `, and the rest in ${groupDigits(more)} more` : '');
+  return [...listed, ...(more > 0 ? [`${groupDigits(more)} more`] : [])].join(' · ');
 }
 
 export function SetOverview({ set, busyLabel }: { set: FixedSet; busyLabel: string }): ReactNode {
@@ -30,19 +30,19 @@ export function SetOverview({ set, busyLabel }: { set: FixedSet; busyLabel: stri
     );
   }
   const { summary } = set;
-  const { count, bytes, aborted, unfinished, times, samples } = summary;
+  const { count, bytes, aborted, unfinished, partial, times, samples } = summary;
   return (
     <>
       <div className="set-overview">
         <dl>
           <dt>Records</dt>
           <dd>
-            <strong>{groupDigits(count)}</strong>, {inHumanUnits('.bytes', String(bytes)) ?? counted(bytes, 'byte')}
-            {aborted > 0 && `. Left out: ${groupDigits(aborted)} of aborted or open transactions`}
+            <strong>{groupDigits(count)}</strong> · {inHumanUnits('.bytes', String(bytes)) ?? counted(bytes, 'byte')}
+            {aborted > 0 && ` · ${groupDigits(aborted)} left out, of aborted or open transactions`}
           </dd>
           {summary.partitions.length > 0 && (
             <>
-              <dt>Partitions</dt>
+              <dt>By partition</dt>
               <dd>{describePartitions(summary)}</dd>
             </>
           )}
@@ -56,6 +56,13 @@ export function SetOverview({ set, busyLabel }: { set: FixedSet; busyLabel: stri
           )}
         </dl>
         <table aria-label="The first records">
+          <thead>
+            <tr>
+              <th scope="col">From</th>
+              <th scope="col">Key</th>
+              <th scope="col">Value</th>
+            </tr>
+          </thead>
           <tbody>
             {samples.map(({ place, key, value }) => (
               <tr key={place}>
@@ -67,6 +74,13 @@ export function SetOverview({ set, busyLabel }: { set: FixedSet; busyLabel: stri
           </tbody>
         </table>
       </div>
+      {partial && (
+        <Banner
+          tone="warning"
+          message="The browser's range leaves out older records of the topic."
+          hint="To resend those too, widen it first."
+        />
+      )}
       {unfinished && <Banner tone={unfinished === 'live' ? 'info' : 'warning'} message={UNFINISHED[unfinished]} />}
     </>
   );

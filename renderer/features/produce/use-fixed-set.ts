@@ -2,8 +2,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import type { SetSummary } from '../../../shared/produce.ts';
-
-const TYPING_MILLIS = 200;
+import { TYPING } from './forms.ts';
 
 export type FixedSet =
   | { readonly kind: 'fixing'; readonly fraction: number }
@@ -28,7 +27,7 @@ export function useFixedSet(fix: (setId: string) => Promise<Reply<SetSummary>>, 
         if (wanted)
           setSet(reply.ok ? { kind: 'fixed', setId, summary: reply.value } : { kind: 'failed', error: reply.error });
       },
-      version ? TYPING_MILLIS : 0,
+      version ? TYPING.afterMs : 0,
     );
     return () => {
       wanted = false;

@@ -2,8 +2,8 @@ import { useEffect, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
 import type { Decoders, Side } from '../../../shared/decoding.ts';
 import { defaultEncoding, type Encoding, type HeaderDraft, type TopicPlace } from '../../../shared/produce.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { headerDrafts, type Original, originalOf, type PayloadForm } from './forms.ts';
-import { useReply } from './use-reply.ts';
 
 interface Start extends TopicPlace {
   readonly record?: RecordDetail;
