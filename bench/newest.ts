@@ -1,3 +1,5 @@
+/// <reference lib="dom" />
+/// <reference lib="dom.iterable" />
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Riffle } from '../e2e/pages/riffle.ts';
 import { temporaryFolder } from '../scripts/temporary.ts';
