@@ -15,7 +15,7 @@ const row = (cells, origin, shortened) => ({
   shortened,
 });
 const shown = (each, search) =>
-  recordColumns(COLUMNS, search, () => {})
+  recordColumns(COLUMNS, { search, decoders: { key: { kind: 'auto' } } }, () => {})
     .slice(3)
     .map((column) => column.display(each));
 

@@ -1,4 +1,4 @@
-import type { RecordField, RecordSearch } from '../../../shared/browse.ts';
+import type { BrowseRequest, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { fieldLabel } from '../../../shared/field-label.ts';
 import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
@@ -43,7 +43,7 @@ function flagsOf({ origin }: Row, side: 'Key' | 'Value'): Flag[] {
 
 export function recordColumns(
   columns: readonly Column[],
-  search: RecordSearch | undefined,
+  { search, decoders }: Pick<BrowseRequest, 'search' | 'decoders'>,
   onRemove: (field: RecordField) => void,
 ): RecordColumn[] {
   const headers = columns.length - 1;
@@ -63,7 +63,8 @@ export function recordColumns(
     const mark = markOf(search, !field || field.in === 'header' ? 'headers' : field.in);
     const chosen = index > KEY && index < value ? field : undefined;
     return {
-      id: chosen ? fieldId(chosen) : name,
+      // A column with a new id is fitted afresh.
+      id: chosen ? fieldId(chosen) : index === KEY ? `${name} ${decoders.key.kind}` : name,
       name: chosen ? fieldLabel(chosen) : name,
       detail: '',
       field,

@@ -38,7 +38,7 @@ function openingOf({ from, partitions }: ReadRange): Opening {
 export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGridProps): ReactNode {
   const [menu, setMenu] = useState<RecordCell & { at: Point }>();
   const [error, setError] = useState<ErrorInfo>();
-  const { range, search } = run.request;
+  const { range } = run.request;
 
   const withRecord = async (row: number, use: (record: RecordDetail) => void): Promise<void> => {
     const reply = await window.riffle.call('browse.record', { runId: run.id, row });
@@ -64,7 +64,7 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
       {error && <Banner tone="error" {...error} onDismiss={() => setError(undefined)} />}
       <LazyGrid
         run={run}
-        columnsFor={(columns) => recordColumns(columns, search, (field) => toggleColumn(tab, field))}
+        columnsFor={(columns) => recordColumns(columns, run.request, (field) => toggleColumn(tab, field))}
         opening={openingOf(range)}
         onSelect={(_, index) => onSelect(index)}
         onInspect={onInspect}

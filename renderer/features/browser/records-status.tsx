@@ -31,7 +31,8 @@ export function RecordsStatus({ tab }: { tab: TopicTab }): ReactNode {
         </button>,
       )}
       <Count count={run.status.counts.read} label="read" />
-      <ProblemCount key={run.id} run={run} kind="undecodable" />
+      {/* Records are decoded only as they are searched or shown, so a zero would prove nothing. */}
+      {run.status.counts.undecodable > 0 && <ProblemCount key={run.id} run={run} kind="undecodable" />}
     </StatusFrame>
   );
 }

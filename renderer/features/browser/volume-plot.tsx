@@ -1,6 +1,6 @@
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
 import type { Volume } from '../../../shared/browse.ts';
-import { counted, groupDigits } from '../../../shared/wording.ts';
+import { counted } from '../../../shared/wording.ts';
 import { formatShortTime, formatTime } from '../../lib/format.ts';
 import { type Brush, brushCount, brushTimes, extentOf, shareBefore, type Times } from './volume.ts';
 
@@ -112,7 +112,7 @@ export function VolumePlot({ volume, chosen, onSeek, onZoom }: VolumePlotProps):
       <div className="volume-axis">
         {!readout && <span>{label(extent.from)}</span>}
         <span className="fill truncate" data-readout={Boolean(readout)}>
-          {readout ?? `${groupDigits(brushCount(volume, { anchor: 0, head: last }))} offsets · drag to seek`}
+          {readout ?? `${counted(brushCount(volume, { anchor: 0, head: last }), 'offset')} · drag to seek`}
         </span>
         {!readout && <span>{label(extent.to)}</span>}
       </div>

@@ -23,7 +23,9 @@ interface Shown extends Display {
   readonly flags?: readonly Flag[];
 }
 
-function CellView({ value }: CustomCellRendererProps<LoadedRow, Shown>): ReactNode {
+function CellView({ value, colDef }: CustomCellRendererProps<LoadedRow, Shown>): ReactNode {
+  // Only the widest column has room to spell it out.
+  const fault = colDef?.context.fills && value?.flags?.find(({ label }) => label === 'undecoded')?.cause;
   return (
     value && (
       <>
@@ -32,6 +34,11 @@ function CellView({ value }: CustomCellRendererProps<LoadedRow, Shown>): ReactNo
             {label}
           </span>
         ))}
+        {fault && (
+          <span className="flag-cause truncate" title={fault}>
+            {fault}
+          </span>
+        )}
         <Value {...value} />
       </>
     )

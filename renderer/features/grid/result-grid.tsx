@@ -52,7 +52,7 @@ export interface GridCell {
 
 export interface ResultGridProps {
   readonly run: AnyRun;
-  /** By default a query's. Called again only when the run's columns change. */
+  /** By default a query's. Called again only when the run's columns or generation change. */
   readonly columnsFor?: (columns: readonly Column[]) => GridColumn[];
   readonly opening?: Opening;
   readonly onSelect: (row: Row, index: number) => void;
@@ -74,8 +74,8 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
   } = props;
   const [layout, setLayout] = useState<Reply<Layout>>();
   // Each status brings fresh copies of these, and new definitions would have the grid rebuild its header.
-  const layoutKey = JSON.stringify([status.shape, status.columns]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` stands for the shape and the columns
+  const layoutKey = JSON.stringify([status.shape, status.columns, status.generation]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` stands for what it needs of the status
   useEffect(() => {
     const { shape, columns, rowCount, generation } = status;
     const start = opening === 'tail' ? Math.max(0, rowCount - SAMPLE_ROWS) : 0;

@@ -50,12 +50,13 @@ export function StatusFrame({ run, children }: { run: AnyRun | undefined; childr
 
 function RunFigures({ run }: { run: AnyRun }): ReactNode {
   const { phase, rowCount, recordsPerSecond, elapsedMs } = run.status;
+  const rate = Math.round(recordsPerSecond);
   return (
     <>
       <strong>{counted(rowCount, 'row')}</strong>
       <span className="fill truncate">
         {isActive(phase)
-          ? `${formatCompact(Math.round(recordsPerSecond))} records/s`
+          ? `${formatCompact(rate)} ${rate === 1 ? 'record' : 'records'}/s`
           : `${(elapsedMs / 1000).toFixed(2)} s`}
       </span>
     </>
