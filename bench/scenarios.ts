@@ -35,7 +35,7 @@ export const SCENARIOS: readonly Scenario[] = [
   {
     name: 'search-regex',
     topic: 'large',
-    contenders: (topic) => [riffleRead(topic, '--regex', '--contains', SKUS), kcat(topic, ['grep', '-E', SKUS])],
+    contenders: (topic) => [riffleRead(topic, '--regex', SKUS), kcat(topic, ['grep', '-E', SKUS])],
   },
   ...CODECS.map((codec): Scenario => ({ name: `search-${codec}`, topic: codec, contenders: search(ONE_ORDER) })),
   { name: 'read-all', topic: 'large', contenders: (topic) => [riffleRead(topic), kcat(topic)] },
