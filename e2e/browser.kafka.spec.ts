@@ -155,7 +155,7 @@ test('inspect, copy, save and compare records', async ({ riffle, kafka, topic, f
   await show('Hex');
   await expect(section('Value')).toContainText('ff 00 41');
   const path = join(folder, 'value.bin');
-  await riffle.saveNextTo(path);
+  await riffle.choosePath(path);
   await press("Save the value's bytes");
   await expect(riffle.message('Saved to')).toBeVisible();
   expect(await readFile(path)).toEqual(binary);

@@ -48,10 +48,7 @@ test('decode a topic once its registry is back, read its keys by a file, and com
   await expect(schemas.decoder('Value')).toContainText('Schema Registry (auto)');
 
   const path = join(folder, 'keys.proto');
-  // The system's dialog cannot be driven, so a double answers it.
-  await riffle.app.evaluate(({ dialog }, filePath) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
-  }, path);
+  await riffle.choosePath(path);
   await schemas.chooseFile('Key');
   await expect(riffle.message('no such file')).toBeVisible();
   await writeFile(path, 'syntax = "proto3"; message Other {} message OrderKey { int32 shop = 1; }');

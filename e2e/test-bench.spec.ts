@@ -3,19 +3,10 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from './fixtures.ts';
-import type { Riffle } from './pages/riffle.ts';
 import { TestTab } from './pages/test-tab.ts';
 
 const RIFFLE = fileURLToPath(new URL('../bin/riffle.mjs', import.meta.url));
 const DECLARATION = "CREATE STREAM s (n BIGINT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON');";
-
-/** The system's dialogs cannot be driven, so doubles answer them with `path`. */
-function choosePath({ app }: Riffle, path: string): Promise<void> {
-  return app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
-  }, path);
-}
 
 test('the example passes, marks what a new purchase changes, and is saved for the command line', async ({
   open,
@@ -47,7 +38,7 @@ test('the example passes, marks what a new purchase changes, and is saved for th
   bench = new TestTab(riffle.page);
   await expect(bench.editor('Expected records')).toContainText('{"TICKETS":7}');
   const path = join(folder, 'genres.test.json');
-  await choosePath(riffle, path);
+  await riffle.choosePath(path);
   await riffle.query.button('Save as…').click();
   await expect(riffle.message(`Saved ${path}`)).toBeVisible();
   expect(execFileSync(process.execPath, [RIFFLE, 'test', path], { encoding: 'utf8' })).toContain('2 passed, 0 failed');
@@ -93,7 +84,7 @@ test('what is wrong with a record, a statement or a file is shown in its place',
 
   const path = join(folder, 'broken.json');
   await writeFile(path, '{"tests":\n  [}');
-  await choosePath(riffle, path);
+  await riffle.choosePath(path);
   await bench.open('Open a test file…');
   await expect(riffle.message('line 2, column 4: Invalid JSON')).toBeVisible();
 });

@@ -49,15 +49,16 @@ export class Riffle {
     return this.page.getByRole('alert').or(this.page.getByRole('status')).filter({ hasText: text });
   }
 
-  /** The system's save dialog cannot be driven, so a double answers it with `path`. */
-  async saveNextTo(path: string): Promise<void> {
+  /** The system's file dialogs cannot be driven, so a double answers them with `path`. */
+  async choosePath(path: string): Promise<void> {
     await this.app.evaluate(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
     }, path);
   }
 
   async exportTo(path: string): Promise<void> {
-    await this.saveNextTo(path);
+    await this.choosePath(path);
     await this.query.button('Export CSV').click();
   }
 

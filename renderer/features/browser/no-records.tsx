@@ -11,6 +11,8 @@ import { CoverageReport } from './coverage-report.tsx';
 import { narrows } from './request.ts';
 import { readFirstRecords, readRecords } from './store.ts';
 
+const READ_TO_THE_END = "Timestamps can go backwards, so a span is looked for up to the topic's end.";
+
 function heading({ request, status: { phase, browse } }: Browse): [icon: ReactNode, title: string] {
   const searching = narrows(request);
   if (phase.kind === 'live') {
@@ -29,7 +31,11 @@ export function NoRecords({ tab, run }: { tab: TopicTab; run: Browse }): ReactNo
   const { phase, browse } = run.status;
   if (phase.kind === 'failed' && phase.error.code === 'LARGE_READ') {
     return (
-      <EmptyState icon={HardDriveDownload} title={phase.error.message} hint={phase.error.hint}>
+      <EmptyState
+        icon={HardDriveDownload}
+        title={phase.error.message}
+        hint={`${run.request.range.to.kind === 'time' ? READ_TO_THE_END : ''} ${phase.error.hint ?? ''}`}
+      >
         <Button variant="primary" onClick={() => readRecords(tab, { allowLargeRead: true })}>
           Read anyway
         </Button>

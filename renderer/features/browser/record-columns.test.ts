@@ -54,3 +54,12 @@ it('starts a cell near a match that would be out of sight', () => {
 it('puts no cell under the wrong heading while a row lacks a new column', () => {
   expect(shown(row(['k', 'v'])).map(({ text }) => text)).toEqual(['k', '', 'v', '']);
 });
+
+it('gives the key and the value each its own cause', () => {
+  const faulty = row(['k', 1, 'v'], { fault: 'Key: Too short. Value: No such schema.' });
+  const columns = recordColumns(COLUMNS, { decoders: { key: { kind: 'int32' } } }, () => {});
+  expect(columns.flatMap((column) => column.flags?.(faulty) ?? []).map(({ cause }) => cause)).toEqual([
+    'Too short.',
+    'No such schema.',
+  ]);
+});

@@ -37,7 +37,8 @@ function flagsOf({ origin }: Row, side: 'Key' | 'Value'): Flag[] {
   if (side === 'Value' && origin?.aborted) flags.push({ label: 'aborted', cause: 'Its transaction was aborted.' });
   if (side === 'Value' && origin?.openTransaction)
     flags.push({ label: 'uncommitted', cause: 'Its transaction is still open.' });
-  if (origin?.fault?.includes(`${side}: `)) flags.push({ label: 'undecoded', cause: origin.fault });
+  const fault = origin?.fault?.split(/ (?=Value: )/).find((part) => part.startsWith(side));
+  if (fault) flags.push({ label: 'undecoded', cause: fault.slice(`${side}: `.length) });
   return flags;
 }
 
