@@ -4,9 +4,10 @@ import { didYouMean } from '../../../shared/suggest.ts';
 import type { KeptRecord } from '../../browse/kept-records.ts';
 import { OPEN_OBJECT } from '../../serdes/json/syntax.ts';
 import { childrenOf, openJson } from '../../serdes/json/tokens.ts';
-import { checkJson, JsonNumber, type JsonValue, parseValue } from '../../serdes/json/tree.ts';
+import { checkJson, type JsonValue, parseValue } from '../../serdes/json/tree.ts';
 import { PRIMITIVES } from '../../serdes/primitives.ts';
-import { fitArray, fitString, fitText, misfit, mustBe } from '../../serdes/values/fit.ts';
+import { fitArray, fitString, fitText, misfit, mustBe, unknownSymbol } from '../../serdes/values/fit.ts';
+import { fitInteger } from '../../serdes/values/numbers.ts';
 import { ABSENT, type RecordHeader } from '../../sources/record-batch.ts';
 import { type Encoder, faultIn, withFraming } from '../encoders.ts';
 
@@ -22,7 +23,9 @@ const MEMBERS = [
 const AS_VALUES = 'If each line is just a value, set "Lines are" to Values.';
 
 const VERBATIM: Encoder = { encode: (json) => Buffer.from(json) };
-/** The formats whose bytes follow from the line alone. A UUID may have been its text or 16 bytes. */
+/** A UUID may have been its text or 16 bytes. */
+const NEED_A_CHOICE = ['avro', 'protobuf', 'json-schema', 'connect', 'uuid'];
+/** The formats whose bytes follow from the line alone. */
 const SELF_CONTAINED = new Map<string, Encoder>(
   Object.entries({
     json: VERBATIM,
@@ -67,7 +70,10 @@ export function readRecordLine(bytes: Buffer, encoders: Encoders): Line {
     members.set(name, json);
   }
   if (!members.has('value')) throw misfit('"value"', 'is missing', AS_VALUES);
-  const parsed = (name: string): JsonValue => parseValue(members.get(name) ?? 'null');
+  const parsed = (name: string): JsonValue => {
+    const json = members.get(name);
+    return json === undefined ? null : parseValue(json);
+  };
 
   let headers: readonly RecordHeader[] = fitArray(parsed('headers') ?? [], 'headers').map(readHeader);
   const [key = null, value = null] = SIDES.map((side) => {
@@ -102,6 +108,9 @@ function impliedFormat(json: string): PayloadFormat {
 function ownEncoder(side: Side, format: string): Encoder {
   const encoder = SELF_CONTAINED.get(format);
   if (encoder) return encoder;
+  if (!NEED_A_CHOICE.includes(format)) {
+    throw unknownSymbol([...SELF_CONTAINED.keys(), ...NEED_A_CHOICE], format, `${side}Format`);
+  }
   throw new RiffleError(
     'INVALID_RECORD',
     `The ${side} was decoded from "${format}", and the line does not say how to write it back.`,
@@ -121,9 +130,5 @@ function readHeader(header: JsonValue, index: number): RecordHeader {
 }
 
 function readWhole(value: JsonValue, name: string, max: number): number {
-  if (value === null) return ABSENT;
-  const whole = value instanceof JsonNumber && /^(-1|\d+)$/.test(value.text) ? Number(value.text) : Number.NaN;
-  if (whole <= max) return whole;
-  const hint = name === 'timestamp' ? 'Give milliseconds since 1970, or leave it out.' : 'Correct it, or leave it out.';
-  throw mustBe('a whole number', value, name, hint);
+  return value === null ? ABSENT : Number(fitInteger(value, name, { min: BigInt(ABSENT), max: BigInt(max) }));
 }

@@ -68,6 +68,7 @@ it.each([
   [`${FIRST}{"Key":"a","value":1}`, 'line 3: "Key" is no part of a record'],
   [`${FIRST}{"key":"a"}`, 'line 3: "value" is missing'],
   [`${FIRST}{"value":{},"valueFormat":"avro"}`, 'line 3: The value was decoded from "avro"'],
+  [`${FIRST}{"value":"a","valueFormat":"TEXT"}`, 'line 3: valueFormat must be one of json, text'],
   [`${FIRST}{"value":1,"timestamp":"2024-03-01"}`, 'line 3: timestamp must be a whole number'],
   [`${FIRST}{"value":1,"headers":[["a"]]}`, 'line 3: headers[0] must be a name and a value'],
   [`${FIRST}{"value":{"$base64":"!"}}`, 'line 3: value: The value must be bytes in base64'],
