@@ -3,6 +3,9 @@ import { id, index } from './calls/fields.ts';
 import { type DecoderChoice, decoderSchema, type Side } from './decoding.ts';
 import type { ErrorInfo } from './errors.ts';
 
+export const SIDES = ['key', 'value'] as const;
+export const SIDE_LABELS: Readonly<Record<Side, string>> = { key: 'Key', value: 'Value' };
+
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 const [, schemaFileSchema] = decoderSchema.options;
@@ -54,7 +57,7 @@ const topicPlaceSchema = z.object({ connectionId: id, topic: z.string() });
 export type TopicPlace = z.infer<typeof topicPlaceSchema>;
 
 /** Where records were read. `plain` are the sides that the user has said to hold no schema ids, by choosing a decoder. */
-export const originSchema = topicPlaceSchema.extend({ plain: z.array(z.enum(['key', 'value'])) });
+export const originSchema = topicPlaceSchema.extend({ plain: z.array(z.enum(SIDES)) });
 export type Origin = z.infer<typeof originSchema>;
 
 export const recordDraftSchema = topicPlaceSchema.extend({

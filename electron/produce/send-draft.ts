@@ -2,7 +2,15 @@ import { randomInt } from 'node:crypto';
 import type { Side } from '../../shared/decoding.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
-import type { Encoding, HeaderDraft, PayloadDraft, Position, RecordDraft } from '../../shared/produce.ts';
+import {
+  type Encoding,
+  type HeaderDraft,
+  type PayloadDraft,
+  type Position,
+  type RecordDraft,
+  SIDE_LABELS,
+  SIDES,
+} from '../../shared/produce.ts';
 import { sizeAlone } from '../kafka/write/batch.ts';
 import { partitionOf } from '../kafka/write/partitioner.ts';
 import { PRIMITIVES } from '../serdes/primitives.ts';
@@ -13,11 +21,6 @@ import { type Clusters, scoped } from './clusters.ts';
 import { type Encoder, encoderLike, faultIn, openEncoder, withFraming } from './encoders.ts';
 import { checkSchemaIds } from './schema-check.ts';
 import { SchemaIds } from './schema-ids.ts';
-
-const SIDES = [
-  ['key', 'Key'],
-  ['value', 'Value'],
-] as const;
 
 /** Sends one record as the user has drafted it, and says where it is stored. */
 export async function sendDraft(clusters: Clusters, draft: RecordDraft): Promise<Position> {
@@ -39,7 +42,7 @@ export async function sendDraft(clusters: Clusters, draft: RecordDraft): Promise
 async function buildRecord(clusters: Clusters, draft: RecordDraft, signal: AbortSignal): Promise<StampedRecord> {
   const payloads: Record<Side, Buffer | null> = { key: null, value: null };
   let headers: readonly RecordHeader[] = draft.headers.map(encodeHeader);
-  for (const [side, label] of SIDES) {
+  for (const side of SIDES) {
     const payload = draft[side];
     if (payload.kind === 'bytes') {
       payloads[side] = payload.bytes && asBuffer(payload.bytes);
@@ -50,7 +53,7 @@ async function buildRecord(clusters: Clusters, draft: RecordDraft, signal: Abort
       payloads[side] = encoder.encode(payload.kind === 'typed' ? asJson(payload.text, payload.encoding) : payload.text);
       headers = withFraming(headers, side, encoder);
     } catch (error) {
-      throw faultIn(label, error);
+      throw faultIn(SIDE_LABELS[side], error);
     }
   }
   return { ...payloads, headers, timestamp: draft.timestamp ?? Date.now() };
@@ -100,7 +103,7 @@ async function checkCarriedIds(
 ): Promise<void> {
   const { origin } = draft;
   if (!origin) return;
-  for (const [side] of SIDES) {
+  for (const side of SIDES) {
     const payload = draft[side];
     // Its id is the destination's own.
     if (payload.kind === 'typed' && payload.encoding.kind === 'registry') continue;

@@ -1,5 +1,6 @@
 import type { PayloadFormat, Side } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
+import { SIDES } from '../../../shared/produce.ts';
 import { didYouMean } from '../../../shared/suggest.ts';
 import type { KeptRecord } from '../../browse/kept-records.ts';
 import { OPEN_OBJECT } from '../../serdes/json/syntax.ts';
@@ -14,7 +15,6 @@ import { type Encoder, faultIn, withFraming } from '../encoders.ts';
 type Line = Omit<KeptRecord, 'offset'>;
 type Encoders = Partial<Record<Side, Encoder>>;
 
-const SIDES = ['key', 'value'] as const;
 /** What `riffle read` prints. Any other name is more likely a slip than something to drop. */
 const MEMBERS = [
   ...['topic', 'partition', 'offset', 'timestamp', 'headers', 'transaction'],

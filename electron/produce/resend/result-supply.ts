@@ -1,13 +1,11 @@
-import type { Side } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
-import type { Origin } from '../../../shared/produce.ts';
+import { type Origin, SIDES } from '../../../shared/produce.ts';
 import type { RunStatus } from '../../../shared/run.ts';
 import { unpackKept } from '../../browse/kept-records.ts';
 import { asBuffer } from '../../sources/packed-records.ts';
 import type { Supply } from './record-set.ts';
 
 const RECORDS_PER_PAGE = 5000;
-const SIDES: readonly Side[] = ['key', 'value'];
 
 export interface BrowseResult {
   readonly status: RunStatus | undefined;

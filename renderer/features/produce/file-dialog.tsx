@@ -1,12 +1,12 @@
 import { RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
-import type { Encoding, FileReading, TopicPlace } from '../../../shared/produce.ts';
+import { type Encoding, type FileReading, SIDES, type TopicPlace } from '../../../shared/produce.ts';
 import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { Choice } from './choice.tsx';
 import { FormatSection } from './format-section.tsx';
-import { type Format, SIDES } from './forms.ts';
+import type { Format } from './forms.ts';
 import { PlanForm } from './plan-form.tsx';
 import { SetOverview } from './set-overview.tsx';
 import { useFixedSet } from './use-fixed-set.ts';

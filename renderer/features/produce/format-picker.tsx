@@ -2,10 +2,10 @@ import { type ReactNode, useId, useRef } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
 import { type ErrorInfo, toErrorInfo } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
-import { defaultEncoding, type Encoding, type TopicPlace } from '../../../shared/produce.ts';
+import { defaultEncoding, type Encoding, SIDE_LABELS, type TopicPlace } from '../../../shared/produce.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Choice, Suggestions } from './choice.tsx';
-import { type Format, SIDE_LABELS, TYPING } from './forms.ts';
+import { type Format, TYPING } from './forms.ts';
 
 const SUGGESTED_SUBJECTS = 50;
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { TopicPlace } from '../../../shared/produce.ts';
+import { SIDE_LABELS, type TopicPlace } from '../../../shared/produce.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { FormatPicker } from './format-picker.tsx';
-import { type Format, SIDE_LABELS, TYPING } from './forms.ts';
+import { type Format, TYPING } from './forms.ts';
 import { TextArea } from './text-area.tsx';
 
 interface FormatSectionProps {

@@ -2,7 +2,14 @@ import type { Payload, RecordDetail } from '../../../shared/browse.ts';
 import { cellText } from '../../../shared/cell.ts';
 import type { DecoderChoice, Decoders, Side } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
-import type { Encoding, HeaderDraft, Origin, PayloadDraft, TopicPlace } from '../../../shared/produce.ts';
+import {
+  type Encoding,
+  type HeaderDraft,
+  type Origin,
+  type PayloadDraft,
+  SIDES,
+  type TopicPlace,
+} from '../../../shared/produce.ts';
 import { parseIsoTime } from '../../../shared/time.ts';
 import { jsonEntries } from '../values/json-entries.ts';
 import { indentJson } from './indent-json.ts';
@@ -12,9 +19,6 @@ const EDITABLE_BYTES = 2 * 1024 * 1024;
 
 /** The pause in typing after which main is asked. */
 export const TYPING = { afterMs: 200 };
-
-export const SIDES = ['key', 'value'] as const;
-export const SIDE_LABELS: Readonly<Record<Side, string>> = { key: 'Key', value: 'Value' };
 
 export type Format =
   | Encoding

@@ -1,11 +1,11 @@
 import { Braces, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
-import type { TopicPlace } from '../../../shared/produce.ts';
+import { SIDE_LABELS, type TopicPlace } from '../../../shared/produce.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormatSection } from './format-section.tsx';
-import { type Format, isNullWhenBlank, isUntouched, type Original, type PayloadForm, SIDE_LABELS } from './forms.ts';
+import { type Format, isNullWhenBlank, isUntouched, type Original, type PayloadForm } from './forms.ts';
 import { indentJson } from './indent-json.ts';
 import { TextArea } from './text-area.tsx';
 
