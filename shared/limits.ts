@@ -29,6 +29,7 @@ export const LIMITS = {
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },
   schemaReferences: { name: 'references of a schema', max: 1_000, unit: 'schemas' },
   schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },
+  resentSchemaIds: { name: 'schema ids in a resend', max: 1_000, unit: 'ids' },
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;
 

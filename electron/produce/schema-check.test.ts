@@ -82,3 +82,10 @@ it('refuses when either registry cannot be asked', async () => {
   prod.misbehave({ status: 401 });
   expect(await check([int64(50_000_000)], { side: 'key' })).toContain('cannot be checked at prod.');
 });
+
+it('refuses more ids than it will look up, unless they are numbers', async () => {
+  const { check } = await setUp();
+  const ids = Array.from({ length: 1001 }, (_, n) => n + 1);
+  expect(await check(ids.map((id) => framed(id)))).toContain('past the limit on schema ids in a resend');
+  expect(await check(ids.map((id) => int64(id * 2 ** 24)))).toBe('passes');
+});

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { SchemaText } from '../../shared/decoding.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
+import { limitError } from '../../shared/limits.ts';
 import type { Origin, TopicPlace } from '../../shared/produce.ts';
-import { groupDigits } from '../../shared/wording.ts';
 import { isBelievable } from '../decoding/guess.ts';
 import type { SchemaId } from '../registry/framing.ts';
 import { JsonOutput } from '../serdes/json/output.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
 import type { Clusters } from './clusters.ts';
 import { ownFraming } from './encoders.ts';
-import { MAX_IDS, type SchemaIds } from './schema-ids.ts';
+import type { SchemaIds } from './schema-ids.ts';
 
 const KEEP_IDS =
   "Records keep their bytes, so the destination's registry must have the same schema under the same id. Import it there with that id, or choose another destination.";
@@ -84,7 +84,7 @@ export async function checkSchemaIds(
   if (!headerDropped) for (const id of ids.inHeaders) await compare(id, await source.lookUp?.(id));
   if (ids.areNumbers || (ids.overflowed && saidPlain)) return;
   if (ids.overflowed) {
-    throw refusal(`The ${side}s name over ${groupDigits(MAX_IDS)} schema ids, too many to check.`, ifPlain);
+    throw limitError('resentSchemaIds', `What the ${side}s name`, { hint: ifPlain });
   }
   for (const [id, numberSized] of ids.inPrefixes) await checkPrefix(id, numberSized);
 }

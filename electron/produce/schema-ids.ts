@@ -1,9 +1,10 @@
 import type { Side } from '../../shared/decoding.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { isBelievable } from '../decoding/guess.ts';
 import { readSchemaId, type SchemaId, schemaIdHeader } from '../registry/framing.ts';
 import type { RecordHeader } from '../sources/record-batch.ts';
 
-export const MAX_IDS = 1000;
+const MAX_IDS = LIMITS.resentSchemaIds.max;
 const NUMBER_SIZE = 8;
 const UUID_SIZE = 16;
 const SAMPLES = 20;
