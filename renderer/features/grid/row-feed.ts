@@ -147,6 +147,10 @@ export class RowFeed implements IDatasource {
     return this.hasTail && !this.parked && !this.fromTop;
   }
 
+  private get isBehind(): boolean {
+    return this.following && this.api.getLastDisplayedRowIndex() < this.shownCount - 1;
+  }
+
   private get rowsPerScreen(): number {
     const { top, bottom } = this.api.getVerticalPixelRange();
     return Math.floor((bottom - top) / ROW_HEIGHT);
@@ -162,7 +166,7 @@ export class RowFeed implements IDatasource {
     if (this.fromTop && this.api.getFirstDisplayedRowIndex() > 0) this.park();
     const { parked, following } = this;
     const rowCount = parked ? Math.min(this.shownCount, this.status.rowCount) : this.status.rowCount;
-    const moved = rowCount !== this.shownCount || this.resizedSincePull;
+    const moved = rowCount !== this.shownCount || this.resizedSincePull || this.isBehind;
     if (!moved && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
     this.resizedSincePull = false;
 
@@ -182,6 +186,8 @@ export class RowFeed implements IDatasource {
       if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row, start + at);
     });
     if (following) this.scrollToTail();
+    // A grid that has only just mounted may not have its height yet, and then cannot scroll.
+    if (this.isBehind) this.refresh();
     if (this.selectsFirst && !this.selected) this.select(0);
   }
 
