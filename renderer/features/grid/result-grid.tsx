@@ -174,6 +174,7 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
           headerHeight={28}
           rowBuffer={ROW_BUFFER}
           animateRows={false}
+          alwaysShowVerticalScroll={columnDefs.some(({ initialFlex }) => initialFlex)}
           suppressMovableColumns
           suppressAnimationFrame
           suppressNoRowsOverlay

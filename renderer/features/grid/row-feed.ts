@@ -8,6 +8,7 @@ import { paced } from '../../lib/paced.ts';
 export const ROW_HEIGHT = 24;
 export const ROW_BUFFER = 5;
 const REST_MS = 80;
+const RETRY_MS = 4;
 /** Not far past this, a growing count moves a view that has been scrolled. */
 const STEADY_ROWS = 1_000_000;
 
@@ -56,7 +57,7 @@ export class RowFeed implements IDatasource {
   /** Call when the rows in view may be out of date. */
   readonly refresh = paced(
     () => this.pull(),
-    () => REST_MS,
+    () => (this.isBehind ? RETRY_MS : REST_MS),
   );
 
   constructor(
@@ -148,7 +149,7 @@ export class RowFeed implements IDatasource {
   }
 
   private get isBehind(): boolean {
-    return this.following && this.api.getLastDisplayedRowIndex() < this.shownCount - 1;
+    return this.following && !this.api.isDestroyed() && this.api.getLastDisplayedRowIndex() < this.shownCount - 1;
   }
 
   private get rowsPerScreen(): number {
