@@ -117,3 +117,12 @@ it('sweeps up after a save that was killed', async () => {
   await WorkspaceStore.open(folder);
   expect(readdirSync(folder)).toEqual(['workspace.json']);
 });
+
+it("forgets a connection's filters with it", async () => {
+  const store = await WorkspaceStore.open(folderWith(VERSION_1));
+  const decoders = { key: { kind: 'hex' }, value: { kind: 'auto' } };
+  const viewIn = (connectionId) => ({ connectionId, topic: 'orders', filters: [], columns: [], decoders });
+  await store.saveTabs({ tabs: [], topicViews: [viewIn(LOCAL.id), viewIn('sandbox')] });
+  await store.removeConnection(LOCAL.id);
+  expect(store.workspace.topicViews).toEqual([viewIn('sandbox')]);
+});

@@ -18,11 +18,12 @@ function firstWorkspace(): Workspace {
   return { tabs: [tab], activeTabId: id, connections: [] };
 }
 
-/** Declarations go with their connection. */
+/** Declarations and topics' views go with their connection. */
 function withoutOrphans(workspace: Workspace): Workspace {
   const ids = new Set([SANDBOX, ...workspace.connections].map(({ id }) => id));
   const declarations = workspace.declarations?.filter(({ connectionId }) => ids.has(connectionId));
-  return declarations ? { ...workspace, declarations } : workspace;
+  const topicViews = workspace.topicViews?.filter(({ connectionId }) => ids.has(connectionId));
+  return { ...workspace, ...(declarations && { declarations }), ...(topicViews && { topicViews }) };
 }
 
 /** Removes what a process that was killed in the middle of a save left beside `path`. */

@@ -7,10 +7,11 @@ import { formatShortTime, TIME_ZONE } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
+import { describePartitions } from '../query/range-text.ts';
 import type { Browse } from '../runs/store.ts';
 import { ProblemsDialog } from '../status/problems-dialog.tsx';
 import { updateTab } from '../tabs/actions.ts';
-import { coverageOf, describeOffsets, describePartitions, describeScope, fractionRead } from './coverage.ts';
+import { coverageOf, describeOffsets, describeScope, fractionRead } from './coverage.ts';
 import { isWholeTopic, narrows, unchosenRange } from './request.ts';
 import { changeTopicView, readRecords } from './store.ts';
 

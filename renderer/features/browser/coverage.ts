@@ -1,23 +1,10 @@
 import type { PartitionProgress } from '../../../shared/browse.ts';
 import type { ReadRange } from '../../../shared/range.ts';
-import { describeRange } from '../query/range-text.ts';
+import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { isWholeTopic } from './request.ts';
 
-/** "partitions 0–2, 5", for ascending numbers. */
-export function describePartitions(partitions: readonly number[]): string {
-  const spans: [first: number, last: number][] = [];
-  for (const partition of partitions) {
-    const span = spans.at(-1);
-    if (span?.[1] === partition - 1) span[1] = partition;
-    else spans.push([partition, partition]);
-  }
-  const text = spans.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(', ');
-  return `${partitions.length === 1 ? 'partition' : 'partitions'} ${text}`;
-}
-
 export function describeScope(range: ReadRange): string {
-  if (isWholeTopic(range)) return 'Whole topic';
-  return range.partitions ? `${describeRange(range)}, ${describePartitions(range.partitions)}` : describeRange(range);
+  return isWholeTopic(range) ? 'Whole topic' : describeRangeAndPartitions(range);
 }
 
 /** How many offsets lie from one up to another. */
@@ -25,7 +12,7 @@ function between(from: string, to: string): number {
   return Math.max(0, Number(BigInt(to) - BigInt(from)));
 }
 
-/** "120 to 4,999" would be hard to paste, so offsets keep their plain digits. `to` is exclusive. */
+/** In plain digits, fit to paste. `to` is exclusive. */
 export function describeOffsets(from: string, to: string): string {
   const count = between(from, to);
   if (count === 0) return 'none';

@@ -59,6 +59,13 @@ function useChosenTimes(tabId: string): Times | undefined {
 
 export function Histogram({ tab }: { tab: TopicTab }): ReactNode {
   const [zoom, setZoom] = useState<Times>();
+  const { from: start } = tab.range;
+  useEffect(() => {
+    // A range that starts elsewhere would be out of sight.
+    setZoom((times) =>
+      times && start.kind === 'time' && start.time >= times.from && start.time < times.to ? times : undefined,
+    );
+  }, [start]);
   const reply = useVolume(tab, zoom);
   const chosen = useChosenTimes(tab.id);
   const volume = reply?.ok && reply.value.counts.length > 0 ? reply.value : undefined;

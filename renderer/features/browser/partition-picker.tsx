@@ -5,8 +5,8 @@ import { useCall } from '../../lib/use-call.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Popover } from '../../ui/popover.tsx';
 import { Spinner } from '../../ui/states.tsx';
+import { describePartitions } from '../query/range-text.ts';
 import { updateTab } from '../tabs/actions.ts';
-import { describePartitions } from './coverage.ts';
 
 export function PartitionPicker({ tab }: { tab: TopicTab }): ReactNode {
   const { partitions } = tab.range;

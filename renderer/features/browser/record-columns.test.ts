@@ -63,3 +63,8 @@ it('gives the key and the value each its own cause', () => {
     'No such schema.',
   ]);
 });
+
+it('does not call a field missing from a value that could not be decoded', () => {
+  expect(shown(row(['k', undefined, 'v'], { fault: 'Value: No such schema.' }))[1].text).toBe('unknown');
+  expect(shown(row(['k', undefined, 'v'], { fault: 'Key: Too short.' }))[1].text).toBe('missing');
+});

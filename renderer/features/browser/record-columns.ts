@@ -1,5 +1,6 @@
 import type { BrowseRequest, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
+import type { Side } from '../../../shared/decoding.ts';
 import { fieldLabel } from '../../../shared/field-label.ts';
 import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
 import { type Flag, type GridColumn, ORIGIN_COLUMNS, oneLine } from '../grid/columns.ts';
@@ -32,13 +33,22 @@ function fromMatch(text: string, mark: RegExp | undefined): string {
   return at > IN_SIGHT ? `…${text.slice(at - LEAD).replace(/^[\udc00-\udfff]/, '')}` : text;
 }
 
-function flagsOf({ origin }: Row, side: 'Key' | 'Value'): Flag[] {
+function faultOf({ origin }: Row, part: RecordField['in']): string | undefined {
+  const label = `${part}: `;
+  return origin?.fault
+    ?.split(/ (?=Value: )/)
+    .find((each) => each.toLowerCase().startsWith(label))
+    ?.slice(label.length);
+}
+
+function flagsOf(row: Row, side: Side): Flag[] {
+  const { origin } = row;
   const flags: Flag[] = [];
-  if (side === 'Value' && origin?.aborted) flags.push({ label: 'aborted', cause: 'Its transaction was aborted.' });
-  if (side === 'Value' && origin?.openTransaction)
+  if (side === 'value' && origin?.aborted) flags.push({ label: 'aborted', cause: 'Its transaction was aborted.' });
+  if (side === 'value' && origin?.openTransaction)
     flags.push({ label: 'uncommitted', cause: 'Its transaction is still open.' });
-  const fault = origin?.fault?.split(/ (?=Value: )/).find((part) => part.startsWith(side));
-  if (fault) flags.push({ label: 'undecoded', cause: fault.slice(`${side}: `.length) });
+  const cause = faultOf(row, side);
+  if (cause) flags.push({ label: 'undecoded', cause });
   return flags;
 }
 
@@ -73,12 +83,15 @@ export function recordColumns(
       fills: index === value,
       isShortened,
       onRemove: chosen && (() => onRemove(chosen)),
-      flags: index === KEY || index === value ? (row) => flagsOf(row, index === KEY ? 'Key' : 'Value') : undefined,
+      flags: index === KEY || index === value ? (row) => flagsOf(row, index === KEY ? 'key' : 'value') : undefined,
       cell: cellOf,
       display(row): Display {
         if (place(row) < 0 || (index === headers && row.origin?.headers.length === 0))
           return { kind: 'text', text: '' };
         if (row.origin?.tombstone && field?.in === 'value') return TOMBSTONE;
+        // Whether the record has the field is not known.
+        if (chosen && row.cells[index] === undefined && faultOf(row, chosen.in))
+          return { kind: 'missing', text: 'unknown' };
         const { kind, text } = display(cellOf(row), Number.POSITIVE_INFINITY);
         return { ...oneLine(fromMatch(text, mark), isShortened(row)), kind, mark };
       },

@@ -44,7 +44,7 @@ export function SearchBox({ tab }: { tab: TopicTab }): ReactNode {
     setOption({ within: parts.length > 0 ? parts : EVERYWHERE });
   };
 
-  const scope = tab.rangeChosen || tab.range.partitions ? 'the chosen range' : 'the whole topic';
+  const scope = tab.rangeChosen || tab.range.partitions ? 'this range' : 'the whole topic';
   const place = within.length === EVERYWHERE.length ? 'Anywhere' : within.map((part) => PARTS[part]).join(', ');
   return (
     <form className="search-box" onSubmit={submit}>

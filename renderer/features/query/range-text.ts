@@ -31,3 +31,19 @@ export function describeRange({ from, to }: ReadRange): string {
   }
   return to.kind === 'offset' ? `${start} to offset ${to.offset}` : start;
 }
+
+/** "partitions 0–2, 5", for ascending numbers. */
+export function describePartitions(partitions: readonly number[]): string {
+  const spans: [first: number, last: number][] = [];
+  for (const partition of partitions) {
+    const span = spans.at(-1);
+    if (span?.[1] === partition - 1) span[1] = partition;
+    else spans.push([partition, partition]);
+  }
+  const text = spans.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(', ');
+  return `${partitions.length === 1 ? 'partition' : 'partitions'} ${text}`;
+}
+
+export function describeRangeAndPartitions(range: ReadRange): string {
+  return range.partitions ? `${describeRange(range)}, ${describePartitions(range.partitions)}` : describeRange(range);
+}

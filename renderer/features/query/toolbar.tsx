@@ -1,4 +1,4 @@
-import { ClipboardCheck, Play, Square, Unplug } from 'lucide-react';
+import { ClipboardCheck, Play, Square, Unplug, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isActive } from '../../../shared/run.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
@@ -16,6 +16,7 @@ import { SendButton } from '../writes/send-button.tsx';
 import { JoinSwitch } from './join-switch.tsx';
 import { LiveSwitch } from './live-switch.tsx';
 import { RangePicker } from './range-picker.tsx';
+import { describePartitions } from './range-text.ts';
 import { TimeFieldPicker } from './time-field-picker.tsx';
 
 interface ToolbarProps {
@@ -54,6 +55,15 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       <span className="divider" />
       <ConnectionPicker tab={tab} />
       <RangePicker range={tab.range} onChange={(range) => updateTab(tab.id, { range })} />
+      {tab.range.partitions && (
+        <Button
+          variant="quiet"
+          title="Read all partitions"
+          onClick={() => updateTab(tab.id, { range: { ...tab.range, partitions: undefined } })}
+        >
+          Only {describePartitions(tab.range.partitions)} <X />
+        </Button>
+      )}
       <LiveSwitch tab={tab} />
       <span className="divider" />
       <TimeFieldPicker tab={tab} target={target} />

@@ -5,7 +5,7 @@ import type { ReadRange } from '../../../shared/range.ts';
 import { isActive, type RecordProblem, type RunPhase } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { formatCompact, formatTime, TIME_ZONE } from '../../lib/format.ts';
-import { describeRange } from '../query/range-text.ts';
+import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { type AnyRun, type Run, useRun } from '../runs/store.ts';
 import { ProblemsDialog } from './problems-dialog.tsx';
 
@@ -73,7 +73,7 @@ function RecordFigures({ run }: { run: Run }): ReactNode {
         className="status-range truncate"
         title={`The range that this result covers, as of ${formatTime(run.startedAt).slice(0, 19)} ${TIME_ZONE}`}
       >
-        {describeRange(range)}
+        {describeRangeAndPartitions(range)}
         {range.to.kind === 'live' && ', then live'}
       </span>
       <Count count={counts.read} label="read" />
