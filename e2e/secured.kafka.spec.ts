@@ -77,6 +77,16 @@ test('paste a config, test it, save it and read, and the password goes nowhere e
   }
   await riffle.query.button('Run').click();
   await expect(riffle.results.cell('shipped')).toBeVisible();
+
+  await riffle.sidebar.openTopic(topic);
+  const record = riffle.page.getByRole('gridcell', { name: '"status"' });
+  await expect(record).toBeVisible();
+  await riffle.sidebar.choose('Secured', 'Edit…');
+  await field('Bootstrap servers').fill(`${addresses.saslTls},${addresses.saslTls}`);
+  await field('Password').fill(password);
+  await riffle.sidebar.saveConnection();
+  await expect(record).toBeHidden();
+
   await riffle.quit();
   expect(await filesHolding(folder, addresses.saslTls)).toContain(join(folder, 'profile', 'workspace.json'));
   expect(await filesHolding(folder, password)).toEqual([]);

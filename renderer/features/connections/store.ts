@@ -1,8 +1,9 @@
 import { FlaskConical, type LucideIcon, Server } from 'lucide-react';
 import { create } from 'zustand';
 import type { ConnectionForm } from '../../../shared/calls/connections.ts';
-import { type Connection, SANDBOX } from '../../../shared/connections.ts';
+import { type Connection, SANDBOX, type SavedConnection } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
+import { closeRun, runOf } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import type { TopicList } from './rows.ts';
 
@@ -30,10 +31,26 @@ export function collapseConnection(connectionId: string): void {
   useTopicLists.setState({ [connectionId]: undefined });
 }
 
+function whereTo({ bootstrap, addressMap, proxy, registry }: SavedConnection): string {
+  return JSON.stringify([bootstrap, addressMap, proxy?.address, registry?.url]);
+}
+
+/** Records read from other addresses must not pass for this connection's: a resend would trust their schema ids. */
+function closeStaleBrowses(edited: SavedConnection): void {
+  const { connections, tabs } = useWorkspace.getState();
+  const earlier = connections.find(({ id }) => id === edited.id);
+  if (!earlier || whereTo(earlier) === whereTo(edited)) return;
+  for (const tab of tabs) {
+    const run = runOf(tab.id);
+    if (run?.kind === 'browse' && run.connectionId === edited.id) closeRun(tab.id);
+  }
+}
+
 export async function saveConnection(form: ConnectionForm): Promise<ErrorInfo | undefined> {
   const reply = await window.riffle.call('connection.save', form);
   if (!reply.ok) return reply.error;
   const connection = reply.value;
+  closeStaleBrowses(connection);
   useWorkspace.setState(({ connections }) => {
     const index = connections.findIndex(({ id }) => id === connection.id);
     return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };
