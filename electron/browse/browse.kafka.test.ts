@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { startRegistryDouble } from '../../e2e/doubles/registry.ts';
-import { jsonRows, startRiffle } from '../cli/testing/riffle.ts';
+import { jsonRows, riffleQuery, startRiffle } from '../cli/testing/riffle.ts';
 import { createKafkaSource } from '../kafka/source.ts';
 import { METADATA, startProxy } from '../kafka/testing/proxy.ts';
 import { BROKER, kcat, numbered } from '../kafka/testing/reading.ts';
@@ -85,6 +85,26 @@ it('finds the end of a 20 MB record among small ones', async () => {
   const { rows, host } = await browseAll(kafka(), { topic, search: searchFor('NEEDLE', { matchCase: false }) });
   expect((await rows()).map(({ shortened }) => shortened)).toEqual([undefined, [4]]);
   expect((await host.record(1)).value.cell).toHaveLength(20_000_006);
+});
+
+it('prints every record of a compressed topic that is long enough for a second thread to help', async () => {
+  const topic = await newTopic();
+  const lines = numbered(60_000, '', 1000);
+  for (const [half, codec] of ['zstd', 'gzip'].entries())
+    kcat(topic, lines.slice(half * 30_000, (half + 1) * 30_000), '-z', codec, '-X', 'batch.size=65536');
+  const values = jsonRows((await read(topic).ended).stdout).map(({ value }) => value);
+  expect(values.join() === lines.join()).toBe(true);
+});
+
+it('decodes as its options say, in a read and in a query', async () => {
+  const topic = await newTopic();
+  await java.send(topic, [{ key: 'abcd', value: '{}' }]);
+  const format = ['--key-format', 'int32'];
+  expect(jsonRows((await read(topic, ...format).ended).stdout)).toMatchObject([
+    { key: 0x61626364, keyFormat: 'int32' },
+  ]);
+  const { stdout } = await riffleQuery('--kafka', BROKER, ...format, `SELECT ROWKEY AS k FROM \`${topic}\`;`);
+  expect(jsonRows(stdout).map(Object.values)).toEqual([[0x61626364]]);
 });
 
 it('marks aborted and open transactions, on both sides of the last stable offset', async () => {

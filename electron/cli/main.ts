@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { allowInflaterThread } from '../kafka/records/inflater.ts';
 import { EXIT } from './exit-status.ts';
 import { addQueryOptions, type QueryOptions } from './options.ts';
 import { drained } from './output.ts';
@@ -61,6 +62,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 // The result still counts when nobody reads the messages about it.
 process.stderr.on('error', () => {});
+
+allowInflaterThread(new URL('inflater-thread.js', import.meta.url));
 
 const status = await main(process.argv.slice(2));
 await Promise.all([drained(process.stdout), drained(process.stderr)]);

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tempFolder } from '../system/testing/temp-folder.ts';
-import { fileOption, jsonRows, riffleQuery, startRiffle } from './testing/riffle.ts';
+import { fileOption, jsonRows, startRiffle } from './testing/riffle.ts';
 
 const read = (...args) => startRiffle('read', ...args).ended;
 
@@ -26,14 +26,13 @@ it('prints a record that is not of the format chosen, lists it, and fails', asyn
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^undecodable: .*line 2: Value: Invalid JSON/)]);
 });
 
-it("decodes by a schema file's message, as a query does", async () => {
+it("decodes by a schema file's message", async () => {
   const schema = join(tempFolder(), 'shop.proto');
   writeFileSync(schema, 'syntax = "proto3"; package shop; message Other {} message Order { int32 total = 5; }');
   const options = [...fileOption('t', ['(A']), '--value-format', `${schema}#shop.Order`];
   expect(jsonRows((await read(...options, 't')).stdout)).toMatchObject([
     { value: { total: 65 }, valueFormat: 'protobuf' },
   ]);
-  expect(jsonRows((await riffleQuery(...options, 'SELECT total AS `n` FROM t;')).stdout)).toEqual([{ n: 65 }]);
 });
 
 it('follows the Sandbox from its newest records until it is interrupted', async () => {

@@ -21,7 +21,7 @@ const COMMON: InlineConfig = {
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
-  cli: () => [forNode(['electron/cli/main.ts'])],
+  cli: () => [forNode(['electron/cli/main.ts', 'electron/cli/inflater-thread.ts'])],
   app: () => [
     forNode(['electron/app/main.ts', 'electron/app/run-process.ts']),
     // A sandboxed preload is a single CommonJS file.

@@ -132,6 +132,11 @@ const LOADERS = new Map([
 ]);
 const loaded = new Map<number, Decompress>();
 
+/** Snappy and LZ4 are so quick that handing them to another thread gains nothing. */
+export function isSlowCodec(codec: number): boolean {
+  return LOADERS.get(codec) === loadGzip || LOADERS.get(codec) === loadZstd;
+}
+
 /** Loads codec n if bit n of `codecs` is set, so that `decompress` need not wait. */
 export async function loadCodecs(codecs: number): Promise<void> {
   for (const [codec, load] of LOADERS) {

@@ -3,6 +3,8 @@ import { replyBuffer } from '../client/reply-buffers.ts';
 import { type AbortedTransaction, AbortedTransactions } from './aborted-transactions.ts';
 import { checkBatches } from './checksums.ts';
 import { decompress } from './codecs.ts';
+import { giveBack, inflateAhead } from './inflater.ts';
+import type { InflationSlot } from './inflation-slot.ts';
 import {
   ATTRIBUTES,
   BASE_OFFSET,
@@ -55,6 +57,8 @@ export class Walker {
   private readonly aborted: AbortedTransactions;
   private readonly keepsAborted: boolean;
   private readonly outcomes: Outcomes | undefined;
+  /** Holds the entries that another thread is decompressing for the next slice. */
+  private ahead: InflationSlot | undefined = undefined;
   private at = 0;
   private checkedTo = 0;
   /** The entry being decoded. */
@@ -131,6 +135,8 @@ export class Walker {
     }
 
     const bytes = pieces ? join(pieces) : log.subarray(start, this.at);
+    if (this.ahead) giveBack(this.ahead);
+    this.ahead = pieces && inflateAhead(log, view, this.at, headers.length, bytes.length);
     const batch = new RecordBatch(this.partition, bytes, this.origin, count, readHeaders);
     batch.holdsHeaders = true;
     for (let index = 0, end = 0; index < headers.length; index++) {
@@ -154,7 +160,9 @@ export class Walker {
   private recordsOf(header: number): Uint8Array[] {
     const codec = this.view.getInt16(header + ATTRIBUTES) & CODEC_MASK;
     const stored = this.log.subarray(header + RECORDS, entryEnd(this.view, header));
-    return codec === 0 ? [stored] : decompress(codec, stored);
+    if (codec === 0) return [stored];
+    const inflated = this.ahead?.take(header);
+    return inflated ? [inflated] : decompress(codec, stored);
   }
 
   /** False for markers, and batches that compaction has emptied. */
@@ -214,7 +222,9 @@ export class Walker {
 
 function join(pieces: readonly Uint8Array[]): Buffer {
   const only = pieces.length === 1 ? pieces[0] : undefined;
-  if (only) return Buffer.from(only.buffer, only.byteOffset, only.length);
+  // Shared memory is soon written over.
+  if (only && !(only.buffer instanceof SharedArrayBuffer))
+    return Buffer.from(only.buffer, only.byteOffset, only.length);
   const joined = replyBuffer(pieces.reduce((size, { length }) => size + length, 0));
   let at = 0;
   for (const piece of pieces) {
