@@ -1,5 +1,6 @@
 import { runQuery } from '../engine/run-query.ts';
 import { sampleFields, sampleTopic } from '../engine/sample-fields.ts';
+import { ALL_CODECS, loadCodecs } from '../kafka/records/codecs.ts';
 import { answer, type RunMessage } from '../runs/protocol.ts';
 import { RunHost } from '../runs/run-host.ts';
 import { openSource } from '../sources/registry.ts';
@@ -11,6 +12,6 @@ function send(message: RunMessage): void {
 const host = new RunHost({ openSource, runQuery, sampleFields, sampleTopic }, send);
 process.parentPort.on('message', async ({ data }) => send(await answer(host, data)));
 
-// This process is started ahead of need, so the slowest module loads while nobody waits. Should it fail to, the run
+// This process is started ahead of need, so the slowest modules load while nobody waits. Should one fail to, the run
 // that needs it says so.
-import('../kafka/source.ts').catch(() => {});
+import('../kafka/source.ts').then(() => loadCodecs(ALL_CODECS)).catch(() => {});

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { BrowseStatus, RecordDetail, TopicView } from '../../shared/browse.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { Column, Row } from '../../shared/result.ts';
@@ -9,6 +10,7 @@ import { type KeptRecord, packKept, recordAt } from './kept-records.ts';
 import type { PayloadDecoders } from './record-test.ts';
 import { cellsOf, columnsFor, type DecodedRecord, decodeRecords, detailOf, rowOf } from './rows.ts';
 
+const AUTO = { key: { kind: 'auto' }, value: { kind: 'auto' } } as const;
 const REGISTRY_RETRY_MS = 1000;
 const SAMPLED_PER_BATCH = 100;
 const PACKED_BYTES_PER_CALL = 2 * 1024 * 1024;
@@ -42,6 +44,7 @@ export class BrowseResult implements ServedResult {
   private readonly open: OpenDecoders;
   private readonly onChange: () => void;
   private presentation: Presentation;
+  private lastAsked: Presentation | undefined;
   private sample: readonly RecordBatch[] | undefined;
   /** Set before there is any row. */
   private decoders: Promise<PayloadDecoders> | undefined;
@@ -73,17 +76,26 @@ export class BrowseResult implements ServedResult {
   }
 
   /** Guesses from these records whenever decoders are chosen. */
-  openDecoders(sample: readonly RecordBatch[]): Promise<PayloadDecoders> {
+  async openDecoders(sample: readonly RecordBatch[]): Promise<PayloadDecoders> {
+    const chosen = this.presentation.decoders;
     this.sample = sample.map(sampleOf);
-    this.decoders = this.open(this.presentation.decoders, this.sample);
-    return this.noteGuesses(this.decoders, this.presentation);
+    const opening = this.open(chosen, this.sample);
+    this.decoders = opening;
+    const guessing = isDeepStrictEqual(chosen, AUTO) ? opening : this.open(AUTO, this.sample);
+    const [decoders, guessers] = await Promise.all([opening, guessing]);
+    this.guessers = guessers;
+    return decoders;
   }
 
   /** Nothing changes if the decoders cannot be opened. */
   async show(presentation: Presentation): Promise<void> {
-    const opening = this.sample && this.open(presentation.decoders, this.sample);
-    if (opening) await this.noteGuesses(opening, presentation);
-    this.decoders = opening;
+    this.lastAsked = presentation;
+    if (this.sample && !isDeepStrictEqual(presentation.decoders, this.presentation.decoders)) {
+      const opening = this.open(presentation.decoders, this.sample);
+      await opening;
+      if (this.lastAsked !== presentation) return;
+      this.decoders = opening;
+    }
     this.presentation = presentation;
     this.columns = columnsFor(presentation.columns);
     this.refresh();
@@ -144,18 +156,6 @@ export class BrowseResult implements ServedResult {
     await this.exported;
     clearTimeout(this.retry);
     this.found.close();
-  }
-
-  private async noteGuesses(
-    opening: Promise<PayloadDecoders>,
-    { decoders: chosen }: Presentation,
-  ): Promise<PayloadDecoders> {
-    const decoders = await opening;
-    const allGuessed = chosen.key.kind === 'auto' && chosen.value.kind === 'auto';
-    this.guessers = allGuessed
-      ? decoders
-      : await this.open({ key: { kind: 'auto' }, value: { kind: 'auto' } }, this.sample!);
-    return decoders;
   }
 
   /** While records wait for the registry, some of them are tried again, and the rows refreshed once they decode. */

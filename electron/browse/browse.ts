@@ -4,7 +4,7 @@ import { Changes } from '../kafka/read/waiting.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { RunReport } from '../results/run-report.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
-import type { Source } from '../sources/source.ts';
+import type { Source, Timeline } from '../sources/source.ts';
 import { BrowseResult } from './browse-result.ts';
 import type { PayloadDecoders } from './record-test.ts';
 import { type RecordSink, Scan } from './scan.ts';
@@ -21,7 +21,7 @@ export class Browse implements RecordSink {
   private readonly resumed = new Changes();
   private paused = false;
   private registry: Registry | undefined;
-  private oldestTimes: ReadonlyMap<number, { readonly time: number }> | undefined;
+  private oldestRecords: Awaited<ReturnType<Timeline['firstAt']>> | undefined;
 
   /** `signal` stops the scan. Rows are decoded until `closing` aborts. */
   constructor(request: BrowseRequest, report: RunReport, signal: AbortSignal, closing: AbortSignal) {
@@ -39,10 +39,13 @@ export class Browse implements RecordSink {
   }
 
   get status(): BrowseStatus {
-    const partitions = this.scan.progress().map(({ oldest, ...progress }) => ({
-      ...progress,
-      oldest: oldest && { ...oldest, time: this.oldestTimes?.get(progress.partition)?.time },
-    }));
+    const partitions = this.scan.progress().map((progress) => {
+      const { oldest, partition } = progress;
+      const first = this.oldestRecords?.get(partition);
+      // Retention may have moved on since.
+      const isRetained = oldest && first && first.offset >= BigInt(oldest.offset);
+      return isRetained ? { ...progress, oldest: { ...oldest, time: first.time } } : progress;
+    });
     return { partitions, paused: this.paused, guessed: this.result.guessed };
   }
 
@@ -51,7 +54,7 @@ export class Browse implements RecordSink {
     let oldestFound: Promise<unknown> | undefined;
     await this.scan.run(source, this, () => {
       // The records do not depend on it, so they neither wait for it nor fail with it.
-      oldestFound = Promise.allSettled([this.findOldestTimes(source)]);
+      oldestFound = Promise.allSettled([this.findOldestRecords(source)]);
     });
     await oldestFound;
   }
@@ -77,9 +80,9 @@ export class Browse implements RecordSink {
     while (this.paused && !signal.aborted) await this.resumed.next();
   }
 
-  private async findOldestTimes(source: Source): Promise<void> {
+  private async findOldestRecords(source: Source): Promise<void> {
     const { topic, range } = this.request;
-    this.oldestTimes = await (await source.timeline?.(topic, range.partitions, this.signal))?.firstAt(0);
+    this.oldestRecords = await (await source.timeline?.(topic, range.partitions, this.signal))?.firstAt(0);
     this.report.onChange();
   }
 }

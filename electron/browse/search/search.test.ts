@@ -4,10 +4,22 @@ import { memorySource } from '../../engine/testing/memory-source.ts';
 import { AUTO, browseAll, searchFor } from '../testing/browsing.ts';
 import { requiredTexts } from './required-texts.ts';
 
+/** As Kafka's batches do, these say that each record lies in one piece, which allows a quicker way. */
+function inOnePiece(source) {
+  async function read(...args) {
+    const opened = await source.read(...args);
+    const poll = async () => (await opened.poll())?.map((batch) => Object.assign(batch, { holdsHeaders: true }));
+    return { ...opened, poll };
+  }
+  return { ...source, read };
+}
+
 async function find(values, text, options = {}, decoders = AUTO) {
   const { source } = memorySource(values.map((value) => (value?.value === undefined ? { value } : value)));
-  const browse = await browseAll(source, { search: searchFor(text, options), decoders });
+  const request = { search: searchFor(text, options), decoders };
+  const [browse, quicker] = await Promise.all([source, inOnePiece(source)].map((each) => browseAll(each, request)));
   expect(browse.status().phase).toEqual({ kind: 'done' });
+  expect(await quicker.offsets()).toEqual(await browse.offsets());
   return browse.offsets();
 }
 

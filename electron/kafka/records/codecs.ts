@@ -137,6 +137,8 @@ export function isSlowCodec(codec: number): boolean {
   return LOADERS.get(codec) === loadGzip || LOADERS.get(codec) === loadZstd;
 }
 
+export const ALL_CODECS = 0xff;
+
 /** Loads codec n if bit n of `codecs` is set, so that `decompress` need not wait. */
 export async function loadCodecs(codecs: number): Promise<void> {
   for (const [codec, load] of LOADERS) {
