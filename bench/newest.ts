@@ -10,7 +10,8 @@ const PAUSE_MS = 2000;
 
 /** Runs in the page: the milliseconds from the next double-click to the frame after the grid draws this text. */
 function timeUntilCell(text: string): Promise<number> {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`The grid did not show ${text}.`)), 10_000);
     let clickedAt = 0;
     addEventListener('dblclick', (event) => (clickedAt = event.timeStamp), { capture: true, once: true });
     const observer = new MutationObserver(() => {
@@ -29,6 +30,7 @@ export async function timeNewest({ broker, name, records }: Topic, rounds: numbe
   try {
     const { page, sidebar } = riffle;
     await sidebar.connect(broker);
+    await sidebar.filter(name);
     const millis: number[] = [];
     while (millis.length < rounds) {
       await sleep(PAUSE_MS);
