@@ -170,13 +170,22 @@ class PayloadWriter {
 
 /** Writes records as the lines of `riffle read`. */
 export class RecordLines {
-  readonly output = new JsonOutput();
+  private output = new JsonOutput();
+  private spare = new JsonOutput();
   private readonly key: PayloadWriter;
   private readonly value: PayloadWriter;
 
   constructor(chosen: Decoders, decoders: PayloadDecoders, onFault: OnFault) {
     this.key = new PayloadWriter('key', chosen.key.kind, decoders.key, onFault);
     this.value = new PayloadWriter('value', chosen.value.kind, decoders.value, onFault);
+  }
+
+  /** The lines so far. They are written over after the next call. */
+  takeBytes(): Buffer {
+    const { output, spare } = this;
+    [this.output, this.spare] = [spare, output];
+    spare.length = 0;
+    return output.bytes.subarray(0, output.length);
   }
 
   write(batch: RecordBatch, index: number): void {

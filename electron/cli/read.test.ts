@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tempFolder } from '../system/testing/temp-folder.ts';
-import { fileOption, jsonRows, startRiffle } from './testing/riffle.ts';
+import { fileOption, jsonRows, PROGRAM, startRiffle } from './testing/riffle.ts';
 
 const read = (...args) => startRiffle('read', ...args).ended;
 
@@ -33,6 +34,15 @@ it("decodes by a schema file's message", async () => {
   expect(jsonRows((await read(...options, 't')).stdout)).toMatchObject([
     { value: { total: 65 }, valueFormat: 'protobuf' },
   ]);
+});
+
+it('writes every line to a file, in order', () => {
+  const lines = Array.from({ length: 30_000 }, (_, id) => JSON.stringify({ id, padding: '.'.repeat(100) }));
+  const path = join(tempFolder(), 'out.ndjson');
+  const file = openSync(path, 'w');
+  spawnSync(process.execPath, [PROGRAM, 'read', ...fileOption('t', lines), 't'], { stdio: ['ignore', file, 'ignore'] });
+  closeSync(file);
+  expect(jsonRows(readFileSync(path, 'utf8')).map(({ value }) => value.id)).toEqual([...lines.keys()]);
 });
 
 it('follows the Sandbox from its newest records until it is interrupted', async () => {

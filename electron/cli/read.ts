@@ -1,3 +1,5 @@
+import { createWriteStream, fstatSync } from 'node:fs';
+import type { Writable } from 'node:stream';
 import type { Decoders } from '../../shared/decoding.ts';
 import { RecordLines } from '../browse/record-lines.ts';
 import { type RecordSink, Scan, type ScanRequest } from '../browse/scan.ts';
@@ -25,7 +27,7 @@ export async function read(topic: string, options: ReadOptions): Promise<number>
     try {
       await scan.run(source, sink);
     } finally {
-      await Promise.all([sink.ready(signal), source.close()]);
+      await Promise.all([sink.finish(), source.close()]);
     }
   } catch (error) {
     // An interrupt is how following ends. A bounded read that it cuts short must not pass for a whole answer.
@@ -58,9 +60,34 @@ interface Printing {
   readonly signal: AbortSignal;
 }
 
-function printer({ topic, chosen, source, scan, reporter, signal }: Printing): RecordSink {
+/** Node's own stream would write to a file on this thread, which has records to read meanwhile. */
+function openOutput(): Writable {
   const { stdout } = process;
+  if (!fstatSync(stdout.fd).isFile()) return stdout;
+  return createWriteStream('', { fd: stdout.fd, autoClose: false }).on('error', (error) => stdout.emit('error', error));
+}
+
+function printer({
+  topic,
+  chosen,
+  source,
+  scan,
+  reporter,
+  signal,
+}: Printing): RecordSink & { finish(): Promise<void> } {
+  const stream = openOutput();
   let lines: RecordLines | undefined;
+  let written: Promise<unknown> | undefined;
+
+  /** The next lines are put together while these are on their way. A failure to write ends the process. */
+  async function ready(): Promise<void> {
+    await written;
+    const bytes = lines?.takeBytes();
+    if (!bytes?.length) return;
+    if (process.stdout.isTTY) reporter.eraseProgress();
+    written = new Promise((resolve) => stream.write(bytes, (error) => error || resolve(undefined)));
+  }
+
   return {
     decodes: true,
     async openDecoders(sample) {
@@ -71,13 +98,10 @@ function printer({ topic, chosen, source, scan, reporter, signal }: Printing): R
     take(batch, start, end) {
       for (let index = start; index < end; index++) lines?.write(batch, index);
     },
-    async ready() {
-      const output = lines?.output;
-      if (!output?.length) return;
-      if (stdout.isTTY) reporter.eraseProgress();
-      // The bytes are written over afterwards. A failure to write ends the process.
-      await new Promise((resolve) => stdout.write(output.bytes.subarray(0, output.length), resolve));
-      output.length = 0;
+    ready,
+    async finish() {
+      await ready();
+      await written;
     },
   };
 }

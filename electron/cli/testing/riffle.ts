@@ -7,7 +7,7 @@ import { onTestFinished, vi } from 'vitest';
 import { buildIfStale } from '../../../scripts/build.ts';
 import { tempFolder } from '../../system/testing/temp-folder.ts';
 
-const PROGRAM = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url));
+export const PROGRAM = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url));
 
 await buildIfStale('cli');
 
