@@ -12,6 +12,8 @@ import { extentOf, rangeTimes, type Times } from './volume.ts';
 import { VolumePlot } from './volume-plot.tsx';
 
 const BUCKETS = 96;
+/** Main serves both, and the first records must not wait for the bars. */
+const RECORDS_FIRST_MS = 200;
 const LIVE_REFRESH_MS = 15_000;
 
 function useVolume(
@@ -20,7 +22,6 @@ function useVolume(
 ): Reply<Volume> | undefined {
   const [reply, setReply] = useState<Reply<Volume>>();
   const inFront = useInFront();
-  // It waits for the run to get going, so that the first records do not wait for it.
   const runId = useBrowse(id, (run) => (run.status.phase.kind === 'starting' ? undefined : run.id));
   const live = useBrowse(id, ({ status }) => status.phase.kind === 'live');
   const [beat, setBeat] = useState(0);
@@ -33,11 +34,22 @@ function useVolume(
   useEffect(() => {
     if (!runId) return;
     let wanted = true;
-    void window.riffle
-      .call('browse.volume', { connectionId, topic, partitions, times, buckets: BUCKETS })
-      .then((latest) => wanted && setReply(latest));
+    const timer = setTimeout(
+      async () => {
+        const latest = await window.riffle.call('browse.volume', {
+          connectionId,
+          topic,
+          partitions,
+          times,
+          buckets: BUCKETS,
+        });
+        if (wanted) setReply(latest);
+      },
+      times ? 0 : RECORDS_FIRST_MS,
+    );
     return () => {
       wanted = false;
+      clearTimeout(timer);
     };
   }, [connectionId, topic, partitions, times, runId, beat]);
   return reply;
