@@ -5,8 +5,8 @@ import type { Payload } from '../../shared/browse.ts';
 import type { browseCalls } from '../../shared/calls/browse.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { findVolume } from '../browse/volume.ts';
-import { replaceFile } from '../runs/replace-file.ts';
 import { openSource } from '../sources/registry.ts';
+import { replaceFile } from '../system/replace-file.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
 

@@ -1,7 +1,7 @@
 import type { DecoderChoice, Decoders, Side } from '../../shared/decoding.ts';
-import { anySignal } from '../kafka/client/signals.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
+import { anySignal } from '../system/signals.ts';
 import { AutoDecoder } from './auto-decoder.ts';
 import type { PayloadDecoder } from './decoder.ts';
 import { FileDecoder } from './file-decoder.ts';

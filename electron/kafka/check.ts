@@ -11,9 +11,9 @@ import { type Address, addressOf, formatAddress } from '../network/address.ts';
 import { stepOf } from '../network/failures.ts';
 import { openRegistry } from '../registry/client.ts';
 import { parseServers } from '../registry/servers.ts';
+import { anySignal } from '../system/signals.ts';
 import { Cluster } from './client/cluster.ts';
 import { Route } from './client/route.ts';
-import { anySignal } from './client/signals.ts';
 
 const STEP_ORDER = Object.keys(STEP_NAMES);
 

@@ -3,12 +3,12 @@ import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { type ConnectionOptions, checkServerIdentity, connect as connectTls } from 'node:tls';
 import type { ConnectionStep } from '../../shared/connection-check.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import { within } from '../system/signals.ts';
 import type { Address } from './address.ts';
 import type { ClientTls } from './client-tls.ts';
 import { isHangUp, restate, silence, socketFailure } from './failures.ts';
 import { openTunnel, type SocksProxy } from './socks.ts';
 import { handshakeCutShort, isTlsAlert, tlsFailure, wrongName } from './tls-failures.ts';
-import { within } from './waiting.ts';
 
 export interface Destination {
   readonly address: Address;

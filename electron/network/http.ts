@@ -2,12 +2,12 @@ import { type IncomingHttpHeaders, type IncomingMessage, request } from 'node:ht
 import type { Socket } from 'node:net';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
+import { within } from '../system/signals.ts';
 import { addressOf, formatAddress, parseHttpUrl } from './address.ts';
 import { loadClientTls, type TlsOptions, type TlsSecrets } from './client-tls.ts';
 import { type Destination, dial, explainSocketError } from './dial.ts';
 import { invalidSettings, silence, unreachable } from './failures.ts';
 import { type ProxySettings, parseProxy } from './socks.ts';
-import { within } from './waiting.ts';
 
 export interface HttpRequest {
   readonly url: string | URL;

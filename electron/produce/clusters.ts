@@ -10,16 +10,3 @@ export interface Clusters {
   /** The write gate's. */
   permit(connectionId: string): AbortSignal | undefined;
 }
-
-/** Runs `work` with a signal that aborts with any of `signals`, and at the end, which closes what it opened. */
-export async function scoped<Result>(
-  signals: readonly (AbortSignal | undefined)[],
-  work: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  const ended = new AbortController();
-  try {
-    return await work(AbortSignal.any([ended.signal, ...signals.filter((signal) => signal !== undefined)]));
-  } finally {
-    ended.abort();
-  }
-}

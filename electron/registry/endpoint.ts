@@ -2,8 +2,8 @@ import type { ZodType } from 'zod';
 import { RiffleError } from '../../shared/errors.ts';
 import type { KafkaAccess, RegistrySettings } from '../../shared/kafka-settings.ts';
 import { splitUrl } from '../../shared/url-credentials.ts';
-import { pause } from '../kafka/read/waiting.ts';
 import type { HttpResponse } from '../network/http.ts';
+import { pause } from '../system/signals.ts';
 import { parseServers, type Server } from './servers.ts';
 
 export interface RegistryRequest<Reply> {

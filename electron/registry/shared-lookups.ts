@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { RiffleError } from '../../shared/errors.ts';
-import { untilAborted } from '../network/waiting.ts';
+import { untilAborted } from '../system/signals.ts';
 
 /** For how long it is taken as known that a registry lacks something. */
 export const MISS_MILLIS = 5000;

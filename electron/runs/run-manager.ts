@@ -6,9 +6,9 @@ import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } fr
 import type { Outline } from '../language/outline.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SourceSettings } from '../sources/registry.ts';
+import { replaceFile } from '../system/replace-file.ts';
 import { ProcessPool } from './process-pool.ts';
 import type { QueryText } from './protocol.ts';
-import { replaceFile } from './replace-file.ts';
 import { type RunClient, runLost, type SpawnRun } from './run-client.ts';
 import type { WriterForRun } from './write-gate.ts';
 

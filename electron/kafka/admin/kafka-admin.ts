@@ -1,6 +1,6 @@
 import type { KafkaAccess } from '../../../shared/kafka-settings.ts';
+import { anySignal } from '../../system/signals.ts';
 import { Cluster } from '../client/cluster.ts';
-import { anySignal } from '../client/signals.ts';
 import type { Admin } from './admin.ts';
 import { GapScanner } from './gaps.ts';
 import { type Directory, findGroup, listGroups } from './group-directory.ts';

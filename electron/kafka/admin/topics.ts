@@ -1,9 +1,9 @@
 import type { ConfigEntry, NewTopic, PartitionDetail } from '../../../shared/admin.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import { checkTopicName } from '../../sources/writing.ts';
+import { pause } from '../../system/signals.ts';
 import { NO_ERROR, topicFailure } from '../client/failures.ts';
 import type { TopicMetadata } from '../client/requests.ts';
-import { pause } from '../read/waiting.ts';
 import { type AdminContext, reachableBroker } from './context.ts';
 import { asProblem, refusal, UNKNOWN_TOPIC_OR_PARTITION } from './failures.ts';
 import { lookAtLogs } from './logs.ts';

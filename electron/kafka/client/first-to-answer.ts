@@ -1,9 +1,9 @@
 import { RiffleError } from '../../../shared/errors.ts';
+import { anySignal } from '../../system/signals.ts';
 import type { Address } from './address.ts';
 import type { ConnectionPool } from './connection-pool.ts';
 import { TransientError } from './failures.ts';
 import { metadataRequest } from './requests.ts';
-import { anySignal } from './signals.ts';
 
 /**
  * Dials all at once, so that a dead address costs no wait. Signs in at one at a time, so that a wrong password is

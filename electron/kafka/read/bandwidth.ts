@@ -1,4 +1,4 @@
-import { pause } from './waiting.ts';
+import { pause } from '../../system/signals.ts';
 
 /** Holds all the fetches of a connection to an average rate. */
 export class Bandwidth {

@@ -1,3 +1,4 @@
+import { anySignal, pause } from '../../system/signals.ts';
 import { formatAddress } from '../client/address.ts';
 import type { Broker } from '../client/cluster.ts';
 import {
@@ -9,7 +10,6 @@ import {
 } from '../client/failures.ts';
 import { hold } from '../client/reply-buffers.ts';
 import { type FetchReply, fetchRequest } from '../client/requests.ts';
-import { anySignal } from '../client/signals.ts';
 import { Cursor, type Failure } from './cursor.ts';
 import {
   FIRST_FETCH_BYTES,
@@ -20,7 +20,7 @@ import {
 } from './fetch-sizes.ts';
 import { describeOffsets, minOffset, type ReadPlan } from './span.ts';
 import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
-import { backoffMillis, Changes, pause } from './waiting.ts';
+import { backoffMillis, Changes } from './waiting.ts';
 
 const LONG_POLL_MILLIS = 500;
 /** While a partition sits a fetch out, the others' long poll would keep it waiting; these bound a shorter one. */

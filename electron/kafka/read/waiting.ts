@@ -1,10 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
-/** Rejects with the signal's own reason, as everything else in a read does. */
-export async function pause(millis: number, signal: AbortSignal): Promise<void> {
-  await sleep(millis, undefined, { signal }).catch(() => signal.throwIfAborted());
-}
-
 /** How long to wait after a failure, given how long things have been failing. */
 export function backoffMillis(failingMillis: number): number {
   return Math.min(50 + failingMillis / 2, 1000);

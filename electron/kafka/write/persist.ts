@@ -1,7 +1,8 @@
 import { RiffleError } from '../../../shared/errors.ts';
+import { pause } from '../../system/signals.ts';
 import type { Cluster } from '../client/cluster.ts';
 import { TransientError } from '../client/failures.ts';
-import { backoffMillis, pause } from '../read/waiting.ts';
+import { backoffMillis } from '../read/waiting.ts';
 
 export interface WriteContext {
   readonly cluster: Cluster;

@@ -1,6 +1,6 @@
 import { generateAuthToken, generateAuthTokenFromProfile, generateAuthTokenFromRole } from 'aws-msk-iam-sasl-signer-js';
 import { ConnectionError, serverSays, TransientError } from '../../../network/failures.ts';
-import { within } from '../../../network/waiting.ts';
+import { within } from '../../../system/signals.ts';
 import type { MskSettings } from './settings.ts';
 import type { Token } from './token-cache.ts';
 

@@ -1,5 +1,5 @@
 import { TransientError } from '../../../network/failures.ts';
-import { untilAborted } from '../../../network/waiting.ts';
+import { untilAborted } from '../../../system/signals.ts';
 
 export interface Token {
   readonly value: string;

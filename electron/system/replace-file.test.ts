@@ -2,8 +2,8 @@ import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { expect, it } from 'vitest';
-import { tempFolder } from '../system/testing/temp-folder.ts';
 import { replaceFile } from './replace-file.ts';
+import { tempFolder } from './testing/temp-folder.ts';
 
 function earlierFile() {
   const folder = tempFolder();

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { RiffleError } from '../../shared/errors.ts';
-import { fileError } from '../system/file-error.ts';
+import { fileError } from './file-error.ts';
 
 /**
  * Has `fill` write a temporary sibling, which takes the place of `path` unless `fill` fails or gives `undefined`.
