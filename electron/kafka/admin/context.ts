@@ -1,14 +1,10 @@
-import type { Broker, Cluster } from '../client/cluster.ts';
+import { type Broker, brokersOf, type Cluster } from '../client/cluster.ts';
 import { TransientError } from '../client/failures.ts';
-import { type Metadata, metadataRequest } from '../client/requests.ts';
+import { metadataRequest } from '../client/requests.ts';
 
 export interface AdminContext {
   readonly cluster: Cluster;
   readonly signal: AbortSignal;
-}
-
-export function brokersOf({ brokers }: Metadata): Map<number, Broker> {
-  return new Map([...brokers].map(([nodeId, address]) => [nodeId, { nodeId, address }]));
 }
 
 /** The controller if it answers, and otherwise any broker that does: under KRaft each passes requests on. */

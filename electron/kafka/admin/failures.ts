@@ -1,17 +1,12 @@
-import errors from 'kafkajs/src/protocol/error.js';
 import { RiffleError } from '../../../shared/errors.ts';
+import { describeCode } from '../client/failures.ts';
 
-export const UNKNOWN_TOPIC_OR_PARTITION = 3;
 export const UNKNOWN_MEMBER_ID = 25;
 export const GROUP_ID_NOT_FOUND = 69;
 
-export function errorName(code: number): string {
-  return errors.errorCodes.find((error) => error.code === code)?.type ?? `error ${code}`;
-}
-
 /** `action` is such as `delete "orders"`, `right` is the ACL that it takes, and `detail` the broker's own message. */
 export function refusal(code: number, action: string, right: string, detail?: string | null): RiffleError {
-  const name = errorName(code);
+  const name = describeCode(code).type;
   if (name.endsWith('AUTHORIZATION_FAILED')) {
     return new RiffleError('FORBIDDEN', `You are not allowed to ${action}.`, {
       hint: `Ask the cluster's administrator for ${right}.`,

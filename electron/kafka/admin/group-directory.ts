@@ -2,8 +2,9 @@ import type { ListedGroup } from '../../../shared/admin.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import { didYouMean } from '../../../shared/suggest.ts';
 import type { Broker } from '../client/cluster.ts';
+import { brokersOf } from '../client/cluster.ts';
 import { NO_ERROR } from '../client/failures.ts';
-import { type AdminContext, brokersOf } from './context.ts';
+import type { AdminContext } from './context.ts';
 import { asProblem, refusal } from './failures.ts';
 import { listGroupsRequest } from './protocol/group-requests.ts';
 

@@ -7,9 +7,9 @@ import {
 } from '../../../shared/admin.ts';
 import { assertNever, RiffleError } from '../../../shared/errors.ts';
 import { counted } from '../../../shared/wording.ts';
-import { NO_ERROR } from '../client/failures.ts';
+import { describeCode, NO_ERROR } from '../client/failures.ts';
 import type { AdminContext } from './context.ts';
-import { errorName, refusal, UNKNOWN_MEMBER_ID } from './failures.ts';
+import { refusal, UNKNOWN_MEMBER_ID } from './failures.ts';
 import { findGroup, listGroups } from './group-directory.ts';
 import { type GroupState, lookAtGroup } from './group-state.ts';
 import { positionsOf, topicsOf } from './groups.ts';
@@ -125,6 +125,6 @@ function commitFailure(group: string, refused: readonly PartitionOutcome[], aske
     return refusal(errorCode, `reset the offsets of "${group}"`, 'Read on the group and on its topics');
   }
   const topics = [...new Set(topicsOf(refused))].map((topic) => `"${topic}"`).join(', ');
-  const message = `Reset ${counted(asked - refused.length, 'partition')}, but the broker refused ${refused.length} of ${topics} (${errorName(errorCode)}).`;
+  const message = `Reset ${counted(asked - refused.length, 'partition')}, but the broker refused ${refused.length} of ${topics} (${describeCode(errorCode).type}).`;
   return new RiffleError('WRITE_REFUSED', message, { hint: 'Preview again to see where each now stands.' });
 }

@@ -2,10 +2,10 @@ import type { ConfigEntry, NewTopic, PartitionDetail } from '../../../shared/adm
 import { RiffleError } from '../../../shared/errors.ts';
 import { checkTopicName } from '../../sources/writing.ts';
 import { pause } from '../../system/signals.ts';
-import { NO_ERROR, topicFailure } from '../client/failures.ts';
+import { NO_ERROR, topicFailure, UNKNOWN_TOPIC_OR_PARTITION } from '../client/failures.ts';
 import type { TopicMetadata } from '../client/requests.ts';
 import { type AdminContext, reachableBroker } from './context.ts';
-import { asProblem, refusal, UNKNOWN_TOPIC_OR_PARTITION } from './failures.ts';
+import { asProblem, refusal } from './failures.ts';
 import { lookAtLogs } from './logs.ts';
 import { createTopicRequest, deleteTopicRequest, describeConfigsRequest } from './protocol/topic-requests.ts';
 

@@ -26,6 +26,10 @@ export interface Broker {
 /** Every partition of a topic, with its leader if it has one. */
 export type Leaders = ReadonlyMap<number, Broker | undefined>;
 
+export function brokersOf({ brokers }: Metadata): Map<number, Broker> {
+  return new Map([...brokers].map(([nodeId, address]) => [nodeId, { nodeId, address }]));
+}
+
 /** Finds a cluster's brokers and sends them requests. It retries nothing. */
 export class Cluster {
   private readonly access: KafkaAccess;
@@ -83,10 +87,10 @@ export class Cluster {
   }
 
   async leaders(topic: string, signal: AbortSignal): Promise<Leaders> {
-    const { brokers, topics } = await this.metadata([topic], signal);
-    const { errorCode = NO_ERROR, partitions = [] } = topics[0] ?? {};
+    const metadata = await this.metadata([topic], signal);
+    const { errorCode = NO_ERROR, partitions = [] } = metadata.topics[0] ?? {};
     if (errorCode !== NO_ERROR || partitions.length === 0) throw topicFailure(errorCode, topic);
-    const nodes = new Map([...brokers].map(([nodeId, address]) => [nodeId, { nodeId, address }]));
+    const nodes = brokersOf(metadata);
     return new Map(partitions.map(({ partitionId, leader }) => [partitionId, nodes.get(leader)]));
   }
 

@@ -9,10 +9,15 @@ export const NO_ERROR = 0;
 export const OFFSET_OUT_OF_RANGE = 1;
 export const LEADER_NOT_AVAILABLE = 5;
 const CORRUPT_MESSAGE = 2;
-const UNKNOWN_TOPIC_OR_PARTITION = 3;
+export const UNKNOWN_TOPIC_OR_PARTITION = 3;
 const REPLICA_NOT_AVAILABLE = 9;
 const INVALID_TOPIC = 17;
 const TOPIC_AUTHORIZATION_FAILED = 29;
+
+/** Kafka's name for an error code, and whether asking again may help. */
+export function describeCode(code: number): { type: string; retriable: boolean } {
+  return errors.errorCodes.find((error) => error.code === code) ?? { type: `error ${code}`, retriable: false };
+}
 
 /** `opening` is the start of a reply that cannot be Kafka's. */
 export function notKafka(address: Address, opening?: Buffer): RiffleError {
@@ -67,10 +72,10 @@ function brokerFailure(code: number, subject: string): RiffleError {
       hint: "Ask the cluster's administrator for Read and Describe on the topic.",
     });
   }
-  const known = errors.errorCodes.find((error) => error.code === code);
-  const message = `The broker cannot serve ${subject} (${known?.type ?? `error ${code}`}).`;
+  const { type, retriable } = describeCode(code);
+  const message = `The broker cannot serve ${subject} (${type}).`;
   const details = { hint: "Check the cluster's health and the broker's log, then run again." };
   if (code === CORRUPT_MESSAGE) return new RiffleError('CORRUPT_DATA', message, details);
-  const mayPass = known?.retriable || code === REPLICA_NOT_AVAILABLE || code === OFFSET_OUT_OF_RANGE;
+  const mayPass = retriable || code === REPLICA_NOT_AVAILABLE || code === OFFSET_OUT_OF_RANGE;
   return new (mayPass ? TransientError : RiffleError)('UNREACHABLE', message, details);
 }

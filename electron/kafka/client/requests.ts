@@ -28,6 +28,9 @@ export interface Versions extends Readonly<Record<keyof typeof APIS, number>> {
 }
 export type Request<Reply> = (versions: Versions) => Exchange<Reply>;
 
+/** Shorter than a connection's patience, so that the broker's own account of a delay arrives. */
+export const BROKER_TIMEOUT_MILLIS = 10_000;
+
 const ISOLATION_LEVELS = { uncommitted: 0, committed: 1 };
 export type Isolation = keyof typeof ISOLATION_LEVELS;
 

@@ -1,7 +1,6 @@
-import errors from 'kafkajs/src/protocol/error.js';
 import { RiffleError } from '../../../shared/errors.ts';
 import { groupDigits } from '../../../shared/wording.ts';
-import { TransientError } from './failures.ts';
+import { describeCode, TransientError } from './failures.ts';
 
 export const UNKNOWN_SERVER_ERROR = -1;
 export const TOPIC_ALREADY_EXISTS = 36;
@@ -27,12 +26,8 @@ const EXPLANATIONS: Readonly<Record<string, readonly [cause: string, hint: strin
   ],
 };
 
-function describe(code: number): { type: string; retriable: boolean } {
-  return errors.errorCodes.find((error) => error.code === code) ?? { type: `error ${code}`, retriable: false };
-}
-
 export function isTooLarge(code: number): boolean {
-  return ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE'].includes(describe(code).type);
+  return ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE'].includes(describeCode(code).type);
 }
 
 export function recordTooLarge(topic: string, bytes: number): RiffleError {
@@ -43,7 +38,7 @@ export function recordTooLarge(topic: string, bytes: number): RiffleError {
 
 /** `action` is such as `write to "orders"`, and `detail` is the broker's own message. */
 export function writeFailure(code: number, action: string, detail?: string | null): RiffleError {
-  const { type, retriable } = describe(code);
+  const { type, retriable } = describeCode(code);
   const [cause, hint] = EXPLANATIONS[type] ?? [type, CHECK_CLUSTER];
   const message = `The broker refused to ${action}: ${cause}.${detail ? ` It says: ${detail}` : ''}`;
   return new (retriable ? TransientError : RiffleError)('WRITE_REFUSED', message, { hint });

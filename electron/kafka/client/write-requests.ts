@@ -1,12 +1,10 @@
 /// <reference path="./kafkajs.d.ts" />
 import Encoder from 'kafkajs/src/protocol/encoder.js';
 import protocol from 'kafkajs/src/protocol/requests/index.js';
-import type { Request } from './requests.ts';
+import { BROKER_TIMEOUT_MILLIS, type Request } from './requests.ts';
 
 // Each request has one version, the lowest that Kafka 4 takes, as the later ones add nothing that Riffle uses.
 
-/** Shorter than a connection's patience, so that the broker's own account of a delay arrives. */
-const BROKER_TIMEOUT_MILLIS = 10_000;
 const ALL_REPLICAS = -1;
 
 export interface ProducerId {

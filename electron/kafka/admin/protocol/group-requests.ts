@@ -1,6 +1,6 @@
 import type { GroupMember, ListedGroup, TopicPartition } from '../../../../shared/admin.ts';
 import type { Request } from '../../client/requests.ts';
-import { type Api, defineRequest, Reader } from './wire.ts';
+import { type Api, defineRequest, Reader } from '../../client/wire.ts';
 
 const LIST_GROUPS: Api = { name: 'ListGroups', key: 16, min: 1, max: 5, flexibleFrom: 3 };
 /** Up to v5, a group of another type is described as Dead. v6 would make that an error. */

@@ -1,13 +1,11 @@
 import type { ConfigEntry, NewTopic } from '../../../../shared/admin.ts';
-import type { Request } from '../../client/requests.ts';
-import { type Api, defineRequest, type Reader } from './wire.ts';
+import { BROKER_TIMEOUT_MILLIS, type Request } from '../../client/requests.ts';
+import { type Api, defineRequest, type Reader } from '../../client/wire.ts';
 
 const CREATE_TOPICS: Api = { name: 'CreateTopics', key: 19, min: 2, max: 4, flexibleFrom: 5 };
 const DELETE_TOPICS: Api = { name: 'DeleteTopics', key: 20, min: 1, max: 5, flexibleFrom: 4 };
 const DESCRIBE_CONFIGS: Api = { name: 'DescribeConfigs', key: 32, min: 1, max: 2, flexibleFrom: 4 };
 
-/** Shorter than a connection's patience, so that the broker's own account of a delay arrives. */
-const BROKER_TIMEOUT_MILLIS = 10_000;
 const BROKER_DEFAULT = -1;
 const TOPIC_RESOURCE = 2;
 const SET_ON_TOPIC = 1;

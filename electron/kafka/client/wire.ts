@@ -1,8 +1,8 @@
-/// <reference path="../../client/kafkajs.d.ts" />
+/// <reference path="./kafkajs.d.ts" />
 import Decoder from 'kafkajs/src/protocol/decoder.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
-import { RiffleError } from '../../../../shared/errors.ts';
-import type { Request } from '../../client/requests.ts';
+import { RiffleError } from '../../../shared/errors.ts';
+import type { Request } from './requests.ts';
 
 // kafkajs lacks the newer versions of these requests. From some version on each is "flexible": its lengths are
 // varints, and every struct ends in tagged fields. A writer and a reader hide that, so one layout serves both forms.
