@@ -1,6 +1,4 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { app, dialog } from 'electron';
 import type { Payload } from '../../shared/browse.ts';
 import type { browseCalls } from '../../shared/calls/browse.ts';
 import { RiffleError } from '../../shared/errors.ts';
@@ -8,6 +6,7 @@ import { findVolume } from '../browse/volume.ts';
 import { openSource } from '../sources/registry.ts';
 import { replaceFile } from '../system/replace-file.ts';
 import type { Handlers } from './dispatcher.ts';
+import { FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
 const VOLUME_PATIENCE_MS = 60_000;
@@ -19,6 +18,7 @@ export function browseHandlers({
   runs,
   written,
 }: Services): Pick<Handlers, keyof typeof browseCalls> {
+  const files = new FileChooser(window);
   return {
     'browse.start': ({ runId, connectionId, request }) =>
       runs.browse(runId, connections.settings(connectionId), request),
@@ -30,12 +30,9 @@ export function browseHandlers({
       const { partition, offset, [side]: payload } = await runs.client(runId).call('record', row);
       const { bytes, format } = payload;
       if (bytes === null) throw new RiffleError('FILE', `This record's ${side} is null, so it has no bytes to save.`);
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        title: `Save the ${side}`,
-        defaultPath: join(app.getPath('downloads'), `${partition}-${offset}-${side}.${EXTENSIONS[format] ?? 'bin'}`),
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
-      });
-      if (canceled || !filePath) return undefined;
+      const name = `${partition}-${offset}-${side}.${EXTENSIONS[format] ?? 'bin'}`;
+      const filePath = await files.save(`Save the ${side}`, name, 'downloads');
+      if (filePath === undefined) return undefined;
       return replaceFile(filePath, (temporaryPath) => writeFile(temporaryPath, bytes).then(() => filePath));
     },
 

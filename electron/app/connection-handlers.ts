@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
-import { dialog } from 'electron';
 import type { ConnectionForm, connectionCalls } from '../../shared/calls/connections.ts';
 import type { SecretName } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import { withFullPaths } from './certificate-paths.ts';
 import type { Handlers } from './dispatcher.ts';
+import { FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
 export function connectionHandlers(services: Services): Pick<Handlers, keyof typeof connectionCalls> {
@@ -12,17 +12,11 @@ export function connectionHandlers(services: Services): Pick<Handlers, keyof typ
   /** The secrets of the config that was imported into the open form, which the window never gets. */
   let imported: { connectionId: string; secrets: Secrets } | undefined;
   let testing: AbortController | undefined;
-  let folder: string | undefined;
+  const files = new FileChooser(window);
+  const chooseFile = (title: string): Promise<string | undefined> => files.open(title, 'showHiddenFiles');
 
   function withImported({ connection, secrets }: ConnectionForm): ConnectionForm {
     return { connection, secrets: { ...(imported?.connectionId === connection.id && imported.secrets), ...secrets } };
-  }
-
-  async function chooseFile(title: string): Promise<string | undefined> {
-    const properties = ['openFile' as const, 'showHiddenFiles' as const];
-    const [path] = (await dialog.showOpenDialog(window, { title, defaultPath: folder, properties })).filePaths;
-    if (path !== undefined) folder = dirname(path);
-    return path;
   }
 
   function closeForm(): void {

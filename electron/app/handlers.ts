@@ -5,7 +5,7 @@ import { adminHandlers } from './admin-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
-import { exportDialog } from './export-dialog.ts';
+import { FileChooser, fileStem } from './file-chooser.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
@@ -15,7 +15,7 @@ import { testHandlers } from './test-handlers.ts';
 
 export function createHandlers(services: Services): Handlers {
   const { window, store, connections, runs, writes, notify } = services;
-  const chooseExportPath = exportDialog(window);
+  const csvFiles = new FileChooser(window, [{ name: 'CSV', extensions: ['csv'] }]);
   const declarations = new Declarations(store, notify);
   const contextOf = (connectionId: string): Pick<QueryRequest, 'declarations' | 'decoders'> => ({
     declarations: declarations.statementsOf(connectionId),
@@ -49,7 +49,8 @@ export function createHandlers(services: Services): Handlers {
     'run.chart': ({ runId, measure }) => runs.client(runId).call('chart', measure),
     'run.problems': ({ runId }) => runs.client(runId).call('problems'),
     'run.export': async ({ runId, suggestedName }) => {
-      const path = await chooseExportPath(suggestedName);
+      const name = `${fileStem(suggestedName, /\.csv$/i) || 'result'}.csv`;
+      const path = await csvFiles.save('Export CSV', name, 'downloads');
       return path === undefined ? { kind: 'cancelled' } : runs.export(runId, path);
     },
     'run.cancelExport': ({ runId }) => runs.cancelExport(runId),

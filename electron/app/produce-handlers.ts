@@ -1,19 +1,17 @@
 import { readdir } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { dialog } from 'electron';
+import { basename, join } from 'node:path';
 import type { produceCalls } from '../../shared/calls/produce.ts';
 import type { Producing } from '../produce/producing.ts';
 import type { Handlers } from './dispatcher.ts';
+import { ALL_FILES, FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
-const FILTERS = [
-  { name: 'JSON lines', extensions: ['ndjson', 'jsonl', 'json'] },
-  { name: 'All files', extensions: ['*'] },
-];
+const FILTERS = [{ name: 'JSON lines', extensions: ['ndjson', 'jsonl', 'json'] }, ALL_FILES];
 
 export function produceHandlers(services: Services): Pick<Handlers, keyof typeof produceCalls> {
   const { window, userDataDir, store, connections, runs, writes, written, notify } = services;
   const jobsFolder = join(userDataDir, 'resends');
+  const files = new FileChooser(window, FILTERS);
   let loading: Promise<Producing> | undefined;
   let chosenPath = '';
 
@@ -45,12 +43,7 @@ export function produceHandlers(services: Services): Pick<Handlers, keyof typeof
       });
     },
     'resend.chooseFile': async () => {
-      const options = {
-        title: 'Produce from a file',
-        defaultPath: chosenPath && dirname(chosenPath),
-        filters: FILTERS,
-      };
-      const [path] = (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths;
+      const path = await files.open('Produce from a file');
       if (path === undefined) return undefined;
       const lines = await (await load()).guessLines(path);
       chosenPath = path;

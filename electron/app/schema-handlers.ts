@@ -1,19 +1,15 @@
-import { dirname } from 'node:path';
-import { dialog } from 'electron';
 import type { schemaCalls } from '../../shared/calls/schemas.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { openRegistry } from '../registry/client.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Handlers } from './dispatcher.ts';
+import { ALL_FILES, FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
-const FILTERS = [
-  { name: 'Avro, Protobuf or JSON Schema', extensions: ['avsc', 'proto', 'json'] },
-  { name: 'All files', extensions: ['*'] },
-];
+const FILTERS = [{ name: 'Avro, Protobuf or JSON Schema', extensions: ['avsc', 'proto', 'json'] }, ALL_FILES];
 
 export function schemaHandlers({ window, connections }: Services): Pick<Handlers, keyof typeof schemaCalls> {
-  let folder: string | undefined;
+  const files = new FileChooser(window, FILTERS);
 
   /** A client for each call, so that the viewer never shows what a cache remembers. */
   function find(connectionId: string): Registry | undefined {
@@ -38,10 +34,8 @@ export function schemaHandlers({ window, connections }: Services): Pick<Handlers
     'schema.version': ({ connectionId, subject, version }) =>
       registryOf(connectionId).entry(subject, version, unstopped()),
     'schema.openFile': async () => {
-      const options = { title: 'Choose a schema', defaultPath: folder, filters: FILTERS };
-      const [path] = (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths;
+      const path = await files.open('Choose a schema');
       if (path === undefined) return undefined;
-      folder = dirname(path);
       const { readSchemaFile } = await import('../decoding/files/schema-file.ts');
       return readSchemaFile(path);
     },

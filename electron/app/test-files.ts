@@ -1,6 +1,6 @@
 import { stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { app, type BrowserWindow, dialog } from 'electron';
+import { basename } from 'node:path';
+import type { BrowserWindow } from 'electron';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { OpenedTest, TestDraft } from '../../shared/testbench.ts';
@@ -9,7 +9,7 @@ import { fileError } from '../system/file-error.ts';
 import { replaceFile } from '../system/replace-file.ts';
 import { printDraft, toDraft } from '../testbench/drafts.ts';
 import { readTestFile } from '../testbench/test-file.ts';
-import { fileStem } from './export-dialog.ts';
+import { FileChooser, fileStem } from './file-chooser.ts';
 
 const FILTERS = [{ name: 'Riffle test', extensions: ['json'] }];
 const EXTENSION = /(\.test)?\.json$/i;
@@ -36,28 +36,17 @@ async function readOpened(path: string): Promise<OpenedTest> {
 }
 
 export function testFiles(window: BrowserWindow): TestFiles {
-  let folder: string | undefined;
+  const files = new FileChooser(window, FILTERS);
   return {
     async open() {
-      const options = { title: 'Open test', defaultPath: folder, filters: FILTERS };
-      const [path] = (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths;
-      if (path === undefined) return undefined;
-      folder = dirname(path);
-      return readOpened(path);
+      const path = await files.open('Open test');
+      return path === undefined ? undefined : readOpened(path);
     },
     async save(draft, suggestedName) {
       const text = printDraft(draft);
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        title: 'Save test',
-        defaultPath: join(
-          folder ?? app.getPath('documents'),
-          `${fileStem(suggestedName, EXTENSION) || 'query'}.test.json`,
-        ),
-        filters: FILTERS,
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
-      });
-      if (canceled || !filePath) return undefined;
-      folder = dirname(filePath);
+      const name = `${fileStem(suggestedName, EXTENSION) || 'query'}.test.json`;
+      const filePath = await files.save('Save test', name, 'documents');
+      if (filePath === undefined) return undefined;
       return replaceFile(filePath, (temporaryPath) => writeFile(temporaryPath, text).then(() => filePath));
     },
   };
