@@ -1,7 +1,7 @@
 import { Layers } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TopicTab } from '../../../shared/workspace.ts';
-import { useCall } from '../../lib/use-call.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Popover } from '../../ui/popover.tsx';
 import { Spinner } from '../../ui/states.tsx';
@@ -23,7 +23,7 @@ export function PartitionPicker({ tab }: { tab: TopicTab }): ReactNode {
 }
 
 function Choices({ tab: { id, connectionId, topic, range } }: { tab: TopicTab }): ReactNode {
-  const reply = useCall('connection.topics', () => ({ connectionId }));
+  const reply = useReply('connection.topics', { connectionId });
   const chosen = range.partitions ?? [];
   const count = reply?.ok ? (reply.value.find(({ name }) => name === topic)?.partitions ?? 0) : 0;
   const all = Array.from({ length: count }, (_, partition) => partition);

@@ -2,7 +2,7 @@ import './declarations.css';
 import { Braces, Import, KeyRound, type LucideIcon, Pencil, Play, Table2, Trash2, Waves } from 'lucide-react';
 import { type ReactNode, useEffect, useReducer } from 'react';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
-import { useCall } from '../../lib/use-call.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { MenuAction } from '../../ui/menu.tsx';
 import { openDialog } from '../connections/dialog-store.ts';
 import { TreeItem } from '../connections/tree-item.tsx';
@@ -56,7 +56,7 @@ export function DeclaredColumns({ declaration }: { declaration: WorkspaceDeclara
 }
 
 function Columns({ declaration: { connectionId, name } }: { declaration: WorkspaceDeclaration }): ReactNode {
-  const reply = useCall('declaration.columns', () => ({ connectionId, name }));
+  const reply = useReply('declaration.columns', { connectionId, name });
   if (!reply) return undefined;
   if (!reply.ok) return <p className="declared-columns prose muted">{reply.error.message}</p>;
   const { columns, open } = reply.value;

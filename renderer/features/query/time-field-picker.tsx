@@ -1,9 +1,9 @@
 import { Clock } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { FieldInfo } from '../../../shared/connections.ts';
 import { typeName } from '../../../shared/types.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
-import { useCall } from '../../lib/use-call.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import type { EditorHandle } from '../editor/editor.tsx';
@@ -40,7 +40,8 @@ export function TimeFieldPicker({ tab, target }: TimeFieldProps): ReactNode {
 }
 
 function SampledFields({ tab, target }: TimeFieldProps): ReactNode {
-  const reply = useCall('query.fields', () => ({ ...target(), connectionId: tab.connectionId }));
+  const [query] = useState(target);
+  const reply = useReply('query.fields', { ...query, connectionId: tab.connectionId });
   if (!reply) return <p className="menu-note">Sampling the topic…</p>;
   if (!reply.ok) {
     return (

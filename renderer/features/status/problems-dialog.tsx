@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { RecordProblem } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
-import { useCall } from '../../lib/use-call.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Modal } from '../../ui/modal.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
@@ -25,7 +25,7 @@ interface ProblemsDialogProps {
 }
 
 export function ProblemsDialog({ run, kind, onClose }: ProblemsDialogProps): ReactNode {
-  const reply = useCall('run.problems', () => ({ runId: run.id }));
+  const reply = useReply('run.problems', { runId: run.id });
   const total = run.status.counts[kind];
   return (
     <Modal wide {...WORDING[kind]} {...(run.kind === 'browse' && { description: IN_A_BROWSE })} onClose={onClose}>

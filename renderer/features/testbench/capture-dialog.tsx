@@ -3,7 +3,7 @@ import { SANDBOX } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Capture } from '../../../shared/testbench.ts';
-import { useCall } from '../../lib/use-call.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -103,7 +103,7 @@ export function CaptureDialog({
 
 /** Only suggestions: a connection that cannot list its topics says why when it is read. */
 function TopicChoices({ id, connectionId }: { id: string; connectionId: string }): ReactNode {
-  const reply = useCall('connection.topics', () => ({ connectionId }));
+  const reply = useReply('connection.topics', { connectionId });
   const topics = reply?.ok ? reply.value.filter(({ internal }) => !internal) : [];
   return (
     <datalist id={id}>

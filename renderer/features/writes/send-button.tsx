@@ -2,7 +2,7 @@ import { Send } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { Connection } from '../../../shared/connections.ts';
 import { topicNameProblem } from '../../../shared/topic-name.ts';
-import { useCall } from '../../lib/use-call.ts';
+import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -41,7 +41,7 @@ interface SendDialogProps {
 function SendDialog({ connection, onSend, onClose }: SendDialogProps): ReactNode {
   const [typed, setTyped] = useState('');
   const allowed = useWritesAllowed(connection.id);
-  const topics = useCall('connection.topics', () => ({ connectionId: connection.id }));
+  const topics = useReply('connection.topics', { connectionId: connection.id });
   const topic = typed.trim();
   const problem = topicNameProblem(topic);
   const exists = topics?.ok ? topics.value.some(({ name }) => name === topic) : undefined;

@@ -3,7 +3,7 @@ import type { ImportedConfig } from '../../../../shared/calls/connections.ts';
 import type { SavedConnection } from '../../../../shared/connections.ts';
 import { type SecretName, type SecretSlot, secretSlots } from '../../../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../../../shared/kafka-settings.ts';
-import { useCall } from '../../../lib/use-call.ts';
+import { useReply } from '../../../lib/use-reply.ts';
 import { type Draft, toConnection, toDraft, withConfig } from './draft.ts';
 
 /** Where a secret stands in main. `moved` is saved, but for other addresses or security than the form now has. */
@@ -30,7 +30,7 @@ export function useForm(saved: SavedConnection | undefined, onEdit: () => void):
   const [draft, setDraft] = useState(() => toDraft(saved?.name ?? '', saved ?? { kind: 'kafka', bootstrap: '' }));
   const [secrets, setSecrets] = useState<Secrets>({});
   const [config, setConfig] = useState<ImportedConfig>();
-  const reply = useCall('connection.secrets', () => ({ connectionId: id }));
+  const reply = useReply('connection.secrets', { connectionId: id });
   const status = reply?.ok ? reply.value : undefined;
   const connection = toConnection(id, draft);
   useEffect(() => () => void window.riffle.call('connection.closeForm', {}), []);
