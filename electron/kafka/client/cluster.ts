@@ -48,7 +48,7 @@ export class Cluster {
 
   constructor(access: KafkaAccess) {
     this.access = access;
-    const credentials = access.sasl && credentialsOf(access.sasl, access);
+    const credentials = credentialsOf(access);
     this.pool = new ConnectionPool(
       async (address) => new BrokerConnection(await this.route.destination(address), credentials),
     );

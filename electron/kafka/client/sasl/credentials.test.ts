@@ -14,7 +14,7 @@ const refusal = (words) => new ConnectionError('AUTHENTICATION', words);
 
 /** Signs in to a broker that gives `answer` to each message, and resolves to the last that it was sent. */
 function signingIn(access) {
-  const credentials = credentialsOf(access.sasl, access);
+  const credentials = credentialsOf(access);
   return async (answer = (_: string) => '', signal = new AbortController().signal) => {
     let said = '';
     const say = async (message: string) => {
@@ -49,6 +49,15 @@ describe('OAuth', () => {
     double.override = (response) => response.end('{"access_token":"t0ken"}');
     const sasl = { ...double.access.sasl, extensions: { pool: 'p-1' } };
     expect(await signingIn({ ...double.access, sasl })()).toBe('n,,\x01auth=Bearer t0ken\x01pool=p-1\x01\x01');
+  });
+
+  it("shares a token among a connection's clients, until it is edited", async () => {
+    const { access, bodies } = await startTokenDouble();
+    await signingIn(access)();
+    await signingIn(access)();
+    expect(bodies.length).toBe(1);
+    await signingIn({ ...access })();
+    expect(bodies.length).toBe(2);
   });
 
   it('shares one token, and renews it before it ends', async () => {

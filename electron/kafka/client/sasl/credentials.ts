@@ -8,7 +8,15 @@ import { TokenCache } from './token-cache.ts';
 /** Makes a mechanism ready for one more socket, fetching a token if it needs one. */
 export type Credentials = (signal: AbortSignal) => Promise<Mechanism>;
 
-export function credentialsOf(sasl: SaslSettings, access: KafkaAccess): Credentials {
+const known = new WeakMap<KafkaAccess, Credentials>();
+
+/** All the clients that are opened with one `access` share its token, as providers limit and charge for new ones. */
+export function credentialsOf(access: KafkaAccess): Credentials | undefined {
+  if (access.sasl && !known.has(access)) known.set(access, createCredentials(access.sasl, access));
+  return known.get(access);
+}
+
+function createCredentials(sasl: SaslSettings, access: KafkaAccess): Credentials {
   const secret = (name: string, step: 'token' | 'signIn'): string => {
     if (access.secrets?.sasl) return access.secrets.sasl;
     const hint = "Enter it in the connection's settings.";
