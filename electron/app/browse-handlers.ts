@@ -1,15 +1,22 @@
 import { writeFile } from 'node:fs/promises';
-import type { Payload } from '../../shared/browse.ts';
+import type { Payload, Volume } from '../../shared/browse.ts';
 import type { browseCalls } from '../../shared/calls/browse.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { findVolume } from '../browse/volume.ts';
 import { openSource } from '../sources/registry.ts';
 import { replaceFile } from '../system/replace-file.ts';
+import { scoped, within } from '../system/signals.ts';
 import type { Handlers } from './dispatcher.ts';
 import { FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
-const VOLUME_PATIENCE_MS = 60_000;
+const VOLUME_PATIENCE = {
+  millis: 60_000,
+  late: (): Error =>
+    new RiffleError('UNREACHABLE', 'The brokers took over a minute to count the records.', {
+      hint: 'Choose fewer partitions.',
+    }),
+};
 const EXTENSIONS: Partial<Record<Payload['format'], string>> = { json: 'json', text: 'txt' };
 
 export function browseHandlers({
@@ -38,11 +45,10 @@ export function browseHandlers({
 
     async 'browse.volume'({ connectionId, topic, partitions, ...chart }) {
       const source = await openSource(connections.settings(connectionId), written);
+      const count = async (signal: AbortSignal): Promise<Volume> =>
+        findVolume(await source.timeline?.(topic, partitions, signal), chart);
       try {
-        return await findVolume(
-          await source.timeline?.(topic, partitions, AbortSignal.timeout(VOLUME_PATIENCE_MS)),
-          chart,
-        );
+        return await scoped([], (signal) => within(count(signal), VOLUME_PATIENCE, signal));
       } finally {
         await source.close();
       }
