@@ -30,6 +30,9 @@ export function produceHandlers(services: Services): Pick<Handlers, keyof typeof
     return loading;
   }
 
+  // What cannot be removed now is swept at the next start.
+  window.webContents.on('did-navigate', () => loading?.then(({ resends }) => resends.releaseAll()).catch(() => {}));
+
   return {
     'produce.send': async (draft) => (await load()).send(draft),
     'produce.outline': async (input) => (await load()).outline(input),

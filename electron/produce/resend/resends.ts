@@ -39,7 +39,8 @@ export class Resends {
     const resends = new Resends(root, clusters, onChange);
     for (const id of existsSync(root) ? await readdir(root) : []) {
       const folder = join(root, id);
-      if (!existsSync(jobPath(folder))) await rm(folder, { recursive: true, force: true });
+      // One that is locked must not put a stop to all producing, and is tried again at the next start.
+      if (!existsSync(jobPath(folder))) await rm(folder, { recursive: true, force: true }).catch(ignore);
       // One that cannot be read may be a later version's, and is left for it.
       else await loadJob(folder).then((saved) => resends.add(id, saved), ignore);
     }
@@ -105,6 +106,11 @@ export class Resends {
     staged.released.abort();
     await staged.filled.catch(ignore);
     await rm(staged.set.folder, { recursive: true, force: true });
+  }
+
+  /** For when the page that fixed them has gone. Jobs stay. */
+  async releaseAll(): Promise<void> {
+    await Promise.all([...this.staged.keys()].map((setId) => this.release(setId)));
   }
 
   resume(jobId: string): void {
