@@ -6,13 +6,13 @@ import type { RunReport } from '../results/run-report.ts';
 import { refuseLargeRead } from '../sources/large-read.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { PartitionState, ReadListener, Source, TopicRead } from '../sources/source.ts';
+import { NONE_PAUSED } from '../sources/source.ts';
 import { describeFault, type OnFault, type PayloadDecoders, prepareDecoders } from './record-test.ts';
 import { Selection } from './selection.ts';
 import { TimeOrder } from './time-order.ts';
 
 /** How long the thread is held before a request to stop, or for rows, gets its turn. */
 const TURN_MS = 20;
-const NONE_PAUSED: ReadonlySet<number> = new Set();
 
 export type ScanRequest = Omit<BrowseRequest, 'columns' | 'decoders'>;
 

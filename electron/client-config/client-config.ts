@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { ImportedConfig } from '../../shared/calls/connections.ts';
@@ -7,6 +6,7 @@ import type { KafkaSettings, RegistrySettings, Secrets } from '../../shared/kafk
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import { splitCredentials, splitUrl } from '../../shared/url-credentials.ts';
 import { fileError } from '../system/file-error.ts';
+import { fileText } from '../system/text-file.ts';
 import { Entries } from './entries.ts';
 import { readSasl } from './sasl.ts';
 import { readTls } from './tls.ts';
@@ -30,8 +30,7 @@ export async function readConfigFile(path: string): Promise<string> {
     throw fileError(`read ${path}`, error);
   });
   if (bytes.length > LIMITS.configSize.max) throw limitError('configSize', path, { hint: NOT_A_CONFIG });
-  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
-  throw new RiffleError('FILE', `${path} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
+  return fileText(bytes, path);
 }
 
 /** Confluent Cloud's configs escape the colons of addresses, for Java and kcat alike. */

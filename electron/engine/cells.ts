@@ -1,7 +1,8 @@
 import type { Cell } from '../../shared/cell.ts';
+import { hexOf } from '../../shared/hex.ts';
 import type { SqlType } from '../../shared/types.ts';
 import { type Exact, exactText } from '../../shared/values/exact.ts';
-import { hexOf, valueText } from '../../shared/values/text.ts';
+import { valueText } from '../../shared/values/text.ts';
 import { isNull, type Value } from '../../shared/values/value.ts';
 import { jsonText } from '../serdes/json/writer.ts';
 

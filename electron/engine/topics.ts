@@ -6,11 +6,11 @@ import type { QueryRequest } from '../../shared/run.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import type { ScalarObserver } from '../serdes/json/sample.ts';
 import type { Source } from '../sources/source.ts';
+import { NONE_PAUSED } from '../sources/source.ts';
 import { type Formats, TopicDecoding } from './input/topic-decoding.ts';
 import type { Sample } from './sample.ts';
 
 const NEWEST_SAMPLED = 200;
-const NONE_PAUSED: ReadonlySet<number> = new Set();
 
 /** A connection's topics, listed once. */
 export class Topics {

@@ -1,4 +1,5 @@
 import type { Side } from '../../shared/decoding.ts';
+import { zigzagBytes } from '../serdes/binary/write.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
 import type { RecordHeader } from '../sources/record-batch.ts';
 
@@ -68,10 +69,6 @@ export function readIndexes(bytes: Buffer, start: number, end: number): { indexe
   return { indexes, end: at };
 }
 
-function varintBytes(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varintBytes(value >>> 7)];
-}
-
 /** What goes before a payload, or else into its header. Only Protobuf has `indexes`. */
 export function writeFraming(id: SchemaId, indexes?: readonly number[]): Buffer {
   const digits = typeof id === 'number' ? id.toString(16).padStart(8, '0') : id.replaceAll('-', '');
@@ -80,6 +77,6 @@ export function writeFraming(id: SchemaId, indexes?: readonly number[]): Buffer 
   return Buffer.from([
     typeof id === 'number' ? NUMBER_MARK : GUID_MARK,
     ...Buffer.from(digits, 'hex'),
-    ...path.flatMap((index) => varintBytes(index * 2)),
+    ...Buffer.concat(path.map((index) => zigzagBytes(index))),
   ]);
 }

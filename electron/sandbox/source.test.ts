@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { NONE_PAUSED, readToEnd, recordsIn, startRead } from '../sources/testing/records.ts';
+import { NONE_PAUSED } from '../sources/source.ts';
+import { readToEnd, recordsIn, startRead } from '../sources/testing/records.ts';
 import { REGIONS } from './incident.ts';
 import { createSandboxSource } from './source.ts';
 

@@ -77,6 +77,8 @@ export interface PartitionState {
   readonly problem?: string;
 }
 
+export const NONE_PAUSED: ReadonlySet<number> = new Set();
+
 export interface TopicRead {
   /** Those being read at the start. A live read may later deliver others. */
   readonly partitions: readonly number[];

@@ -1,9 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
-import { RiffleError } from '../../shared/errors.ts';
 import { splitStatements } from '../../shared/ksql/script.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import { fileError } from '../system/file-error.ts';
+import { fileText } from '../system/text-file.ts';
 import type { JsonValue } from './json-value.ts';
 import { readRecord, type StatedRecord } from './records.ts';
 
@@ -21,8 +20,7 @@ export async function readTestFile(path: string): Promise<string> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw fileError(`read ${path}`, error);
   });
-  if (!isUtf8(bytes)) throw new RiffleError('FILE', `${path} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
-  return new TextDecoder().decode(bytes);
+  return fileText(bytes, path);
 }
 
 /** The cases, each still unread, so that a fault in one leaves the others to run. */

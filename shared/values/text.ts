@@ -1,4 +1,5 @@
 import { type Cell, cellText } from '../cell.ts';
+import { hexOf } from '../hex.ts';
 import { DAY_MS } from '../time.ts';
 import type { SqlType } from '../types.ts';
 import { type Exact, exactText } from './exact.ts';
@@ -23,10 +24,6 @@ function doubleText(value: number): string {
   if (size === 0 || (size >= 1e-3 && size < 1e7)) return withPoint(Object.is(value, -0) ? '-0' : String(value));
   const [digits = '', exponent] = value.toExponential().split('e');
   return `${withPoint(digits)}E${Number(exponent)}`;
-}
-
-export function hexOf(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
 /** What `CAST(value AS STRING)` gives. */

@@ -1,9 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { RiffleError } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import { lineAndColumn } from '../../../shared/wording.ts';
 import { fileError } from '../../system/file-error.ts';
+import { fileText } from '../../system/text-file.ts';
 
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g;
 
@@ -28,12 +28,8 @@ export class SchemaFiles {
     const bytes = await this.readBytes(path).catch((error: unknown) => {
       throw fileError(`read ${path}`, error);
     });
-    if (!isUtf8(bytes) || bytes.includes(0)) {
-      throw new RiffleError('FILE', `${path} is not UTF-8 text.`, {
-        hint: "Choose the schema's source, an .avsc, .proto or .json file, saved as UTF-8.",
-      });
-    }
-    const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+    const hint = "Choose the schema's source, an .avsc, .proto or .json file, saved as UTF-8.";
+    const text = fileText(bytes, path, hint).replace(/\r\n?/g, '\n');
     if (text.trim() === '')
       throw new RiffleError('INVALID_SCHEMA', `${path} is empty.`, { hint: 'Choose another file.' });
     return text;

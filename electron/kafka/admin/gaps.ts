@@ -1,3 +1,4 @@
+import { groupBy, type Some } from '../../system/collections.ts';
 import type { Broker } from '../client/cluster.ts';
 import { NO_ERROR, partitionFailure, TransientError } from '../client/failures.ts';
 import { type FetchedPartition, fetchRequest, type Isolation } from '../client/requests.ts';
@@ -6,9 +7,9 @@ import { loadCodecs } from '../records/codecs.ts';
 import { Damage } from '../records/layout.ts';
 import { survey } from '../records/survey.ts';
 import { Walker } from '../records/walker.ts';
-import { groupBy, inLanes, type Some } from './batches.ts';
 import type { AdminContext } from './context.ts';
 import { asProblem } from './failures.ts';
+import { inLanes } from './lanes.ts';
 import type { Log } from './logs.ts';
 
 /** A gap of up to this many offsets is counted record by record. A longer one is searched for its first record. */

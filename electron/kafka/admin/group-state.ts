@@ -1,11 +1,12 @@
 import type { GroupMember } from '../../../shared/admin.ts';
 import { RiffleError } from '../../../shared/errors.ts';
+import { chunksOf, groupBy } from '../../system/collections.ts';
 import type { Broker } from '../client/cluster.ts';
 import { NO_ERROR } from '../client/failures.ts';
-import { chunksOf, groupBy, inLanes } from './batches.ts';
 import type { AdminContext } from './context.ts';
 import { asProblem, GROUP_ID_NOT_FOUND, refusal } from './failures.ts';
 import { type LocatedGroup, unknownGroup } from './group-directory.ts';
+import { inLanes } from './lanes.ts';
 import {
   type DescribedGroup,
   describeClassicGroupsRequest,

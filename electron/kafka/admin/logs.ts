@@ -1,12 +1,12 @@
 import { partitionKey, type TopicPartition } from '../../../shared/admin.ts';
 import type { RiffleError } from '../../../shared/errors.ts';
+import { groupBy } from '../../system/collections.ts';
 import type { Broker } from '../client/cluster.ts';
 import { brokersOf } from '../client/cluster.ts';
 import { LEADER_NOT_AVAILABLE, NO_ERROR, partitionFailure, topicFailure } from '../client/failures.ts';
 import { type Isolation, listTopicsOffsetsRequest, type PartitionMetadata } from '../client/requests.ts';
 import { maxOffset } from '../read/span.ts';
 import { EARLIEST, LATEST } from '../read/topic-client.ts';
-import { groupBy } from './batches.ts';
 import type { AdminContext } from './context.ts';
 import { asProblem } from './failures.ts';
 

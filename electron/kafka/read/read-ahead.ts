@@ -1,10 +1,10 @@
 import { groupDigits } from '../../../shared/wording.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
+import { NONE_PAUSED } from '../../sources/source.ts';
 import { KafkaRead } from './kafka-read.ts';
 import type { PartitionSpan } from './span.ts';
 import type { TopicClient } from './topic-client.ts';
 
-const NONE_PAUSED: ReadonlySet<number> = new Set();
 /** A read that ends sooner says nothing. */
 const PROGRESS_MILLIS = 1000;
 

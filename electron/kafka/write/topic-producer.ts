@@ -1,4 +1,5 @@
 import type { Lane, PlacedRecord, Producer } from '../../sources/destination.ts';
+import { groupBy } from '../../system/collections.ts';
 import type { Broker, Leaders } from '../client/cluster.ts';
 import { LEADER_NOT_AVAILABLE, NO_ERROR, TransientError } from '../client/failures.ts';
 import {
@@ -77,12 +78,7 @@ export class TopicProducer implements Producer {
   }
 
   async write(records: readonly PlacedRecord[], checkpoint?: () => Promise<void>): Promise<void> {
-    const shares = new Map<number, PlacedRecord[]>();
-    for (const record of records) {
-      const share = shares.get(record.partition) ?? [];
-      shares.set(record.partition, share);
-      share.push(record);
-    }
+    const shares = groupBy(records, ({ partition }) => partition);
     const unfinished = (): [number, PlacedRecord[]][] =>
       [...shares].filter(([partition, share]) => (this.open.get(partition)?.stored ?? 0) < share.length);
     while (unfinished().length > 0) await this.persist(() => this.sendRound(unfinished(), checkpoint));

@@ -1,9 +1,9 @@
 import type { ReadRange } from '../../../shared/range.ts';
 import type { RecordBatch } from '../record-batch.ts';
 import type { Source, TopicRead } from '../source.ts';
+import { NONE_PAUSED } from '../source.ts';
 
 export const EVERYTHING: ReadRange = { from: { kind: 'start' }, to: { kind: 'present' } };
-export const NONE_PAUSED: ReadonlySet<number> = new Set();
 
 export function recordsIn(batches: readonly RecordBatch[] = []) {
   return batches.flatMap((batch) =>

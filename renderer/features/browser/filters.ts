@@ -1,6 +1,7 @@
 import type { RecordFilter } from '../../../shared/browse.ts';
 import { type Cell, cellText } from '../../../shared/cell.ts';
 import { fieldLabel } from '../../../shared/field-label.ts';
+import { isJson } from '../../lib/is-json.ts';
 
 export type Test = RecordFilter['test'];
 export type Operand = NonNullable<Cell>;
@@ -20,15 +21,6 @@ const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 /** Text is quoted, so that "5" cannot pass for 5. */
 export function operandText(operand: Operand): string {
   return typeof operand === 'string' ? JSON.stringify(operand) : cellText(operand);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Reads back what `operandText` writes. Anything else is text, so quotes are seldom needed. */

@@ -6,7 +6,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { Modal } from '../../ui/modal.tsx';
-import { useConnectionName } from '../topics/connection-name.ts';
+import { useConnectionName } from '../connections/connection-name.ts';
 import { usePolled } from '../topics/use-polled.ts';
 import { WriteForm } from '../topics/write-form.tsx';
 import { describeChange, lagChange, ResetTable } from './reset-table.tsx';

@@ -2,6 +2,7 @@ import type { Payload, RecordDetail } from '../../../shared/browse.ts';
 import { cellText } from '../../../shared/cell.ts';
 import type { DecoderChoice, Decoders, Side } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
+import { hexOf } from '../../../shared/hex.ts';
 import {
   type Encoding,
   type HeaderDraft,
@@ -55,7 +56,7 @@ function asTextOrHex(bytes: Uint8Array): { kind: 'text' | 'hex'; text: string } 
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
   // Control characters and replaced bytes cannot be seen, and so not edited, in a text area.
   if (!/[^\P{Cc}\t\r\n]|\uFFFD/u.test(text)) return { kind: 'text', text };
-  return { kind: 'hex', text: Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(' ') };
+  return { kind: 'hex', text: hexOf(bytes, ' ') };
 }
 
 function jsonOf({ cell }: Payload): string {

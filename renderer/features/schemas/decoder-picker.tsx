@@ -2,6 +2,7 @@ import { FileCode } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import type { DecoderChoice, SchemaFile, Side } from '../../../shared/decoding.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
+import { SIDE_LABELS } from '../../../shared/produce.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuAction, MenuChoice } from '../../ui/menu.tsx';
@@ -32,8 +33,6 @@ const GROUPS = [
   ['int32', 'int64', 'float', 'double', 'uuid', 'hex'],
   ['registry', 'connect'],
 ] as const;
-
-const SIDES = { key: 'Key', value: 'Value' };
 
 interface DecoderPickerProps {
   readonly side: Side;
@@ -67,11 +66,13 @@ export function DecoderPicker({ side, value, guessed, onChange }: DecoderPickerP
   }
 
   const shown = describe(value, guessed);
-  const label = `${SIDES[side]} decoder`;
+  const label = `${SIDE_LABELS[side]} decoder`;
   return (
     <>
       <Menu
-        trigger={<PickerButton label={label} value={`${SIDES[side]}: ${shown}`} aria-label={`${label}: ${shown}`} />}
+        trigger={
+          <PickerButton label={label} value={`${SIDE_LABELS[side]}: ${shown}`} aria-label={`${label}: ${shown}`} />
+        }
       >
         <MenuChoice
           label={NAMES.auto}

@@ -1,4 +1,5 @@
 import type { SchemaVersion } from '../../../shared/decoding.ts';
+import { isJson } from '../../lib/is-json.ts';
 
 const WIDTH = 100;
 const JSON_TOKEN = /"(?:[^"\\]|\\.)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
@@ -53,15 +54,6 @@ function print(node: Node, indent: string, comma: string, lines: string[]): void
     print(child, `${indent}  `, index < node.children.length - 1 ? ',' : '', lines);
   }
   lines.push(indent + node.close + comma);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** A registry keeps JSON on one line. Laying it out changes only white space. */

@@ -4,8 +4,8 @@ import type { Reply } from '../../../shared/ipc.ts';
 import { topicNameProblem } from '../../../shared/topic-name.ts';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
+import { useConnectionName } from '../connections/connection-name.ts';
 import { parseConfigLines } from './config-text.ts';
-import { useConnectionName } from './connection-name.ts';
 import { WriteForm } from './write-form.tsx';
 
 const COUNT = { type: 'number', min: 1, placeholder: "Broker's default" };

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
-import { useConnectionName } from './connection-name.ts';
+import { useConnectionName } from '../connections/connection-name.ts';
 import { WriteForm } from './write-form.tsx';
 
 interface DeleteTopicDialogProps {

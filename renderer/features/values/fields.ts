@@ -1,6 +1,7 @@
 import type { RecordDetail, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { type Path, pathText } from '../../../shared/field-label.ts';
+import { hexOf } from '../../../shared/hex.ts';
 import { enquote, quoteIdentifier } from '../../../shared/ksql/quoting.ts';
 import { type Entry, jsonEntries } from './json-entries.ts';
 
@@ -44,7 +45,7 @@ export function bytesCell(bytes: Uint8Array | null): Cell {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    return { kind: 'bytes', hex: Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('') };
+    return { kind: 'bytes', hex: hexOf(bytes) };
   }
 }
 

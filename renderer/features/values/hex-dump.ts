@@ -1,4 +1,5 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
+import { hexOf } from '../../../shared/hex.ts';
 
 export function cellBytes(cell: Cell): Uint8Array {
   if (cell === undefined || cell === null) return new Uint8Array();
@@ -10,8 +11,8 @@ export function cellBytes(cell: Cell): Uint8Array {
 export function hexDump(bytes: Uint8Array, first = 0, width = 16): string {
   const lines: string[] = [];
   for (let offset = 0; offset < bytes.length; offset += width) {
-    const line = [...bytes.subarray(offset, offset + width)];
-    const hex = line.map((byte) => byte.toString(16).padStart(2, '0')).join(' ');
+    const line = bytes.subarray(offset, offset + width);
+    const hex = hexOf(line, ' ');
     const text = String.fromCharCode(...line).replace(/[^ -~]/g, '.');
     lines.push(`${(first + offset).toString(16).padStart(6, '0')}  ${hex.padEnd(width * 3)} ${text}`);
   }

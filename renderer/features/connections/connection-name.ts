@@ -1,4 +1,4 @@
-import { useConnections } from '../connections/store.ts';
+import { useConnections } from './store.ts';
 
 export function useConnectionName(connectionId: string): string {
   return useConnections().find(({ id }) => id === connectionId)?.name ?? 'Removed connection';
