@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { browseAll, searchFor } from '../browse/testing/browsing.ts';
+import { memorySource } from '../engine/testing/memory-source.ts';
 import { query } from '../engine/testing/query.ts';
 import { EVERYTHING } from '../sources/testing/records.ts';
 import { viewAsQuery } from './as-query.ts';
@@ -75,5 +77,34 @@ describe('a view as a query', () => {
       'Matches that JSON spells with escapes',
       'Uncommitted records',
     ]);
+  });
+});
+
+describe('a view of untidy records', () => {
+  const records = [
+    { key: '1001', value: '{"n":5,"ok":true,"at":"2025-01-01T00:00:00Z"}' },
+    { key: '007', value: '{"n":"5","ok":"true","at":"soon"}' },
+    { key: '7', value: '{"n":1e300,"ok":false}' },
+    { key: 'abc', value: '{"n":"many"}' },
+    { key: '7', value: 'plain ERROR text' },
+    { key: null, value: '[1,2]' },
+  ];
+  const key = { in: 'key', path: [] };
+  const where = (field, test, operand) => ({ filters: [{ field, test, operand }] });
+
+  it.each([
+    [where(value('n'), 'equals', 5), [0, 1]],
+    [where(value('n'), 'above', 5), [2]],
+    [where(value('ok'), 'equals', true), [0, 1]],
+    [where(value('at'), 'above', '2025-01-02T00:00:00Z'), [1]],
+    [where(key, 'equals', 7), [2, 4]],
+    [where(key, 'above', 7), [0]],
+    [where(value(), 'contains', 'ERROR'), [4]],
+    [where(value(0), 'equals', 1), [5]],
+    [{ search: searchFor('ERROR') }, [4]],
+  ])('has the rows of its query under %j', async (request, offsets) => {
+    const browse = await browseAll(memorySource(records).source, request);
+    const { origins } = await query(view(request).text, records, { origins: true });
+    expect([await browse.offsets(), origins.map(({ offset }) => Number(offset))]).toEqual([offsets, offsets]);
   });
 });

@@ -7,13 +7,24 @@ import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import { printStatement } from '../../shared/ksql/printer.ts';
 
 const OPERATORS = { equals: '=', differs: 'IS DISTINCT FROM', above: '>', below: '<' } as const;
-/** Wide enough for any number that a key is likely to hold. */
-const KEY_NUMBER = { kind: 'DECIMAL', digits: { precision: 60, scale: 20 } } as const;
+const DOUBLE_DIGITS = 15;
+const LONG_NUMBER = { kind: 'DECIMAL', digits: { precision: 60, scale: 20 } } as const;
 /** JSON may spell these with escapes, which the browser's search sees through and a search of the text does not. */
 const ESCAPABLE = /[^ -~]|["\\/<>&']/;
 
+const WHOLE_RECORD: readonly RecordField[] = [
+  { in: 'key', path: [] },
+  { in: 'value', path: [] },
+];
+
 function asText(operand: Expression): Expression {
   return build.cast(operand, { kind: 'STRING' });
+}
+
+/** A DOUBLE has the widest range, but would confuse a long number with its neighbours. */
+function asNumberLike(operand: Expression, number: string): Expression {
+  const isLong = !/e/i.test(number) && number.replace(/^[-0.]+|\./g, '').length > DOUBLE_DIGITS;
+  return build.cast(operand, isLong ? LONG_NUMBER : { kind: 'DOUBLE' });
 }
 
 function holds(text: Expression, part: string): Expression {
@@ -54,10 +65,12 @@ class QueryBuilder {
     const compare = (left: Expression, right: Expression): Expression[] => [
       build.comparison(left, OPERATORS[test], right),
     ];
-    const givesText = read.kind === 'call';
-    if (kind === 'number') return compare(givesText ? build.cast(read, KEY_NUMBER) : read, build.number(text));
-    if (kind === 'boolean' && !givesText) return compare(read, build.boolean(operand === true));
-    return compare(kind === 'string' || givesText ? read : asText(read), build.string(text));
+    // The browser's filters take any kind of value in any record, where a bare comparison would stop the query.
+    const isOrdered = test === 'above' || test === 'below';
+    const isSpelling = !isOrdered && (field.in === 'header' || (field.in === 'key' && isWhole));
+    if (kind === 'number' && !isSpelling) return compare(asNumberLike(read, text), build.number(text));
+    const isText = read.kind === 'call' || (kind === 'string' && !isOrdered);
+    return compare(isText ? read : asText(read), build.string(text));
   }
 
   search({ text, regex, matchCase, within }: RecordSearch): Expression[] {
@@ -74,9 +87,11 @@ class QueryBuilder {
     return either ? [either] : [];
   }
 
-  items(columns: readonly RecordField[]): SelectItem[] {
-    if (columns.length === 0) return [{ kind: 'all', span: NOWHERE }];
-    const chosen = columns.map((field): SelectItem => {
+  /** `*` would skip a match that is not a JSON object, so a view that `looksAtWhole` values shows them whole. */
+  items(columns: readonly RecordField[], looksAtWhole: boolean): SelectItem[] {
+    if (columns.length === 0 && !looksAtWhole) return [{ kind: 'all', span: NOWHERE }];
+    const showsValue = columns.some((field) => field.in === 'value');
+    const chosen = (showsValue ? columns : [...columns, ...WHOLE_RECORD]).map((field): SelectItem => {
       const expression = this.read(field);
       const alias = expression.kind === 'column' ? undefined : build.name(fieldLabel(field), true);
       return { kind: 'single', expression, alias, span: NOWHERE };
@@ -91,7 +106,8 @@ export function viewAsQuery({ topic, columns, filters, search, uncommitted }: Br
   omitted: string[];
 } {
   const builder = new QueryBuilder();
-  const items = builder.items(columns);
+  const readsWhole = ({ field }: RecordFilter): boolean => field.in !== 'value' || typeof field.path[0] !== 'string';
+  const items = builder.items(columns, Boolean(search?.text) || filters.some(readsWhole));
   const tests = [
     ...filters.flatMap((filter) => builder.filter(filter)),
     ...(search?.text ? builder.search(search) : []),
