@@ -20,7 +20,7 @@ import {
 } from './guess.ts';
 import { couldAllBeFramed, numberOrFraming } from './number-or-framing.ts';
 import { Unanswered } from './outage.ts';
-import { isPrintable, type Payload, samplePayloads } from './payloads.ts';
+import { isPrintable, isText, type Payload, samplePayloads } from './payloads.ts';
 import { RegistryDecoder } from './registry-decoder.ts';
 import type { TopicSchemas } from './topic-schemas.ts';
 
@@ -95,7 +95,7 @@ export class AutoDecoder extends RegistryDecoder {
   }
 
   protected override verbatim(payload: Payload): Decoded {
-    const isBinary = (this.guess.kind === 'hex' || 'size' in this.guess) && !isPrintable(payload);
+    const isBinary = (this.guess.kind === 'hex' || 'size' in this.guess) && !isText(payload);
     return isBinary ? asBytes(payload.contents) : super.verbatim(payload);
   }
 

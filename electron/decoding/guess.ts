@@ -3,7 +3,7 @@ import type { SchemaId } from '../registry/framing.ts';
 import { isEnvelope } from '../serdes/connect/envelope.ts';
 import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../serdes/json/syntax.ts';
 import { opensAsJson } from './cells.ts';
-import { isPrintable, type Payload } from './payloads.ts';
+import { isPrintable, isText, type Payload } from './payloads.ts';
 
 export type FixedKind = 'int32' | 'int64' | 'double' | 'uuid';
 
@@ -88,5 +88,5 @@ export function guessByLooks(sample: readonly Payload[]): Guess {
   }
   if (most(sample, opens)) return { kind: 'json' };
   if (most(sample, opensAsJsonInString)) return { kind: 'jsonInString' };
-  return { kind: most(sample, isPrintable) ? 'text' : 'hex' };
+  return { kind: most(sample, isText) ? 'text' : 'hex' };
 }

@@ -7,6 +7,9 @@ import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
 const SAMPLE_SIZE = 1000;
 const LOOKED_AT_BYTES = 256;
 const WHITE_SPACE = [0x09, 0x0a, 0x0d];
+const SEPARATORS = [0x01, 0x02, 0x03, 0x0b, 0x0c, 0x1c, 0x1d, 0x1e, 0x1f];
+const ESCAPE = 0x1b;
+const LONGEST_NUMBER = 8;
 
 /** Where a key or value lies. The hot path moves one of these from record to record. */
 export class Payload {
@@ -64,6 +67,15 @@ export class Payload {
 export function isPrintable({ contents }: Payload): boolean {
   const isControl = (byte: number): boolean => byte < SPACE && !WHITE_SPACE.includes(byte);
   return !contents.subarray(0, LOOKED_AT_BYTES).some(isControl) && isUtf8(contents);
+}
+
+/** Also coloured logs, and text with FIX's, Hive's or ASCII's separators. Protobuf opens with a control character. */
+export function isText(payload: Payload): boolean {
+  if (isPrintable(payload)) return true;
+  const { contents } = payload;
+  const isStray = (byte: number, at: number): boolean =>
+    byte < SPACE && byte !== ESCAPE && (at === 0 || !(WHITE_SPACE.includes(byte) || SEPARATORS.includes(byte)));
+  return contents.length > LONGEST_NUMBER && !contents.subarray(0, LOOKED_AT_BYTES).some(isStray) && isUtf8(contents);
 }
 
 /** The payloads that say something of their format, which null and empty ones do not, from all over the batches. */
