@@ -189,6 +189,15 @@ describe('other decoders', () => {
   });
 });
 
+it.each([
+  ["> '2025-01-01T00:00:00Z'", [3, 7]],
+  ["<= '2025-01-01T01:00:00.000003+01:00'", [0, 3]],
+])('compares times that are finer than a millisecond: %s', async (test, expected) => {
+  const write = avroWriter('t-value', record({ n: 'int', seen: { type: 'long', logicalType: 'timestamp-micros' } }));
+  const records = [0, 3, 7].map((n) => ({ value: write({ n, seen: Date.UTC(2025, 0, 1) * 1000 + n }) }));
+  expect((await rowsOf(`SELECT n FROM t WHERE seen ${test};`, records)).flat()).toEqual(expected);
+});
+
 describe('keys', () => {
   const keys = [long(50_000_000), long(9007199254740993n), long(7)];
   const records = keys.map((key) => ({ key, value: '{"n":1}' }));
@@ -211,6 +220,32 @@ describe('keys', () => {
   it('have members where their schema is a record', async () => {
     const key = avroWriter('t-key', record({ shop: 'int' }))({ shop: 4 });
     expect(await rowsOf('SELECT ROWKEY->shop FROM t;', [{ key, value: '{}' }])).toEqual([[4]]);
+  });
+
+  describe('that are records', () => {
+    const key = avroWriter('t-key', record({ id: 'int' }));
+    const rows = [
+      { key: key({ id: 1 }), value: '{"name":"one","boss":2}' },
+      { key: key({ id: 2 }), value: '{"name":"two","boss":3}' },
+      { key: key({ id: 3 }), value: '{"name":"three"}' },
+      { key: key({ id: 3 }), value: null },
+    ];
+    const join = (columns, on) =>
+      `CREATE TABLE a WITH (KAFKA_TOPIC='t'); CREATE TABLE b ${columns} WITH (KAFKA_TOPIC='t', KEY_FORMAT='AVRO');
+       SELECT a.name, b.name FROM a JOIN b ON ${on};`;
+
+    it.each([
+      ['', 'a.boss = b.ROWKEY->id'],
+      ['(k STRUCT<id INT> PRIMARY KEY)', 'STRUCT(id := a.boss) = b.k'],
+    ])('join a table %s on %s', async (columns, on) => {
+      expect(await rowsOf(join(columns, on), rows)).toEqual([['one', 'two']]);
+    });
+
+    it('do not join on one of several fields', async () => {
+      const pair = avroWriter('t-key', record({ id: 'int', shop: 'int' }))({ id: 1, shop: 1 });
+      const joined = run(join('', 'a.boss = b.ROWKEY->id'), [{ ...rows[0], key: pair }]);
+      await expect(joined).rejects.toThrow('whole primary key');
+    });
   });
 
   it('can be declared with a schema format', async () => {

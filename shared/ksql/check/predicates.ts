@@ -6,7 +6,7 @@ import { likeMatcher } from '../../values/like.ts';
 import { isNull, type Value } from '../../values/value.ts';
 import type { ComparisonOperator } from '../ast.ts';
 import { settlePair } from './arithmetic.ts';
-import { commonType, convertConstant, expect, isUndeclared, widen } from './coercion.ts';
+import { cast, commonType, convertConstant, expect, isUndeclared, widen } from './coercion.ts';
 import { unifyList } from './lists.ts';
 import { apply, BIGINT, BOOLEAN, constant, node, STRING, type Typed } from './typed.ts';
 
@@ -39,6 +39,15 @@ function isTimeLiteral(expression: Typed): boolean {
   return typeof text === 'string' && text.length >= 10 && parseIsoTime(text) !== undefined;
 }
 
+function areTimesInText(operands: readonly Typed[]): boolean {
+  return operands.some(isUndeclared) && operands.some(isTimeLiteral);
+}
+
+/** The part of a millisecond that an ISO-8601 time has beyond what a TIMESTAMP holds. */
+function beyondMillis(text: Value): number {
+  return Number(`0.${/:\d\d[.,]\d{3}(\d+)/.exec(String(text))?.[1] ?? 0}`);
+}
+
 function comparablePair(
   leftOperand: Typed,
   rightOperand: Typed,
@@ -47,8 +56,7 @@ function comparablePair(
 ): [Typed, Typed, SqlType] {
   // Two undeclared fields are equal or not whatever they hold.
   const asRead = !ordered && isUndeclared(leftOperand) && isUndeclared(rightOperand);
-  const asTimes =
-    ordered && [leftOperand, rightOperand].some(isUndeclared) && [leftOperand, rightOperand].some(isTimeLiteral);
+  const asTimes = ordered && areTimesInText([leftOperand, rightOperand]);
   const [one, other] = asTimes
     ? [convertConstant(leftOperand, TIMESTAMP), convertConstant(rightOperand, TIMESTAMP)]
     : asRead
@@ -97,6 +105,12 @@ export function checkComparison(
   if (holds) {
     const compare = type.kind === 'DOUBLE' ? compareUnlessNaN : comparatorFor(type);
     if (!compare) throw new RiffleError('TYPE_MISMATCH', `${typeName(type)} values have no order.`, { span });
+    if (areTimesInText([leftOperand, rightOperand])) {
+      const texts = [leftOperand, rightOperand].map((each) => cast(each, STRING));
+      const run = (one: Value, other: Value, oneText: Value, otherText: Value): boolean =>
+        !isNull(one) && !isNull(other) && holds(compare(one, other) || beyondMillis(oneText) - beyondMillis(otherText));
+      return apply(operator, BOOLEAN, [left, right, ...texts], span, run, true);
+    }
     return build((one, other) => !isNull(one) && !isNull(other) && holds(compare(one, other)));
   }
   if (operator === '=') return build((one, other) => !isNull(one) && valuesEqual(one, other));
