@@ -49,6 +49,8 @@ const payloadSchema = z.discriminatedUnion('kind', [
     bytes,
     headers: headersSchema,
     file: schemaFileSchema.optional(),
+    /** It was read by `file`, and has no schema id. */
+    bare: z.boolean().optional(),
   }),
 ]);
 export type PayloadDraft = z.infer<typeof payloadSchema>;

@@ -52,6 +52,11 @@ export async function openEncoder(
     case 'uuidBytes':
       return { encode: (json) => Buffer.from(String(PRIMITIVES.uuid.encode(json)).replaceAll('-', ''), 'hex') };
     case 'connect':
+      if (encoding.schema.trim() === '') {
+        throw new RiffleError('INVALID_SCHEMA', 'The envelope has no schema.', {
+          hint: 'Give the "schema" member of one of its records.',
+        });
+      }
       return { encode: (json) => encodeEnvelope(json, encoding.schema) };
     case 'file': {
       const compiled = await compileSchema(encoding.schema);
@@ -72,19 +77,37 @@ export async function openEncoder(
   }
 }
 
+interface Original {
+  readonly side: Side;
+  readonly topic: string;
+  readonly bytes: Buffer;
+  readonly headers: readonly RecordHeader[];
+  readonly file?: SchemaFile;
+  /** It has no id, however its bytes begin. */
+  readonly bare?: boolean;
+}
+
 /** Writes as a record was written: by its own schema, which `file` may stand for, and with its own framing. */
 export async function encoderLike(
-  original: { side: Side; topic: string; bytes: Buffer; headers: readonly RecordHeader[]; file?: SchemaFile },
+  original: Original,
   registry: Registry | undefined,
   signal: AbortSignal,
 ): Promise<Encoder> {
-  const { side, topic, bytes, headers, file } = original;
+  const { side, topic, bytes, headers, file, bare } = original;
+  if (file && bare) {
+    const compiled = await compileSchema(file.schema);
+    return editOf(compiled.codec(indexesOf(compiled, file.message)), bytes);
+  }
   const header = schemaIdHeader(headers, side);
   const id = readSchemaId(header ?? bytes);
   if (id === undefined) throw new RiffleError('INVALID_RECORD', 'The original record names no schema.');
   const schema = file?.schema ?? (await needRegistry(registry).schema(id, `${topic}-${side}`, signal));
   const { codec, frame } = await ownFraming(schema, header ?? bytes, file?.message);
-  return framed(codec, frame, header !== undefined);
+  return framed(editOf(codec, header ? bytes : bytes.subarray(frame.length)), frame, header !== undefined);
+}
+
+function editOf(codec: Codec, payload: Buffer): Encoder {
+  return { encode: (json) => codec.encode(json, payload) };
 }
 
 /** The framing that opens `bytes`, and the codec that it picks out of its schema. Throws `Undecodable`. */
@@ -112,7 +135,7 @@ export function withFraming(
   return header ? [...others, [SCHEMA_ID_HEADER[side], header]] : others;
 }
 
-function framed(codec: Codec, frame: Buffer, inHeader: boolean): Encoder {
+function framed(codec: Encoder, frame: Buffer, inHeader: boolean): Encoder {
   return inHeader
     ? { header: frame, encode: (json) => codec.encode(json) }
     : { header: null, encode: (json) => Buffer.concat([frame, codec.encode(json)]) };

@@ -40,6 +40,7 @@ it.each([
     /^Value: n must be/,
   ],
   [{ headers: [{ name: 'trace', format: 'hex', text: 'abc' }] }, /^Header 1 \(trace\): .*pairs of hex digits/],
+  [{ value: typed('{}', { kind: 'connect', schema: '' }) }, 'Value: The envelope has no schema.'],
   [{ partition: 1 }, 'has only partition 0, and not 1'],
 ])('names the field that is wrong in %j', async (draft, message) => {
   const { send, sandboxRecords } = await setUpProducing();
@@ -63,6 +64,21 @@ it("encodes an edit with the record's own schema, message and framing", async ()
   expect(withFraming(headers, 'value', byHeader)).toEqual(headers);
   expect(withFraming([], 'value', byHeader)).toEqual([headers[0]]);
   expect(withFraming(headers, 'value', prefixed)).toEqual([headers[1]]);
+});
+
+it.each([
+  ['0000000005', false],
+  ['', true],
+])('leaves the rest of an edited Avro record as it was, after the prefix "%s"', async (prefix, bare) => {
+  const { send, sandboxRecords } = await setUpProducing();
+  const fields = [
+    { name: 'tries', type: 'int' },
+    { name: 'amount', type: ['int', 'long'] },
+  ];
+  const schema = { type: 'AVRO', text: JSON.stringify({ type: 'record', name: 'R', fields }), references: [] };
+  const original = { bytes: hex(`${prefix} 00 020a`), headers: [], file: { schema }, bare };
+  await send({ ...TO, value: { kind: 'edited', text: '{"tries":1,"amount":5}', ...original } });
+  expect((await sandboxRecords('notes'))[0].value).toEqual(hex(`${prefix} 02 020a`));
 });
 
 it('refuses to carry a schema id to where it means nothing, in one record or in many', async () => {

@@ -70,7 +70,7 @@ function encoderFor(
   if (payload.kind === 'typed') return openEncoder(payload.encoding, clusters.registry(draft.connectionId), signal);
   const { connectionId, topic } = draft.origin ?? draft;
   const headers = payload.headers.map(([name, content]): RecordHeader => [name, content && asBuffer(content)]);
-  const original = { side, topic, headers, bytes: asBuffer(payload.bytes), file: payload.file };
+  const original = { side, topic, headers, bytes: asBuffer(payload.bytes), file: payload.file, bare: payload.bare };
   return encoderLike(original, clusters.registry(connectionId), signal);
 }
 

@@ -15,8 +15,11 @@ export interface Codec {
   readonly example: string;
   /** Appends the payload's JSON, and gives the position after what it read. Throws `Undecodable`. */
   decode(bytes: Buffer, start: number, end: number, output: JsonOutput): number;
-  /** The reverse. Throws a RiffleError that names the field that does not fit. */
-  encode(json: string): Buffer;
+  /**
+   * The reverse. Throws a RiffleError that names the field that does not fit. `earlier` is the payload that the JSON is
+   * an edit of, from which Avro takes the branches of its unions.
+   */
+  encode(json: string, earlier?: Buffer): Buffer;
 }
 
 export interface CompiledSchema {

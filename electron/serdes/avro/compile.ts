@@ -104,7 +104,7 @@ class Compiler {
       name,
       isRecord: true,
       read: (input, output) => record.read(input, output),
-      write: (value, path, isDefault) => record.write(value, path, isDefault),
+      write: (...given) => record.write(...given),
     });
     const namespace = name.slice(0, Math.max(0, name.lastIndexOf('.')));
     const fields = listOf(schema, 'fields').map(
@@ -150,6 +150,6 @@ export function compileAvro({ text, references }: SchemaText): Codec {
       read(input, output);
       return input.position;
     },
-    encode: (json) => part.write(parseValue(json), '', false),
+    encode: (json, earlier) => part.write(parseValue(json), '', false, earlier),
   };
 }

@@ -7,6 +7,7 @@ import { type JsonValue, parseValue, printJson } from '../json/tree.ts';
 import { Undecodable } from '../undecodable.ts';
 import { misfit, mustBe } from '../values/fit.ts';
 import { OUTLINES, type Outline } from '../values/outline.ts';
+import { EarlierReader } from './earlier.ts';
 import type { AvroPart, Read } from './part.ts';
 import { readInt } from './scalars.ts';
 
@@ -65,7 +66,9 @@ class UnionWriter {
     this.read = read;
   }
 
-  write(value: JsonValue, path: string, isDefault: boolean): Buffer {
+  write(value: JsonValue, path: string, isDefault: boolean, earlier?: Buffer): Buffer {
+    const kept = earlier && attempt(() => this.keepBranch(value, path, earlier));
+    if (kept && !(kept instanceof RiffleError)) return kept;
     if (typeof value !== 'object' || value === null) return this.choose(value, path, isDefault);
     const outcome = this.outcomes.get(value) ?? attempt(() => this.choose(value, path, isDefault));
     this.outcomes.set(value, outcome);
@@ -73,8 +76,14 @@ class UnionWriter {
     return outcome;
   }
 
-  private writeAs(branch: AvroPart, value: JsonValue, path: string, isDefault: boolean): Buffer {
-    return Buffer.concat([zigzagBytes(this.branches.indexOf(branch)), branch.write(value, path, isDefault)]);
+  private keepBranch(value: JsonValue, path: string, earlier: Buffer): Buffer {
+    const { input } = new EarlierReader(earlier);
+    const branch = this.branches[readInt(input)]!;
+    return this.writeAs(branch, value, path, false, earlier.subarray(input.position));
+  }
+
+  private writeAs(branch: AvroPart, value: JsonValue, path: string, isDefault: boolean, earlier?: Buffer): Buffer {
+    return Buffer.concat([zigzagBytes(this.branches.indexOf(branch)), branch.write(value, path, isDefault, earlier)]);
   }
 
   private choose(value: JsonValue, path: string, isDefault: boolean): Buffer {

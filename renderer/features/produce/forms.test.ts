@@ -81,6 +81,7 @@ it('reads a timestamp as milliseconds, or as a time in its own zone or the local
     new Date(2024, 2, 1, 14, 5, 9, 120).getTime(),
   ]);
   expect(() => parseTimestamp('2024-02-30')).toThrow('Timestamp: ');
+  expect(() => parseTimestamp('1700000000')).toThrow('looks like seconds');
 });
 
 it('takes a blank key for none, and a blank value for empty text', () => {

@@ -88,9 +88,8 @@ function formOf(record: RecordDetail, side: Side, decoder: DecoderChoice | undef
     case 'avro':
     case 'protobuf':
     case 'json-schema': {
-      if (schemaId === undefined && file) return { format: file, text: jsonOf(payload) };
       const name = `${SCHEMA_NAMES[format]}, its own schema${typeof schemaId === 'number' ? ` (id ${schemaId})` : ''}`;
-      const draft = { kind: 'edited', bytes, headers: record.headers, file } as const;
+      const draft = { kind: 'edited', bytes, headers: record.headers, file, bare: schemaId === undefined } as const;
       return { format: { kind: 'own', name, draft }, text: jsonOf(payload) };
     }
     default:
@@ -143,6 +142,12 @@ export function parsePartition(typed: string): number | undefined {
 export function parseTimestamp(typed: string): number | undefined {
   const text = typed.trim();
   if (text === '') return undefined;
+  // As milliseconds these are in January 1970, and retention would delete the record at once.
+  if (/^[1-9]\d{9}$/.test(text)) {
+    throw new RiffleError('INVALID_RECORD', `Timestamp: ${text} looks like seconds, and Kafka counts milliseconds.`, {
+      hint: `Write ${text}000, or a date and time.`,
+    });
+  }
   if (/^\d{1,15}$/.test(text)) return Number(text);
   const universal = parseIsoTime(text);
   const isLocal = universal !== undefined && /^[\d-]+([T ][\d:.,]+)?$/i.test(text);
