@@ -27,6 +27,7 @@ it('lists every topic, with the internal ones folded away', () => {
 it('filters by each word, in any order and case, as plain text', () => {
   expect(shown({ filter: ' orders EU' })).toEqual(['connection', 'eu.Orders']);
   expect(shown({ filter: '.*' })).toEqual(['connection', 'No topic matches']);
+  expect(shown({ filter: 'eu', list: undefined })).toEqual(['connection', 'Expand to search its topics']);
 });
 
 it('still offers the registry when the brokers fail', () => {

@@ -58,6 +58,7 @@ export function connectionRows(connection: Connection, { list, declarations, tog
     }
   }
   if (list?.kind === 'failed') add({ kind: 'error', error: list.error });
+  if (!list && words.length > 0) add({ kind: 'note', text: 'Expand to search its topics' });
   if (!list || list.kind === 'failed') return rows;
 
   const matching = list.topics.filter(matches);

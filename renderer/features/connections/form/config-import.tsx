@@ -6,11 +6,6 @@ import { Button } from '../../../ui/button.tsx';
 
 const EXAMPLE = 'bootstrap.servers=broker:9093\nsecurity.protocol=SASL_SSL\nsasl.mechanism=SCRAM-SHA-512\n…';
 
-/** Text that would be wrong in any one field, and may hold a password. */
-export function looksLikeConfig(text: string): boolean {
-  return /\b(bootstrap|metadata|security|sasl|ssl|schema)\.[a-z.]+\s*=|\b(kcat|kafkacat)\s+-/.test(text);
-}
-
 /** `onImport` without text asks for a file. */
 export function ConfigImport({ onImport }: { onImport: (text?: string) => void }): ReactNode {
   const area = useRef<HTMLTextAreaElement>(null);
