@@ -24,7 +24,7 @@ test('produce a record, resend one edited, and resend a search across a restart'
   await browser.chooseForCell(results.cell('{"note":"tpyo"}'), 'Resend this record…');
   await producer.field('Value').fill('{\n  "note": "typo"\n}');
   await producer.press('Allow writes');
-  await producer.press('Send');
+  await producer.dialog.getByRole('button', { name: 'Send' }).dblclick({ delay: 150 });
   await expect(riffle.message('partition 1, offset 21.')).toBeVisible();
   expect(readBack(dead).at(-1)).toMatchObject({
     key: NOT_UTF8,
@@ -34,12 +34,20 @@ test('produce a record, resend one edited, and resend a search across a restart'
   await page.keyboard.press('Escape');
 
   await page.getByRole('button', { name: 'Produce', exact: true }).click();
+  await producer.field('Topic').fill(topic);
+  await page.mouse.click(5, 5);
+  await producer.field('Value').fill('draft');
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Produce', exact: true }).click();
+  await expect(producer.field('Value')).toHaveValue('draft');
+  await expect(producer.field('Topic')).toHaveValue(dead);
   await producer.field('Key format').selectOption({ label: 'Int64' });
   await producer.field('Key').fill('9007199254740993');
   await producer.field('Value').fill('{"price": 1.10');
   await producer.field('Partition').fill('0');
   await producer.addHeader(1, 'a', 'Hex', 'ff');
   await producer.addHeader(2, 'a', 'Null');
+  await expect(producer.dialog.getByRole('button', { name: 'Send' })).toBeEnabled();
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(riffle.message(/Value: /)).toBeVisible();
   await producer.field('Value').fill('{"price": 1.10}');

@@ -22,6 +22,8 @@ export function Modal({ title, description, role = 'dialog', wide, onClose, chil
         <Dialog.Content
           role={role}
           className={wide ? 'floating dialog wide' : 'floating dialog'}
+          // A stray click must not cost what has been typed.
+          onInteractOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <header>

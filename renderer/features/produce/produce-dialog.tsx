@@ -33,7 +33,7 @@ interface ProduceDialogProps extends TopicPlace {
 
 export function ProduceDialog(props: ProduceDialogProps): ReactNode {
   const { connectionId, topic, record, decoders, onClose } = props;
-  const { form, usual, update } = useForm(props);
+  const { form, usual, guessing, update } = useForm(props);
   const [outcome, setOutcome] = useState<'sending' | Reply<Position & TopicPlace>>();
   const [file, setFile] = useState<CallOutput<'resend.chooseFile'>>();
   const { place, originals, headers } = form;
@@ -42,7 +42,7 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
   // A record stays in its partition for as long as nothing that decides it has changed.
   const staysPut = place.connectionId === connectionId && place.topic === topic && isUntouched(form.key, originals.key);
   const partition = form.partition ?? (record && staysPut ? String(record.partition) : '');
-  const ready = allowed && outcome !== 'sending' && place.topic !== '';
+  const ready = allowed && !guessing && outcome !== 'sending' && place.topic !== '';
 
   const draft = (): RecordDraft => ({
     ...place,
@@ -155,9 +155,16 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
             </Button>
           )}
           <span className="fill" />
-          {outcome === 'sending' && <Spinner />}
+          {guessing && <span className="muted">Finding the topic's format…</span>}
+          {(guessing || outcome === 'sending') && <Spinner />}
           <Button onClick={onClose}>Close</Button>
-          <Button variant="primary" title={shortcutLabel('run')} disabled={!ready} onClick={send}>
+          <Button
+            variant="primary"
+            title={shortcutLabel('run')}
+            disabled={!ready}
+            // A record is often stored before the second half of a double click.
+            onClick={(event) => event.detail < 2 && send(event)}
+          >
             Send
           </Button>
         </div>
