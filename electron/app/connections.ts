@@ -5,6 +5,7 @@ import { RiffleError } from '../../shared/errors.ts';
 import { listSecrets, secretSlots } from '../../shared/kafka-secrets.ts';
 import type { KafkaAccess, Secrets } from '../../shared/kafka-settings.ts';
 import { splitCredentials } from '../../shared/url-credentials.ts';
+import { watchCluster } from '../kafka/cluster-watch.ts';
 import { parseServers } from '../registry/servers.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
@@ -27,14 +28,22 @@ export class Connections {
   private readonly store: WorkspaceStore;
   private readonly secrets: SecretStore;
   private readonly written: WrittenTopics;
+  private readonly onAnotherCluster: (connectionId: string) => void;
   private readonly unlocked = new WeakMap<SavedConnection, KafkaAccess>();
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
   private readonly quitting = new AbortController();
 
-  constructor(store: WorkspaceStore, secrets: SecretStore, written: WrittenTopics) {
+  /** `onAnotherCluster` hears of unchanged settings that have come to lead elsewhere, as a port-forward can. */
+  constructor(
+    store: WorkspaceStore,
+    secrets: SecretStore,
+    written: WrittenTopics,
+    onAnotherCluster: (connectionId: string) => void,
+  ) {
     this.store = store;
     this.secrets = secrets;
     this.written = written;
+    this.onAnotherCluster = onAnotherCluster;
   }
 
   /** Without its secrets. */
@@ -50,7 +59,10 @@ export class Connections {
   settings(connectionId: string): SourceSettings {
     const connection = this.find(connectionId);
     if (connection.kind === 'sandbox') return connection;
-    const access = this.unlocked.get(connection) ?? this.unlock(connection);
+    const known = this.unlocked.get(connection);
+    if (known) return known;
+    const access = this.unlock(connection);
+    watchCluster(access, () => this.onAnotherCluster(connectionId));
     this.unlocked.set(connection, access);
     return access;
   }

@@ -46,7 +46,7 @@ async function start(userDataDir: string): Promise<void> {
   });
   const page = window.webContents;
   const written = new WrittenStore();
-  const connections = new Connections(store, secrets, written);
+  const connections = new Connections(store, secrets, written, (connectionId) => writes.clusterChanged(connectionId));
   const notify: Notify = (name, event) => {
     if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
   };

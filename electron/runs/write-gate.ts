@@ -42,6 +42,11 @@ export class WriteGate {
     }
   }
 
+  /** Writes were allowed for the cluster that the user had seen, and not for this one. */
+  clusterChanged(connectionId: string): void {
+    this.turnOff(connectionId, 'Writes went off, because this connection now leads to another cluster.');
+  }
+
   turnAllOff(): void {
     for (const connectionId of this.permits.keys()) this.set(connectionId, false);
   }

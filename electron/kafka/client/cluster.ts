@@ -1,6 +1,7 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import type { KafkaAccess } from '../../../shared/kafka-settings.ts';
 import { stepOf } from '../../network/failures.ts';
+import { noteCluster } from '../cluster-watch.ts';
 import { type Address, formatAddress } from './address.ts';
 import { BrokerConnection } from './broker-connection.ts';
 import { ConnectionPool } from './connection-pool.ts';
@@ -73,6 +74,7 @@ export class Cluster {
     const address = this.lastAnswered ?? (await this.findLiveAddress(signal));
     try {
       const metadata = await this.pool.send(address, metadataRequest(topics), signal);
+      noteCluster(this.access, metadata.clusterId);
       if (this.pinned && metadata.clusterId !== this.clusterId) throw clusterChanged(address);
       this.clusterId = metadata.clusterId;
       this.brokers = metadata.brokers;
