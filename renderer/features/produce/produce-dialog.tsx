@@ -1,6 +1,6 @@
 import './produce.css';
 import { FileUp } from 'lucide-react';
-import { type FormEvent, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
+import { type FormEvent, type KeyboardEvent, type MouseEvent, type ReactNode, useId, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
 import type { Decoders } from '../../../shared/decoding.ts';
 import { toErrorInfo } from '../../../shared/errors.ts';
@@ -29,6 +29,11 @@ interface ProduceDialogProps extends TopicPlace {
   readonly record?: RecordDetail;
   readonly decoders?: Decoders;
   readonly onClose: () => void;
+}
+
+/** A record is often stored before the second half of a double click, which lands on Send or on what took its place. */
+function isFirstClick({ detail }: MouseEvent): boolean {
+  return detail < 2;
 }
 
 export function ProduceDialog(props: ProduceDialogProps): ReactNode {
@@ -143,7 +148,7 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
               tone="good"
               message={`Stored in ${outcome.value.topic}, partition ${outcome.value.partition}, offset ${outcome.value.offset}.`}
             >
-              <Button onClick={() => show(outcome.value)}>Show record</Button>
+              <Button onClick={(event) => isFirstClick(event) && show(outcome.value)}>Show record</Button>
             </Banner>
           ) : (
             <Banner tone="error" message={outcome.error.message} hint={outcome.error.hint} />
@@ -162,8 +167,7 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
             variant="primary"
             title={shortcutLabel('run')}
             disabled={!ready}
-            // A record is often stored before the second half of a double click.
-            onClick={(event) => event.detail < 2 && send(event)}
+            onClick={(event) => isFirstClick(event) && send(event)}
           >
             Send
           </Button>
