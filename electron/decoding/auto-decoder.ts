@@ -154,11 +154,13 @@ export class AutoDecoder extends RegistryDecoder {
   private startLearning(batches: readonly RecordBatch[]): Promise<void> | undefined {
     if (this.hasSample) return this.unsettled && this.weigh(this.unsettled);
     const sample = samplePayloads(batches, this.side);
-    this.hasSample = sample.length > 0;
-    return this.hasSample ? this.guessFrom(sample) : undefined;
+    // Zero is spelt alike as an integer and as a double, so the guess stays open until some other value comes.
+    this.hasSample = sample.some(({ header, contents }) => header !== undefined || contents.some(Boolean));
+    return sample.length > 0 ? this.guessFrom(sample) : undefined;
   }
 
   private async guessFrom(sample: readonly Payload[]): Promise<void> {
+    this.unsettled = undefined;
     const unlabelled = sample.filter(({ header }) => !header);
     const number = guessFixed(unlabelled, this.side);
     if (number && couldAllBeFramed(unlabelled)) {

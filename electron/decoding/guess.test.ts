@@ -148,3 +148,8 @@ describe('a chosen decoder', () => {
     expect(await decodeAll([payload, null], { choice: { kind } })).toEqual([expected, { cell: null, format: 'null' }]);
   });
 });
+
+it('does not take doubles for integers because the first was zero', async () => {
+  const { read } = await decoderFor([int64(0)]);
+  expect(await read([hex('3ff8000000000000')])).toMatchObject([{ cell: 1.5, format: 'double' }]);
+});
