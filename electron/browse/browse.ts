@@ -6,6 +6,7 @@ import type { RunReport } from '../results/run-report.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { Source, Timeline } from '../sources/source.ts';
 import { BrowseResult } from './browse-result.ts';
+import type { KeptRecord } from './kept-records.ts';
 import type { PayloadDecoders } from './record-test.ts';
 import { type RecordSink, Scan } from './scan.ts';
 
@@ -71,6 +72,10 @@ export class Browse implements RecordSink {
 
   take(batch: RecordBatch, start: number, end: number): void {
     for (let index = start; index < end; index++) this.result.found.add(batch, index);
+  }
+
+  takeLate(record: KeptRecord): void {
+    this.result.found.append(record);
   }
 
   async ready(signal: AbortSignal): Promise<void> {

@@ -30,7 +30,11 @@ export class FoundRecords {
       this.open.set(transaction, rows);
       this.doubtful.set(this.count, transaction);
     }
-    this.spool.append([packKept(recordAt(batch, index))]);
+    this.append(recordAt(batch, index));
+  }
+
+  append(record: KeptRecord): void {
+    this.spool.append([packKept(record)]);
   }
 
   isOpen(row: number): boolean {

@@ -7,7 +7,9 @@ import { refuseLargeRead } from '../sources/large-read.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { PartitionState, ReadListener, Source, TopicRead } from '../sources/source.ts';
 import { NONE_PAUSED } from '../sources/source.ts';
+import type { KeptRecord } from './kept-records.ts';
 import { describeFault, type OnFault, type PayloadDecoders, prepareDecoders } from './record-test.ts';
+import { SecondLook, type Verdict } from './second-look.ts';
 import { Selection } from './selection.ts';
 import { TimeOrder } from './time-order.ts';
 
@@ -24,6 +26,8 @@ export interface RecordSink {
   openDecoders(sample: readonly RecordBatch[]): Promise<PayloadDecoders>;
   /** The records from index `start` up to `end`. Their bytes are overwritten afterwards. */
   take(batch: RecordBatch, start: number, end: number): void;
+  /** A match that showed only once the registry was back. It may come after the scan has ended. */
+  takeLate?(record: KeptRecord): void;
   /** Comes after each run of `take`, and resolves when there is room for more. */
   ready(signal: AbortSignal): Promise<void>;
 }
@@ -36,6 +40,7 @@ export class Scan {
   private read: TopicRead | undefined;
   private order: TimeOrder | undefined;
   private decoders: PayloadDecoders | undefined;
+  private secondLook: SecondLook | undefined;
   /** As of the last batches that were looked through. */
   private states: readonly PartitionState[] = [];
   private readonly matched = new Map<number, number>();
@@ -58,6 +63,7 @@ export class Scan {
   /** Counts a record as undecodable, once however many come upon it. */
   readonly noteFault: OnFault = (batch, index, side, cause) => {
     const offset = batch.offset(index);
+    this.secondLook?.note(batch, index, this.decoders![side]);
     const known = this.faulty.get(batch) ?? new Set();
     if (known.has(offset)) return;
     this.faulty.set(batch, known.add(offset));
@@ -105,6 +111,8 @@ export class Scan {
       if (!this.decoders && batches.some(({ count }) => count > 0)) {
         refuseLargeRead(read.estimatedBytes(), request.askAboveBytes);
         this.decoders = await sink.openDecoders(batches.filter(({ count }) => count > 0));
+        if (sink.takeLate)
+          this.secondLook = new SecondLook(request, this.decoders, signal, (verdicts) => this.revise(sink, verdicts));
       }
       for (const batch of batches) await this.accept(batch, selection, sink);
     }
@@ -117,6 +125,7 @@ export class Scan {
     await this.shareThread();
     this.report.counts.read += batch.count;
     if (decoders) selection.keepMatches(batch, decoders);
+    this.secondLook?.keepRejected(batch);
     if (batch.atEnd) this.behind.delete(batch.partition);
     if (order) order.add(batch);
     else this.deliver(sink, batch, 0, batch.count);
@@ -126,8 +135,24 @@ export class Scan {
   private deliver(sink: RecordSink, batch: RecordBatch, start: number, end: number): void {
     if (start === end) return;
     sink.take(batch, start, end);
-    this.report.counts.matched += end - start;
-    this.matched.set(batch.partition, (this.matched.get(batch.partition) ?? 0) + end - start);
+    this.countMatches(batch.partition, end - start);
+  }
+
+  private countMatches(partition: number, count: number): void {
+    this.report.counts.matched += count;
+    this.matched.set(partition, (this.matched.get(partition) ?? 0) + count);
+  }
+
+  private revise(sink: RecordSink, verdicts: readonly Verdict[]): void {
+    const decoded = new Set<string>();
+    for (const { record, matches, decodes } of verdicts) {
+      if (decodes) decoded.add(this.read!.describePosition(record.partition, record.offset));
+      if (!matches) continue;
+      sink.takeLate?.(record);
+      this.countMatches(record.partition, 1);
+    }
+    this.report.withdrawUndecodable(decoded);
+    this.report.onChange();
   }
 
   /** Hands the sink all that is due, and waits until it wants more. */

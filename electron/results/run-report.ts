@@ -41,6 +41,13 @@ export class RunReport {
     if (++this.counts[kind] <= PROBLEMS_KEPT) this.problems.push({ kind, ...describe() });
   }
 
+  /** The records at these positions have been decoded after all. */
+  withdrawUndecodable(positions: ReadonlySet<string>): void {
+    const kept = this.problems.filter(({ kind, position }) => kind !== 'undecodable' || !positions.has(position));
+    this.problems.splice(0, this.problems.length, ...kept);
+    this.counts.undecodable -= positions.size;
+  }
+
   /** For a run that starts over. */
   reset(): void {
     Object.assign(this.counts, noCounts());
