@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { BrowseStatus, RecordDetail, TopicView } from '../../shared/browse.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { Column, Row } from '../../shared/result.ts';
+import { RETRY_MILLIS } from '../decoding/outage.ts';
 import type { ResultSnapshot, ServedResult } from '../runs/served-result.ts';
 import { batchOf } from '../sources/batch-of.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
@@ -11,7 +12,6 @@ import type { PayloadDecoders } from './record-test.ts';
 import { cellsOf, columnsFor, type DecodedRecord, decodeRecords, detailOf, rowOf } from './rows.ts';
 
 const AUTO = { key: { kind: 'auto' }, value: { kind: 'auto' } } as const;
-const REGISTRY_RETRY_MS = 1000;
 const SAMPLED_PER_BATCH = 100;
 const PACKED_BYTES_PER_CALL = 2 * 1024 * 1024;
 
@@ -168,7 +168,7 @@ export class BrowseResult implements ServedResult {
         this.retry = undefined;
         const again = await this.decode(records, this.decoders).catch(() => decoded);
         if (countFaults(again) < faults) this.refresh();
-      }, REGISTRY_RETRY_MS).unref();
+      }, RETRY_MILLIS).unref();
     }
     return decoded;
   }

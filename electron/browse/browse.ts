@@ -1,10 +1,10 @@
 import type { BrowseRequest, BrowseStatus } from '../../shared/browse.ts';
 import { openDecoders } from '../decoding/open.ts';
-import { Changes } from '../kafka/read/waiting.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { RunReport } from '../results/run-report.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { Source, Timeline } from '../sources/source.ts';
+import { Changes } from '../system/changes.ts';
 import { BrowseResult } from './browse-result.ts';
 import type { KeptRecord } from './kept-records.ts';
 import type { PayloadDecoders } from './record-test.ts';

@@ -7,7 +7,7 @@ import type { PayloadDecoder } from './decoder.ts';
 import { FileDecoder } from './file-decoder.ts';
 import { Outage } from './outage.ts';
 import { samplePayloads } from './payloads.ts';
-import { ConnectDecoder, HexDecoder, JsonDecoder, PrimitiveDecoder, TextDecoder } from './plain-decoders.ts';
+import { ConnectDecoder, HexDecoder, JsonDecoder, PlainTextDecoder, PrimitiveDecoder } from './plain-decoders.ts';
 import { RegistryDecoder } from './registry-decoder.ts';
 import { type SchemaContext, TopicSchemas } from './topic-schemas.ts';
 
@@ -43,7 +43,7 @@ async function openDecoder(
     case 'json':
       return new JsonDecoder(side);
     case 'text':
-      return new TextDecoder(side);
+      return new PlainTextDecoder(side);
     case 'hex':
       return new HexDecoder(side);
     case 'connect':

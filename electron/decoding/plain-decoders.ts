@@ -9,7 +9,7 @@ import { BaseDecoder, decodeWhole } from './base-decoder.ts';
 import { asBytes, asText, jsonCell } from './cells.ts';
 import type { Payload } from './payloads.ts';
 
-export class TextDecoder extends BaseDecoder {
+export class PlainTextDecoder extends BaseDecoder {
   readonly kind: 'text' | 'json' = 'text';
 
   override isVerbatim(): boolean {
@@ -26,7 +26,7 @@ export class TextDecoder extends BaseDecoder {
   }
 }
 
-export class JsonDecoder extends TextDecoder {
+export class JsonDecoder extends PlainTextDecoder {
   override readonly kind = 'json';
 
   protected override verbatim(payload: Payload): Decoded {

@@ -5,6 +5,7 @@ import { HOLDS, Shape } from '../../../shared/ksql/check/shape.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import type { PayloadDecoder } from '../../decoding/decoder.ts';
 import { openDecoders } from '../../decoding/open.ts';
+import { RETRY_MILLIS } from '../../decoding/outage.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { JsonOutput } from '../../serdes/json/output.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
@@ -20,7 +21,6 @@ const PACKED: Partial<Record<DecoderChoice['kind'], SqlType>> = {
 /** Keys that a query takes as the text or bytes that they are, so that it can write them on unchanged. */
 const PLAIN_KEYS: readonly DecoderChoice['kind'][] = ['auto', 'text', 'hex', 'json'];
 const SAMPLED_KEYS = 50;
-const REGISTRY_RETRY_MS = 1000;
 
 export type Formats = Pick<SourceDefinition, 'keyFormat' | 'valueFormat'>;
 
@@ -98,7 +98,7 @@ export class TopicDecoding {
         return decoded;
       }
       listener.waiting(fault);
-      await sleep(REGISTRY_RETRY_MS, undefined, { signal: this.settings.signal });
+      await sleep(RETRY_MILLIS, undefined, { signal: this.settings.signal });
       await decoder.prepare(batch);
     }
   }

@@ -1,5 +1,7 @@
+import { Changes } from '../../system/changes.ts';
 import { anySignal, pause } from '../../system/signals.ts';
 import { formatAddress } from '../client/address.ts';
+import { backoffMillis } from '../client/backoff.ts';
 import type { Broker } from '../client/cluster.ts';
 import {
   LEADER_NOT_AVAILABLE,
@@ -20,7 +22,6 @@ import {
 } from './fetch-sizes.ts';
 import { describeOffsets, minOffset, type ReadPlan } from './span.ts';
 import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
-import { backoffMillis, Changes } from './waiting.ts';
 
 const LONG_POLL_MILLIS = 500;
 /** While a partition sits a fetch out, the others' long poll would keep it waiting; these bound a shorter one. */

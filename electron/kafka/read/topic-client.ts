@@ -1,11 +1,11 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import type { ReadListener } from '../../sources/source.ts';
 import { pause } from '../../system/signals.ts';
+import { backoffMillis } from '../client/backoff.ts';
 import type { Broker, Cluster, Leaders } from '../client/cluster.ts';
 import { LEADER_NOT_AVAILABLE, NO_ERROR, partitionFailure, TransientError } from '../client/failures.ts';
 import { type Isolation, listOffsetsRequest } from '../client/requests.ts';
 import type { Bandwidth } from './bandwidth.ts';
-import { backoffMillis } from './waiting.ts';
 
 /** What ListOffsets takes in place of a time. */
 export const EARLIEST = -2;

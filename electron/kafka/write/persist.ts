@@ -1,8 +1,8 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { pause } from '../../system/signals.ts';
+import { backoffMillis } from '../client/backoff.ts';
 import type { Cluster } from '../client/cluster.ts';
 import { TransientError } from '../client/failures.ts';
-import { backoffMillis } from '../read/waiting.ts';
 
 export interface WriteContext {
   readonly cluster: Cluster;

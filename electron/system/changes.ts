@@ -1,8 +1,3 @@
-/** How long to wait after a failure, given how long things have been failing. */
-export function backoffMillis(failingMillis: number): number {
-  return Math.min(50 + failingMillis / 2, 1000);
-}
-
 /** Wakes those who wait for something to change. They look for themselves at what did. */
 export class Changes {
   private readonly waiters = new Set<() => void>();
