@@ -60,6 +60,8 @@ test('produce a record, resend one edited, and resend a search across a restart'
   await browser.search('failed');
   await expect(browser.matches).toContainText(String(FAILED));
   await page.getByRole('button', { name: 'Resend all' }).click();
+  await producer.field('Topic').fill(dead);
+  await expect(riffle.message('hold each of them twice')).toBeVisible();
   await producer.field('Topic').fill(topic);
   await producer.field('Records a second').fill('10');
   await producer.dialog.getByRole('checkbox', { name: 'error' }).check();

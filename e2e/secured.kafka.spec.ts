@@ -45,6 +45,8 @@ test('paste a config, test it, save it and read, and the password goes nowhere e
   await expect(field('Password')).toHaveValue('');
   const memoryOnly = await riffle.message('in memory only').isVisible();
 
+  await riffle.page.keyboard.press('Escape');
+  await riffle.page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
   await field('Password').fill('wrong');
   await riffle.sidebar.testConnection();
   await expect(steps('Bootstrap').locator('.failed')).toHaveText('Sign-in');

@@ -47,6 +47,12 @@ export async function previewResend(
   );
   if (missing) found.refusals.push(toErrorInfo(missing));
 
+  const { origin, coverage } = set.supply;
+  // A file has no coverage, and its origin is only where it was encoded for.
+  if (coverage && origin.connectionId === plan.connectionId && origin.topic === plan.topic) {
+    found.warn(`The records come from "${plan.topic}", which will then hold each of them twice.`);
+  }
+
   const rules = await destination.rules().catch((error: unknown): TopicRules => {
     signal.throwIfAborted();
     found.warn(`The limits and the retention of "${plan.topic}" are not checked.`, toErrorInfo(error).message);
@@ -65,7 +71,7 @@ export async function previewResend(
     const header = SCHEMA_ID_HEADER[ids.side];
     const headerDropped = plan.dropHeaders.includes(header);
     if (headerDropped) found.warn(`Without ${header}, no consumer can find the schema of the ${ids.side}s.`);
-    const journey = { origin: set.supply.origin, to: plan, headerDropped };
+    const journey = { origin, to: plan, headerDropped };
     await checkSchemaIds(clusters, ids, journey, signal).catch((error: unknown) => {
       signal.throwIfAborted();
       found.refusals.push(toErrorInfo(error));

@@ -9,8 +9,11 @@ import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
 import { SidebarDialogs } from './sidebar-dialogs.tsx';
 import { SidebarRow } from './sidebar-row.tsx';
-import { loadTopics, useTopicLists } from './store.ts';
+import { loadTopics, useAdded, useTopicLists } from './store.ts';
 import { Tree, type TreeHandle } from './tree.tsx';
+
+/** Of a new connection, enough to show that it has topics. */
+const REVEALED_ROWS = 6;
 
 export function Sidebar(): ReactNode {
   const saved = useWorkspace((state) => state.connections);
@@ -30,6 +33,13 @@ export function Sidebar(): ReactNode {
   const add = (): void => openDialog({ kind: 'edit' });
 
   useEffect(() => void loadTopics(SANDBOX.id), []);
+  const added = useAdded().id;
+  useEffect(() => {
+    if (added === undefined) return;
+    const index = rows.findIndex(({ connection }) => connection.id === added);
+    if (index >= 0) tree.current?.reveal(Math.min(index + REVEALED_ROWS, rows.length - 1));
+    if (lists[added]?.kind !== 'loading') useAdded.setState({ id: undefined });
+  }, [added, rows, lists]);
   // A dialog cannot give the focus back to the menu that opened it.
   useEffect(
     () =>

@@ -12,6 +12,9 @@ export const CONNECTION_ICONS: Record<Connection['kind'], LucideIcon> = { sandbo
 /** The topics of each expanded connection, by its id. A collapsed connection has no entry. */
 export const useTopicLists = create<Readonly<Record<string, TopicList | undefined>>>(() => ({}));
 
+/** The connection that was added last, which may lie below thousands of topics. */
+export const useAdded = create<{ readonly id?: string }>(() => ({}));
+
 export function useConnections(): readonly Connection[] {
   return [SANDBOX, ...useWorkspace((state) => state.connections)];
 }
@@ -51,6 +54,7 @@ export async function saveConnection(form: ConnectionForm): Promise<ErrorInfo | 
   if (!reply.ok) return reply.error;
   const connection = reply.value;
   closeStaleBrowses(connection);
+  const isNew = !useWorkspace.getState().connections.some(({ id }) => id === connection.id);
   useWorkspace.setState(({ connections }) => {
     const index = connections.findIndex(({ id }) => id === connection.id);
     return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };
@@ -58,6 +62,7 @@ export async function saveConnection(form: ConnectionForm): Promise<ErrorInfo | 
   // Its earlier topics may be another cluster's.
   collapseConnection(connection.id);
   void loadTopics(connection.id);
+  if (isNew) useAdded.setState({ id: connection.id });
   return undefined;
 }
 

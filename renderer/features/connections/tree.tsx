@@ -19,6 +19,7 @@ const ROW_HEIGHT = 26;
 export interface TreeHandle {
   /** Without an index, the current one, and nothing scrolls. */
   focusRow(index?: number): void;
+  reveal(index: number): void;
   scrollToTop(): void;
 }
 
@@ -74,7 +75,11 @@ export function Tree<Row extends TreeRow>({ ref, label, rows, children }: TreePr
     item?.focus({ preventScroll: true });
     if (index !== undefined) item?.scrollIntoView({ block: 'nearest' });
   };
-  useImperativeHandle(ref, () => ({ focusRow, scrollToTop: () => scroller.current?.scrollTo({ top: 0 }) }));
+  useImperativeHandle(ref, () => ({
+    focusRow,
+    reveal: virtualizer.scrollToIndex,
+    scrollToTop: () => scroller.current?.scrollTo({ top: 0 }),
+  }));
 
   const move = (event: KeyboardEvent<HTMLElement>): void => {
     if (event.defaultPrevented || !(event.target as Element).matches('[role="treeitem"]')) return;

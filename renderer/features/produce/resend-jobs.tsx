@@ -63,7 +63,7 @@ function JobBanner({ job }: { job: ResendStatus }): ReactNode {
   return (
     <Banner
       tone={interrupted ? 'warning' : 'info'}
-      message={`${verb} ${route}. ${cause?.message ?? ''}`}
+      message={`${verb} ${route}. ${cause?.message ?? ''}`.trim()}
       hint={cause && (cause.hint || 'Resuming repeats no record, and skips none.')}
     >
       <div className="actions job-actions">

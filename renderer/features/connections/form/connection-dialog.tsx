@@ -6,6 +6,7 @@ import type { SavedConnection } from '../../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../../shared/errors.ts';
 import { Banner } from '../../../ui/banner.tsx';
 import { Button } from '../../../ui/button.tsx';
+import { ConfirmDialog } from '../../../ui/confirm-dialog.tsx';
 import { Modal } from '../../../ui/modal.tsx';
 import { Spinner } from '../../../ui/states.tsx';
 import { saveConnection } from '../store.ts';
@@ -37,7 +38,12 @@ export function ConnectionDialog({
     if (outcome?.kind === 'testing') void window.riffle.call('connection.cancelTest', {});
     setOutcome(undefined);
   };
-  const form = useForm(saved, dropOutcome);
+  const [edited, setEdited] = useState(false);
+  const [confirming, setConfirming] = useState(false);
+  const form = useForm(saved, () => {
+    setEdited(true);
+    dropOutcome();
+  });
   const { connection, secrets, config, ready, whyMemoryOnly } = form;
 
   // Straight to a secret that must be entered again, or to what a config has left out.
@@ -87,7 +93,7 @@ export function ConnectionDialog({
     <Modal
       title={saved ? 'Edit connection' : 'Add a Kafka connection'}
       description="Reading joins no consumer group and commits no offset."
-      onClose={onClose}
+      onClose={edited ? () => setConfirming(true) : onClose}
     >
       <form
         ref={element}
@@ -143,6 +149,15 @@ export function ConnectionDialog({
           </Button>
         </div>
       </form>
+      {confirming && (
+        <ConfirmDialog
+          title="Discard what you have entered?"
+          description="The connection's settings have not been saved."
+          action="Discard"
+          onConfirm={async () => void onClose()}
+          onClose={() => setConfirming(false)}
+        />
+      )}
     </Modal>
   );
 }
