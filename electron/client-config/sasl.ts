@@ -23,7 +23,9 @@ class LoginOptions {
     const text = entries.take(JAAS);
     const jaas = text === undefined ? undefined : parseJaas(text);
     if (text !== undefined && !jaas) {
-      entries.block(`${JAAS} cannot be read. Check its quotes, its final semicolon, and that each of its lines but the last ends in \\.`);
+      entries.block(
+        `${JAAS} cannot be read. Check its quotes, its final semicolon, and that each of its lines but the last ends in \\.`,
+      );
     }
     this.module = jaas?.module ?? '';
     this.left = new Map(jaas?.options);
