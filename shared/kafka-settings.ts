@@ -25,7 +25,7 @@ const saslSchema = z.discriminatedUnion('mechanism', [
 ]);
 export type SaslSettings = z.infer<typeof saslSchema>;
 
-const registrySchema = z.object({
+export const registrySchema = z.object({
   url: text,
   auth: z
     .discriminatedUnion('kind', [
@@ -65,6 +65,8 @@ export const secretsSchema = z
     registry: z.string(),
     registryKey: z.string(),
     registryTrustStore: z.string(),
+    /** A ksqlDB server's password or bearer token. */
+    server: z.string(),
   })
   .partial();
 export type Secrets = z.infer<typeof secretsSchema>;

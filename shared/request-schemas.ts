@@ -29,6 +29,11 @@ export const readRangeSchema = z.object({
 
 export const queryRequestSchema = z.object({
   text: z.string(),
+  /** By default ksql. */
+  language: z.enum(['ksql', 'fluent']).optional(),
+  /** For a ksqlDB server. `auto.offset.reset` is `earliest` unless it is set here. */
+  properties: z.record(z.string(), z.string()).optional(),
+  variables: z.record(z.string(), z.string()).optional(),
   /** The part of the text to run, by default all of it. Declarations that come before it apply. */
   span: z.object({ start: z.number().int().nonnegative(), end: z.number().int().nonnegative() }).optional(),
   range: readRangeSchema,

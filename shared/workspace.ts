@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
 import { savedConnectionSchema } from './connections.ts';
-import { readRangeSchema } from './request-schemas.ts';
+import { queryRequestSchema, readRangeSchema } from './request-schemas.ts';
 
 const queryTabSchema = z.object({
   kind: z.literal('query'),
@@ -13,6 +13,7 @@ const queryTabSchema = z.object({
   range: readRangeSchema,
   timeField: z.string().optional(),
   currentState: z.boolean().optional(),
+  ...queryRequestSchema.pick({ language: true, properties: true, variables: true }).shape,
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
 
