@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const ROOTS = '{bench,electron,renderer,scripts,shared}';
+const ROOTS = '{bench,e2e,electron,renderer,scripts,shared}';
 const KAFKA_TESTS = `${ROOTS}/**/*.kafka.test.ts`;
 
 export default defineConfig({

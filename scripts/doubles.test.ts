@@ -7,8 +7,10 @@ it('prints the addresses of the doubles, which serve until it is told to stop', 
   const doubles = spawn(process.execPath, ['--import', 'tsx', 'e2e/doubles/main.ts']);
   onTestFinished(() => void doubles.kill());
   const [line] = await once(createInterface(doubles.stdout), 'line');
-  const { registry } = JSON.parse(line);
+  const { registry, ksqldb } = JSON.parse(line);
   expect(await (await fetch(`${registry}/subjects`)).json()).toEqual([]);
+  const listed = await fetch(`${ksqldb}/ksql`, { method: 'POST', body: JSON.stringify({ ksql: 'SHOW TOPICS;' }) });
+  expect((await listed.json())[0].topics).toContainEqual({ name: 'clicks', replicaInfo: [1] });
 
   doubles.kill('SIGTERM');
   await once(doubles, 'close');

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { createServer as createTlsServer, type ServerOptions } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { authorizationOf, type Credentials } from './authorization.ts';
 import { RegistryRoutes } from './registry-routes.ts';
 import { type NewSchema, qualified, Refusal, SchemaStore, type StoredVersion } from './schema-store.ts';
 
@@ -13,7 +14,7 @@ export interface RegistryDoubleOptions {
   readonly major?: 7 | 8;
   /** The id that each context starts from. By default 101, so that an id is never mistaken for a version. */
   readonly firstId?: number;
-  readonly auth?: { readonly username: string; readonly password: string } | { readonly token: string };
+  readonly auth?: Credentials;
   readonly tls?: ServerOptions;
 }
 
@@ -45,17 +46,11 @@ function send(response: ServerResponse, status: number, body: unknown, headers?:
   response.writeHead(status, { 'content-type': type, ...headers }).end(isPage ? body : JSON.stringify(body));
 }
 
-function authorizationOf({ auth }: RegistryDoubleOptions): string | undefined {
-  if (!auth) return undefined;
-  if ('token' in auth) return `Bearer ${auth.token}`;
-  return `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString('base64')}`;
-}
-
 /** A double of Confluent's Schema Registry on 127.0.0.1. */
 export async function startRegistryDouble(options: RegistryDoubleOptions = {}): Promise<RegistryDouble> {
   const store = new SchemaStore(options.firstId ?? 101);
   const routes = new RegistryRoutes(store, options.major ?? 8);
-  const authorization = authorizationOf(options);
+  const authorization = authorizationOf(options.auth);
   const requests: string[] = [];
   const hanging: (() => void)[] = [];
   let trouble: { mishap: Mishap; left: number } | undefined;
