@@ -13,11 +13,12 @@ export const STEP_NAMES = {
   metadata: 'Metadata',
   clusterId: 'Cluster id',
   subjects: 'Subjects',
+  version: 'Version',
 } as const;
 export type ConnectionStep = keyof typeof STEP_NAMES;
 
 export interface CheckedServer {
-  /** "Bootstrap", "Broker 1" or "Schema Registry". */
+  /** "Bootstrap", "Broker 1", "Schema Registry" or "ksqlDB". */
   readonly name: string;
   /** As typed, or as advertised. */
   readonly address: string;
@@ -33,6 +34,8 @@ export type ConnectionCheck = {
   readonly servers: readonly CheckedServer[];
 } & (
   | { readonly kind: 'ok'; readonly brokers: number; readonly topics: number }
+  /** Of a server that is not Kafka: "ksqlDB 7.6.0". */
+  | { readonly kind: 'ok'; readonly summary: string }
   /** `error` is that of the first server that failed. */
   | { readonly kind: 'failed'; readonly error: ErrorInfo }
 );

@@ -24,6 +24,8 @@ export type ErrorCode =
   | 'SECRET_NEEDED'
   | 'PROXY'
   | 'REGISTRY'
+  | 'KSQLDB'
+  | 'INTERRUPTED'
   | 'INVALID_ADDRESS'
   | 'INVALID_RANGE'
   | 'UNREACHABLE'

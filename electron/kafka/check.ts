@@ -1,23 +1,12 @@
-import { isIP } from 'node:net';
-import {
-  type CheckedServer,
-  type ConnectionCheck,
-  type ConnectionStep,
-  STEP_NAMES,
-} from '../../shared/connection-check.ts';
-import { toErrorInfo } from '../../shared/errors.ts';
-import type { KafkaAccess, TlsSettings } from '../../shared/kafka-settings.ts';
+import type { CheckedServer, ConnectionCheck, ConnectionStep } from '../../shared/connection-check.ts';
+import type { KafkaAccess } from '../../shared/kafka-settings.ts';
 import { type Address, addressOf, formatAddress } from '../network/address.ts';
-import { stepOf } from '../network/failures.ts';
+import { badSettings, outcome, type Server, stepsToReach } from '../network/check-steps.ts';
 import { openRegistry } from '../registry/client.ts';
 import { parseServers } from '../registry/servers.ts';
 import { anySignal } from '../system/signals.ts';
 import { Cluster } from './client/cluster.ts';
 import { Route } from './client/route.ts';
-
-const STEP_ORDER = Object.keys(STEP_NAMES);
-
-type Server = Pick<CheckedServer, 'name' | 'address' | 'mappedTo'>;
 
 /**
  * Reaches the bootstrap, then every broker at the address that it advertises, and meanwhile the registry. Rejects only
@@ -89,43 +78,7 @@ async function checkRegistry(access: KafkaAccess, signal: AbortSignal): Promise<
   return [await outcome({ name, address: registry.url }, steps, registry.subjects(signal))];
 }
 
-function stepsToReach(
-  dialled: readonly Address[],
-  tls: TlsSettings | undefined,
-  { proxy }: KafkaAccess,
-): ConnectionStep[] {
-  const steps: ConnectionStep[] = [];
-  if (tls?.caFile || tls?.certificateFile) steps.push('files');
-  if (proxy) steps.push('proxy');
-  else if (dialled.some(({ host }) => !isIP(host))) steps.push('lookup');
-  steps.push('connect');
-  if (tls) steps.push('tls');
-  return steps;
-}
-
 function stepsToSignIn({ sasl }: KafkaAccess): ConnectionStep[] {
   if (!sasl) return [];
   return 'username' in sasl ? ['signIn'] : ['token', 'signIn'];
-}
-
-/** A failure that names no step is put down to the last of `steps`. */
-async function outcome(
-  server: Server,
-  steps: readonly ConnectionStep[],
-  work: Promise<unknown>,
-  furtherSteps: readonly ConnectionStep[] = [],
-): Promise<CheckedServer> {
-  try {
-    await work;
-    return { ...server, passed: [...steps, ...furtherSteps] };
-  } catch (error) {
-    const step = stepOf(error) ?? steps.at(-1) ?? 'connect';
-    const passed = steps.filter((earlier) => STEP_ORDER.indexOf(earlier) < STEP_ORDER.indexOf(step));
-    return { ...server, passed, failure: { step, error: toErrorInfo(error) } };
-  }
-}
-
-/** The address is not repeated, as a malformed one may hold a password. */
-function badSettings(name: string, error: unknown): CheckedServer {
-  return { name, address: '', passed: [], failure: { step: 'settings', error: toErrorInfo(error) } };
 }

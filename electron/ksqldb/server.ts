@@ -15,7 +15,7 @@ export interface RequestSettings {
   readonly after?: number;
 }
 
-/** One of the things that `/ksql` answers with, as the server wrote it. */
+/** One of the things that `/ksql` answers with, as the server wrote it. A whole number past 2^53 is its digits as text. */
 export type Entity = { readonly '@type': string } & Readonly<Record<string, unknown>>;
 
 export interface RowBatch {
@@ -26,7 +26,10 @@ export interface RowBatch {
 
 export interface RowStream {
   readonly columns: readonly ServerField[];
-  /** Read only as it is asked for, so a slow reader slows the server. A failure or a cut throws, after the rows before it. */
+  /**
+   * Read only as it is asked for, so a slow reader slows the server. A failure, a cut, or the server's closing a push
+   * query short of its LIMIT throws, after the rows before it.
+   */
   readonly batches: AsyncIterable<RowBatch>;
   /** Closes the query on the server too. Never rejects, and closing twice is harmless. */
   close(): Promise<void>;
@@ -35,9 +38,12 @@ export interface RowStream {
 /** A ksqlDB server. Its refusals are RiffleErrors with its message, and a span within the text sent where it names a place. */
 export interface KsqlDbServer {
   info(signal: AbortSignal): Promise<{ version: string; serviceId: string; kafkaClusterId: string; status: string }>;
-  /** Sends any statement but a query, with no check that writes are allowed, and waits for a queued command's outcome. */
+  /**
+   * Sends any statement but a query, once, with no check that writes are allowed, and waits for a queued command's
+   * outcome. It fails as INTERRUPTED when that outcome is not known.
+   */
   execute(statement: string, settings: RequestSettings, signal: AbortSignal): Promise<readonly Entity[]>;
-  /** A SELECT, or a PRINT as one column of lines. */
+  /** A SELECT, or a PRINT as one column of lines. The signal closes it, then or later. */
   query(statement: string, settings: RequestSettings, signal: AbortSignal): Promise<RowStream>;
   sources(signal: AbortSignal): Promise<readonly ServerSource[]>;
   /** By its exact name. */

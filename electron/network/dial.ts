@@ -16,6 +16,8 @@ export interface Destination {
   readonly serverName: string;
   readonly tls?: ClientTls;
   readonly proxy?: SocksProxy;
+  /** To offer by ALPN, the preferred one first. */
+  readonly protocols?: readonly string[];
 }
 
 /** Has a socket read straight into memory of the reader's choosing. */
@@ -69,7 +71,7 @@ interface Attempt {
 async function dialDirect(attempt: Attempt): Promise<Socket> {
   const { to, reader, own, signal } = attempt;
   const options = { ...to.address, onread: reader && readingInto(reader) };
-  const socket = own(to.tls ? connectTls({ ...options, ...verifying(to.tls, to.serverName) }) : connect(options));
+  const socket = own(to.tls ? connectTls({ ...options, ...verifying(to.tls, to) }) : connect(options));
   await connected(socket, to.address, signal);
   if (to.tls) await secured(socket, to.tls, attempt);
   return socket;
@@ -95,16 +97,17 @@ async function dialThrough(proxy: SocksProxy, attempt: Attempt): Promise<Socket>
   isOpen = true;
   if (!to.tls) return tunnel;
 
-  const socket = own(connectTls({ socket: tunnel, ...verifying(to.tls, to.serverName) }));
+  const socket = own(connectTls({ socket: tunnel, ...verifying(to.tls, to) }));
   // Node ignores `onread` for TLS on an existing socket, which costs this one copy.
   if (reader) socket.on('data', (bytes: Buffer) => copyInto(reader, bytes));
   await secured(socket, to.tls, attempt);
   return socket;
 }
 
-function verifying({ context }: ClientTls, serverName: string): ConnectionOptions {
+function verifying({ context }: ClientTls, { serverName, protocols }: Destination): ConnectionOptions {
   return {
     secureContext: context,
+    ALPNProtocols: protocols && [...protocols],
     // Stated, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn it off.
     rejectUnauthorized: true,
     servername: isIP(serverName) ? undefined : serverName,

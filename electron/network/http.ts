@@ -32,43 +32,59 @@ const REPLY_TIMEOUT_MILLIS = 15_000;
 /** One request on a connection of its own. Any status is returned, and no redirect is followed. */
 export async function httpRequest(options: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
   const url = parseHttpUrl(options.url, 'The URL');
-  const address = addressOf(url);
-  const to: Destination = {
-    address,
-    serverName: address.host,
-    proxy: options.proxy && parseProxy(options.proxy, options.proxyPassword),
-    tls: url.protocol === 'https:' ? await loadClientTls(options.tls ?? {}, options.tlsSecrets) : undefined,
-  };
+  const to = await destinationOf(url, options);
   const socket = await dial(to, signal);
   try {
-    const late = (): Error => silence(address, REPLY_TIMEOUT_MILLIS);
+    const late = (): Error => silence(to.address, REPLY_TIMEOUT_MILLIS);
     return await within(exchange(socket, url, options), { millis: REPLY_TIMEOUT_MILLIS, late }, signal);
   } catch (error) {
     signal.throwIfAborted();
-    throw error instanceof RiffleError ? error : explain(to, error as Error);
+    throw error instanceof RiffleError ? error : explainHttpError(to, error as Error);
   } finally {
     socket.destroy();
   }
 }
 
-async function exchange(socket: Socket, url: URL, { method, headers, body }: HttpRequest): Promise<HttpResponse> {
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+export async function destinationOf(url: URL, options: Omit<HttpRequest, 'url'>): Promise<Destination> {
+  const address = addressOf(url);
+  return {
+    address,
+    serverName: address.host,
+    proxy: options.proxy && parseProxy(options.proxy, options.proxyPassword),
+    tls: url.protocol === 'https:' ? await loadClientTls(options.tls ?? {}, options.tlsSecrets) : undefined,
+  };
+}
+
+async function exchange(socket: Socket, url: URL, options: HttpRequest): Promise<HttpResponse> {
+  const response = await sendOverHttp1(socket, url, options);
+  return { status: response.statusCode ?? 0, headers: response.headers, body: await readWhole(response, url) };
+}
+
+export function sendOverHttp1(
+  socket: Socket,
+  url: URL,
+  { method, headers, body }: Omit<HttpRequest, 'url'>,
+): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
     const path = url.pathname + url.search;
     request({ createConnection: () => socket, method, path, headers: { host: url.host, ...headers } }, resolve)
       .on('error', reject)
       .end(body);
   });
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response) {
-    size += chunk.length;
-    if (size > LIMITS.httpReplySize.max) throw limitError('httpReplySize', `A reply from ${url.host}`);
-    chunks.push(chunk);
-  }
-  return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) };
 }
 
-function explain(to: Destination, error: NodeJS.ErrnoException): RiffleError {
+export async function readWhole(body: AsyncIterable<Buffer>, from: URL): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > LIMITS.httpReplySize.max) throw limitError('httpReplySize', `A reply from ${from.host}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function explainHttpError(to: Destination, error: NodeJS.ErrnoException): RiffleError {
   if (error.code === 'ERR_INVALID_CHAR') {
     return invalidSettings('A token holds a character that HTTP cannot carry.', 'Enter it again, on one line.');
   }

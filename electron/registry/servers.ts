@@ -1,19 +1,10 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { RegistrySettings } from '../../shared/kafka-settings.ts';
+import { type Credentials, credentials } from '../network/credentials.ts';
 
-export interface Server {
+export interface Server extends Credentials {
   /** With no slash at the end. Its path is kept, as that may name a context. */
   readonly base: string;
-  readonly authorization?: string;
-  /** Each spelling of its password or token. */
-  readonly secrets: readonly string[];
-}
-
-function credentials({ auth }: RegistrySettings, secret = ''): Omit<Server, 'base'> {
-  if (!auth) return { secrets: [] };
-  if (auth.kind === 'bearer') return { authorization: `Bearer ${secret}`, secrets: [secret] };
-  const encoded = Buffer.from(`${auth.username}:${secret}`).toString('base64');
-  return { authorization: `Basic ${encoded}`, secrets: [secret, encoded] };
 }
 
 /** Clients' configurations list several with commas. */

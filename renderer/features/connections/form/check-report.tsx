@@ -26,7 +26,11 @@ export function CheckReport({ check, form }: { check: ConnectionCheck; form: For
       {check.kind === 'ok' ? (
         <Banner
           tone="good"
-          message={`Connected: ${counted(check.brokers, 'broker')}, ${counted(check.topics, 'topic')}.`}
+          message={
+            'summary' in check
+              ? `Connected: ${check.summary}.`
+              : `Connected: ${counted(check.brokers, 'broker')}, ${counted(check.topics, 'topic')}.`
+          }
         />
       ) : (
         <Banner tone="error" {...check.error}>
