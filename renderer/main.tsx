@@ -5,6 +5,7 @@ import './styles/base.css';
 import './ui/ui.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
+import { watchServers } from './features/connections/store.ts';
 import { watchDeclarations } from './features/declarations/store.ts';
 import { watchExports } from './features/export/store.ts';
 import { loadGrid } from './features/grid/lazy-grid.tsx';
@@ -17,6 +18,7 @@ watchRuns();
 watchDeclarations();
 watchExports();
 watchWrites();
+watchServers();
 void loadWorkspace().then(() => requestIdleCallback(loadGrid));
 
 createRoot(document.getElementById('root') as HTMLElement).render(

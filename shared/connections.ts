@@ -1,15 +1,26 @@
 import { z } from 'zod';
 import { kafkaSettingsSchema } from './kafka-settings.ts';
+import { ksqlDbSettingsSchema } from './ksqldb-settings.ts';
 import type { SqlType } from './types.ts';
 
 const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1).max(200) };
 
 /** A connection that the user adds and the workspace keeps. */
-export const savedConnectionSchema = z.discriminatedUnion('kind', [kafkaSettingsSchema.extend(identity)]);
+export const savedConnectionSchema = z.discriminatedUnion('kind', [
+  kafkaSettingsSchema.extend(identity),
+  ksqlDbSettingsSchema.extend(identity),
+]);
 export type SavedConnection = z.infer<typeof savedConnectionSchema>;
 
 export const SANDBOX = { kind: 'sandbox', id: 'sandbox', name: 'Sandbox' } as const;
 export type Connection = SavedConnection | typeof SANDBOX;
+
+/** Riffle itself reads and writes its topics. Any other kind is a server, which runs queries of its own. */
+export type TopicConnection = Extract<Connection, { kind: 'sandbox' | 'kafka' }>;
+
+export function holdsTopics(connection: Connection): connection is TopicConnection {
+  return connection.kind === 'sandbox' || connection.kind === 'kafka';
+}
 
 export interface TopicInfo {
   readonly name: string;

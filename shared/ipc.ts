@@ -3,6 +3,7 @@ import { type AdminOutputs, adminCalls } from './calls/admin.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { id, index } from './calls/fields.ts';
+import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import type { FieldInfo } from './connections.ts';
@@ -28,6 +29,7 @@ export const callInputs = {
   'workspace.load': z.object({}),
   'workspace.saveTabs': tabsSchema,
   ...connectionCalls,
+  ...ksqlDbCalls,
   ...adminCalls,
   ...browseCalls,
   ...schemaCalls,
@@ -68,7 +70,13 @@ export const callInputs = {
 export type ExportOutcome =
   { readonly kind: 'saved'; readonly path: string; readonly rows: number } | { readonly kind: 'cancelled' };
 
-interface CallOutputs extends ConnectionOutputs, AdminOutputs, BrowseOutputs, SchemaOutputs, ProduceOutputs {
+interface CallOutputs
+  extends ConnectionOutputs,
+    KsqlDbOutputs,
+    AdminOutputs,
+    BrowseOutputs,
+    SchemaOutputs,
+    ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */
   'workspace.load': { workspace: Workspace; problem?: ErrorInfo };
   'query.fields': readonly FieldInfo[];
@@ -89,7 +97,7 @@ interface CallOutputs extends ConnectionOutputs, AdminOutputs, BrowseOutputs, Sc
   'test.save': string | undefined;
 }
 
-export interface Events extends ProduceEvents {
+export interface Events extends ProduceEvents, KsqlDbEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };

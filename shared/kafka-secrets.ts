@@ -1,4 +1,4 @@
-import type { KafkaSettings, Secrets, TlsSettings } from './kafka-settings.ts';
+import type { KafkaSettings, RegistrySettings, Secrets, TlsSettings } from './kafka-settings.ts';
 
 export type SecretName = keyof Secrets;
 
@@ -55,6 +55,14 @@ export function secretSlots(settings: KafkaSettings): SecretSlot[] {
     ...(proxy?.username ? [slot('proxy', 'proxy password', true, proxy.address)] : []),
     ...registrySlots(settings),
     ...fileSlots(registry?.tls, 'registryKey', 'registryTrustStore', 'registry '),
+  ];
+}
+
+export function serverSecretSlots({ url, auth, tls }: RegistrySettings): SecretSlot[] {
+  const noun = auth?.kind === 'basic' ? 'password' : 'token';
+  return [
+    ...(auth ? [slot('server', noun, true, url, auth.kind, tls?.caFile)] : []),
+    ...fileSlots(tls, 'key', 'trustStore'),
   ];
 }
 

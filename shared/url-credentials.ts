@@ -1,4 +1,4 @@
-import type { KafkaSettings, Secrets } from './kafka-settings.ts';
+import type { KafkaSettings, RegistrySettings, Secrets } from './kafka-settings.ts';
 
 /** Up to the last @, because people paste passwords with a bare / or @ in them, which `URL` would take for a path. */
 const WITH_CREDENTIALS =
@@ -34,6 +34,17 @@ function splitOne(text: string): SplitUrl {
   };
 }
 
+export function splitServerCredentials<Settings extends RegistrySettings>(
+  original: Settings,
+  secret: keyof Secrets = 'server',
+): { settings: Settings; secrets: Secrets } {
+  const { url, username, password } = splitUrl(original.url);
+  return {
+    settings: { ...original, url, auth: username ? { kind: 'basic', username } : original.auth },
+    secrets: password ? { [secret]: password } : {},
+  };
+}
+
 /** Moves each `user:password@` out of its address, into the settings' own user name and the secrets. */
 export function splitCredentials<Settings extends KafkaSettings>(
   original: Settings,
@@ -47,8 +58,9 @@ export function splitCredentials<Settings extends KafkaSettings>(
   };
   const { registry, proxy, sasl } = original;
   if (registry) {
-    const { url, username } = take('registry', registry.url);
-    settings.registry = { ...registry, url, auth: username ? { kind: 'basic', username } : registry.auth };
+    const split = splitServerCredentials(registry, 'registry');
+    settings.registry = split.settings;
+    Object.assign(secrets, split.secrets);
   }
   if (proxy) {
     const { url, username = proxy.username } = take('proxy', proxy.address);

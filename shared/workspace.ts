@@ -65,11 +65,26 @@ export type GroupsTab = z.infer<typeof groupsTabSchema>;
 const schemasTabSchema = connectionTabSchema.extend({ kind: z.literal('schemas'), subject: z.string().optional() });
 export type SchemasTab = z.infer<typeof schemasTabSchema>;
 
-export type Tab = QueryTab | TestTab | TopicTab | GroupsTab | SchemasTab;
+/** Of a stream, a table or a query on a ksqlDB server. */
+const detailsTabSchema = connectionTabSchema.extend({
+  kind: z.literal('details'),
+  of: z.enum(['source', 'query']),
+  name: z.string(),
+});
+export type DetailsTab = z.infer<typeof detailsTabSchema>;
+
+export type Tab = QueryTab | TestTab | TopicTab | GroupsTab | SchemasTab | DetailsTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(
-    z.discriminatedUnion('kind', [queryTabSchema, testTabSchema, topicTabSchema, groupsTabSchema, schemasTabSchema]),
+    z.discriminatedUnion('kind', [
+      queryTabSchema,
+      testTabSchema,
+      topicTabSchema,
+      groupsTabSchema,
+      schemasTabSchema,
+      detailsTabSchema,
+    ]),
   ),
   activeTabId: z.string().optional(),
   /** These outlast their tabs. */

@@ -21,6 +21,13 @@ export class Sidebar {
     await this.dialog.getByRole('textbox', { name: 'Bootstrap servers' }).fill(bootstrap);
   }
 
+  async describeServer(name: string, url: string): Promise<void> {
+    await this.root.getByRole('button', { name: 'Add connection' }).click();
+    await this.dialog.getByRole('radio', { name: 'ksqlDB' }).click();
+    await this.dialog.getByRole('textbox', { name: 'URL' }).fill(url);
+    await this.dialog.getByRole('textbox', { name: 'Name', exact: true }).fill(name);
+  }
+
   async testConnection(): Promise<void> {
     await this.dialog.getByRole('button', { name: 'Test connection' }).click();
   }

@@ -7,10 +7,8 @@ function isFull(path: string): boolean {
 }
 
 /** The app's working directory depends on how it was started, so a relative path would work only some of the time. */
-export function requireFullPaths({ tls, registry }: KafkaSettings): void {
-  const partial = [tls, registry?.tls]
-    .flatMap((files) => Object.values(files ?? {}))
-    .find((path) => path && !isFull(path));
+export function requireFullPaths(certificates: readonly (TlsSettings | undefined)[]): void {
+  const partial = certificates.flatMap((files) => Object.values(files ?? {})).find((path) => path && !isFull(path));
   if (partial === undefined) return;
   throw new RiffleError('INVALID_SETTINGS', `"${partial}" is not a full path.`, {
     hint: 'Choose the file, or type its whole path.',

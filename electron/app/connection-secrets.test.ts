@@ -113,3 +113,35 @@ it('moves a password out of a URL', async () => {
 it('refuses a certificate whose path depends on where the app was started', async () => {
   await expect(saved({ ...SCRAM, tls: { caFile: 'ca.pem' } })).rejects.toThrow('"ca.pem" is not a full path.');
 });
+
+describe('a ksqlDB server', () => {
+  const SERVER = {
+    kind: 'ksqldb',
+    id: 'k',
+    name: 'Prod',
+    url: 'https://server',
+    auth: { kind: 'basic', username: 'al' },
+  };
+
+  it('has its password moved out of its URL, and is no source of topics', async () => {
+    const { result, start, disk } = await saved({ ...SERVER, auth: undefined, url: 'https://al:hush@server' }, {});
+    expect(result).toEqual(SERVER);
+    expect(disk()).not.toContain('hush');
+    const restarted = await start();
+    expect(restarted.access('k')).toEqual({ ...SERVER, secrets: { server: 'hush' } });
+    expect(() => restarted.settings('k')).toThrow('"Prod" is a ksqlDB server, not a Kafka cluster.');
+  });
+
+  it.each([{ url: 'http://server' }, { auth: { kind: 'bearer' } }, { tls: { caFile: resolve('other.pem') } }])(
+    'asks again after the change %j',
+    async (change) => {
+      const { connections } = await saved(SERVER, { server: 'hush' });
+      await connections.save({ connection: { ...SERVER, ...change }, secrets: {} });
+      expect(() => connections.access('k')).toThrow(expect.objectContaining({ code: 'SECRET_NEEDED' }));
+    },
+  );
+
+  it('is refused without a web address', async () => {
+    await expect(saved({ ...SERVER, url: 'localhost:8088' })).rejects.toThrow("The server's URL is not a web address.");
+  });
+});

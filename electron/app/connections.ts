@@ -1,25 +1,26 @@
 import type { ConnectionForm, SecretsStatus } from '../../shared/calls/connections.ts';
 import type { ConnectionCheck } from '../../shared/connection-check.ts';
+import { rulesOf } from '../../shared/connection-kinds.ts';
 import { type Connection, SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
-import { listSecrets, secretSlots } from '../../shared/kafka-secrets.ts';
-import type { KafkaAccess, Secrets } from '../../shared/kafka-settings.ts';
-import { splitCredentials } from '../../shared/url-credentials.ts';
-import { watchCluster } from '../kafka/cluster-watch.ts';
-import { parseServers } from '../registry/servers.ts';
+import { listSecrets } from '../../shared/kafka-secrets.ts';
+import type { Secrets } from '../../shared/kafka-settings.ts';
+import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
+import type { KsqlDbServer } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 import { requireFullPaths } from './certificate-paths.ts';
+import { type Access, driverOf } from './connection-kinds.ts';
 
 /** What was entered, with any password moved out of its address before a message or the disk can get it. */
 async function tidy(form: ConnectionForm): Promise<ConnectionForm> {
-  const { settings: connection, secrets } = splitCredentials(form.connection);
-  (await import('../kafka/client/route.ts')).validateAccess(connection);
-  if (connection.registry) parseServers(connection.registry, undefined);
-  requireFullPaths(connection);
+  const rules = rulesOf(form.connection);
+  const { settings: connection, secrets } = rules.splitCredentials(form.connection);
+  await driverOf(connection).validate(connection);
+  requireFullPaths(rules.certificates(connection));
   return { connection, secrets: { ...form.secrets, ...secrets } };
 }
 
@@ -29,7 +30,7 @@ export class Connections {
   private readonly secrets: SecretStore;
   private readonly written: WrittenTopics;
   private readonly onAnotherCluster: (connectionId: string) => void;
-  private readonly unlocked = new WeakMap<SavedConnection, KafkaAccess>();
+  private readonly unlocked = new WeakMap<SavedConnection, Access>();
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
   private readonly quitting = new AbortController();
 
@@ -56,20 +57,47 @@ export class Connections {
   }
 
   /** With its secrets. The object stays the same until the connection is saved again, so it can key a cache. */
-  settings(connectionId: string): SourceSettings {
+  access(connectionId: string): SourceSettings | KsqlDbAccess {
     const connection = this.find(connectionId);
     if (connection.kind === 'sandbox') return connection;
     const known = this.unlocked.get(connection);
     if (known) return known;
     const access = this.unlock(connection);
-    watchCluster(access, () => this.onAnotherCluster(connectionId));
+    driverOf(access).watch?.(access, () => this.onAnotherCluster(connectionId));
     this.unlocked.set(connection, access);
     return access;
   }
 
+  /** The access of a connection whose topics Riffle reads itself. */
+  settings(connectionId: string): SourceSettings {
+    const access = this.access(connectionId);
+    if (access.kind !== 'ksqldb') return access;
+    throw new RiffleError('UNSUPPORTED', `"${this.find(connectionId).name}" is a ksqlDB server, not a Kafka cluster.`, {
+      hint: 'Choose a Kafka connection, or the Sandbox.',
+    });
+  }
+
+  server(connectionId: string): KsqlDbAccess {
+    const access = this.access(connectionId);
+    if (access.kind === 'ksqldb') return access;
+    throw new RiffleError('UNSUPPORTED', `"${this.find(connectionId).name}" is not a ksqlDB server.`, {
+      hint: 'Choose a ksqlDB connection.',
+    });
+  }
+
+  /** For reading from a ksqlDB server, until Riffle quits. */
+  async ask<Answer>(
+    connectionId: string,
+    question: (server: KsqlDbServer, signal: AbortSignal) => Promise<Answer>,
+  ): Promise<Answer> {
+    const access = this.server(connectionId);
+    const { openKsqlDb } = await import('../ksqldb/client/open.ts');
+    return question(openKsqlDb(access), this.quitting.signal);
+  }
+
   secretsStatus(connectionId: string): SecretsStatus {
     const connection = this.store.workspace.connections.find(({ id }) => id === connectionId);
-    const slots = connection ? secretSlots(connection) : [];
+    const slots = connection ? rulesOf(connection).secretSlots(connection) : [];
     return {
       saved: slots.filter((slot) => this.secrets.get(connectionId, slot)).map(({ name }) => name),
       lost: slots.filter(({ name }) => this.secrets.isLost(connectionId, name)).map(({ name }) => name),
@@ -81,7 +109,7 @@ export class Connections {
     const { connection, secrets } = await tidy(form);
     const { id } = connection;
     if (id === SANDBOX.id) throw new RiffleError('FORBIDDEN', 'The Sandbox cannot be changed.');
-    await this.secrets.set(id, secretSlots(connection), secrets);
+    await this.secrets.set(id, rulesOf(connection).secretSlots(connection), secrets);
     await this.store.saveConnection(connection).catch(async (error: unknown) => {
       if (!this.store.workspace.connections.some((saved) => saved.id === id)) await this.secrets.remove(id);
       throw error;
@@ -99,8 +127,7 @@ export class Connections {
   async test(form: ConnectionForm, signal: AbortSignal): Promise<ConnectionCheck> {
     const { connection, secrets } = await tidy(form);
     const access = this.unlock(connection, secrets);
-    const { checkKafka } = await import('../kafka/check.ts');
-    return checkKafka(access, AbortSignal.any([signal, this.quitting.signal]));
+    return driverOf(access).check(access, AbortSignal.any([signal, this.quitting.signal]));
   }
 
   async topics(connectionId: string): Promise<readonly TopicInfo[]> {
@@ -126,10 +153,11 @@ export class Connections {
     for (const connectionId of this.open.keys()) this.drop(connectionId);
   }
 
-  private unlock(connection: SavedConnection, given: Secrets = {}): KafkaAccess {
+  private unlock(connection: SavedConnection, given: Secrets = {}): Access {
     const { id, name } = connection;
     const secrets: Secrets = {};
-    const missing = secretSlots(connection).filter((slot) => {
+    const slots = rulesOf(connection).secretSlots(connection);
+    const missing = slots.filter((slot) => {
       const value = given[slot.name] ?? this.secrets.get(id, slot);
       if (value) secrets[slot.name] = value;
       return !value && (slot.required || (value === undefined && this.secrets.isLost(id, slot.name)));

@@ -5,7 +5,9 @@ import { adminHandlers } from './admin-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
+import { editorKnowledge } from './editor-knowledge.ts';
 import { FileChooser, fileStem } from './file-chooser.ts';
+import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
@@ -17,6 +19,7 @@ export function createHandlers(services: Services): Handlers {
   const { window, store, connections, runs, writes, notify } = services;
   const csvFiles = new FileChooser(window, [{ name: 'CSV', extensions: ['csv'] }]);
   const declarations = new Declarations(store, notify);
+  const knowledge = editorKnowledge(connections, runs, notify);
   const contextOf = (connectionId: string): Pick<QueryRequest, 'declarations' | 'decoders'> => ({
     declarations: declarations.statementsOf(connectionId),
     decoders: store.workspace.topicViews
@@ -24,9 +27,10 @@ export function createHandlers(services: Services): Handlers {
       .map(({ topic, decoders }) => ({ topic, ...decoders })),
   });
   return {
-    ...languageHandlers(connections, declarations, runs, notify),
+    ...languageHandlers(knowledge, declarations),
     ...testHandlers(connections, runs, testFiles(window)),
     ...connectionHandlers(services),
+    ...ksqlDbHandlers(connections, knowledge),
     ...adminHandlers(services),
     ...browseHandlers(services),
     ...schemaHandlers(services),

@@ -8,14 +8,15 @@ import { type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
 import type { SavedDeclaration } from '../../shared/run.ts';
 import { FUNCTIONS } from '../engine/functions/catalog.ts';
 import { prepareScript, Script } from '../engine/script.ts';
+import type { Knowledge } from './knowledge.ts';
 import { shapeFrom } from './outline.ts';
-import type { TopicKnowledge } from './topic-knowledge.ts';
+import { ServerCatalog } from './server-catalog.ts';
 
 /** All that the service knows beside the text. */
 export interface Context {
   readonly saved: readonly SavedDeclaration[];
   /** Absent for a text that belongs to no connection. */
-  readonly knowledge?: TopicKnowledge;
+  readonly knowledge?: Knowledge;
   readonly mayConnect: boolean;
 }
 
@@ -32,18 +33,21 @@ export function unlessRefused<Value>(work: () => Value): Value | undefined {
 /** What is in force at a place in a script. Unlike a run, it gets past a statement that is wrong. */
 export class Analysis {
   readonly catalog: Catalog;
-  readonly knowledge: TopicKnowledge | undefined;
+  readonly knowledge: Knowledge | undefined;
+  /** The catalog, where it is a ksqlDB server's. */
+  readonly server: ServerCatalog | undefined;
   variables: Variables = new Map();
   private readonly script: Script;
   private readonly shapes = new Map<string, Shape>();
 
-  private constructor(saved: readonly string[], knowledge: TopicKnowledge | undefined) {
+  private constructor(saved: readonly string[], knowledge: Knowledge | undefined) {
     this.knowledge = knowledge;
     const environment = { functions: FUNCTIONS, asServer: false, shapeOf: (topic: string) => this.shapeOf(topic) };
     const declarations = saved.filter((text) => unlessRefused(() => parseStatement(text)));
     // A script needs a statement that parses. The real ones are given to it one by one.
     this.script = new Script({ text: 'SHOW STREAMS', declarations }, environment);
-    this.catalog = this.script.catalog;
+    this.server = knowledge?.server && new ServerCatalog(environment, knowledge.server.sources);
+    this.catalog = this.server ?? this.script.catalog;
   }
 
   /** Once the statements of `text` at `spans` have taken effect. */
@@ -74,7 +78,8 @@ export class Analysis {
 
   apply(statement: Statement): void {
     this.variables = variablesAfter(statement, this.variables);
-    this.script.declare(statement);
+    if (this.server) this.server.follow(statement);
+    else this.script.declare(statement);
   }
 
   private shapeOf(topic: string): Shape {

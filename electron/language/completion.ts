@@ -1,9 +1,10 @@
-import { canonicalName } from '../../shared/ksql/ast.ts';
+import { canonicalName, type SourceKind } from '../../shared/ksql/ast.ts';
 import { KNOWN_PROPERTIES } from '../../shared/ksql/check/properties.ts';
 import type { Scope, ScopeSource } from '../../shared/ksql/check/scope.ts';
 import { PSEUDO_COLUMNS } from '../../shared/ksql/check/typed.ts';
 import { printName } from '../../shared/ksql/print/names.ts';
 import { quoteCanonical, quoteIdentifier } from '../../shared/ksql/quoting.ts';
+import { quoteForServer } from '../../shared/ksql/server-names.ts';
 import type { Suggestion, Suggestions } from '../../shared/language.ts';
 import type { Analysis } from './analysis.ts';
 import { type Cursor, isName, leadsToSource, openBracket, trailingPath } from './cursor.ts';
@@ -29,6 +30,11 @@ function columnOption({ name, type, anyCase }: Member): Suggestion {
   return { kind: 'column', label: name, insert: (anyCase ? quoteIdentifier : quoteCanonical)(name), detail: type };
 }
 
+function sourceOption(label: string, what: SourceKind): Suggestion {
+  const kind = what === 'TABLE' ? 'table' : 'stream';
+  return { kind, label, insert: quoteCanonical(label), detail: kind };
+}
+
 function topicOptions({ knowledge }: Analysis): Suggestion[] {
   return (knowledge?.topics ?? []).map(({ name }) => ({
     kind: 'topic',
@@ -41,11 +47,13 @@ function topicOptions({ knowledge }: Analysis): Suggestion[] {
 function sourceOptions(analysis: Analysis): Suggestion[] {
   const declared = analysis.catalog.declarations.flatMap((each): Suggestion[] => {
     if (each.kind !== 'createSource' && each.kind !== 'createAs') return [];
-    const [label, kind] = [canonicalName(each.name), each.what === 'TABLE' ? 'table' : 'stream'] as const;
-    return [{ kind, label, insert: quoteCanonical(label), detail: kind }];
+    return [sourceOption(canonicalName(each.name), each.what)];
   });
   const hidden = new Set(declared.map(({ label }) => label));
-  return [...declared, ...topicOptions(analysis).filter(({ label }) => !hidden.has(label.toUpperCase()))];
+  const listed = analysis.knowledge?.server?.sources?.map(({ name, kind }) => sourceOption(name, kind));
+  // A server reads a topic only through a stream or a table.
+  const others = analysis.server ? (listed ?? []) : topicOptions(analysis);
+  return [...declared, ...others.filter(({ label }) => !hidden.has(label.toUpperCase()))];
 }
 
 function typeOptions({ catalog }: Analysis): Suggestion[] {
@@ -118,9 +126,11 @@ function definitionOptions({ before }: Cursor, opener: string | undefined, analy
 function optionsAt(cursor: Cursor, analysis: Analysis): readonly Suggestion[] {
   const { before } = cursor;
   const last = before.at(-1);
-  if (!last || (last.image === 'EXPLAIN' && before.length === 1)) return WORDS.verbs;
+  if (!last || (last.image === 'EXPLAIN' && before.length === 1))
+    return analysis.server ? WORDS.serverVerbs : WORDS.verbs;
   if (last.image === '->' || last.image === '.') return memberOptions(cursor, analysis);
   if (leadsToSource(before)) return sourceOptions(analysis);
+  if (analysis.server && last.image === 'PRINT' && before.length === 1) return topicOptions(analysis);
   const inQuery = before.some(({ image }) => image === 'SELECT');
   // In a query, LIST and FUNCTION are the names of columns.
   const followers =
@@ -143,6 +153,11 @@ function optionsAt(cursor: Cursor, analysis: Analysis): readonly Suggestion[] {
   return [...columnOptions(scopeAt(cursor, analysis)), ...FUNCTION_NAMES, ...WORDS.beginningExpression, ...afterNot];
 }
 
+/** Quotes the name that the option ends with, if it is bare and a server would not read it so. */
+function forServer(option: Suggestion): Suggestion {
+  return { ...option, insert: option.insert?.replace(/[^.`]+$/, quoteForServer) };
+}
+
 export function suggestionsAt(cursor: Cursor, explicit: boolean, analysis: Analysis): Suggestions | undefined {
   const { current, position, before } = cursor;
   if (current?.kind === 'string' || current?.kind === 'quotedIdentifier') {
@@ -158,7 +173,7 @@ export function suggestionsAt(cursor: Cursor, explicit: boolean, analysis: Analy
     };
   }
   if (current && !isName(current)) return undefined;
-  const options = optionsAt(cursor, analysis);
+  const options = optionsAt(cursor, analysis).map((option) => (analysis.server ? forServer(option) : option));
   const span = current?.span ?? { start: position, end: position };
   if (explicit || ['->', '.'].includes(before.at(-1)?.image ?? '')) return { span, options };
   // One letter is as likely an alias, which Enter must not turn into a keyword.

@@ -8,6 +8,7 @@ import type { FieldName, Shape } from '../../shared/ksql/check/shape.ts';
 import type { Finding } from '../../shared/language.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import type { Analysis } from './analysis.ts';
+import { unknownNames } from './server-findings.ts';
 
 function queryIn(statement: Statement | Identifier): Select | undefined {
   if (!('kind' in statement)) return undefined;
@@ -70,11 +71,16 @@ function brokenSources(query: Select, { catalog }: Analysis): Finding[] {
 
 /** Checks the statement at `span`, and puts it into force. */
 export function findingsIn(text: string, span: Span, analysis: Analysis): Finding[] {
-  const { catalog } = analysis;
+  const { catalog, server } = analysis;
   const findings: Finding[] = [];
   try {
     const statement = analysis.parse(text, span);
     const query = queryIn(statement);
+    if (server) {
+      if (query) findings.push(...unknownNames(query, server));
+      analysis.apply(statement);
+      return findings;
+    }
     if (query) {
       const broken = brokenSources(query, analysis);
       if (broken.length > 0) return broken;
@@ -85,6 +91,10 @@ export function findingsIn(text: string, span: Span, analysis: Analysis): Findin
     if (statement.kind === 'insertValues') checkInsertValues(statement, catalog);
     if (query) findings.push(...slips(checkSelect(query, catalog, { persistent: 'query' in statement })));
   } catch (error) {
+    if (server && error instanceof RiffleError) {
+      server.isComplete = false;
+      return findings;
+    }
     const own = error instanceof RiffleError ? error.span : undefined;
     findings.push(...asFinding(error, own && own.start >= span.start && own.start <= span.end ? own : span));
   }

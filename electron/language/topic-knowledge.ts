@@ -1,10 +1,8 @@
 import type { TopicInfo } from '../../shared/connections.ts';
+import { type Knowledge, LIST_FRESH_MS, RETRY_MS, Remembered } from './knowledge.ts';
 import type { Outline } from './outline.ts';
 
-const LIST_FRESH_MS = 30_000;
 const SAMPLE_FRESH_MS = 300_000;
-/** An empty topic may soon have records, and an unreachable cluster may be back. */
-const RETRY_MS = 30_000;
 const SAMPLES_KEPT = 100;
 
 export interface TopicAccess {
@@ -13,33 +11,8 @@ export interface TopicAccess {
   onLearned(): void;
 }
 
-/** An answer that serves on while a newer one is fetched. */
-class Remembered<Value> {
-  value: Value | undefined;
-  private staleAt = 0;
-  private fetching: Promise<void> = Promise.resolve();
-
-  /** Resolves at once if there is an answer, however old. Never rejects: help is optional, and a run says what is wrong. */
-  async refresh(fetch: () => Promise<Value>, freshMs: (value: Value) => number, onLearned: () => void): Promise<void> {
-    if (Date.now() >= this.staleAt) {
-      this.staleAt = Number.POSITIVE_INFINITY;
-      this.fetching = fetch().then(
-        (value) => {
-          this.value = value;
-          this.staleAt = Date.now() + freshMs(value);
-          onLearned();
-        },
-        () => {
-          this.staleAt = Date.now() + RETRY_MS;
-        },
-      );
-    }
-    if (this.value === undefined) await this.fetching;
-  }
-}
-
-/** What the editor has learnt of one connection's topics. Only `learn` contacts the cluster. */
-export class TopicKnowledge {
+/** A cluster's topics, and samples of those that the editor has asked about. */
+export class TopicKnowledge implements Knowledge {
   private readonly access: TopicAccess;
   private readonly list = new Remembered<readonly TopicInfo[]>();
   /** The one used last is last. */

@@ -44,6 +44,7 @@ const OF_QUERIES = [...RESERVED_WORDS, ...CLAUSE_WORDS, ...CONTEXTUAL_WORDS].fla
 
 export const WORDS = {
   verbs: keywords(['SELECT', ...VERBS]),
+  serverVerbs: keywords(['SELECT', ...VERBS, 'PRINT', 'PAUSE', 'RESUME', 'TERMINATE']),
   listings: keywords(LISTINGS),
   units: keywords(Object.keys(UNIT_MS)),
   inQuery: keywords(OF_QUERIES),

@@ -1,19 +1,20 @@
 import { Pencil, Plus, RefreshCw, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Connection } from '../../../shared/connections.ts';
+import { rulesOf } from '../../../shared/connection-kinds.ts';
+import { type Connection, holdsTopics } from '../../../shared/connections.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { Spinner } from '../../ui/states.tsx';
 import { openBlankTab } from '../tabs/actions.ts';
 import { WritesBadge, WritesMenuItem } from '../writes/switches.tsx';
 import { openDialog } from './dialog-store.ts';
-import type { TopicList } from './rows.ts';
-import { CONNECTION_ICONS, collapseConnection, loadTopics } from './store.ts';
+import type { Listing } from './rows.ts';
+import { CONNECTION_ICONS, collapseConnection, loadListing } from './store.ts';
 import { TreeItem } from './tree-item.tsx';
 
 interface ConnectionNodeProps {
   readonly connection: Connection;
-  readonly list: TopicList | undefined;
+  readonly list: Listing | undefined;
   readonly onToggle: (expanded: boolean) => void;
 }
 
@@ -22,16 +23,18 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
   const toggle = (): void => {
     onToggle(!list);
     if (list) collapseConnection(id);
-    else void loadTopics(id);
+    else void loadListing(id);
   };
   const menu = (
     <>
       <MenuAction icon={SquareTerminal} label="New query" onSelect={() => openBlankTab(id)} />
-      <MenuAction
-        icon={Plus}
-        label="Create topic…"
-        onSelect={() => openDialog({ kind: 'createTopic', connectionId: id })}
-      />
+      {holdsTopics(connection) && (
+        <MenuAction
+          icon={Plus}
+          label="Create topic…"
+          onSelect={() => openDialog({ kind: 'createTopic', connectionId: id })}
+        />
+      )}
       {connection.kind !== 'sandbox' && (
         <>
           <WritesMenuItem connectionId={id} />
@@ -45,7 +48,7 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
     <TreeItem
       icon={CONNECTION_ICONS[connection.kind]}
       label={name}
-      title={connection.kind === 'kafka' ? connection.bootstrap : undefined}
+      title={connection.kind === 'sandbox' ? undefined : rulesOf(connection).address(connection)}
       expanded={list !== undefined}
       onActivate={toggle}
       menu={menu}
@@ -53,7 +56,7 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
       {connection.kind !== 'sandbox' && <WritesBadge connection={connection} />}
       {list?.kind === 'loading' && <Spinner />}
       {list?.kind === 'loaded' && (
-        <IconButton icon={RefreshCw} label={`Refresh ${name}`} onClick={() => loadTopics(id)} />
+        <IconButton icon={RefreshCw} label={`Refresh ${name}`} onClick={() => loadListing(id)} />
       )}
     </TreeItem>
   );

@@ -1,8 +1,10 @@
 import { create } from 'zustand';
 import type { SavedConnection } from '../../../shared/connections.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
+import type { ServerDialog } from '../ksqldb/content.ts';
 
 type SidebarDialog =
+  | ServerDialog
   | { readonly kind: 'edit'; readonly connection?: SavedConnection }
   | { readonly kind: 'remove'; readonly connection: SavedConnection }
   | { readonly kind: 'drop'; readonly declaration: WorkspaceDeclaration }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { connectionRows } from './rows.ts';
+import { connectionRows, topicContents } from './rows.ts';
 
 const CONNECTION = { kind: 'kafka', id: 'k', name: 'Prod', bootstrap: 'a:1', registry: { url: 'http://r' } };
 const topics = [
@@ -10,7 +10,7 @@ const topics = [
 
 function shown(sources) {
   const rows = connectionRows(CONNECTION, {
-    list: { kind: 'loaded', topics },
+    list: { kind: 'loaded', contents: topicContents(topics) },
     declarations: [],
     toggled: {},
     filter: '',
@@ -20,14 +20,14 @@ function shown(sources) {
 }
 
 it('lists every topic, with the internal ones folded away', () => {
-  expect(shown({})).toEqual(['connection', 'groups', 'schemas', 'eu.Orders', 'us.orders', 'internal']);
-  expect(shown({ toggled: { 'k internal ': true } }).at(-1)).toBe('__consumer_offsets');
+  expect(shown({})).toEqual(['connection', 'groups', 'schemas', 'eu.Orders', 'us.orders', 'folder']);
+  expect(shown({ toggled: { 'k folder ': true } }).at(-1)).toBe('__consumer_offsets');
 });
 
 it('filters by each word, in any order and case, as plain text', () => {
   expect(shown({ filter: ' orders EU' })).toEqual(['connection', 'eu.Orders']);
   expect(shown({ filter: '.*' })).toEqual(['connection', 'No topic matches']);
-  expect(shown({ filter: 'eu', list: undefined })).toEqual(['connection', 'Expand to search its topics']);
+  expect(shown({ filter: 'eu', list: undefined })).toEqual(['connection', 'Expand to search it']);
 });
 
 it('still offers the registry when the brokers fail', () => {

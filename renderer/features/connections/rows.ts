@@ -1,10 +1,14 @@
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
+import type { ServerContent } from '../ksqldb/content.ts';
 
-export type TopicList =
-  /** A refresh keeps the earlier topics in view. */
-  | { readonly kind: 'loading' | 'loaded'; readonly topics: readonly TopicInfo[] }
+/** What a connection has listed, as the function that adds its rows. */
+export type Contents = (branch: Branch) => void;
+
+export type Listing =
+  /** A refresh keeps the earlier contents in view. */
+  | { readonly kind: 'loading' | 'loaded'; readonly contents?: Contents }
   | { readonly kind: 'failed'; readonly error: ErrorInfo };
 
 export interface TreeRow {
@@ -14,19 +18,29 @@ export interface TreeRow {
 }
 
 type Content =
-  | { readonly kind: 'connection'; readonly list: TopicList | undefined }
+  | { readonly kind: 'connection'; readonly list: Listing | undefined }
   | { readonly kind: 'groups' | 'schemas' }
   | { readonly kind: 'declaration'; readonly declaration: WorkspaceDeclaration; readonly expanded: boolean }
   | { readonly kind: 'columns'; readonly declaration: WorkspaceDeclaration }
   | { readonly kind: 'topic'; readonly topic: TopicInfo }
-  | { readonly kind: 'internal'; readonly count: number; readonly expanded: boolean }
+  | { readonly kind: 'folder'; readonly label: string; readonly count: number; readonly expanded: boolean }
+  | { readonly kind: 'ksqldb'; readonly content: ServerContent }
   | { readonly kind: 'note'; readonly text: string }
   | { readonly kind: 'error'; readonly error: ErrorInfo };
 
 export type Row = TreeRow & Content & { readonly connection: Connection };
 
+/** The rows under one connection. A row's `name` tells it from the others of its kind. */
+export interface Branch {
+  readonly filtered: boolean;
+  matches(name: string): boolean;
+  /** Nothing, until the user has opened or closed the row. */
+  toggled(kind: Row['kind'], name?: string): boolean | undefined;
+  add(content: Content, level?: Row['level'], name?: string): void;
+}
+
 interface Sources {
-  readonly list: TopicList | undefined;
+  readonly list: Listing | undefined;
   readonly declarations: readonly WorkspaceDeclaration[];
   /** What the user has opened or closed, by row key. */
   readonly toggled: Readonly<Record<string, boolean | undefined>>;
@@ -34,42 +48,48 @@ interface Sources {
   readonly filter: string;
 }
 
+export function topicContents(topics: readonly TopicInfo[]): Contents {
+  return ({ matches, toggled, add }) => {
+    const matching = topics.filter(({ name }) => matches(name));
+    const internal = matching.filter((topic) => topic.internal);
+    const expanded = toggled('folder') === true;
+    for (const topic of matching) if (!topic.internal) add({ kind: 'topic', topic }, 2, topic.name);
+    if (internal.length > 0) add({ kind: 'folder', label: 'Internal', count: internal.length, expanded }, 2);
+    if (expanded) for (const topic of internal) add({ kind: 'topic', topic }, 3, topic.name);
+    if (matching.length === 0) add({ kind: 'note', text: topics.length > 0 ? 'No topic matches' : 'No topics' });
+  };
+}
+
 /** A connection and all that shows under it, flat, so that only the rows in view need be drawn. */
 export function connectionRows(connection: Connection, { list, declarations, toggled, filter }: Sources): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = ({ name }: { name: string }): boolean => words.every((word) => name.toLowerCase().includes(word));
   const keyOf = (kind: Row['kind'], name = ''): string => `${connection.id} ${kind} ${name}`;
   const rows: Row[] = [];
-  const add = (content: Content, level?: Row['level'], name?: string): void => {
-    rows.push({ key: keyOf(content.kind, name), level, connection, ...content });
+  const branch: Branch = {
+    filtered: words.length > 0,
+    matches: (name) => words.every((word) => name.toLowerCase().includes(word)),
+    toggled: (kind, name) => toggled[keyOf(kind, name)],
+    add: (content, level, name) => void rows.push({ key: keyOf(content.kind, name), level, connection, ...content }),
   };
+  const { filtered, matches, add } = branch;
 
   add({ kind: 'connection', list }, 1);
-  if (list && connection.kind === 'kafka' && words.length === 0) {
+  if (list && connection.kind === 'kafka' && !filtered) {
     if (list.kind !== 'failed') add({ kind: 'groups' }, 2);
     if (connection.registry) add({ kind: 'schemas' }, 2);
   }
   // Declarations need no cluster, so they show from the start, until the connection is collapsed by hand.
-  if (list || toggled[keyOf('connection')] !== false) {
-    for (const declaration of declarations.filter((each) => each.connectionId === connection.id && matches(each))) {
-      const expanded = toggled[keyOf('declaration', declaration.text)] === true;
+  if (list || branch.toggled('connection') !== false) {
+    for (const declaration of declarations) {
+      if (declaration.connectionId !== connection.id || !matches(declaration.name)) continue;
+      const expanded = branch.toggled('declaration', declaration.text) === true;
       add({ kind: 'declaration', declaration, expanded }, 2, declaration.text);
       if (expanded) add({ kind: 'columns', declaration }, undefined, declaration.text);
     }
   }
   if (list?.kind === 'failed') add({ kind: 'error', error: list.error });
-  if (!list && words.length > 0) add({ kind: 'note', text: 'Expand to search its topics' });
-  if (!list || list.kind === 'failed') return rows;
-
-  const matching = list.topics.filter(matches);
-  const internal = matching.filter((topic) => topic.internal);
-  const expanded = toggled[keyOf('internal')] === true;
-  for (const topic of matching) if (!topic.internal) add({ kind: 'topic', topic }, 2, topic.name);
-  if (internal.length > 0) add({ kind: 'internal', count: internal.length, expanded }, 2);
-  if (expanded) for (const topic of internal) add({ kind: 'topic', topic }, 3, topic.name);
-  if (matching.length === 0) {
-    const none = list.topics.length > 0 ? 'No topic matches' : 'No topics';
-    add({ kind: 'note', text: list.kind === 'loading' ? 'Loading topics…' : none });
-  }
+  else if (list?.contents) list.contents(branch);
+  else if (list) add({ kind: 'note', text: 'Loading…' });
+  else if (filtered) add({ kind: 'note', text: 'Expand to search it' });
   return rows;
 }

@@ -4,12 +4,13 @@ import { assertNever } from '../../../shared/errors.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeclaredColumns, DeclaredNode } from '../declarations/declared-nodes.tsx';
+import { ServerRow } from '../ksqldb/server-row.tsx';
 import { openGroupsTab, openSchemasTab } from '../tabs/actions.ts';
 import { ConnectionNode } from './connection-node.tsx';
 import { openDialog } from './dialog-store.ts';
 import { EnterSecretsButton } from './enter-secrets-button.tsx';
 import type { Row } from './rows.ts';
-import { loadTopics } from './store.ts';
+import { loadListing } from './store.ts';
 import { TopicNode } from './topic-node.tsx';
 import { TreeItem } from './tree-item.tsx';
 
@@ -44,11 +45,13 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
       return <DeclaredColumns declaration={row.declaration} />;
     case 'topic':
       return <TopicNode connection={connection} topic={row.topic} />;
-    case 'internal':
+    case 'ksqldb':
+      return <ServerRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
+    case 'folder':
       return (
         <TreeItem
           icon={Folder}
-          label={`Internal (${groupDigits(row.count)})`}
+          label={`${row.label} (${groupDigits(row.count)})`}
           expanded={row.expanded}
           onActivate={() => onToggle(!row.expanded)}
         />
@@ -63,7 +66,7 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
           <EnterSecretsButton connectionId={connection.id} error={row.error} />
           {row.error.code !== 'SECRET_NEEDED' && (
             <div className="actions">
-              <Button onClick={() => loadTopics(connection.id)}>Retry</Button>
+              <Button onClick={() => loadListing(connection.id)}>Retry</Button>
               {connection.kind !== 'sandbox' && (
                 <Button onClick={() => openDialog({ kind: 'edit', connection })}>Edit…</Button>
               )}

@@ -9,7 +9,7 @@ import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
 import { SidebarDialogs } from './sidebar-dialogs.tsx';
 import { SidebarRow } from './sidebar-row.tsx';
-import { loadTopics, useAdded, useTopicLists } from './store.ts';
+import { loadListing, useAdded, useListings } from './store.ts';
 import { Tree, type TreeHandle } from './tree.tsx';
 
 /** Of a new connection, enough to show that it has topics. */
@@ -18,7 +18,7 @@ const REVEALED_ROWS = 6;
 export function Sidebar(): ReactNode {
   const saved = useWorkspace((state) => state.connections);
   const declarations = useWorkspace((state) => state.declarations);
-  const lists = useTopicLists();
+  const lists = useListings();
   const [filter, setFilter] = useState('');
   const [toggled, setToggled] = useState<Readonly<Record<string, boolean>>>({});
   const rows = useMemo(
@@ -32,7 +32,7 @@ export function Sidebar(): ReactNode {
   const tree = useRef<TreeHandle>(null);
   const add = (): void => openDialog({ kind: 'edit' });
 
-  useEffect(() => void loadTopics(SANDBOX.id), []);
+  useEffect(() => void loadListing(SANDBOX.id), []);
   const added = useAdded().id;
   useEffect(() => {
     if (added === undefined) return;
@@ -77,7 +77,7 @@ export function Sidebar(): ReactNode {
           onKeyDown={(event) => {
             if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
             event.preventDefault();
-            const first = rows.findIndex(({ kind }) => kind === 'topic' || kind === 'declaration');
+            const first = rows.findIndex(({ kind }) => kind === 'topic' || kind === 'declaration' || kind === 'ksqldb');
             if (first >= 0) tree.current?.focusRow(first);
           }}
         />

@@ -1,16 +1,22 @@
-import { FlaskConical, type LucideIcon, Server } from 'lucide-react';
 import { create } from 'zustand';
 import type { ConnectionForm } from '../../../shared/calls/connections.ts';
-import { type Connection, SANDBOX, type SavedConnection } from '../../../shared/connections.ts';
+import {
+  type Connection,
+  holdsTopics,
+  SANDBOX,
+  type SavedConnection,
+  type TopicConnection,
+} from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import { closeRun, runOf } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import type { TopicList } from './rows.ts';
+import { LISTERS } from './kinds.ts';
+import type { Listing } from './rows.ts';
 
-export const CONNECTION_ICONS: Record<Connection['kind'], LucideIcon> = { sandbox: FlaskConical, kafka: Server };
+export { CONNECTION_ICONS } from './kinds.ts';
 
-/** The topics of each expanded connection, by its id. A collapsed connection has no entry. */
-export const useTopicLists = create<Readonly<Record<string, TopicList | undefined>>>(() => ({}));
+/** The contents of each expanded connection, by its id. A collapsed connection has no entry. */
+export const useListings = create<Readonly<Record<string, Listing | undefined>>>(() => ({}));
 
 /** The connection that was added last, which may lie below thousands of topics. */
 export const useAdded = create<{ readonly id?: string }>(() => ({}));
@@ -19,22 +25,38 @@ export function useConnections(): readonly Connection[] {
   return [SANDBOX, ...useWorkspace((state) => state.connections)];
 }
 
-export async function loadTopics(connectionId: string): Promise<void> {
-  const earlier = useTopicLists.getState()[connectionId];
-  const loading: TopicList = { kind: 'loading', topics: earlier && earlier.kind !== 'failed' ? earlier.topics : [] };
-  useTopicLists.setState({ [connectionId]: loading });
-  const reply = await window.riffle.call('connection.topics', { connectionId });
-  if (useTopicLists.getState()[connectionId] !== loading) return;
-  useTopicLists.setState({
-    [connectionId]: reply.ok ? { kind: 'loaded', topics: reply.value } : { kind: 'failed', error: reply.error },
+export function useTopicConnections(): readonly TopicConnection[] {
+  return useConnections().filter(holdsTopics);
+}
+
+export async function loadListing(connectionId: string): Promise<void> {
+  const connection = [SANDBOX, ...useWorkspace.getState().connections].find(({ id }) => id === connectionId);
+  if (!connection) return;
+  const earlier = useListings.getState()[connectionId];
+  const loading: Listing = { kind: 'loading', contents: earlier?.kind === 'failed' ? undefined : earlier?.contents };
+  useListings.setState({ [connectionId]: loading });
+  const reply = await LISTERS[connection.kind](connectionId);
+  if (useListings.getState()[connectionId] !== loading) return;
+  useListings.setState({
+    [connectionId]: reply.ok ? { kind: 'loaded', contents: reply.value } : { kind: 'failed', error: reply.error },
+  });
+}
+
+export function watchServers(): void {
+  window.riffle.on('ksqldb.changed', ({ connectionId }) => {
+    if (useListings.getState()[connectionId]) void loadListing(connectionId);
+    // The editor learns from the answer, whether or not the sidebar shows it.
+    else void window.riffle.call('ksqldb.catalog', { connectionId });
   });
 }
 
 export function collapseConnection(connectionId: string): void {
-  useTopicLists.setState({ [connectionId]: undefined });
+  useListings.setState({ [connectionId]: undefined });
 }
 
-function whereTo({ bootstrap, addressMap, proxy, registry }: SavedConnection): string {
+function whereTo(connection: SavedConnection): string | undefined {
+  if (!holdsTopics(connection)) return undefined;
+  const { bootstrap, addressMap, proxy, registry } = connection;
   return JSON.stringify([bootstrap, addressMap, proxy?.address, registry?.url]);
 }
 
@@ -59,9 +81,9 @@ export async function saveConnection(form: ConnectionForm): Promise<ErrorInfo | 
     const index = connections.findIndex(({ id }) => id === connection.id);
     return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };
   });
-  // Its earlier topics may be another cluster's.
+  // Its earlier contents may be another cluster's.
   collapseConnection(connection.id);
-  void loadTopics(connection.id);
+  void loadListing(connection.id);
   if (isNew) useAdded.setState({ id: connection.id });
   return undefined;
 }

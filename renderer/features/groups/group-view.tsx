@@ -5,6 +5,7 @@ import { counted } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { TableFilter } from '../../ui/data-table.tsx';
+import { Facts } from '../../ui/facts.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { PolledView } from '../topics/polled-view.tsx';
 import { usePolled } from '../topics/use-polled.ts';
@@ -43,7 +44,7 @@ export function GroupView({ connectionId, group, history, onSample }: GroupViewP
           {detail.problem && <Banner tone="warning" message={detail.problem} />}
           {done && <Banner tone="good" message={done} onDismiss={() => setDone(undefined)} />}
           <div className="group-head">
-            <Facts detail={detail} history={history} />
+            <GroupFacts detail={detail} history={history} />
             <Button icon={RotateCcw} disabled={detail.partitions.length === 0} onClick={() => setResetting(true)}>
               Reset offsets…
             </Button>
@@ -75,7 +76,7 @@ export function GroupView({ connectionId, group, history, onSample }: GroupViewP
   );
 }
 
-function Facts({ detail, history }: { detail: GroupDetail; history: History }): ReactNode {
+function GroupFacts({ detail, history }: { detail: GroupDetail; history: History }): ReactNode {
   const { state, type, assignor, members, partitions } = detail;
   const stuck = partitions.filter((row) => standingMs(history, row) >= STUCK_MS).length;
   const lag = totalLag(partitions);
@@ -87,17 +88,5 @@ function Facts({ detail, history }: { detail: GroupDetail; history: History }): 
     Lag: `${describeLag(lag)}${lag && partitions.some(({ problem }) => problem) ? '+' : ''}`,
     Stuck: stuck > 0 ? <span className="group-stuck">{counted(stuck, 'partition')}</span> : undefined,
   };
-  return (
-    <dl className="fill">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value !== undefined && (
-            <div key={name}>
-              <dt className="caption">{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <Facts facts={facts} />;
 }

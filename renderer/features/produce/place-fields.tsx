@@ -3,7 +3,7 @@ import { SANDBOX } from '../../../shared/connections.ts';
 import type { TopicPlace } from '../../../shared/produce.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Field } from '../../ui/field.tsx';
-import { useConnections } from '../connections/store.ts';
+import { useTopicConnections } from '../connections/store.ts';
 import { Choice, Suggestions } from './choice.tsx';
 
 const SUGGESTED_TOPICS = 50;
@@ -24,7 +24,7 @@ export function PlaceFields({ place, autoFocus, onChange }: PlaceFieldsProps): R
     <>
       <Choice
         label="Connection"
-        options={useConnections().map(({ id, name }) => [id, name])}
+        options={useTopicConnections().map(({ id, name }) => [id, name])}
         value={connectionId}
         onChange={(chosen) => onChange({ connectionId: chosen, topic })}
       />

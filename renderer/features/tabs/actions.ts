@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
 import { selectAllFrom } from '../../../shared/ksql/printer.ts';
 import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
-import type { GroupsTab, QueryTab, SchemasTab, Tab, TopicTab } from '../../../shared/workspace.ts';
+import type { DetailsTab, GroupsTab, QueryTab, SchemasTab, Tab, TopicTab } from '../../../shared/workspace.ts';
 import { NEWEST_THEN_LIVE } from '../browser/request.ts';
 import { readRecords } from '../browser/store.ts';
 import { closeRun, startRun } from '../runs/store.ts';
@@ -83,11 +83,13 @@ export function openTopicTab(
   insertTab(tab);
 }
 
-/** A connection has one tab of each of these kinds. */
-function showSoleTab(tab: GroupsTab | SchemasTab): void {
-  const open = useWorkspace
-    .getState()
-    .tabs.find(({ kind, connectionId }) => kind === tab.kind && connectionId === tab.connectionId);
+function subjectOf(tab: Tab): string {
+  return JSON.stringify([tab.connectionId, tab.kind, tab.kind === 'details' && [tab.of, tab.name]]);
+}
+
+/** A connection has one such tab for each subject. */
+function showSoleTab(tab: GroupsTab | SchemasTab | DetailsTab): void {
+  const open = useWorkspace.getState().tabs.find((each) => subjectOf(each) === subjectOf(tab));
   wakeTab(open?.id ?? tab.id);
   if (!open) {
     insertTab(tab);
@@ -104,6 +106,10 @@ export function openGroupsTab(connectionId: string, group?: string): void {
 
 export function openSchemasTab(connectionId: string, subject?: string): void {
   showSoleTab({ kind: 'schemas', id: crypto.randomUUID(), title: 'Schemas', connectionId, subject });
+}
+
+export function openDetailsTab(connectionId: string, of: DetailsTab['of'], name: string): void {
+  showSoleTab({ kind: 'details', id: crypto.randomUUID(), title: name, connectionId, of, name });
 }
 
 type TabChange<Each = Tab> = Each extends Tab ? Partial<Omit<Each, 'kind' | 'id'>> : never;

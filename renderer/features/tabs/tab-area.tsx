@@ -9,6 +9,8 @@ import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
 import { GroupsView } from '../groups/groups-view.tsx';
+import { QueryDetails } from '../ksqldb/query-details.tsx';
+import { SourceDetails } from '../ksqldb/source-details.tsx';
 import { QueryView } from '../query/query-view.tsx';
 import { closeRun } from '../runs/store.ts';
 import { SchemasView } from '../schemas/schemas-view.tsx';
@@ -82,6 +84,12 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return (
         <Asleep tabId={tab.id} subject="schemas">
           <SchemasView tab={tab} />
+        </Asleep>
+      );
+    case 'details':
+      return (
+        <Asleep tabId={tab.id} subject={tab.name}>
+          {tab.of === 'source' ? <SourceDetails tab={tab} /> : <QueryDetails tab={tab} />}
         </Asleep>
       );
     default:

@@ -1,4 +1,4 @@
-import { ClipboardCheck, FileJson, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
+import { ClipboardCheck, FileJson, Info, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
@@ -10,7 +10,7 @@ import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClo
 import { NewTabMenu } from './new-tab-menu.tsx';
 
 const MIDDLE_BUTTON = 1;
-const ICONS = { query: undefined, test: ClipboardCheck, topic: Rows3, groups: Users, schemas: FileJson };
+const ICONS = { query: undefined, test: ClipboardCheck, topic: Rows3, groups: Users, schemas: FileJson, details: Info };
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);

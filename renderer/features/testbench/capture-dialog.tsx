@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { Spinner } from '../../ui/states.tsx';
-import { useConnections } from '../connections/store.ts';
+import { useTopicConnections } from '../connections/store.ts';
 import { useJob } from './use-job.ts';
 
 const USUAL_COUNT = 20;
@@ -29,7 +29,7 @@ export function CaptureDialog({
   onClose,
   ...props
 }: CaptureDialogProps): ReactNode {
-  const connections = useConnections();
+  const connections = useTopicConnections();
   const connectionId = connections.find(({ id }) => id === props.connectionId)?.id ?? SANDBOX.id;
   const [topic, setTopic] = useState('');
   const [count, setCount] = useState(String(USUAL_COUNT));

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
-import { loadTopics, useTopicLists } from '../connections/store.ts';
+import { loadListing, useListings } from '../connections/store.ts';
 
 /** Mirrors main's switches, by connection id. Main turns them all off for a new page. */
 const useSwitches = create<Readonly<Record<string, boolean | undefined>>>(() => ({ [SANDBOX.id]: true }));
@@ -18,6 +18,6 @@ export function watchWrites(): void {
     useSwitches.setState({ [connectionId]: allowed });
   });
   window.riffle.on('connection.topicsChanged', ({ connectionId }) => {
-    if (useTopicLists.getState()[connectionId]) void loadTopics(connectionId);
+    if (useListings.getState()[connectionId]) void loadListing(connectionId);
   });
 }

@@ -12,17 +12,21 @@ import { Spinner } from '../../../ui/states.tsx';
 import { saveConnection } from '../store.ts';
 import { CheckReport } from './check-report.tsx';
 import { ConfigImport, ConfigNotes } from './config-import.tsx';
-import { TextField } from './fields.tsx';
+import { Choice, TextField } from './fields.tsx';
+import { FORMS, KIND_NAMES } from './kind-forms.tsx';
 import { looksLikeConfig } from './looks-like-config.ts';
-import { NetworkSection } from './network-section.tsx';
-import { RegistrySection } from './registry-section.tsx';
-import { SecuritySection } from './security-section.tsx';
 import { useForm } from './use-form.ts';
 
 type Outcome =
   | { readonly kind: 'testing' }
   | { readonly kind: 'checked'; readonly check: ConnectionCheck }
   | { readonly kind: 'failed'; readonly error: ErrorInfo };
+
+const NOT_FOR_CONFIGS: ErrorInfo = {
+  code: 'INVALID_SETTINGS',
+  message: 'That looks like a config, which only a Kafka connection takes.',
+  hint: 'Paste each value into its own field.',
+};
 
 export function ConnectionDialog({
   connection: saved,
@@ -45,6 +49,7 @@ export function ConnectionDialog({
     dropOutcome();
   });
   const { connection, secrets, config, ready, whyMemoryOnly } = form;
+  const { description, takesConfig, Fields } = FORMS[connection.kind];
 
   // Straight to a secret that must be entered again, or to what a config has left out.
   useEffect(() => {
@@ -86,13 +91,14 @@ export function ConnectionDialog({
     if (!looksLikeConfig(text) || field.type === 'password' || (field.type === 'textarea' && field.value)) return;
     // The text area keeps it, to be corrected if it cannot be read.
     if (field.type !== 'textarea') event.preventDefault();
-    void importConfig(text);
+    if (takesConfig) void importConfig(text);
+    else setOutcome({ kind: 'failed', error: NOT_FOR_CONFIGS });
   };
 
   return (
     <Modal
-      title={saved ? 'Edit connection' : 'Add a Kafka connection'}
-      description="Reading joins no consumer group and commits no offset."
+      title={saved ? 'Edit connection' : 'Add a connection'}
+      description={description}
       onClose={edited ? () => setConfirming(true) : onClose}
     >
       <form
@@ -105,27 +111,25 @@ export function ConnectionDialog({
         }}
       >
         <div className="form connection-fields">
+          {!saved && (
+            <Choice
+              label="Kind"
+              names={KIND_NAMES}
+              value={connection.kind}
+              onChange={(kind) => form.change({ kind })}
+            />
+          )}
           <div className="name-row">
-            <TextField form={form} name="name" label="Name" placeholder="Staging" maxLength={200} />
-            <Button icon={ClipboardPaste} aria-pressed={importing} onClick={() => setImporting(!importing)}>
-              Paste a config
-            </Button>
+            <TextField form={form} name="name" label="Name" placeholder="Staging" maxLength={200} autoFocus />
+            {takesConfig && (
+              <Button icon={ClipboardPaste} aria-pressed={importing} onClick={() => setImporting(!importing)}>
+                Paste a config
+              </Button>
+            )}
           </div>
-          {importing && <ConfigImport onImport={importConfig} />}
-          {config && !importing && <ConfigNotes config={config} />}
-          <TextField
-            form={form}
-            name="bootstrap"
-            label="Bootstrap servers"
-            help="One or more host:port addresses, separated by commas."
-            placeholder="localhost:9092"
-            required
-          />
-          <div>
-            <SecuritySection form={form} />
-            <RegistrySection form={form} />
-            <NetworkSection form={form} />
-          </div>
+          {takesConfig && importing && <ConfigImport onImport={importConfig} />}
+          {takesConfig && config && !importing && <ConfigNotes config={config} />}
+          <Fields form={form} />
         </div>
         {whyMemoryOnly &&
           form.slots.some((slot) => slot.required || secrets[slot.name] || form.standing(slot) !== 'none') && (

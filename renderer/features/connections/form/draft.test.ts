@@ -37,3 +37,16 @@ it('keeps what a config does not speak of, and replaces the security whole', () 
   const draft = toDraft('Prod', { ...kept, sasl: { mechanism: 'PLAIN', username: 'me' } });
   expect(toConnection('k', withConfig(draft, { kind: 'kafka', bootstrap: '', tls: {} }))).toEqual({ ...kept, tls: {} });
 });
+
+it("gives back a server's settings unchanged, and never names one after its password", () => {
+  const server = {
+    kind: 'ksqldb',
+    id: 'k',
+    name: 'Prod',
+    url: 'https://s',
+    auth: { kind: 'bearer' },
+    tls: { caFile: '/a' },
+  };
+  expect(toConnection('k', toDraft('Prod', server))).toEqual(server);
+  expect(toConnection('k', toDraft('', { ...server, url: 'https://me:hush@s' })).name).toBe('https://s');
+});

@@ -1,13 +1,23 @@
+import { type ConnectionSettings, rulesOf } from '../../../../shared/connection-kinds.ts';
 import type { SavedConnection } from '../../../../shared/connections.ts';
 import type { KafkaSettings, RegistrySettings, SaslSettings, TlsSettings } from '../../../../shared/kafka-settings.ts';
 import { parseExtensions } from '../../../../shared/sasl-extensions.ts';
+import { splitUrl } from '../../../../shared/url-credentials.ts';
 
 const BYTES_PER_MB = 1e6;
 
 export type Files = Required<TlsSettings>;
 
+/** Something that is reached by a URL: a cluster's registry, or the server that is the whole connection. */
+export type Endpoint = 'registry' | 'server';
+
+type EndpointDraft = Record<`${Endpoint}${'Url' | 'Username'}`, string> &
+  Record<`${Endpoint}Auth`, 'basic' | 'bearer' | 'none'> &
+  Record<`${Endpoint}Files`, Files>;
+
 /** The form's text. A field keeps it while another choice hides it. */
-export interface Draft {
+export interface Draft extends Readonly<EndpointDraft> {
+  readonly kind: ConnectionSettings['kind'];
   readonly name: string;
   readonly bootstrap: string;
   readonly tls: boolean;
@@ -21,10 +31,6 @@ export interface Draft {
   readonly region: string;
   readonly profile: string;
   readonly roleArn: string;
-  readonly registryUrl: string;
-  readonly registryAuth: 'basic' | 'bearer' | 'none';
-  readonly registryUsername: string;
-  readonly registryFiles: Files;
   readonly proxyAddress: string;
   readonly proxyUsername: string;
   readonly addressMap: readonly { readonly advertised: string; readonly local: string }[];
@@ -35,11 +41,14 @@ function toFiles({ caFile = '', certificateFile = '', keyFile = '' }: TlsSetting
   return { caFile, certificateFile, keyFile };
 }
 
-export function toDraft(name: string, settings: KafkaSettings): Draft {
-  const { bootstrap, tls, sasl, registry, proxy, addressMap = [], maxBytesPerSecond } = settings;
+export function toDraft(name: string, settings: ConnectionSettings): Draft {
+  const kafka: Partial<KafkaSettings> = settings.kind === 'kafka' ? settings : {};
+  const server = settings.kind === 'kafka' ? undefined : settings;
+  const { bootstrap = '', tls, sasl, registry, proxy, addressMap = [], maxBytesPerSecond } = kafka;
   const oauth = sasl?.mechanism === 'OAUTHBEARER' ? sasl : undefined;
   const iam = sasl?.mechanism === 'AWS_MSK_IAM' ? sasl : undefined;
   return {
+    kind: settings.kind,
     name,
     bootstrap,
     tls: tls !== undefined,
@@ -59,6 +68,10 @@ export function toDraft(name: string, settings: KafkaSettings): Draft {
     registryAuth: registry?.auth?.kind ?? 'none',
     registryUsername: registry?.auth?.kind === 'basic' ? registry.auth.username : '',
     registryFiles: toFiles(registry?.tls),
+    serverUrl: server?.url ?? '',
+    serverAuth: server?.auth?.kind ?? 'none',
+    serverUsername: server?.auth?.kind === 'basic' ? server.auth.username : '',
+    serverFiles: toFiles(server?.tls),
     proxyAddress: proxy?.address ?? '',
     proxyUsername: proxy?.username ?? '',
     addressMap,
@@ -113,34 +126,30 @@ function toSasl(draft: Draft): SaslSettings | undefined {
   };
 }
 
-function toRegistry({
-  registryUrl,
-  registryAuth,
-  registryUsername,
-  registryFiles,
-}: Draft): RegistrySettings | undefined {
-  const url = optional(registryUrl);
-  if (url === undefined) return undefined;
+function toEndpoint(draft: Draft, endpoint: Endpoint): RegistrySettings {
+  const url = draft[`${endpoint}Url`].trim();
   const auths = {
     none: undefined,
-    basic: { kind: 'basic', username: registryUsername.trim() },
+    basic: { kind: 'basic', username: draft[`${endpoint}Username`].trim() },
     bearer: { kind: 'bearer' },
   } as const;
-  const tls = toTls(registryFiles);
-  return { url, auth: auths[registryAuth], tls: usesTls(url) && Object.values(tls).some(Boolean) ? tls : undefined };
+  const tls = toTls(draft[`${endpoint}Files`]);
+  const hasFiles = usesTls(url) && Object.values(tls).some(Boolean);
+  return { url, auth: auths[draft[`${endpoint}Auth`]], tls: hasFiles ? tls : undefined };
 }
 
-export function toConnection(id: string, draft: Draft): SavedConnection {
-  const bootstrap = draft.bootstrap.trim();
+function toRegistry(draft: Draft): RegistrySettings | undefined {
+  return optional(draft.registryUrl) === undefined ? undefined : toEndpoint(draft, 'registry');
+}
+
+function toKafka(draft: Draft): KafkaSettings {
   const address = optional(draft.proxyAddress);
   const addressMap = draft.addressMap
     .map(({ advertised, local }) => ({ advertised: advertised.trim(), local: local.trim() }))
     .filter(({ advertised, local }) => advertised || local);
   return {
     kind: 'kafka',
-    id,
-    name: optional(draft.name) ?? bootstrap.slice(0, 200),
-    bootstrap,
+    bootstrap: draft.bootstrap.trim(),
     maxBytesPerSecond: draft.cap ? Math.round(Number(draft.cap) * BYTES_PER_MB) : undefined,
     tls: draft.tls ? toTls(draft.files) : undefined,
     sasl: toSasl(draft),
@@ -148,4 +157,12 @@ export function toConnection(id: string, draft: Draft): SavedConnection {
     addressMap: addressMap.length > 0 ? addressMap : undefined,
     registry: toRegistry(draft),
   };
+}
+
+export function toConnection(id: string, draft: Draft): SavedConnection {
+  const { kind } = draft;
+  const settings = kind === 'kafka' ? toKafka(draft) : { kind, ...toEndpoint(draft, 'server') };
+  // A name is shown and saved as it is, so it must not take a password from the address.
+  const address = splitUrl(rulesOf(settings).address(settings)).url;
+  return { ...settings, id, name: optional(draft.name) ?? address.slice(0, 200) };
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { SecretName } from '../../../../shared/kafka-secrets.ts';
-import type { Files } from './draft.ts';
+import type { Endpoint, Files } from './draft.ts';
 import { FileField, SecretField } from './fields.tsx';
 import type { Form } from './use-form.ts';
 
@@ -9,7 +9,7 @@ const PKCS12_FILE = /\.(p12|pfx)$/i;
 
 interface TlsFieldsProps {
   readonly form: Form;
-  readonly name: 'files' | 'registryFiles';
+  readonly name: 'files' | `${Endpoint}Files`;
   readonly keySecret: SecretName;
   readonly trustSecret: SecretName;
 }

@@ -1,7 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { ImportedConfig } from '../../../../shared/calls/connections.ts';
+import { rulesOf } from '../../../../shared/connection-kinds.ts';
 import type { SavedConnection } from '../../../../shared/connections.ts';
-import { type SecretName, type SecretSlot, secretSlots } from '../../../../shared/kafka-secrets.ts';
+import type { SecretName, SecretSlot } from '../../../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../../../shared/kafka-settings.ts';
 import { useReply } from '../../../lib/use-reply.ts';
 import { type Draft, toConnection, toDraft, withConfig } from './draft.ts';
@@ -39,7 +40,7 @@ export function useForm(saved: SavedConnection | undefined, onEdit: () => void):
     draft,
     connection,
     secrets,
-    slots: secretSlots(connection),
+    slots: rulesOf(connection).secretSlots(connection),
     config,
     ready: reply !== undefined,
     whyMemoryOnly: status?.whyMemoryOnly,
@@ -48,7 +49,8 @@ export function useForm(saved: SavedConnection | undefined, onEdit: () => void):
       if (config?.secrets.includes(name)) return 'imported';
       if (status?.lost.includes(name)) return 'lost';
       if (!saved || !status?.saved.includes(name)) return 'none';
-      return secretSlots(saved).some((slot) => slot.name === name && slot.audience === audience) ? 'saved' : 'moved';
+      const earlier = rulesOf(saved).secretSlots(saved);
+      return earlier.some((slot) => slot.name === name && slot.audience === audience) ? 'saved' : 'moved';
     },
     change(change) {
       setDraft((earlier) => ({ ...earlier, ...change }));

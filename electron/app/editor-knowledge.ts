@@ -1,0 +1,44 @@
+import type { Connection } from '../../shared/connections.ts';
+import { readCatalog } from '../ksqldb/explore.ts';
+import type { Knowledge } from '../language/knowledge.ts';
+import { ServerKnowledge } from '../language/server-knowledge.ts';
+import { TopicKnowledge } from '../language/topic-knowledge.ts';
+import type { Notify, RunManager } from '../runs/run-manager.ts';
+import type { Connections } from './connections.ts';
+
+export interface EditorKnowledge {
+  of(connectionId: string): Knowledge;
+  ofServer(connectionId: string): ServerKnowledge;
+}
+
+export function editorKnowledge(connections: Connections, runs: RunManager, notify: Notify): EditorKnowledge {
+  const announce = (connectionId: string) => (): void => notify('language.learned', { connectionId });
+
+  /** Editing a connection replaces its settings, so nothing known of the old address is kept. */
+  function perConnection<Known>(create: (connectionId: string) => Known): (connectionId: string) => Known {
+    const known = new WeakMap<Connection, Known>();
+    return (connectionId) => {
+      const connection = connections.find(connectionId);
+      const knowledge = known.get(connection) ?? create(connectionId);
+      known.set(connection, knowledge);
+      return knowledge;
+    };
+  }
+
+  const ofTopics = perConnection(
+    (connectionId) =>
+      new TopicKnowledge({
+        list: () => connections.topics(connectionId),
+        // Throws for a connection that was removed while the sample waited its turn.
+        sample: (topic) => runs.outline(connections.settings(connectionId), topic),
+        onLearned: announce(connectionId),
+      }),
+  );
+  const ofServer = perConnection(
+    (connectionId) => new ServerKnowledge(() => connections.ask(connectionId, readCatalog), announce(connectionId)),
+  );
+  return {
+    of: (connectionId) => (connections.find(connectionId).kind === 'ksqldb' ? ofServer : ofTopics)(connectionId),
+    ofServer,
+  };
+}
