@@ -153,9 +153,11 @@ function optionsAt(cursor: Cursor, analysis: Analysis): readonly Suggestion[] {
   return [...columnOptions(scopeAt(cursor, analysis)), ...FUNCTION_NAMES, ...WORDS.beginningExpression, ...afterNot];
 }
 
-/** Quotes the name that the option ends with, if it is bare and a server would not read it so. */
-function forServer(option: Suggestion): Suggestion {
-  return { ...option, insert: option.insert?.replace(/[^.`]+$/, quoteForServer) };
+/** A server has no ROWKEY or ROWVAL beside the declared columns, and needs quotes around more names. */
+function forServer(options: readonly Suggestion[]): Suggestion[] {
+  return options
+    .filter(({ kind, label }) => kind !== 'pseudocolumn' || !/ROW(KEY|VAL)$/.test(label))
+    .map((option) => ({ ...option, insert: option.insert?.replace(/[^.`]+$/, quoteForServer) }));
 }
 
 export function suggestionsAt(cursor: Cursor, explicit: boolean, analysis: Analysis): Suggestions | undefined {
@@ -173,7 +175,8 @@ export function suggestionsAt(cursor: Cursor, explicit: boolean, analysis: Analy
     };
   }
   if (current && !isName(current)) return undefined;
-  const options = optionsAt(cursor, analysis).map((option) => (analysis.server ? forServer(option) : option));
+  const offered = optionsAt(cursor, analysis);
+  const options = analysis.server ? forServer(offered) : offered;
   const span = current?.span ?? { start: position, end: position };
   if (explicit || ['->', '.'].includes(before.at(-1)?.image ?? '')) return { span, options };
   // One letter is as likely an alias, which Enter must not turn into a keyword.
