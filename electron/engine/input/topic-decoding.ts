@@ -59,9 +59,9 @@ export class TopicDecoding {
       const batches = await read.poll(paused);
       if (!batches?.some(({ count }) => count > 0)) return batches;
       this.opening ??= this.open(batches);
-      const { key, value } = this.decoders ?? (await this.opening);
+      const { value } = this.decoders ?? (await this.opening);
       for (const batch of batches) {
-        await key.prepare(batch);
+        await this.keys?.prepare(batch);
         if (decodesValues) await value.prepare(batch);
       }
       const decoded: RecordBatch[] = [];
