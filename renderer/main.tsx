@@ -8,7 +8,7 @@ import { App } from './app.tsx';
 import { watchServers } from './features/connections/store.ts';
 import { watchDeclarations } from './features/declarations/store.ts';
 import { watchExports } from './features/export/store.ts';
-import { loadGrid } from './features/grid/lazy-grid.tsx';
+import { prepareGrid } from './features/grid/lazy-grid.tsx';
 import { watchRuns } from './features/runs/store.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
 import { watchWrites } from './features/writes/store.ts';
@@ -19,7 +19,7 @@ watchDeclarations();
 watchExports();
 watchWrites();
 watchServers();
-void loadWorkspace().then(() => requestIdleCallback(loadGrid));
+void loadWorkspace().then(() => requestIdleCallback(prepareGrid));
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <ErrorBoundary subject="The window">

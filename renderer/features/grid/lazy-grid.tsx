@@ -5,10 +5,19 @@ import type { ResultGridProps } from './result-grid.tsx';
 const useGrid = create<{ Grid?: ComponentType<ResultGridProps>; failure?: unknown }>(() => ({}));
 
 /** The grid is too large to load ahead of the first paint, and too slow to load once rows are waiting for it. */
-export function loadGrid(): void {
+function loadGrid(): void {
   import('./result-grid.tsx').then(
     ({ ResultGrid }) => useGrid.setState({ Grid: ResultGrid }),
     (failure: unknown) => useGrid.setState({ failure }),
+  );
+}
+
+export function prepareGrid(): void {
+  loadGrid();
+  // A grid that cannot load says so where it is needed.
+  import('./rehearse.tsx').then(
+    ({ rehearseGrid }) => rehearseGrid(),
+    () => {},
   );
 }
 

@@ -1,16 +1,10 @@
 import './grid.css';
-import {
-  type CellContextMenuEvent,
-  type CellKeyDownEvent,
-  CellStyleModule,
-  type FullWidthCellKeyDownEvent,
-  type GridReadyEvent,
-  InfiniteRowModelModule,
-  RenderApiModule,
-  RowApiModule,
-  type RowClassRules,
-  RowStyleModule,
-  ScrollApiModule,
+import type {
+  CellContextMenuEvent,
+  CellKeyDownEvent,
+  FullWidthCellKeyDownEvent,
+  GridReadyEvent,
+  RowClassRules,
 } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
 import { ArrowDown } from 'lucide-react';
@@ -31,16 +25,8 @@ import { clipboardText } from '../values/display.ts';
 import { columnDef } from './column-defs.tsx';
 import { type GridColumn, gridColumns } from './columns.ts';
 import { type FetchedPage, type LoadedRow, type Opening, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
-import { gridTheme } from './theme.ts';
+import { GRID_MODULES, gridTheme } from './setup.ts';
 
-const MODULES = [
-  InfiniteRowModelModule,
-  RenderApiModule,
-  RowApiModule,
-  ScrollApiModule,
-  CellStyleModule,
-  RowStyleModule,
-];
 /** As many as a topic opens with, so that one call brings them all. */
 const SAMPLE_ROWS = 100;
 
@@ -161,7 +147,7 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
         onWheel={({ deltaX, deltaY }) => -deltaY > Math.abs(deltaX) && feed?.park()}
       >
         <AgGridReact<LoadedRow>
-          modules={MODULES}
+          modules={GRID_MODULES}
           theme={gridTheme}
           columnDefs={columnDefs}
           rowClassRules={rowClassRules}

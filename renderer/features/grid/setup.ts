@@ -1,4 +1,21 @@
-import { themeQuartz } from 'ag-grid-community';
+import {
+  CellStyleModule,
+  InfiniteRowModelModule,
+  RenderApiModule,
+  RowApiModule,
+  RowStyleModule,
+  ScrollApiModule,
+  themeQuartz,
+} from 'ag-grid-community';
+
+export const GRID_MODULES = [
+  InfiniteRowModelModule,
+  RenderApiModule,
+  RowApiModule,
+  ScrollApiModule,
+  CellStyleModule,
+  RowStyleModule,
+];
 
 export const gridTheme = themeQuartz.withParams({
   browserColorScheme: 'inherit',
