@@ -2,10 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { RiffleError } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import { lineAndColumn } from '../../../shared/wording.ts';
+import { blankComments } from '../../serdes/json/tree.ts';
 import { fileError } from '../../system/file-error.ts';
 import { fileText } from '../../system/text-file.ts';
-
-const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 export interface JsonFile {
   readonly path: string;
@@ -35,12 +34,8 @@ export class SchemaFiles {
     return text;
   }
 
-  /** Avro's own parser allows comments, so files have them. They are blanked, which keeps positions as they are. */
   async readJson(path: string): Promise<JsonFile> {
-    const blank = (comment: string): string => comment.replace(/./g, ' ');
-    const text = (await this.read(path)).replace(STRING_OR_COMMENT, (match) =>
-      match[0] === '"' ? match : blank(match),
-    );
+    const text = blankComments(await this.read(path));
     try {
       return { path, text, json: JSON.parse(text) };
     } catch (error) {

@@ -60,10 +60,13 @@ export function parseValue(text: string): JsonValue {
 
 const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\*.*?(?:\*\/|$)|\/\/[^\r\n]*/gs;
 
-/** Avro's own parser allows comments, so schema files have them. */
+/** Avro's own parser allows comments, so schemas have them. Blanks in their place keep lines and columns as they are. */
+export function blankComments(text: string): string {
+  return text.replace(STRING_OR_COMMENT, (match, string) => string ?? match.replace(/./g, ' '));
+}
+
 export function parseSchemaJson(text: string): JsonValue {
-  const blanked = text.replace(STRING_OR_COMMENT, (match, string) => string ?? ' '.repeat(Buffer.byteLength(match)));
-  return parse(blanked, 'INVALID_SCHEMA');
+  return parse(blankComments(text), 'INVALID_SCHEMA');
 }
 
 export function printJson(value: JsonValue): string {
