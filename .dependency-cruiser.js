@@ -32,7 +32,10 @@ export default {
       'shared/ imports only itself and packages that need neither Node nor a DOM.',
       '^shared/',
       {
-        pathNot: ['^shared/', packages('zod', 'chevrotain', 'decimal\\.js', 'fastest-levenshtein')],
+        pathNot: [
+          '^shared/',
+          packages('zod', 'chevrotain', 'decimal\\.js', 'fastest-levenshtein', '@babel/(parser|types)', 'pluralize'),
+        ],
       },
     ),
     rule(

@@ -174,7 +174,18 @@ interface Predicate<Kind extends string> extends Node<Kind> {
   readonly negated: boolean;
 }
 
-export type Expression =
+/** Fluent's `.length` and the like, where only the type checker can know what the subject holds. Printers ignore it. */
+interface ByType {
+  readonly subject: Expression;
+  readonly text: Expression;
+  readonly array?: Expression;
+  readonly object?: Expression;
+  readonly otherwise: Expression;
+}
+
+export type Expression = Form & { readonly byType?: ByType };
+
+type Form =
   | Literal
   | (Node<'column'> & { readonly source?: Identifier; readonly name: Identifier })
   /** `base->name` */

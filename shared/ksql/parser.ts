@@ -20,8 +20,8 @@ export function parseStatement(
   return parse(text, span, variables, (grammar) => grammar.wholeStatement());
 }
 
-export function parseExpression(text: string): Expression {
-  return parse(text, { start: 0, end: text.length }, NO_VARIABLES, (grammar) => grammar.wholeExpression());
+export function parseExpression(text: string, variables: Variables = NO_VARIABLES): Expression {
+  return parse(text, { start: 0, end: text.length }, variables, (grammar) => grammar.wholeExpression());
 }
 
 function parse<Tree>(text: string, span: Span, variables: Variables, rule: (grammar: StatementGrammar) => Tree): Tree {

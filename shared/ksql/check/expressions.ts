@@ -17,6 +17,7 @@ import { checkLiteral } from './literals.ts';
 import type { Names } from './names.ts';
 import type { Argument, UncheckedLambda } from './overloads.ts';
 import { checkComparison, checkIn, checkLike, condition, logical } from './predicates.ts';
+import { HOLDS, kindsOfType } from './shape.ts';
 import { apply, BIGINT, BOOLEAN, constant, node, type Typed } from './typed.ts';
 
 type Written<Kind> = Extract<Expression, { kind: Kind }>;
@@ -35,8 +36,17 @@ export function checkExpression(expression: Expression, names: Names, functions:
   return check(expression, { names, functions, parameters: new Map(), depth: 0 });
 }
 
+function chooseForm(expression: Expression, context: Context): Expression {
+  if (!expression.byType) return expression;
+  const { subject, text, array, object, otherwise } = expression.byType;
+  const { type, shape } = checkWithin(subject, context);
+  const kinds = type.kind === 'JSON' ? shape?.kinds : kindsOfType(type);
+  if (kinds === HOLDS.text) return type.kind === 'BYTES' ? { ...expression, byType: undefined } : text;
+  return (kinds === HOLDS.array ? array : kinds === HOLDS.object ? object : undefined) ?? otherwise;
+}
+
 function checkWithin(expression: Expression, context: Context): Typed {
-  const checked = checkNode(expression, context);
+  const checked = checkNode(chooseForm(expression, context), context);
   return context.names.infers ? unbounded(checked) : checked;
 }
 

@@ -28,7 +28,7 @@ export function kindOfCell(cell: Cell): number {
 }
 
 /** The kinds of JSON value that a decoder writes for a type. */
-function kindsOfType(type: SqlType): number {
+export function kindsOfType(type: SqlType): number {
   switch (type.kind) {
     case 'NULL':
     case 'JSON':

@@ -1,0 +1,107 @@
+import type { BinaryExpression, LogicalExpression, UnaryExpression } from '@babel/types';
+import type { Span } from '../errors.ts';
+import type { ComparisonOperator, WrittenType } from '../ksql/ast.ts';
+import { negate } from './literals.ts';
+import {
+  asText,
+  BOOLEAN,
+  call,
+  cast,
+  compare,
+  compute,
+  DOUBLE,
+  expressionOf,
+  isNullTest,
+  isNumber,
+  logical,
+  scalar,
+  toScalar,
+} from './scalars.ts';
+import { untranslatable } from './syntax.ts';
+import { entryOf, type Scalar, type Value } from './values.ts';
+
+const COMPARISONS: Readonly<Record<string, ComparisonOperator>> = {
+  '===': '=',
+  '==': '=',
+  '!==': '!=',
+  '!=': '!=',
+  '<': '<',
+  '<=': '<=',
+  '>': '>',
+  '>=': '>=',
+};
+
+const HINTS: Readonly<Record<string, string>> = {
+  in: "Use t.field != null, map.has('key') or [1, 2].includes(value).",
+  instanceof: 'A column has one type. To convert, use cast<T>(value).',
+  typeof: 'A column has one type. To test for a missing value, write value == null.',
+  '^': 'For a power, use **.',
+};
+
+function refuse(operator: string, span: Span): never {
+  const hint = entryOf(HINTS, operator) ?? 'ksql has no such operator. For conditions, use &&, || and !.';
+  throw untranslatable(`the operator ${operator}`, hint, span);
+}
+
+/** In ksql a quotient of whole numbers drops its fraction, and in JavaScript only one of BigInts does. */
+function divide(left: Scalar, right: Scalar, span: Span): Scalar {
+  const keepsFraction = ({ type }: Scalar): boolean =>
+    type?.kind === 'DOUBLE' || (type?.kind === 'DECIMAL' && !!type.digits);
+  const asWritten = [left, right].some((side) => side.isBigInt || keepsFraction(side));
+  return compute(asWritten ? left : cast(left, DOUBLE, left.span), '/', right, span);
+}
+
+function arithmetic(operator: string, left: Scalar, right: Scalar, span: Span): Scalar {
+  if (operator === '**') return call('POWER', [left, right], span, DOUBLE);
+  if (operator === '/') return divide(left, right, span);
+  if (operator === '+' && [left, right].some(({ type }) => type?.kind === 'STRING')) {
+    return compute(asText(left), '+', asText(right), span);
+  }
+  if (operator === '+' || operator === '-' || operator === '*' || operator === '%')
+    return compute(left, operator, right, span);
+  return refuse(operator, span);
+}
+
+export function binary(operator: BinaryExpression['operator'], one: Value, other: Value, span: Span): Scalar {
+  if (Object.hasOwn(HINTS, operator)) refuse(operator, span);
+  const [left, right] = [toScalar(one), toScalar(other)];
+  const comparison = entryOf(COMPARISONS, operator);
+  if (!comparison) return { ...arithmetic(operator, left, right, span), isBigInt: left.isBigInt || right.isBigInt };
+  const tested = right.expression.kind === 'null' ? left : left.expression.kind === 'null' ? right : undefined;
+  if (tested && (comparison === '=' || comparison === '!=')) return isNullTest(tested, comparison === '!=', span);
+  return compare(left, comparison, right, span);
+}
+
+export function chain(operator: LogicalExpression['operator'], operands: readonly Value[], span: Span): Scalar {
+  const scalars = operands.map((each) => toScalar(each));
+  if (operator === '??') return call('COALESCE', scalars, span, scalars.find(({ type }) => type)?.type);
+  const value = scalars.find(({ type }) => type && type.kind !== 'BOOLEAN');
+  if (value) {
+    const hint = 'Both sides must be conditions. For a default, use ??; for a choice, use ? and :.';
+    throw untranslatable(`${operator} on a value that is not true or false`, hint, value.span);
+  }
+  return scalar(logical(operator === '&&' ? 'AND' : 'OR', scalars.map(expressionOf), span), BOOLEAN);
+}
+
+export function not(operand: Value, span: Span): Scalar {
+  const expression = expressionOf(operand);
+  const canNegate = expression.kind === 'isNull' || (expression.kind === 'in' && !expression.byType);
+  if (canNegate) return scalar({ ...expression, negated: !expression.negated, span }, BOOLEAN);
+  return scalar({ kind: 'not', operand: expression, span }, BOOLEAN);
+}
+
+/** `value as T`, `Number(value)` and the like convert only what is not yet of that type. */
+export function convert(value: Value, type: WrittenType, span: Span): Scalar {
+  const given = toScalar(value, type);
+  return type.kind !== 'DECIMAL' && given.type?.kind === type.kind && !isNumber(given)
+    ? given
+    : cast(given, type, span);
+}
+
+export function unary(operator: UnaryExpression['operator'], operand: () => Value, span: Span): Scalar {
+  if (operator === '!') return not(operand(), span);
+  if (operator !== '-' && operator !== '+') return refuse(operator, span);
+  const given = toScalar(operand());
+  if (operator === '-') return negate(given, span);
+  return isNumber(given) ? given : cast(given, DOUBLE, span);
+}
