@@ -67,6 +67,29 @@ export interface SavedDeclaration {
   readonly text: string;
 }
 
+/** How one statement of a script has fared on a server. */
+export interface StatementStatus {
+  /** Counts from 1. */
+  readonly number: number;
+  /** Its first words. */
+  readonly text: string;
+  /** `unknown` is a write that was sent, and whose answer never came. */
+  readonly state: 'waiting' | 'running' | 'done' | 'warning' | 'failed' | 'stopped' | 'unknown' | 'not run';
+  readonly message?: string;
+  /** Of the persistent query that it started. */
+  readonly queryId?: string;
+}
+
+export interface ServerStatus {
+  readonly statementCount: number;
+  /** The number of the statement that runs or ran last, or 0. */
+  readonly reached: number;
+  /** Of a long script, those near the one that is running, and those with a warning. */
+  readonly statements: readonly StatementStatus[];
+  /** The last statement is a query that only Stop ends. */
+  readonly endless: boolean;
+}
+
 /** All that the window knows of a run, short of its rows. */
 export interface RunStatus {
   readonly phase: RunPhase;
@@ -87,6 +110,8 @@ export interface RunStatus {
   /** Empty for a statement that reads no records. */
   readonly plan: readonly Readonly<PlanNode>[];
   readonly browse?: BrowseStatus;
+  /** Of a run on a server. */
+  readonly server?: ServerStatus;
 }
 
 export function isActive({ kind }: RunPhase): boolean {

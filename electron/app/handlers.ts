@@ -1,5 +1,8 @@
 import { toErrorInfo } from '../../shared/errors.ts';
+import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { QueryRequest } from '../../shared/run.ts';
+import { gatedWriter } from '../ksqldb/run/gated-writer.ts';
+import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import { Declarations } from '../workspace/declarations.ts';
 import { adminHandlers } from './admin-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
@@ -26,6 +29,15 @@ export function createHandlers(services: Services): Handlers {
       ?.filter((view) => view.connectionId === connectionId)
       .map(({ topic, decoders }) => ({ topic, ...decoders })),
   });
+  const serverWriter = (connectionId: string, access: KsqlDbAccess, ended: AbortSignal): ServerWriter =>
+    gatedWriter(
+      {
+        permit: () => writes.permit(connectionId),
+        open: async () => (await import('../ksqldb/client/open.ts')).openKsqlDb(access),
+        onWrite: () => notify('ksqldb.changed', { connectionId }),
+      },
+      ended,
+    );
   return {
     ...languageHandlers(knowledge, declarations),
     ...testHandlers(connections, runs, testFiles(window)),
@@ -43,9 +55,13 @@ export function createHandlers(services: Services): Handlers {
     'query.fields': ({ connectionId, ...query }) =>
       runs.fields(connections.settings(connectionId), { ...query, ...contextOf(connectionId) }),
     'run.start': ({ runId, connectionId, query }) => {
+      const access = connections.access(connectionId);
+      if (access.kind === 'ksqldb') {
+        return runs.startOnServer(runId, access, query, (ended) => serverWriter(connectionId, access, ended));
+      }
       const request = { ...query, ...contextOf(connectionId) };
       const save = declarations.follow(connectionId);
-      return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
+      return runs.start(runId, access, request, writes.writerFor(connectionId), save);
     },
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),

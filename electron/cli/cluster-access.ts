@@ -1,6 +1,8 @@
+import { type ConnectionSettings, rulesOf } from '../../shared/connection-kinds.ts';
 import { RiffleError } from '../../shared/errors.ts';
-import { listSecrets, type SecretName, secretSlots } from '../../shared/kafka-secrets.ts';
+import { listSecrets, type SecretName } from '../../shared/kafka-secrets.ts';
 import type { KafkaAccess, KafkaSettings, Secrets } from '../../shared/kafka-settings.ts';
+import type { KsqlDbAccess, KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
 import { splitCredentials, splitUrl } from '../../shared/url-credentials.ts';
 import { parseClientConfig, readConfigFile } from '../client-config/client-config.ts';
 import { printable } from './messages.ts';
@@ -15,7 +17,10 @@ const VARIABLES: Record<SecretName, string> = {
   registry: 'RIFFLE_REGISTRY_PASSWORD',
   registryKey: 'RIFFLE_REGISTRY_KEY_PASSPHRASE',
   registryTrustStore: 'RIFFLE_REGISTRY_TRUSTSTORE_PASSWORD',
+  server: 'RIFFLE_KSQLDB_PASSWORD',
 };
+
+const NO_KEYRING = "and the command line cannot read the app's saved secrets";
 
 const BLANKS: Readonly<Record<string, string>> = {
   username: 'user name',
@@ -25,8 +30,12 @@ const BLANKS: Readonly<Record<string, string>> = {
 };
 
 /** The environment only fills gaps: a variable left over from another cluster must not displace a config's own secret. */
-function withEnvironment(settings: KafkaSettings, given: Secrets, whyAbsent: string): KafkaAccess {
-  const slots = secretSlots(settings);
+function withEnvironment<Settings extends ConnectionSettings>(
+  settings: Settings,
+  given: Secrets,
+  whyAbsent: string,
+): Settings & { secrets: Secrets } {
+  const slots = rulesOf(settings).secretSlots(settings);
   const secrets: Secrets = {};
   for (const { name } of slots) secrets[name] = given[name] || process.env[VARIABLES[name]] || undefined;
   const missing = slots.filter(({ name, required }) => required && !secrets[name]);
@@ -42,7 +51,13 @@ export function namedAccess(named: KafkaSettings, registryUrl: string | undefine
   const same = url !== undefined && splitUrl(url).url === named.registry?.url;
   const registry = url === undefined ? undefined : { ...(same ? named.registry : {}), url };
   const { settings, secrets } = splitCredentials({ ...named, registry });
-  return withEnvironment(settings, secrets, "and the command line cannot read the app's saved secrets");
+  return withEnvironment(settings, secrets, NO_KEYRING);
+}
+
+/** For --ksqldb or --connection. */
+export function serverAccess(named: KsqlDbSettings): KsqlDbAccess {
+  const { settings, secrets } = rulesOf(named).splitCredentials(named);
+  return withEnvironment(settings, secrets, NO_KEYRING);
 }
 
 export async function configuredAccess(path: string, { kafka, registry }: ConnectionOptions): Promise<KafkaAccess> {

@@ -1,11 +1,12 @@
 import { RiffleError } from '../../shared/errors.ts';
+import type { KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
 import { overlay } from '../sources/overlay.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import { CommandWriter } from './command-writer.ts';
-import type { ConnectionOptions } from './options.ts';
+import type { ConnectionOptions, QueryOptions } from './options.ts';
 
 interface Connected {
   readonly source: Source;
@@ -13,8 +14,8 @@ interface Connected {
   readonly declarations?: string[];
 }
 
-interface Named {
-  readonly settings: SourceSettings;
+interface Named<Settings = SourceSettings> {
+  readonly settings: Settings;
   /** Those that the app has saved for the connection. */
   readonly declarations?: string[];
 }
@@ -44,11 +45,32 @@ async function namedSettings(options: ConnectionOptions): Promise<Named | undefi
   }
   if (connection === undefined) return undefined;
   const saved = await savedConnection(connection, options.userDataDir);
-  if (saved.settings.kind !== 'kafka') return saved;
-  return { ...saved, settings: (await cluster()).namedAccess(saved.settings, registry) };
+  const { settings } = saved;
+  if (settings.kind === 'ksqldb') {
+    throw new RiffleError('UNSUPPORTED', `"${connection}" is a ksqlDB server, not a Kafka cluster.`, {
+      hint: 'Use riffle query, with SELECT or PRINT.',
+    });
+  }
+  return {
+    ...saved,
+    settings: settings.kind === 'kafka' ? (await cluster()).namedAccess(settings, registry) : settings,
+  };
 }
 
-async function savedConnection(name: string, userDataDir: string | undefined): Promise<Named> {
+/** The ksqlDB server that the options name, if they name one. */
+export async function namedServer(options: QueryOptions): Promise<KsqlDbSettings | undefined> {
+  const { ksqldb: url, bearer, connection, userDataDir } = options;
+  if (url !== undefined) return { kind: 'ksqldb', url, auth: bearer ? { kind: 'bearer' } : undefined };
+  if (connection === undefined) return undefined;
+  // `connect` says what is wrong with the name.
+  const saved = await savedConnection(connection, userDataDir).catch(() => undefined);
+  return saved?.settings.kind === 'ksqldb' ? saved.settings : undefined;
+}
+
+async function savedConnection(
+  name: string,
+  userDataDir: string | undefined,
+): Promise<Named<SourceSettings | KsqlDbSettings>> {
   // These bring in zod, which no other run should have to wait for.
   const [{ SANDBOX }, { defaultUserDataDir }, { readWorkspace }] = await Promise.all([
     import('../../shared/connections.ts'),

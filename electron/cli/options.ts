@@ -4,6 +4,8 @@ import type { FileSettings } from '../files/source.ts';
 import { addDecoderOptions, type DecoderOptions } from './decoder-options.ts';
 import { parseFrom, parsePartition, parseTo, type RangeOptions, runsBackwards } from './range-options.ts';
 
+type Pairs = Readonly<Record<string, string>>;
+
 export interface ConnectionOptions {
   readonly kafka?: string;
   readonly config?: string;
@@ -21,6 +23,10 @@ export interface OutputOptions {
 }
 
 export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOptions, OutputOptions {
+  readonly ksqldb?: string;
+  readonly bearer?: boolean;
+  readonly property?: Pairs;
+  readonly variable?: Pairs;
   readonly timeField?: string;
   readonly currentState?: boolean;
   readonly toTopic?: string;
@@ -62,10 +68,21 @@ export function addRangeOptions(command: Command): Command {
 }
 
 export function addQueryOptions(command: Command): Command {
-  addConnectionOptions(command).option('--allow-writes', 'let INSERT and --to-topic write to the cluster');
+  addConnectionOptions(command)
+    .addOption(
+      new Option('--ksqldb <url>', 'run the text on this ksqlDB server').conflicts(['kafka', 'config', 'connection']),
+    )
+    .option('--bearer', 'send RIFFLE_KSQLDB_PASSWORD to --ksqldb as a bearer token')
+    .option('--property <name=value>', 'a property for each statement on a ksqlDB server; repeatable', addPair)
+    .option('--allow-writes', 'let INSERT and --to-topic write to the cluster, or a statement change the server')
+    .hook('preAction', () => {
+      const { ksqldb, bearer } = command.opts<QueryOptions>();
+      if (bearer && ksqldb === undefined) command.error('error: --bearer belongs to --ksqldb; name a server too.');
+    });
   return addDecoderOptions(addRangeOptions(command))
     .optionsGroup('Query and result:')
     .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql']).default('ksql'))
+    .option('--variable <name=value>', 'give a variable its value, as DEFINE does; repeatable', addPair)
     .option('--time-field <field>', "take event time from this field instead of the record's timestamp")
     .option('--current-state', 'join a stream with a table as it now stands, not as it stood at each record')
     .option('--to-topic <name>', 'also write the result to this topic, which is created if need be', parseTopic)
@@ -79,6 +96,12 @@ function addFile(text: string, earlier: FileSettings['files'] = []): FileSetting
   if (!name || !path) throw new InvalidArgumentError('Give NAME=PATH, such as clicks=clicks.ndjson.');
   if (earlier.some((file) => file.name === name)) throw new InvalidArgumentError(`Another file is named "${name}".`);
   return [...earlier, { name, path }];
+}
+
+function addPair(text: string, earlier: Pairs = {}): Pairs {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Give NAME=VALUE.');
+  return { ...earlier, [name]: value };
 }
 
 function parseTopic(name: string): string {

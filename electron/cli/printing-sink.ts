@@ -30,6 +30,11 @@ export class PrintingSink implements ResultSink {
     return this.limit.signal;
   }
 
+  /** The rows are being kept for `finish`. */
+  get waitsForEnd(): boolean {
+    return this.kept !== undefined;
+  }
+
   canRestart(): boolean {
     return this.output.canDiscard;
   }

@@ -2,7 +2,7 @@ import { missesTableRows, NEWER_ROWS } from '../../shared/plan.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { runQuery } from '../engine/run-query.ts';
 import type { CommandWriter } from './command-writer.ts';
-import { connect } from './connect.ts';
+import { connect, namedServer } from './connect.ts';
 import { chooseDecoders } from './decoder-options.ts';
 import { EXIT } from './exit-status.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -17,6 +17,16 @@ const HOLD_FOR_WATCHER_MS = 300;
 
 /** Runs `riffle query`, and gives its exit status. */
 export async function query(text: string, options: QueryOptions): Promise<number> {
+  const server = await namedServer(options);
+  if (server) return (await import('./server-query.ts')).serverQuery(text, server, options);
+  if (options.property) {
+    process.stderr.write('error: --property is for a ksqlDB server; name one with --ksqldb or --connection.\n');
+    return EXIT.wrongUsage;
+  }
+  return queryEmbedded(text, options);
+}
+
+async function queryEmbedded(text: string, options: QueryOptions): Promise<number> {
   const interrupt = interruptSignal();
   const reporter = new Reporter(process.stderr);
   const { report } = reporter;

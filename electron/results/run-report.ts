@@ -5,6 +5,7 @@ import {
   type RunCounts,
   type RunPhase,
   type SavedDeclaration,
+  type ServerStatus,
 } from '../../shared/run.ts';
 
 const PROBLEMS_KEPT = 1000;
@@ -20,6 +21,7 @@ export class RunReport {
   plan: readonly Readonly<PlanNode>[] = [];
   /** Set once the script has changed them: all the declarations now in force. */
   declarations: readonly SavedDeclaration[] | undefined;
+  server: ServerStatus | undefined;
   readonly onChange: () => void;
   private readonly noticesBySubject = new Map<string, string>();
 

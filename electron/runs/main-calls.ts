@@ -1,5 +1,7 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
+import type { ServerWriter } from '../ksqldb/run/writer.ts';
+import type { Entity, RequestSettings } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import { asBuffer, packRecords, unpackRecords } from '../sources/packed-records.ts';
 import type { NewRecord, TopicWriter } from '../sources/writer.ts';
@@ -9,7 +11,7 @@ import { stamp } from '../sources/writing.ts';
 const RECORDS_PER_CALL = 5000;
 
 /** What a run's process may ask of main, which alone writes, and which holds what was written to the Sandbox. */
-export interface MainCalls extends WrittenTopics, Pick<TopicWriter, 'prepare'> {
+export interface MainCalls extends WrittenTopics, ServerWriter, Pick<TopicWriter, 'prepare'> {
   write(topic: string, packed: Uint8Array): Promise<void>;
 }
 
@@ -20,13 +22,15 @@ export interface MainRequest {
   readonly args: readonly unknown[];
 }
 
-export function serveRun(written: WrittenTopics, writer: TopicWriter): MainCalls {
+export function serveRun(written: WrittenTopics, writer: TopicWriter, serverWriter: ServerWriter): MainCalls {
   return {
     names: () => written.names(),
     offsetAt: (topic, time) => written.offsetAt(topic, time),
     fetch: (topic, offset) => written.fetch(topic, offset),
     prepare: (topic, create) => writer.prepare(topic, create),
     write: (topic, packed) => writer.write(topic, unpackRecords(asBuffer(packed))),
+    permit: () => serverWriter.permit(),
+    execute: (statement, settings) => serverWriter.execute(statement, settings),
   };
 }
 
@@ -36,7 +40,7 @@ export function unwrap<Value>(reply: Reply<Value>): Value {
 }
 
 /** A run's end of those calls. A write settles only when main has stored it, so a slow broker slows the run. */
-export class MainClient implements WrittenTopics, TopicWriter {
+export class MainClient implements WrittenTopics, TopicWriter, ServerWriter {
   /** How many records are stored, once the run has prepared to write. */
   written: number | undefined;
   private readonly send: (request: MainRequest) => void;
@@ -72,6 +76,14 @@ export class MainClient implements WrittenTopics, TopicWriter {
       await this.ask('write', topic, packRecords(part));
       this.count(part.length);
     }
+  }
+
+  permit(): Promise<void> {
+    return this.ask('permit');
+  }
+
+  execute(statement: string, settings: RequestSettings): Promise<readonly Entity[]> {
+    return this.ask('execute', statement, settings);
   }
 
   answered(id: number, reply: Reply<unknown>): void {

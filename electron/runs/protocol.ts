@@ -2,6 +2,7 @@ import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
+import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
@@ -19,6 +20,8 @@ export interface RunCalls {
   capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture>;
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
+  /** As `start`, on a ksqlDB server. */
+  startOnServer(access: KsqlDbAccess, query: QueryRequest): void;
   /** As `start`, for a topic's records. */
   browse(settings: SourceSettings, request: BrowseRequest): void;
   show(presentation: Pick<TopicView, 'columns' | 'decoders'>): Promise<void>;

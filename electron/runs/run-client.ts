@@ -1,5 +1,6 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
+import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { refusingWriter } from '../sources/writing.ts';
@@ -14,6 +15,7 @@ import {
 } from './protocol.ts';
 
 const CLOSE_PATIENCE_MS = 1000;
+const NOT_A_WRITER = new RiffleError('FORBIDDEN', 'Only a run may write.');
 
 interface RunProcess {
   send(request: RunRequest): void;
@@ -32,7 +34,8 @@ export class RunClient {
   onEvent: (event: RunEvent) => void = () => {};
   onLost: (error: RiffleError) => void = () => {};
   /** Takes what the process asks to write. */
-  writer: TopicWriter = refusingWriter(new RiffleError('FORBIDDEN', 'Only a run may write.'));
+  writer: TopicWriter = refusingWriter(NOT_A_WRITER);
+  serverWriter: ServerWriter = refusingServerWriter(NOT_A_WRITER);
   /** Why there is no process to talk to any more. */
   lost: RiffleError | undefined;
   readonly exited: Promise<void>;
@@ -108,7 +111,7 @@ export class RunClient {
   }
 
   private async serve({ id, name, args }: MainRequest): Promise<void> {
-    const calls = serveRun(this.written, this.writer);
+    const calls = serveRun(this.written, this.writer, this.serverWriter);
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);
   }

@@ -4,6 +4,7 @@ import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { Shape } from '../../shared/ksql/check/shape.ts';
+import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
@@ -83,13 +84,28 @@ export class RunHost implements RunCalls {
   start(settings: SourceSettings, query: QueryRequest): void {
     const { stored: sink, report } = this;
     const { signal } = this.reading;
-    this.run(settings, (source) => this.engine.runQuery(query, { source, sink, report, signal, writer: this.main }));
+    const context = { sink, report, signal, writer: this.main };
+    this.run(() => this.withSource(settings, (source) => this.engine.runQuery(query, { ...context, source })));
+  }
+
+  startOnServer(access: KsqlDbAccess, query: QueryRequest): void {
+    const { stored: sink, report } = this;
+    this.run(async () => {
+      const [{ openKsqlDb }, { runOnServer }] = await Promise.all([
+        import('../ksqldb/client/open.ts'),
+        import('../ksqldb/run/run-script.ts'),
+      ]);
+      const server = openKsqlDb(access);
+      await runOnServer(query, { server, sink, report, signal: this.reading.signal, writer: this.main });
+    });
+    // The run ends by closing its query on the server, which the process must live to do.
+    this.sourceClosed = this.finished;
   }
 
   browse(settings: SourceSettings, request: BrowseRequest): void {
     const browse = new Browse(request, this.report, this.reading.signal, this.closing.signal);
     this.browsing = browse;
-    this.run(settings, (source) => browse.run(source));
+    this.run(() => this.withSource(settings, (source) => browse.run(source)));
   }
 
   show(presentation: Presentation): Promise<void> {
@@ -171,14 +187,14 @@ export class RunHost implements RunCalls {
     return this.browsing;
   }
 
-  private run(settings: SourceSettings, work: (source: Source) => Promise<void>): void {
+  private run(work: () => Promise<void>): void {
     const { signal } = this.reading;
     this.publisher = new StatusPublisher(
       () => this.describe(),
       (status) => this.emit({ kind: 'status', status }),
     );
     this.publisher.publish();
-    this.finished = this.withSource(settings, work).then(
+    this.finished = work().then(
       () => this.finish({ kind: signal.aborted ? 'stopped' : 'done' }),
       (error: unknown) => {
         const cancelled = signal.aborted && error instanceof Error && error.name === 'AbortError';
@@ -237,6 +253,7 @@ export class RunHost implements RunCalls {
       notices,
       plan,
       browse: this.browsing?.status,
+      server: this.report.server,
     };
   }
 }

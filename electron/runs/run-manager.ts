@@ -2,7 +2,9 @@ import type { BrowseRequest } from '../../shared/browse.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
+import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } from '../../shared/run.ts';
+import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Outline } from '../language/outline.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SourceSettings } from '../sources/registry.ts';
@@ -39,6 +41,12 @@ function lostStatus(last: RunStatus | undefined, error: RiffleError): RunStatus 
   };
 }
 
+function endOf({ client }: Run): AbortSignal {
+  const ended = new AbortController();
+  void client.exited.then(() => ended.abort());
+  return ended.signal;
+}
+
 /** Main's register of runs, each in a process of its own. */
 export class RunManager {
   private readonly pool: ProcessPool;
@@ -71,12 +79,21 @@ export class RunManager {
     onDeclarations?: (declarations: readonly SavedDeclaration[]) => void,
   ): Promise<void> {
     const run = this.begin(runId, onDeclarations);
-    const ended = new AbortController();
-    void run.client.exited.then(() => ended.abort());
-    run.client.writer = writerFor(ended.signal, (reason) => {
+    run.client.writer = writerFor(endOf(run), (reason) => {
       void Promise.allSettled([run.client.call('fail', toErrorInfo(reason))]);
     });
     await run.client.call('start', settings, query);
+  }
+
+  async startOnServer(
+    runId: string,
+    access: KsqlDbAccess,
+    query: QueryRequest,
+    writerFor: (ended: AbortSignal) => ServerWriter,
+  ): Promise<void> {
+    const run = this.begin(runId);
+    run.client.serverWriter = writerFor(endOf(run));
+    await run.client.call('startOnServer', access, query);
   }
 
   async browse(runId: string, settings: SourceSettings, request: BrowseRequest): Promise<void> {

@@ -108,7 +108,7 @@ export class WriteGate {
     if (!permit) return;
     this.permits.delete(connectionId);
     clearTimeout(permit.timer);
-    const hint = 'What was written stays in the topic, and running again would write it once more.';
+    const hint = 'What was written stays, and running again would write it once more.';
     permit.off.abort(new RiffleError('WRITES_OFF', message, { hint }));
     this.owner.onSwitch(connectionId, false);
   }

@@ -31,7 +31,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
       return (
         <Banner
           tone={state.partial ? 'warning' : 'good'}
-          hint={state.partial ? '(The read had not finished when you asked, so there may be more.)' : undefined}
+          hint={state.partial ? '(It is incomplete: the read had not finished, so there may be more.)' : undefined}
           message={`Exported ${counted(state.rows, 'row')} to ${state.path}`}
           onDismiss={dismiss}
         />

@@ -30,8 +30,9 @@ export function watchExports(): void {
   });
 }
 
-function isPartial({ phase, browse }: RunStatus): boolean {
+function isPartial({ phase, browse, server }: RunStatus): boolean {
   if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;
+  if (phase.kind === 'stopped' && server) return !server.endless;
   if (phase.kind === 'stopped') return browse !== undefined && coverageOf(browse.partitions).unread > 0;
   return phase.kind !== 'done' && phase.kind !== 'live';
 }

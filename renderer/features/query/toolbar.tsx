@@ -17,6 +17,7 @@ import { JoinSwitch } from './join-switch.tsx';
 import { LiveSwitch } from './live-switch.tsx';
 import { RangePicker } from './range-picker.tsx';
 import { describePartitions } from './range-text.ts';
+import { SettingsPicker, StartPicker } from './server-pickers.tsx';
 import { TimeFieldPicker } from './time-field-picker.tsx';
 
 interface ToolbarProps {
@@ -31,6 +32,7 @@ interface ToolbarProps {
 export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): ReactNode {
   const inFront = useInFront();
   const running = useRun(tab.id, (run) => isActive(run.status.phase));
+  const onServer = useConnections().find(({ id }) => id === tab.connectionId)?.kind === 'ksqldb';
   const stop = (): void => stopRun(tab.id);
   useShortcut('run', onRun, inFront);
   useShortcut('stop', stop, inFront);
@@ -54,6 +56,23 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       </Button>
       <span className="divider" />
       <ConnectionPicker tab={tab} />
+      {onServer ? <StartPicker tab={tab} /> : <EngineSettings tab={tab} target={target} joins={joins} />}
+      <SettingsPicker tab={tab} onServer={onServer} />
+      <span className="fill" />
+      {!onServer && (
+        <>
+          <SendButton connectionId={tab.connectionId} onSend={onSend} />
+          <IconButton icon={ClipboardCheck} label="Open as a test" onClick={() => openTestOf(tab, target())} />
+        </>
+      )}
+      <ExportButton tab={tab} />
+    </div>
+  );
+}
+
+function EngineSettings({ tab, target, joins }: Pick<ToolbarProps, 'tab' | 'target' | 'joins'>): ReactNode {
+  return (
+    <>
       <RangePicker range={tab.range} onChange={(range) => updateTab(tab.id, { range })} />
       {tab.range.partitions && (
         <Button
@@ -68,11 +87,7 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       <span className="divider" />
       <TimeFieldPicker tab={tab} target={target} />
       <JoinSwitch tab={tab} joins={joins} />
-      <span className="fill" />
-      <SendButton connectionId={tab.connectionId} onSend={onSend} />
-      <IconButton icon={ClipboardCheck} label="Open as a test" onClick={() => openTestOf(tab, target())} />
-      <ExportButton tab={tab} />
-    </div>
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import { HardDriveDownload, Radio, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
+import type { RunStatus } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
@@ -8,14 +9,25 @@ import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
 
+function describeCoverage({ counts, server, phase }: RunStatus): string {
+  if (!server) {
+    return counts.read === 0
+      ? 'The range holds no records.'
+      : `${counted(counts.read, 'record')} read, and none gave a row.`;
+  }
+  if (counts.read > 0) return 'Every row that the server sent has since been deleted.';
+  return phase.kind === 'live'
+    ? 'The query is running on the server, and has given no row yet.'
+    : 'The server sent none.';
+}
+
 /** Why a run has nothing to show. */
 export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
-  const { phase, counts } = run.status;
-  const coverage =
-    counts.read === 0 ? 'The range holds no records.' : `${counted(counts.read, 'record')} read, and none gave a row.`;
+  const { phase, counts, server } = run.status;
+  const coverage = describeCoverage(run.status);
   switch (phase.kind) {
     case 'starting':
-      return <LoadingState label="Connecting…" />;
+      return <LoadingState label={server ? 'Waiting for the server…' : 'Connecting…'} />;
     case 'waiting':
       return <LoadingState label="Waiting…" />;
     case 'reading':
@@ -27,7 +39,7 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
         <EmptyState
           icon={SearchX}
           title="Stopped before the first row"
-          hint={`${counted(counts.read, 'record')} read.`}
+          hint={server ? coverage : `${counted(counts.read, 'record')} read.`}
         />
       );
     case 'done':
@@ -35,7 +47,7 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
     case 'failed':
       if (phase.error.code === 'WRITES_OFF') {
         return (
-          <ErrorState error={phase.error}>
+          <ErrorState error={phase.error} text={run.query.text}>
             <AllowAndRun tabId={tabId} run={run} />
           </ErrorState>
         );

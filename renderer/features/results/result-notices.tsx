@@ -19,7 +19,11 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
   return (
     <div className="result-notices">
       {phase.kind === 'failed' && rowCount > 0 && (
-        <Banner tone="error" message={`The run ended early. ${phase.error.message}`} hint={phase.error.hint}>
+        <Banner
+          tone="error"
+          message={`The run ended early, so the result is incomplete. ${phase.error.message}`}
+          hint={phase.error.hint}
+        >
           {phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
         </Banner>
       )}

@@ -15,6 +15,7 @@ import { useInFront } from '../tabs/in-front.ts';
 import { SentNote } from '../writes/sent-note.tsx';
 import { NoRows } from './no-rows.tsx';
 import { ResultNotices } from './result-notices.tsx';
+import { StatementList } from './statement-list.tsx';
 
 const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
 
@@ -29,8 +30,10 @@ interface ResultPaneProps {
 }
 
 function settingsDiffer(tab: QueryTab, { connectionId, query }: Run): boolean {
-  const settings = [tab.connectionId, tab.range, tab.timeField, tab.currentState];
-  return JSON.stringify(settings) !== JSON.stringify([connectionId, query.range, query.timeField, query.currentState]);
+  const settings = ['range', 'timeField', 'currentState', 'properties', 'variables'] as const;
+  const differs = (name: (typeof settings)[number]): boolean =>
+    JSON.stringify(tab[name]) !== JSON.stringify(query[name]);
+  return tab.connectionId !== connectionId || settings.some(differs);
 }
 
 export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneProps): ReactNode {
@@ -69,6 +72,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
           onClick={() => onInspect(!inspecting)}
         />
       </div>
+      {run.status.server && <StatementList server={run.status.server} />}
       <ResultNotices tabId={tab.id} run={run} />
       <div className="fill" key={resultKey(run)}>
         {view === 'Plan' ? (

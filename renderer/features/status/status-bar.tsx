@@ -2,7 +2,7 @@ import './status.css';
 import { type ReactNode, useState } from 'react';
 import { readsStream } from '../../../shared/plan.ts';
 import type { ReadRange } from '../../../shared/range.ts';
-import { isActive, type RecordProblem, type RunPhase } from '../../../shared/run.ts';
+import { isActive, type RecordProblem, type RunPhase, type RunStatus, type ServerStatus } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { formatCompact, formatTime, TIME_ZONE } from '../../lib/format.ts';
 import { describeRangeAndPartitions } from '../query/range-text.ts';
@@ -24,6 +24,7 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
   return (
     <StatusFrame run={run}>
       {run?.status.shape && run.status.plan.length > 0 && <RecordFigures key={run.id} run={run} />}
+      {run?.status.server && <ServerFigures status={run.status} server={run.status.server} />}
     </StatusFrame>
   );
 }
@@ -36,7 +37,8 @@ export function StatusFrame({ run, children }: { run: AnyRun | undefined; childr
       <span className="phase" role="status" data-phase={paused ? 'waiting' : phase?.kind}>
         {paused ? 'Paused' : phase ? PHASE_NAMES[phase.kind] : 'Ready'}
       </span>
-      {phase?.kind === 'reading' && (
+      {/* A server does not say how many rows are to come. */}
+      {phase?.kind === 'reading' && !run?.status.server && (
         <>
           <progress aria-label="Read progress" value={phase.fraction} />
           <span>{Math.floor(phase.fraction * 100)}%</span>
@@ -49,16 +51,33 @@ export function StatusFrame({ run, children }: { run: AnyRun | undefined; childr
 }
 
 function RunFigures({ run }: { run: AnyRun }): ReactNode {
-  const { phase, rowCount, recordsPerSecond, elapsedMs } = run.status;
+  const { phase, rowCount, recordsPerSecond, elapsedMs, server, shape } = run.status;
   const rate = Math.round(recordsPerSecond);
+  const unit = !server ? 'record' : shape?.kind === 'table' ? 'update' : 'row';
   return (
     <>
       <strong>{counted(rowCount, 'row')}</strong>
       <span className="fill truncate">
         {isActive(phase)
-          ? `${formatCompact(rate)} ${rate === 1 ? 'record' : 'records'}/s`
+          ? `${formatCompact(rate)} ${unit}${rate === 1 ? '' : 's'}/s`
           : `${(elapsedMs / 1000).toFixed(2)} s`}
       </span>
+    </>
+  );
+}
+
+function ServerFigures({ status, server }: { status: RunStatus; server: ServerStatus }): ReactNode {
+  const { phase, shape, counts, rowCount } = status;
+  const { reached, statementCount } = server;
+  return (
+    <>
+      {phase.kind === 'failed' && rowCount > 0 && <span className="status-incomplete">Incomplete</span>}
+      {statementCount > 1 && reached > 0 && (
+        <span>
+          Statement {groupDigits(reached)} of {groupDigits(statementCount)}
+        </span>
+      )}
+      {shape?.kind === 'table' && <Count count={counts.read} label={counts.read === 1 ? 'update' : 'updates'} />}
     </>
   );
 }

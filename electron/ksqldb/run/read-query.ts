@@ -1,0 +1,32 @@
+import type { RunReport } from '../../results/run-report.ts';
+import type { ResultSink } from '../../results/sink.ts';
+import type { KsqlDbServer, RequestSettings } from '../server.ts';
+import type { QueryPlan } from './query-plan.ts';
+import { beginResult } from './result-writers.ts';
+
+export interface QueryContext {
+  readonly server: KsqlDbServer;
+  readonly sink: ResultSink;
+  readonly report: RunReport;
+  readonly signal: AbortSignal;
+}
+
+/** Reads a query's rows into the sink, no faster than it takes them. However it ends, the server's query is closed. */
+export async function readQuery(plan: QueryPlan, settings: RequestSettings, context: QueryContext): Promise<void> {
+  const { server, sink, report, signal } = context;
+  const stream = await server.query(plan.sent.text, settings, signal);
+  try {
+    report.phase = plan.push ? { kind: 'live' } : { kind: 'reading', fraction: 0 };
+    const write = beginResult(plan, stream.columns, context);
+    report.onChange();
+    for await (const batch of stream.batches) {
+      report.counts.read += batch.rows.length;
+      write(batch);
+      await sink.ready(signal);
+      signal.throwIfAborted();
+    }
+    signal.throwIfAborted();
+  } finally {
+    await stream.close();
+  }
+}
