@@ -31,6 +31,7 @@ export class Consumer {
   /** One for each of the plan's sources. */
   readonly readings: readonly Reading[];
   readonly runtime = new Runtime('', new RunReport(), true);
+  consumed = 0;
   private readonly query: Query;
 
   constructor(plan: SelectPlan, readings: readonly Reading[], outputFor: (runtime: Runtime) => Output) {
@@ -44,14 +45,18 @@ export class Consumer {
     let count = 0;
     for (; count < most; count++) {
       const [next] = this.readings
-        .flatMap((reading, index) => (headOf(reading) ? { reading, index, record: headOf(reading)! } : []))
+        .flatMap((reading, index) => {
+          const record = headOf(reading);
+          return record ? { reading, input: this.query.inputs[index], record } : [];
+        })
         .sort(({ record: one }, { record: other }) => one.timestamp - other.timestamp || one.sequence - other.sequence);
       if (!next) break;
-      const { reading, index, record } = next;
+      const { reading, input, record } = next;
       reading.position++;
-      this.query.inputs[index]!.accept(batchOf(record.partition, BigInt(record.offset), [record]));
+      input?.accept(batchOf(record.partition, BigInt(record.offset), [record]));
     }
     if (count > 0) this.query.flush('paused');
+    this.consumed += count;
     return count;
   }
 }

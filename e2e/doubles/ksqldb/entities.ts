@@ -1,10 +1,11 @@
-import type { SourceKind } from '../../../shared/ksql/ast.ts';
+import { canonicalName, type SourceKind } from '../../../shared/ksql/ast.ts';
 import type { SourceDefinition } from '../../../shared/ksql/check/definitions.ts';
 import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
 import { Consumer, type Reading, readingsOf } from './consumer.ts';
 import type { PersistentQuery } from './persistent-query.ts';
 import { RowOutput } from './rows.ts';
 import { columnsOf, fieldInfo } from './schemas.ts';
+import { transientId } from './selects.ts';
 import { SERVICE_ID, type Server, type Transient } from './server.ts';
 
 /** An entity without the fields that all have. */
@@ -47,7 +48,7 @@ export function describePlan({ topics }: Server, plan: SelectPlan, text: string)
   const steps = nodes.map(({ operator, detail }) => `[ ${operator.toUpperCase()} ] | ${detail}`);
   const processors = nodes.map(({ id, operator }) => `    Processor: ${operator}-${id}\n`);
   return {
-    ...describePush(`transient_${plan.sources[0]!.definition.name}_0`, text),
+    ...describePush(transientId(canonicalName(plan.select.from.name)), text),
     windowType: plan.select.window?.kind.toUpperCase() ?? null,
     fields: plan.columns.map(({ name, expression }) => fieldInfo({ name, type: expression.type })),
     sources: plan.sources.map(({ definition }) => definition.name),

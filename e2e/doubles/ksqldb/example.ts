@@ -17,8 +17,8 @@ const STATEMENTS = `
   CREATE TABLE zone_rides AS SELECT pickup->zone AS zone, COUNT(*) AS trips FROM rides
     WINDOW TUMBLING (SIZE 10 MINUTES) GROUP BY pickup->zone EMIT CHANGES;`;
 
-function pick(choices: readonly string[], index: number): string {
-  return choices[index % choices.length]!;
+function pick(choices: readonly string[], index: number): string | undefined {
+  return choices[index % choices.length];
 }
 
 /** A taxi firm to try things on. The topics `clicks` and `vehicles` have no stream or table over them. */

@@ -44,7 +44,7 @@ async function* linesOf(request: Request): AsyncGenerator<string[]> {
   request.setEncoding('utf8');
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     const lines = (rest + chunk).split('\n');
-    rest = lines.pop()!;
+    rest = lines.pop() ?? '';
     yield lines;
   }
   yield [rest];

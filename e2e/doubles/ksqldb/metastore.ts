@@ -69,7 +69,7 @@ export class Metastore {
   }
 
   factsOf({ name }: SourceDefinition): SourceFacts {
-    return this.facts.get(name)!;
+    return this.facts.get(name) as SourceFacts;
   }
 
   /** Gives the statement as the catalog has it. */

@@ -60,9 +60,8 @@ export class PersistentQuery {
       this.start.map((reading) => ({ ...reading })),
       topics,
     );
-    const { readings } = this.consumer;
     upgraded.isRestoring = true;
-    upgraded.consumer.poll(readings.reduce((sum, { position }, at) => sum + position - this.start[at]!.position, 0));
+    upgraded.consumer.poll(this.consumer.consumed);
     upgraded.isRestoring = false;
     return upgraded;
   }

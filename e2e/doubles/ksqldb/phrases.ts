@@ -30,8 +30,8 @@ export function match(pattern: string, phrase: string): (string | undefined)[] |
 
 /** What is inside quotes of any kind, or else the text as it is. */
 export function literalText(written: string): string {
-  const [, mark, inside] = /^(['"`])(.*)\1$/s.exec(written) ?? [];
-  return mark ? inside!.replaceAll(mark + mark, mark) : written;
+  const [, mark, inside = ''] = /^(['"`])(.*)\1$/s.exec(written) ?? [];
+  return mark ? inside.replaceAll(mark + mark, mark) : written;
 }
 
 /** A name is upper-cased unless it is quoted. */

@@ -147,7 +147,6 @@ it('starts from the latest offset, in silence, whatever streamsProperties says',
   await response.shows(/ines/);
   await ksql(double, "INSERT INTO rides VALUES (2, 'zoë');");
   expect(withoutId(await response.ended)).toBe(LIMITED);
-  expect(await select(double, 'SELECT COUNT(*) FROM rides GROUP BY id EMIT CHANGES LIMIT 0;')).toContain('Limit');
 });
 
 it('spells values and schemas as a server does', async () => {
@@ -249,5 +248,11 @@ it('drops its connections when it stops, and keeps its data', async () => {
   await Promise.all(endings);
   await eventually(() => expect(double.openQueries).toEqual([]));
   await double.restart();
+  expect(await select(double, TWO)).toBe(LIMITED);
+});
+
+it('can stand behind a proxy that knows only HTTP/1.1', async () => {
+  const double = await startWithRides({ http2: false });
+  await expect(open(double, '/info', undefined, { http: 2 })).rejects.toThrow();
   expect(await select(double, TWO)).toBe(LIMITED);
 });

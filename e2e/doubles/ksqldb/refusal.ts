@@ -37,8 +37,8 @@ export function asRefusal(error: unknown): Refusal {
 function placed({ code, message, span }: RiffleError, script: string, statement: Span): string {
   // A span outside the statement belongs to an earlier one that this rests on.
   if (!span || span.start < statement.start || span.start > statement.end) return message;
-  const lines = script.slice(0, span.start).split('\n');
-  const [line, column] = [lines.length, lines.at(-1)!.length + 1];
+  const before = script.slice(0, span.start);
+  const [line, column] = [before.split('\n').length, before.length - before.lastIndexOf('\n')];
   return code === 'SYNTAX'
     ? `line ${line}:${column}: Syntax Error\n${message}`
     : `Line: ${line}, Col: ${column}: ${message}`;

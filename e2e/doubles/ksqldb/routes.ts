@@ -56,8 +56,8 @@ function health({ server: { behaviour } }: Exchange): object {
   return { isHealthy: state === 'ready', details, serverState: state === 'starting' ? 'INITIALIZING' : 'READY' };
 }
 
-function status({ server: { commands }, request }: Exchange): object {
-  const commandId = decodeURIComponent(request.url!.slice('/status/'.length));
+function status({ server: { commands }, request: { url = '' } }: Exchange): object {
+  const commandId = decodeURIComponent(url.slice('/status/'.length));
   return commandId ? commands.poll(commandId) : { commandStatuses: commands.statuses };
 }
 

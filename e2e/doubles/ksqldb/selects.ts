@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { Select } from '../../../shared/ksql/ast.ts';
 import { relationsOf } from '../../../shared/ksql/check/catalog.ts';
+import type { SourceDefinition } from '../../../shared/ksql/check/definitions.ts';
 import { checkSelect, type SelectPlan } from '../../../shared/ksql/check/select.ts';
 import { Consumer, type Reading, readingsOf } from './consumer.ts';
 import { badStatement } from './refusal.ts';
@@ -50,12 +51,14 @@ function refuseAsPull({ metastore }: Server, select: Select): void {
 export function planOf(server: Server, select: Select): SelectPlan {
   for (const name of relationsOf(select)) server.metastore.source(name);
   if (!select.emit) refuseAsPull(server, select);
-  return checkSelect(select, server.metastore.catalog);
+  const plan = checkSelect(select, server.metastore.catalog);
+  if (plan.columns.some(({ expression }) => expression.type.kind === 'NULL'))
+    throw badStatement("Can't infer a type of null. Cast it, as in CAST(NULL AS STRING).");
+  return plan;
 }
 
 /** Only a table pull marks its keys and headers. */
-function markedColumns(plan: SelectPlan): Column[] {
-  const { values } = plan.sources[0]!.definition;
+function markedColumns(plan: SelectPlan, { values }: SourceDefinition): Column[] {
   return plan.columns.map(({ name, expression }) => ({
     name,
     type: expression.type,
@@ -67,7 +70,7 @@ function markedColumns(plan: SelectPlan): Column[] {
 function pollerOf(plan: SelectPlan, readings: readonly Reading[], keepsTombstones: boolean): Answer['poll'] {
   const output = new RowOutput(plan, keepsTombstones);
   const consumer = new Consumer(plan, readings, () => output);
-  let repeatsLeft = readings[0]!.topic.repeats;
+  let repeatsLeft = Math.max(...readings.map(({ topic }) => topic.repeats));
   if (repeatsLeft === 1 || consumer.poll() === 0) repeatsLeft = 0;
   const repeated = output.take();
   return () => (repeatsLeft-- > 0 ? repeated : consumer.poll(BATCH_ROWS) > 0 ? output.take() : undefined);
@@ -75,12 +78,12 @@ function pollerOf(plan: SelectPlan, readings: readonly Reading[], keepsTombstone
 
 export function answerSelect(server: Server, select: Select, text: string, session: Session): Answer {
   const plan = planOf(server, select);
-  const source = plan.sources[0]!.definition;
+  const source = server.metastore.source(select.from.name);
   const topic = server.topics.get(source.topic.text);
   const { limit } = select;
   if (!select.emit && source.kind === 'TABLE') {
     const poll = pollerOf(plan, [{ topic: compacted(topic), position: 0 }], false);
-    return { id: `query_${Date.now()}`, text, kind: 'table pull', columns: markedColumns(plan), limit, poll };
+    return { id: `query_${Date.now()}`, text, kind: 'table pull', columns: markedColumns(plan, source), limit, poll };
   }
   const readings = select.emit
     ? readingsOf(plan, server.topics, session.offsetReset)

@@ -49,7 +49,7 @@ function createConnector({ server }: Context, [kind = '', ifNotExists, written =
     throw badStatement(message);
   }
   const pairs = settings.matchAll(new RegExp(`(${STRING}|${NAME}) ?= ?(${STRING}|[^, ]+)`, 'g'));
-  const config = Object.fromEntries([...pairs].map((pair) => [literalText(pair[1]!), literalText(pair[4]!)]));
+  const config = Object.fromEntries([...pairs].map(([, key = '', , , value = '']) => [key, value].map(literalText)));
   const type = kind.toLowerCase();
   server.connectors.set(name, { type, config });
   return { '@type': 'connector_info', info: { name, config, tasks: [], type } };

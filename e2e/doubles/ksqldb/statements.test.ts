@@ -85,6 +85,7 @@ it.each([
   ['CREATE STREAM s AS SELECT driver FROM rides;', 'must include the key'],
   ['CREATE STREAM s AS\nSELECT id, nope FROM rides;', 'Line: 2, Col: 12: '],
   ['EXPLAIN SELECT driver, COUNT(*) FROM rides GROUP BY driver;', "Pull queries don't support GROUP BY"],
+  ['EXPLAIN SELECT NULL FROM rides;', 'type of null'],
   ['DROP STREAM rides;', 'CTAS_TOTALS_1'],
   ['TERMINATE nothing;', 'Unknown queryId: NOTHING'],
   ["SET 'no.such' = '1';", 'no.such'],

@@ -41,7 +41,8 @@ export class Topics {
     const isHashed = record.key !== null && endOffsets.length > 1;
     const spread = isHashed ? createHash('sha1').update(record.key).digest().readUInt32BE() : records.length;
     const partition = spread % endOffsets.length;
-    const offset = endOffsets[partition]!++;
+    const offset = endOffsets[partition] ?? 0;
+    endOffsets[partition] = offset + 1;
     records.push({ ...record, timestamp: record.timestamp ?? Date.now(), partition, offset, sequence });
   }
 }
