@@ -22,7 +22,8 @@ import {
   type WorkspaceDeclaration,
 } from './workspace.ts';
 
-const draft = z.object({ connectionId: id.optional(), text: z.string(), mayConnect: z.boolean() });
+const target = queryRequestSchema.pick({ text: true, span: true, language: true, variables: true });
+const draft = target.omit({ span: true }).extend({ connectionId: id.optional(), mayConnect: z.boolean() });
 
 /** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
 export const callInputs = {
@@ -35,8 +36,10 @@ export const callInputs = {
   ...schemaCalls,
   ...produceCalls,
   /** Samples the topic that the query in `span` reads. */
-  'query.fields': queryRequestSchema.pick({ text: true, span: true }).extend({ connectionId: id }),
+  'query.fields': target.extend({ connectionId: id }),
   'language.check': draft,
+  /** The ksql that the text means. Contacts no cluster. */
+  'language.translate': target.extend({ connectionId: id.optional() }),
   /** `explicit` when the user asked for suggestions, and did not just type. */
   'language.complete': draft.extend({ position: index, explicit: z.boolean() }),
   'language.explain': draft.extend({ position: index }),
@@ -81,6 +84,7 @@ interface CallOutputs
   'workspace.load': { workspace: Workspace; problem?: ErrorInfo };
   'query.fields': readonly FieldInfo[];
   'language.check': readonly Finding[];
+  'language.translate': string;
   'language.complete': Suggestions | undefined;
   'language.explain': Explanation | undefined;
   /** `open` where its records may have more fields than these. */

@@ -1,10 +1,15 @@
 import type { ErrorInfo, Span } from './errors.ts';
 
+export type Language = 'ksql' | 'fluent';
+
 /** The text of a tab, as the editor hands it to the language service. */
 export interface Draft {
   /** Without one, the text stands alone. */
   readonly connectionId?: string;
   readonly text: string;
+  /** By default ksql. */
+  readonly language?: Language;
+  readonly variables?: Readonly<Record<string, string>>;
   /** Topics may be listed and sampled. Otherwise only what is already known is used. */
   readonly mayConnect: boolean;
 }
@@ -18,7 +23,7 @@ export interface Finding extends Pick<ErrorInfo, 'message' | 'hint'> {
 export interface FunctionHelp {
   readonly signatures: readonly string[];
   readonly description: string;
-  readonly example: readonly [expression: string, result: string];
+  readonly example?: readonly [expression: string, result: string];
 }
 
 export interface Suggestion {
@@ -26,6 +31,8 @@ export interface Suggestion {
   readonly label: string;
   /** What to write, where the label needs quotes. */
   readonly insert?: string;
+  /** Where `insert` starts, if before the span: `['a b']` takes the place of a dot. */
+  readonly from?: number;
   /** A column's type, or a function's parameters. */
   readonly detail?: string;
   readonly help?: FunctionHelp;

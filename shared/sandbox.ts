@@ -7,3 +7,12 @@ WHERE payment->status = 'failed'
 GROUP BY region
 EMIT CHANGES;
 `;
+
+/** What a new Fluent tab shows. */
+export const FLUENT_EXAMPLE = `// Failed payments per minute, by region.
+from('orders')
+  .where(o => o.payment.status === 'failed')
+  .windowedBy(tumbling(minutes(1)))
+  .groupBy(o => o.region)
+  .select(g => ({ region: g.key, start: g.windowStart, failed: g.count() }))
+`;

@@ -10,16 +10,21 @@ type LanguageCall = Extract<CallName, `language.${string}` | `declaration.${stri
 /** The grammar, the checker and the functions would slow the start. */
 const service = (): Promise<typeof import('../language/service.ts')> => import('../language/service.ts');
 
+function serviceOf({ language }: Draft): Promise<typeof import('../language/fluent/service.ts')> {
+  return language === 'fluent' ? import('../language/fluent/service.ts') : service();
+}
+
 export function languageHandlers(knowledge: EditorKnowledge, declarations: Declarations): Pick<Handlers, LanguageCall> {
-  function contextOf({ connectionId, mayConnect = false }: Partial<Draft>): Context {
-    if (connectionId === undefined) return { saved: [], mayConnect: false };
-    return { saved: declarations.of(connectionId), knowledge: knowledge.of(connectionId), mayConnect };
+  function contextOf({ connectionId, mayConnect = false, variables }: Partial<Draft>): Context {
+    if (connectionId === undefined) return { saved: [], mayConnect: false, variables };
+    return { saved: declarations.of(connectionId), knowledge: knowledge.of(connectionId), mayConnect, variables };
   }
 
   return {
-    'language.check': async (draft) => (await service()).check(draft.text, contextOf(draft)),
-    'language.complete': async (draft) => (await service()).complete(draft, contextOf(draft)),
-    'language.explain': async (draft) => (await service()).explain(draft, contextOf(draft)),
+    'language.check': async (draft) => (await serviceOf(draft)).check(draft.text, contextOf(draft)),
+    'language.complete': async (draft) => (await serviceOf(draft)).complete(draft, contextOf(draft)),
+    'language.explain': async (draft) => (await serviceOf(draft)).explain(draft, contextOf(draft)),
+    'language.translate': async (target) => (await service()).translate(target, contextOf(target)),
     'declaration.columns': async (source) => (await service()).declaredColumns(source.name, contextOf(source)),
     'declaration.drop': async (dropped) => {
       const context = contextOf(dropped);

@@ -27,7 +27,7 @@ async function main(args: readonly string[]): Promise<number> {
     .argument('<text>', "one or more statements in one pair of quotes; the last one's result is printed")
     .action(async (text: string, options: QueryOptions) => {
       status = options.print
-        ? (await import('./print-query.ts')).printQuery(text)
+        ? await (await import('./print-query.ts')).printQuery(text, options)
         : await (await import('./query.ts')).query(text, options);
     });
   addReadOptions(program.command('read'))

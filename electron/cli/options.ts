@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Language } from '../../shared/language.ts';
 import { topicNameProblem } from '../../shared/topic-name.ts';
 import type { FileSettings } from '../files/source.ts';
 import { addDecoderOptions, type DecoderOptions } from './decoder-options.ts';
@@ -27,6 +28,7 @@ export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOp
   readonly bearer?: boolean;
   readonly property?: Pairs;
   readonly variable?: Pairs;
+  readonly lang?: Language;
   readonly timeField?: string;
   readonly currentState?: boolean;
   readonly toTopic?: string;
@@ -81,7 +83,7 @@ export function addQueryOptions(command: Command): Command {
     });
   return addDecoderOptions(addRangeOptions(command))
     .optionsGroup('Query and result:')
-    .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql']).default('ksql'))
+    .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql', 'fluent']).default('ksql'))
     .option('--variable <name=value>', 'give a variable its value, as DEFINE does; repeatable', addPair)
     .option('--time-field <field>', "take event time from this field instead of the record's timestamp")
     .option('--current-state', 'join a stream with a table as it now stands, not as it stood at each record')

@@ -7,8 +7,9 @@ import type { QueryRequest } from '../../shared/run.ts';
 import { eventTimeOf } from '../../shared/values/event-time.ts';
 import type { ScalarObserver } from '../serdes/json/sample.ts';
 import type { Source } from '../sources/source.ts';
+import type { RequestText } from './request-statements.ts';
 import { Sample, Samples } from './sample.ts';
-import { prepareScript, readScript, type ScriptText } from './script.ts';
+import { prepareScript, readScript } from './script.ts';
 import { realSourcesOf, Topics } from './topics.ts';
 
 const PLAUSIBLE_EPOCHS = { from: Date.UTC(2000, 0), to: Date.UTC(2100, 0) };
@@ -42,7 +43,7 @@ export async function sampleTopic(
 
 /** The fields in the newest records of the first topic that a query reads. */
 export async function sampleFields(
-  query: ScriptText & Pick<QueryRequest, 'decoders'>,
+  query: RequestText & Pick<QueryRequest, 'decoders'>,
   source: Source,
   signal: AbortSignal,
 ): Promise<FieldInfo[]> {

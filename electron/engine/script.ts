@@ -1,33 +1,27 @@
-import { RiffleError, type Span } from '../../shared/errors.ts';
+import { RiffleError } from '../../shared/errors.ts';
 import { canonicalName, type Statement } from '../../shared/ksql/ast.ts';
-import { Catalog, type Declaration } from '../../shared/ksql/check/catalog.ts';
+import { Catalog, type Declaration, isDeclaration } from '../../shared/ksql/check/catalog.ts';
 import type { Environment } from '../../shared/ksql/check/definitions.ts';
-import { tokenize } from '../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../shared/ksql/parser.ts';
 import { printStatement } from '../../shared/ksql/printer.ts';
-import { splitStatements } from '../../shared/ksql/script.ts';
-import { type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
-import type { QueryRequest, SavedDeclaration } from '../../shared/run.ts';
+import type { Variables } from '../../shared/ksql/variables.ts';
+import type { SavedDeclaration } from '../../shared/run.ts';
 import { prepareFunctions } from './functions/catalog.ts';
 import { loadTimePatterns } from './functions/time-patterns.ts';
+import { loadLanguage, type RequestText, statementsOf } from './request-statements.ts';
 
-export type ScriptText = Pick<QueryRequest, 'text' | 'span' | 'declarations'>;
+/** The text as ksql, where functions and properties have the engine's names. */
+function asKsql(request: RequestText): string {
+  if (request.language !== 'fluent') return request.text;
+  const { earlier, statements } = statementsOf(request);
+  return [...earlier, ...statements].map(printStatement).join('\n');
+}
 
-/** Statements of these kinds hold for those that follow, also when only a later one is run. */
-const LASTING_WORDS = ['CREATE', 'ALTER', 'DROP', 'DEFINE', 'UNDEFINE', 'INSERT'];
-
-export async function prepareScript({ text, declarations = [] }: ScriptText): Promise<void> {
-  const all = [text, ...declarations].join('\n');
+/** Loads what the script needs. A Script can be made once this has resolved. */
+export async function prepareScript(request: RequestText): Promise<void> {
+  await loadLanguage(request);
+  const all = [asKsql(request), ...(request.declarations ?? []), ...Object.values(request.variables ?? {})].join('\n');
   await Promise.all([prepareFunctions(all), /TIMESTAMP_FORMAT/i.test(all) && loadTimePatterns()]);
-}
-
-function firstWord(statement: string): string {
-  const first = tokenize(statement).find(({ kind }) => kind !== 'comment');
-  return first ? statement.slice(first.span.start, first.span.end).toUpperCase() : '';
-}
-
-function isDeclaration(statement: Statement): statement is Declaration {
-  return ['createSource', 'createAs', 'createType', 'insertSelect'].includes(statement.kind);
 }
 
 function save(declaration: Declaration): SavedDeclaration {
@@ -53,10 +47,8 @@ export class Script {
   private readonly earlier: readonly Statement[];
   private readonly savedText: string;
 
-  constructor(
-    { text, span = { start: 0, end: text.length }, declarations = [] }: ScriptText,
-    environment: Environment,
-  ) {
+  constructor(request: RequestText, environment: Environment) {
+    const { text, declarations = [] } = request;
     this.text = [text, ...declarations].join('\n');
     this.ownLength = text.length;
     let end = text.length;
@@ -67,21 +59,11 @@ export class Script {
     this.catalog = new Catalog(environment, saved.filter(isDeclaration));
     this.savedText = JSON.stringify(this.declarations);
 
-    let variables: Variables = new Map();
-    const parse = (each: Span): Statement => {
-      const statement = parseStatement(text, each, variables);
-      variables = variablesAfter(statement, variables);
-      return statement;
-    };
-    // Other statements before the chosen ones may be half-written.
-    const lasts = ({ start, end }: Span): boolean =>
-      end <= span.start && LASTING_WORDS.includes(firstWord(text.slice(start, end)));
-    this.earlier = splitStatements(text).filter(lasts).map(parse);
-    this.statements = splitStatements(text, span).map(parse);
+    const { earlier, statements, variables } = statementsOf(request);
+    this.earlier = earlier;
+    this.statements = statements;
     this.variables = variables;
-    const last = this.statements.at(-1);
-    if (!last) throw new RiffleError('SYNTAX', 'There is no statement to run.', { hint: 'Try SELECT * FROM a topic.' });
-    this.last = last;
+    this.last = statements.at(-1)!;
   }
 
   get declarations(): SavedDeclaration[] {
@@ -132,7 +114,7 @@ export class Script {
 }
 
 /** Parses a script and applies all its declarations, running nothing. */
-export function readScript(text: ScriptText, environment: Environment): Script {
+export function readScript(text: RequestText, environment: Environment): Script {
   const script = new Script(text, environment);
   try {
     script.applyEarlier();

@@ -4,7 +4,8 @@ import type { Statement } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { Shape } from '../../shared/ksql/check/shape.ts';
 import { parseStatement } from '../../shared/ksql/parser.ts';
-import { type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
+import { predefined, type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
+import type { Draft } from '../../shared/language.ts';
 import type { SavedDeclaration } from '../../shared/run.ts';
 import { FUNCTIONS } from '../engine/functions/catalog.ts';
 import { prepareScript, Script } from '../engine/script.ts';
@@ -18,6 +19,8 @@ export interface Context {
   /** Absent for a text that belongs to no connection. */
   readonly knowledge?: Knowledge;
   readonly mayConnect: boolean;
+  /** Those of the tab. */
+  readonly variables?: Draft['variables'];
 }
 
 /** The outcome of `work`, or nothing where the checker refuses it, as it often does text that is being typed. */
@@ -55,6 +58,7 @@ export class Analysis {
     const declarations = context.saved.map((each) => each.text);
     await prepareScript({ text, declarations });
     const analysis = new Analysis(declarations, context.knowledge);
+    analysis.variables = predefined(context.variables);
     for (const span of spans) {
       unlessRefused(() => analysis.apply(analysis.parse(text, span)));
       // A long script must not hold up the rows that pass through this process.

@@ -44,7 +44,7 @@ function topicOptions({ knowledge }: Analysis): Suggestion[] {
   }));
 }
 
-function sourceOptions(analysis: Analysis): Suggestion[] {
+export function sourceOptions(analysis: Analysis): Suggestion[] {
   const declared = analysis.catalog.declarations.flatMap((each): Suggestion[] => {
     if (each.kind !== 'createSource' && each.kind !== 'createAs') return [];
     return [sourceOption(canonicalName(each.name), each.what)];

@@ -70,11 +70,11 @@ function brokenSources(query: Select, { catalog }: Analysis): Finding[] {
 }
 
 /** Checks the statement at `span`, and puts it into force. */
-export function findingsIn(text: string, span: Span, analysis: Analysis): Finding[] {
+export function findingsIn(parse: () => Statement, span: Span, analysis: Analysis): Finding[] {
   const { catalog, server } = analysis;
   const findings: Finding[] = [];
   try {
-    const statement = analysis.parse(text, span);
+    const statement = parse();
     const query = queryIn(statement);
     if (server) {
       if (query) findings.push(...unknownNames(query, server));

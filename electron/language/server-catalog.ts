@@ -37,6 +37,10 @@ export class ServerCatalog extends Catalog {
     this.isComplete = sources !== undefined;
   }
 
+  override knows(name: Identifier): boolean {
+    return super.knows(name) || this.existing.has(canonicalName(name));
+  }
+
   override source(name: Identifier): SourceDefinition {
     // Notes the name, so that the server is asked.
     this.shapeOf(name.text);

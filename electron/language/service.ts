@@ -1,9 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutput } from '../../shared/ipc.ts';
 import type { Identifier } from '../../shared/ksql/ast.ts';
+import { printStatement } from '../../shared/ksql/printer.ts';
 import { splitStatements } from '../../shared/ksql/script.ts';
 import type { Explanation, Finding, Suggestions } from '../../shared/language.ts';
 import type { SavedDeclaration } from '../../shared/run.ts';
+import { type RequestText, readStatements } from '../engine/request-statements.ts';
 import { Analysis, type Context } from './analysis.ts';
 import { suggestionsAt } from './completion.ts';
 import { type Cursor, cursorAt, leadsToSource } from './cursor.ts';
@@ -14,37 +16,51 @@ import { columnsOf } from './names.ts';
 /** How long an answer waits for a first sample, before it makes do without. */
 const PATIENCE_MS = 3000;
 
-interface Place {
+export interface Place {
   readonly text: string;
   readonly position: number;
 }
 
 /** Never waits for the cluster: what it learns later is announced, and the editor asks again. */
+export function learnInBackground({ topicsUsed }: Analysis, { mayConnect, knowledge }: Context): void {
+  if (mayConnect && topicsUsed.length > 0) void knowledge?.learn(topicsUsed);
+}
+
+/** The ksql that a text in either language means, by what is already known of its sources. */
+export async function translate(request: RequestText, context: Context): Promise<string> {
+  const { catalog } = await Analysis.after('', [], context);
+  const { earlier, statements } = await readStatements({ ...request, sources: catalog });
+  return [...earlier, ...statements].map(printStatement).join('\n\n');
+}
+
 export async function check(text: string, context: Context): Promise<Finding[]> {
   const analysis = await Analysis.after(text, [], context);
   const findings: Finding[] = [];
   for (const span of splitStatements(text)) {
-    findings.push(...findingsIn(text, span, analysis));
+    findings.push(...findingsIn(() => analysis.parse(text, span), span, analysis));
     await nextTurn();
   }
-  if (context.mayConnect && analysis.topicsUsed.length > 0) void context.knowledge?.learn(analysis.topicsUsed);
+  learnInBackground(analysis, context);
   return findings;
 }
 
 /** The first try shows which topics the answer rests on. */
-async function answerAt<Answer>(
-  cursor: Cursor,
+export async function withKnowledge<Answer>(
   context: Context,
+  listsSources: boolean,
+  analyse: () => Promise<Analysis>,
   answer: (analysis: Analysis) => Answer,
 ): Promise<Answer> {
-  const analyse = (): Promise<Analysis> => Analysis.after(cursor.text, cursor.earlier, context);
   const analysis = await analyse();
   const first = answer(analysis);
-  const needsCluster =
-    analysis.topicsUsed.length > 0 || leadsToSource(cursor.before) || cursor.current?.kind === 'string';
-  if (!context.mayConnect || !needsCluster) return first;
+  if (!context.mayConnect || (analysis.topicsUsed.length === 0 && !listsSources)) return first;
   await Promise.race([context.knowledge?.learn(analysis.topicsUsed), sleep(PATIENCE_MS, undefined, { ref: false })]);
   return answer(await analyse());
+}
+
+function answerAt<Answer>(cursor: Cursor, context: Context, answer: (analysis: Analysis) => Answer): Promise<Answer> {
+  const listsSources = leadsToSource(cursor.before) || cursor.current?.kind === 'string';
+  return withKnowledge(context, listsSources, () => Analysis.after(cursor.text, cursor.earlier, context), answer);
 }
 
 export function complete(

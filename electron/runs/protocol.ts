@@ -10,7 +10,7 @@ import type { Outline } from '../language/outline.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import type { MainRequest } from './main-calls.ts';
 
-export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'declarations' | 'decoders'>;
+export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'language' | 'variables' | 'declarations' | 'decoders'>;
 
 /** What main may ask of a run's process. A process serves one run, sample, test or capture in its life. */
 export interface RunCalls {

@@ -23,8 +23,7 @@ export function splitStatements(text: string, within?: Span): Span[] {
  * The statement that the cursor means. Between two statements that is the one just typed, until a later line begins
  * the next one or a comment that introduces it.
  */
-export function statementAt(text: string, cursor: number): Span | undefined {
-  const statements = splitStatements(text);
+export function statementAt(text: string, cursor: number, statements = splitStatements(text)): Span | undefined {
   const next = statements.find(({ end }) => end >= cursor);
   const previous = statements.findLast(({ end }) => end < cursor);
   if (!previous || !next) return previous ?? next;

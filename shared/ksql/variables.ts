@@ -3,6 +3,11 @@ import { canonicalName, type Statement } from './ast.ts';
 /** The values that DEFINE has given, by upper-case name. */
 export type Variables = ReadonlyMap<string, string>;
 
+/** Those that a tab or a command gives, before any DEFINE. */
+export function predefined(values: Readonly<Record<string, string>> = {}): Variables {
+  return new Map(Object.entries(values).map(([name, value]) => [name.toUpperCase(), value]));
+}
+
 /** The variables once the statement has run. */
 export function variablesAfter(statement: Statement, variables: Variables): Variables {
   if (statement.kind !== 'define') return variables;

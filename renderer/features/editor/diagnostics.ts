@@ -3,7 +3,7 @@ import { StateEffect, StateField } from '@codemirror/state';
 import { type EditorView, ViewPlugin } from '@codemirror/view';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Finding } from '../../../shared/language.ts';
-import { connection, draftOf } from './language-client.ts';
+import { draftOf, setting, watchKnowledge } from './language-client.ts';
 
 const setRunError = StateEffect.define<ErrorInfo | undefined>();
 const checkAgain = StateEffect.define();
@@ -16,21 +16,12 @@ const runError = StateField.define<ErrorInfo | undefined>({
   },
 });
 
-/** The same text reads differently once a sample has arrived or a declaration has changed. */
-const followKnowledge = ViewPlugin.define((view) => {
-  const recheck = (): void => view.dispatch({ effects: checkAgain.of(null) });
-  const subscriptions = [
-    window.riffle.on('declarations.changed', recheck),
-    window.riffle.on('language.learned', ({ connectionId }) => {
-      if (connectionId === view.state.facet(connection)) recheck();
-    }),
-  ];
-  return {
-    destroy() {
-      for (const unsubscribe of subscriptions) unsubscribe();
-    },
-  };
-});
+const followKnowledge = ViewPlugin.define((view) => ({
+  destroy: watchKnowledge(
+    () => view.state.facet(setting).connectionId,
+    () => view.dispatch({ effects: checkAgain.of(null) }),
+  ),
+}));
 
 type Problem = Pick<ErrorInfo, 'message' | 'hint' | 'span'> & Partial<Pick<Finding, 'severity'>>;
 
@@ -56,7 +47,7 @@ export const diagnostics = [
     delay: 500,
     needsRefresh: ({ startState, state, transactions }) =>
       startState.field(runError) !== state.field(runError) ||
-      startState.facet(connection) !== state.facet(connection) ||
+      startState.facet(setting) !== state.facet(setting) ||
       transactions.some(({ effects }) => effects.some((effect) => effect.is(checkAgain))),
   }),
 ];

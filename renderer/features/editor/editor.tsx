@@ -4,24 +4,24 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { lintKeymap } from '@codemirror/lint';
 import { highlightSelectionMatches, searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState } from '@codemirror/state';
-import { drawSelection, EditorView, keymap, lineNumbers, placeholder, tooltips } from '@codemirror/view';
+import { Compartment, type EditorState } from '@codemirror/state';
+import { drawSelection, EditorView, keymap, lineNumbers, tooltips } from '@codemirror/view';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { diagnostics, showRunError } from './diagnostics.ts';
 import { help } from './help.ts';
-import { highlighting } from './highlighting.ts';
-import { connection, edited } from './language-client.ts';
+import { edited, setting } from './language-client.ts';
 import { spanToRun, statementMarker } from './statements.ts';
+import { syntaxOf } from './syntax.ts';
 
 export interface EditorHandle {
   /** The whole text, and the part of it that Run means. */
-  target(): Pick<QueryRequest, 'text' | 'span'>;
+  target(): Pick<QueryRequest, 'text' | 'span' | 'language' | 'variables'>;
 }
 
-interface EditorProps {
+interface EditorProps extends Pick<QueryRequest, 'language' | 'variables'> {
   readonly ref?: Ref<EditorHandle>;
   readonly initialText: string;
   /** Whose topics and declarations the text may name. */
@@ -32,10 +32,12 @@ interface EditorProps {
   readonly onChange: (text: string) => void;
 }
 
-const connectionSlot = new Compartment();
+const settingSlot = new Compartment();
+const syntaxSlot = new Compartment();
 
 const EXTENSIONS = [
-  connectionSlot.of([]),
+  settingSlot.of([]),
+  syntaxSlot.of([]),
   edited,
   help,
   tooltips({ parent: document.body }),
@@ -46,18 +48,14 @@ const EXTENSIONS = [
   bracketMatching(),
   closeBrackets(),
   highlightSelectionMatches(),
-  highlighting,
   diagnostics,
   statementMarker,
-  placeholder('SELECT * FROM a_topic EMIT CHANGES;'),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  EditorState.languageData.of(() => [
-    { commentTokens: { line: '--' }, closeBrackets: { brackets: ['(', '[', "'", '`'] } },
-  ]),
   EditorView.contentAttributes.of({ 'aria-label': 'Query' }),
 ];
 
-export function Editor({ ref, initialText, connectionId, onTarget, runError, onChange }: EditorProps): ReactNode {
+export function Editor(props: EditorProps): ReactNode {
+  const { ref, initialText, connectionId, language = 'ksql', variables, onTarget, runError, onChange } = props;
   const inFront = useInFront();
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
@@ -86,15 +84,30 @@ export function Editor({ ref, initialText, connectionId, onTarget, runError, onC
   }, [view, inFront]);
 
   useEffect(() => {
-    view?.dispatch({ effects: connectionSlot.reconfigure(connection.of(connectionId)) });
-  }, [view, connectionId]);
+    if (!view) return;
+    view.dispatch({ effects: settingSlot.reconfigure(setting.of({ connectionId, language, variables })) });
+    moved(view.state);
+  }, [view, connectionId, language, variables]);
+
+  useEffect(() => {
+    let isCurrent = true;
+    void syntaxOf(language).then((syntax) => isCurrent && view?.dispatch({ effects: syntaxSlot.reconfigure(syntax) }));
+    return () => {
+      isCurrent = false;
+    };
+  }, [view, language]);
 
   useEffect(() => {
     if (view) showRunError(view, runError);
   }, [view, runError]);
 
   useImperativeHandle(ref, () => ({
-    target: () => (view ? { text: view.state.doc.toString(), span: spanToRun(view.state) } : { text: doc }),
+    target: () => ({
+      text: view?.state.doc.toString() ?? doc,
+      span: view && spanToRun(view.state),
+      language,
+      variables,
+    }),
   }));
 
   return <div ref={host} className="editor" />;

@@ -14,12 +14,12 @@ function columnLine({ name, type, key }: ColumnInfo): HTMLElement {
   return element('help-column', element('', name), element('syntax-type', key ? `${type} KEY` : type));
 }
 
-export function functionCard({ signatures, description, example: [expression, result] }: FunctionHelp): HTMLElement {
+export function functionCard({ signatures, description, example }: FunctionHelp): HTMLElement {
   return element(
     'help-card',
     element('help-code', ...signatures.map((signature) => element('help-signature', signature))),
     element('', description),
-    element('help-code help-example', `${expression} → ${result}`),
+    example ? element('help-code help-example', example.join(' → ')) : '',
   );
 }
 

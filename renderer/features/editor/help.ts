@@ -5,6 +5,7 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  insertCompletionText,
 } from '@codemirror/autocomplete';
 import { type EditorView, hoverTooltip, keymap, type Rect, type Tooltip } from '@codemirror/view';
 import { SANDBOX } from '../../../shared/connections.ts';
@@ -24,8 +25,12 @@ const BOOSTS: Record<Suggestion['kind'], number> = {
   function: -1,
 };
 
-function completionOf({ kind, label, insert, detail, help }: Suggestion): Completion {
-  return { label, detail, type: kind, apply: insert, boost: BOOSTS[kind], info: help && (() => functionCard(help)) };
+function completionOf({ kind, label, insert = label, from, detail, help }: Suggestion): Completion {
+  const apply: Completion['apply'] =
+    from === undefined
+      ? insert
+      : (view, _, __, to) => view.dispatch(insertCompletionText(view.state, insert, from, to));
+  return { label, detail, type: kind, apply, boost: BOOSTS[kind], info: help && (() => functionCard(help)) };
 }
 
 async function suggest({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
@@ -39,7 +44,8 @@ async function suggest({ state, pos, explicit }: CompletionContext): Promise<Com
   if (!explicit && options.some(({ label }) => label.toUpperCase() === typed)) return null;
   // A keyword is never matched loosely, since the letters may be an alias.
   const fitting = options.filter(
-    ({ kind, label }) => kind !== 'keyword' || label.startsWith(state.sliceDoc(span.start, pos).toUpperCase()),
+    ({ kind, label }) =>
+      kind !== 'keyword' || label.toUpperCase().startsWith(state.sliceDoc(span.start, pos).toUpperCase()),
   );
   return { from: span.start, to: pos, options: fitting.map(completionOf) };
 }

@@ -1,20 +1,20 @@
-import { RangeSetBuilder } from '@codemirror/state';
 import { Decoration, EditorView } from '@codemirror/view';
+import type { Span } from '../../../shared/errors.ts';
 import { tokenize } from '../../../shared/ksql/lexer.ts';
 
-const marks = Object.fromEntries(
-  ['keyword', 'type', 'function', 'string', 'number', 'comment'].map((kind) => [
-    kind,
-    Decoration.mark({ class: `syntax-${kind}` }),
-  ]),
-);
+const COLOURED = ['keyword', 'type', 'function', 'string', 'number', 'comment'];
 
-export const highlighting = EditorView.decorations.compute(['doc'], ({ doc }) => {
-  const text = doc.toString();
-  const builder = new RangeSetBuilder<Decoration>();
-  for (const { kind, span } of tokenize(text)) {
-    const mark = marks[kind === 'identifier' && text[span.end] === '(' ? 'function' : kind];
-    if (mark) builder.add(span.start, span.end, mark);
-  }
-  return builder.finish();
-});
+export function colouredSpans(ksql: string): { className: string; span: Span }[] {
+  return tokenize(ksql).flatMap(({ kind, span }) => {
+    const colour = kind === 'identifier' && ksql[span.end] === '(' ? 'function' : kind;
+    return COLOURED.includes(colour) ? { className: `syntax-${colour}`, span } : [];
+  });
+}
+
+export const highlighting = EditorView.decorations.compute(['doc'], ({ doc }) =>
+  Decoration.set(
+    colouredSpans(doc.toString()).map(({ className, span }) =>
+      Decoration.mark({ class: className }).range(span.start, span.end),
+    ),
+  ),
+);

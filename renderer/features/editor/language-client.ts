@@ -1,8 +1,14 @@
 import { type EditorState, Facet, StateField } from '@codemirror/state';
-import type { Draft } from '../../../shared/language.ts';
+import type { Draft, Language } from '../../../shared/language.ts';
 
-/** The connection whose topics and declarations the text means. */
-export const connection = Facet.define<string | undefined, string | undefined>({ combine: ([id]) => id });
+/** What gives the text its meaning. The connection is the one whose topics and declarations it names. */
+export interface Setting extends Pick<Draft, 'connectionId' | 'variables'> {
+  readonly language: Language;
+}
+
+const NO_SETTING: Setting = { language: 'ksql' };
+
+export const setting = Facet.define<Setting, Setting>({ combine: ([given = NO_SETTING]) => given });
 
 /** A tab that is merely open contacts no cluster. */
 export const edited = StateField.define<boolean>({
@@ -11,5 +17,16 @@ export const edited = StateField.define<boolean>({
 });
 
 export function draftOf(state: EditorState): Draft {
-  return { connectionId: state.facet(connection), text: state.doc.toString(), mayConnect: state.field(edited) };
+  return { ...state.facet(setting), text: state.doc.toString(), mayConnect: state.field(edited) };
+}
+
+/** The same text reads differently once a sample has arrived or a declaration has changed. Gives the way to stop. */
+export function watchKnowledge(connection: () => string | undefined, onChange: () => void): () => void {
+  const subscriptions = [
+    window.riffle.on('declarations.changed', onChange),
+    window.riffle.on('language.learned', ({ connectionId }) => connectionId === connection() && onChange()),
+  ];
+  return () => {
+    for (const unsubscribe of subscriptions) unsubscribe();
+  };
 }

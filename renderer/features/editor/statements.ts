@@ -1,11 +1,18 @@
 import { type EditorState, RangeSet } from '@codemirror/state';
 import { GutterMarker, gutterLineClass } from '@codemirror/view';
 import type { Span } from '../../../shared/errors.ts';
+import { splitFluent } from '../../../shared/fluent/script.ts';
 import { statementAt } from '../../../shared/ksql/script.ts';
+import { setting } from './language-client.ts';
 
 /** The selection, or else the statement at the cursor. */
-export function spanToRun({ doc, selection: { main } }: EditorState): Span | undefined {
-  return main.empty ? statementAt(doc.toString(), main.head) : { start: main.from, end: main.to };
+export function spanToRun(state: EditorState): Span | undefined {
+  const { empty, head, from, to } = state.selection.main;
+  if (!empty) return { start: from, end: to };
+  const text = state.doc.toString();
+  if (state.facet(setting).language === 'ksql') return statementAt(text, head);
+  const chains = splitFluent(text).map(({ start, end }) => ({ start, end }));
+  return statementAt(text, head, chains);
 }
 
 const willRun = new (class extends GutterMarker {
@@ -13,7 +20,7 @@ const willRun = new (class extends GutterMarker {
 })();
 
 /** Marks in the gutter the lines that Run would send. */
-export const statementMarker = gutterLineClass.compute(['doc', 'selection'], (state) => {
+export const statementMarker = gutterLineClass.compute(['doc', 'selection', setting], (state) => {
   const span = spanToRun(state);
   if (!span) return RangeSet.empty;
   const { doc } = state;

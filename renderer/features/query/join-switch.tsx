@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { tokenize } from '../../../shared/ksql/lexer.ts';
+import type { Language } from '../../../shared/language.ts';
 import { NEWER_ROWS, tableLookups } from '../../../shared/plan.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useRun } from '../runs/store.ts';
@@ -8,7 +9,8 @@ import { ToolbarSwitch } from './toolbar-switch.tsx';
 
 const WHY = `${NEWER_ROWS} Turn this on to join with the latest rows instead.`;
 
-export function hasJoin(statement: string): boolean {
+export function hasJoin(statement: string, language: Language): boolean {
+  if (language === 'fluent') return /\.\s*\w*join\s*[(<]/i.test(statement);
   return tokenize(statement).some(
     ({ kind, span }) => kind === 'keyword' && statement.slice(span.start, span.end).toUpperCase() === 'JOIN',
   );

@@ -6,6 +6,7 @@ import type { QueryTab } from '../../../shared/workspace.ts';
 import { useConnections } from '../connections/store.ts';
 import { Editor, type EditorHandle } from '../editor/editor.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
+import { GeneratedKsql } from '../fluent/generated-ksql.tsx';
 import { RowInspector } from '../inspector/row-inspector.tsx';
 import { ResultPane } from '../results/result-pane.tsx';
 import { resultKey, startRun, useRun } from '../runs/store.ts';
@@ -20,12 +21,15 @@ const EDITOR_HEIGHT = 176;
 const ONE_LINER_HEIGHT = 96;
 
 export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
+  const { language = 'ksql', variables } = tab;
   const inFront = useInFront();
   const editor = useRef<EditorHandle>(null);
   const currentResult = useRun(tab.id, resultKey);
   // The error's span only fits the text that was run.
   const runError = useRun(tab.id, ({ query, status: { phase } }) =>
-    phase.kind === 'failed' && query.text === tab.text ? phase.error : undefined,
+    phase.kind === 'failed' && query.text === tab.text && (query.language ?? 'ksql') === language
+      ? phase.error
+      : undefined,
   );
   const [selection, setSelection] = useState<{ result?: string; row: Row }>();
   const [editorHeight] = useState(
@@ -36,11 +40,13 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
   const [inspecting, setInspecting] = useState(true);
   const selectedRow = selection?.result === currentResult ? selection?.row : undefined;
 
-  const target = (): ReturnType<EditorHandle['target']> => editor.current?.target() ?? { text: tab.text };
+  const target = (): ReturnType<EditorHandle['target']> =>
+    editor.current?.target() ?? { text: tab.text, language, variables };
   const run = (toTopic?: string): void =>
     void startRun(tab.id, tab.connectionId, {
       ...target(),
       range: tab.range,
+      properties: tab.properties,
       timeField: tab.timeField,
       toTopic,
       currentState: tab.currentState,
@@ -54,14 +60,28 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
         <Panel id={`${tab.id}-work`} minSize={320}>
           <Group orientation="vertical" disabled={!inFront}>
             <Panel defaultSize={editorHeight} minSize={60} groupResizeBehavior="preserve-pixel-size">
-              <Editor
-                ref={editor}
-                initialText={tab.text}
-                connectionId={connection?.id}
-                runError={runError}
-                onTarget={(statement) => setJoins(hasJoin(statement))}
-                onChange={(text) => updateTab(tab.id, { text })}
-              />
+              <Group disabled={!inFront}>
+                <Panel id={`${tab.id}-text`} minSize={160}>
+                  <Editor
+                    ref={editor}
+                    initialText={tab.text}
+                    connectionId={connection?.id}
+                    language={language}
+                    variables={variables}
+                    runError={runError}
+                    onTarget={(statement) => setJoins(hasJoin(statement, language))}
+                    onChange={(text) => updateTab(tab.id, { text })}
+                  />
+                </Panel>
+                {language === 'fluent' && (
+                  <>
+                    <Separator className="splitter" aria-label="Resize the generated ksql" />
+                    <Panel id={`${tab.id}-ksql`} defaultSize="40%" minSize={180}>
+                      <GeneratedKsql tab={tab} connectionId={connection?.id} />
+                    </Panel>
+                  </>
+                )}
+              </Group>
             </Panel>
             <Separator className="splitter" aria-label="Resize the editor" />
             <Panel minSize={140}>

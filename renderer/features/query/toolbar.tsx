@@ -8,6 +8,7 @@ import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
+import { LanguageSwitch } from '../fluent/language-switch.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -54,6 +55,8 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       >
         Stop
       </Button>
+      <span className="divider" />
+      <LanguageSwitch tab={tab} />
       <span className="divider" />
       <ConnectionPicker tab={tab} />
       {onServer ? <StartPicker tab={tab} /> : <EngineSettings tab={tab} target={target} joins={joins} />}

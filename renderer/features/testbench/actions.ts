@@ -1,14 +1,16 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '../../../shared/errors.ts';
+import type { CallInput } from '../../../shared/ipc.ts';
 import { MOVIES_CASE } from '../../../shared/movies-example.ts';
-import type { QueryRequest } from '../../../shared/run.ts';
 import type { CaseDraft, TestDraft } from '../../../shared/testbench.ts';
 import type { QueryTab, TestTab } from '../../../shared/workspace.ts';
 import { connectionInFront, freeTitle, insertTab } from '../tabs/actions.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { standaloneStatements } from './query-statements.ts';
 
-/** Why the file that was chosen last could not be opened. */
+type Target = CallInput<'language.translate'>;
+
+/** Why the file or the query that was chosen last could not be opened as a test. */
 export const useOpenError = create<{ error?: ErrorInfo }>(() => ({}));
 
 export function newCase(fields: Partial<CaseDraft>): CaseDraft {
@@ -27,9 +29,19 @@ export function openExampleTest(): void {
   openTest('Movies example', { cases: [newCase(MOVIES_CASE)] });
 }
 
-export function openTestOf({ title, connectionId }: QueryTab, target: Pick<QueryRequest, 'text' | 'span'>): void {
+/** A test holds plain ksql, so Fluent is compiled and the tab's variables are filled in. */
+async function plainKsql(target: Target): Promise<Target | undefined> {
+  if (target.language !== 'fluent' && Object.keys(target.variables ?? {}).length === 0) return target;
+  const reply = await window.riffle.call('language.translate', target);
+  useOpenError.setState({ error: reply.ok ? undefined : reply.error });
+  return reply.ok ? { text: reply.value } : undefined;
+}
+
+export async function openTestOf({ title, connectionId }: QueryTab, target: Target): Promise<void> {
+  const ksql = await plainKsql({ ...target, connectionId });
+  if (!ksql) return;
   const saved = useWorkspace.getState().declarations?.filter((each) => each.connectionId === connectionId);
-  const statements = standaloneStatements(target, saved ?? []);
+  const statements = standaloneStatements(ksql, saved ?? []);
   openTest(`${title} test`, { cases: [newCase({ statements })] }, connectionId);
 }
 
