@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTopicView } from '../browser/store.ts';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
+import { ControlDialog } from '../ksqldb/control-dialog.tsx';
 import { ProduceDialog } from '../produce/produce-dialog.tsx';
 import { CreateTopicDialog } from '../topics/create-topic-dialog.tsx';
 import { DeleteTopicDialog } from '../topics/delete-topic-dialog.tsx';
@@ -27,6 +28,8 @@ export function SidebarDialogs(): ReactNode {
       return <DeleteTopicDialog connectionId={dialog.connectionId} topic={dialog.topic} onClose={closeDialog} />;
     case 'produce':
       return <Produce connectionId={dialog.connectionId} topic={dialog.topic} />;
+    case 'controlQuery':
+      return <ControlDialog key={dialog.verb + dialog.query.id} {...dialog} onClose={closeDialog} />;
     default:
       return null;
   }
