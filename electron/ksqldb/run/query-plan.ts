@@ -3,6 +3,7 @@ import { canonicalName, type Select } from '../../../shared/ksql/ast.ts';
 import { scan } from '../../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
 import type { ServerSource } from '../../../shared/ksqldb.ts';
+import { isPushQuery, limitOf } from '../client/statement-text.ts';
 import type { QueryContext } from './read-query.ts';
 import { edited, type SentText } from './sent-text.ts';
 import type { Step } from './steps.ts';
@@ -29,16 +30,15 @@ function parsedSelect(text: string): Select | undefined {
   }
 }
 
-function wordsOf(text: string): string {
-  const lexemes = [...scan(text)].filter(({ kind }) => kind !== 'comment');
-  return lexemes
-    .map(({ kind, span }) => (kind === 'word' || kind === 'number' ? text.slice(span.start, span.end) : '_'))
-    .join(' ');
-}
-
 /** A source that cannot be described is left for the query to fail on, which gives the better message. */
-async function sourceOf(select: Select, { server, signal }: QueryContext): Promise<ServerSource | undefined> {
+async function sourceOf(
+  select: Select,
+  after: number | undefined,
+  { server, signal }: QueryContext,
+): Promise<ServerSource | undefined> {
   try {
+    // The script may just have made it, on another node.
+    if (after !== undefined) await server.execute('', { after }, signal);
     return await server.describe(canonicalName(select.from.name), signal);
   } catch (error) {
     signal.throwIfAborted();
@@ -55,16 +55,15 @@ function withItems(sent: SentText, select: Select, items: readonly string[]): Se
 }
 
 /** Works out what a query's rows are, since a push query's header says neither that they are a table's nor its key. */
-export async function planQuery({ sent, verb }: Step, context: QueryContext): Promise<QueryPlan> {
-  const words = wordsOf(sent.text);
-  const push = verb === 'PRINT' || /\bEMIT (CHANGES|FINAL)( LIMIT \d+)? _$/i.test(words);
+export async function planQuery({ sent, verb, settings }: Step, context: QueryContext): Promise<QueryPlan> {
+  const push = verb === 'PRINT' || isPushQuery(sent.text);
   const select = parsedSelect(sent.text);
-  const plan = { sent, push, endless: push && !/\bLIMIT \d+ _$/i.test(words), select };
+  const plan = { sent, push, endless: push && !Number.isFinite(limitOf(sent.text)), select };
   // A pull query gives each row once, so its key serves only a chart.
   if (!select || (!push && context.sink.needs.updates !== 'coalesced')) return plan;
 
   const isGrouped = select.groupBy.length > 0;
-  const source = isGrouped ? undefined : await sourceOf(select, context);
+  const source = isGrouped ? undefined : await sourceOf(select, settings.after, context);
   if (!isGrouped && source?.kind !== 'TABLE') return plan;
   const key = tableKeyOf(select, source);
   if (!push) return key?.window && key.added.length === 0 ? { ...plan, table: { key } } : plan;

@@ -66,8 +66,9 @@ class ScriptRun {
       return;
     }
     progress.set(index, { state: 'running' });
+    const ordered = { ...step, settings: { ...step.settings, after: this.after } };
     try {
-      progress.set(index, await (step.kind === 'query' ? this.query(step) : this.execute(step, isLast)));
+      progress.set(index, await (step.kind === 'query' ? this.query(ordered) : this.execute(ordered, isLast)));
     } catch (error) {
       const { code, message } = toErrorInfo(error);
       const isInDoubt = step.kind === 'write' && (signal.aborted || code === 'INTERRUPTED');
@@ -80,7 +81,7 @@ class ScriptRun {
   private async query(step: Step): Promise<Outcome> {
     const plan = await planQuery(step, this.context);
     if (plan.endless) this.progress.markEndless();
-    await this.placing(step, plan.sent, readQuery(plan, { ...step.settings, after: this.after }, this.context));
+    await this.placing(step, plan.sent, readQuery(plan, step.settings, this.context));
     return { state: 'done' };
   }
 
@@ -98,10 +99,9 @@ class ScriptRun {
 
   private async send({ kind, sent, settings }: Step): Promise<readonly Entity[]> {
     const { server, writer, signal } = this.context;
-    const ordered = { ...settings, after: this.after };
     if (kind === 'setting') return [];
-    if (kind === 'read') return server.execute(sent.text, ordered, signal);
-    return untilAborted(writer.execute(sent.text, ordered), signal);
+    if (kind === 'read') return server.execute(sent.text, settings, signal);
+    return untilAborted(writer.execute(sent.text, settings), signal);
   }
 
   /** Moves an error's place from the text that was sent to the user's. */
