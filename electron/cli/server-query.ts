@@ -44,7 +44,7 @@ function misuse(options: QueryOptions): string | undefined {
 function toRequest(text: string, options: QueryOptions): QueryRequest {
   const range = rangeOf(options);
   const properties = { ...(range.from.kind === 'end' && { [OFFSET_RESET]: 'latest' }), ...options.property };
-  return { text, range, properties, variables: options.variable };
+  return { text, language: options.lang, range, properties, variables: options.variable };
 }
 
 function writerFor(server: KsqlDbServer, { allowWrites }: QueryOptions, signal: AbortSignal): ServerWriter {

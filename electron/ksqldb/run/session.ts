@@ -1,5 +1,5 @@
 import type { Statement } from '../../../shared/ksql/ast.ts';
-import { type Variables, variablesAfter } from '../../../shared/ksql/variables.ts';
+import { predefined, type Variables, variablesAfter } from '../../../shared/ksql/variables.ts';
 import { OFFSET_RESET, propertyName } from '../../../shared/ksqldb-properties.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
 
@@ -15,7 +15,7 @@ export class Session {
     const given = Object.entries(properties).map(([name, value]) => [propertyName(name), value]);
     this.initial = { [OFFSET_RESET]: 'earliest', ...Object.fromEntries(given) };
     this.properties = this.initial;
-    this.variables = new Map(Object.entries(variables ?? {}).map(([name, value]) => [name.toUpperCase(), value]));
+    this.variables = predefined(variables);
   }
 
   apply(statement: Statement): void {

@@ -79,17 +79,9 @@ function ksqlSteps({ text, span: chosen = { start: 0, end: text.length } }: Quer
 
 async function fluentSteps(request: QueryRequest, session: Session, listSources: ListSources): Promise<Step[]> {
   const { text, span: chosen = { start: 0, end: text.length } } = request;
-  const [{ compileFluent }, { FUNCTIONS }, sources] = await Promise.all([
-    import('../../../shared/fluent/compile.ts'),
-    import('../../engine/functions/catalog.ts'),
-    listSources(),
-  ]);
+  const [{ compileSpan }, sources] = await Promise.all([import('../../engine/fluent-statements.ts'), listSources()]);
   const known = sources.map(({ name, fields }) => ({ name, columns: fields }));
-  return compileFluent(text.slice(0, chosen.end), {
-    functions: FUNCTIONS,
-    sources: known,
-    variables: session.variables,
-  }).flatMap((statement) => {
+  return compileSpan(text, chosen, known, session.variables).flatMap((statement) => {
     const { span } = statement;
     const steps =
       span.end > chosen.start ? [stepOf({ text: printStatement(statement), locate: () => span }, span, session)] : [];
