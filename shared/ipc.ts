@@ -5,6 +5,7 @@ import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts'
 import { id, index } from './calls/fields.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
+import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
@@ -35,6 +36,7 @@ export const callInputs = {
   ...browseCalls,
   ...schemaCalls,
   ...produceCalls,
+  ...promoteCalls,
   /** Samples the topic that the query in `span` reads. */
   'query.fields': target.extend({ connectionId: id }),
   'language.check': draft,
@@ -79,6 +81,7 @@ interface CallOutputs
     AdminOutputs,
     BrowseOutputs,
     SchemaOutputs,
+    PromoteOutputs,
     ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */
   'workspace.load': { workspace: Workspace; problem?: ErrorInfo };

@@ -13,6 +13,7 @@ import { FileChooser, fileStem } from './file-chooser.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
+import { promoteHandlers } from './promote-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
 import type { Services } from './services.ts';
 import { testFiles } from './test-files.ts';
@@ -47,6 +48,7 @@ export function createHandlers(services: Services): Handlers {
     ...browseHandlers(services),
     ...schemaHandlers(services),
     ...produceHandlers(services),
+    ...promoteHandlers(services, contextOf),
     'workspace.load': async () => ({
       workspace: store.workspace,
       problem: store.problem && toErrorInfo(store.problem),

@@ -1,4 +1,5 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
+import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
@@ -7,6 +8,8 @@ import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import type { Outline } from '../language/outline.ts';
+import type { InferJob } from '../promote/infer-source.ts';
+import type { PromoteJob } from '../promote/promote.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import type { MainRequest } from './main-calls.ts';
 
@@ -18,6 +21,9 @@ export interface RunCalls {
   outline(settings: SourceSettings, topic: string): Promise<Outline>;
   test(cases: readonly CaseDraft[]): Promise<readonly CaseResult[]>;
   capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture>;
+  promote(settings: SourceSettings, job: PromoteJob): Promise<Promotion>;
+  inferSource(settings: SourceSettings, job: InferJob): Promise<InferredSource>;
+  inferByPrint(access: KsqlDbAccess, topic: string): Promise<InferredSource>;
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
   /** As `start`, on a ksqlDB server. */

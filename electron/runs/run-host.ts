@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowseRequest, RecordDetail } from '../../shared/browse.ts';
+import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
@@ -11,6 +12,8 @@ import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../share
 import { Browse } from '../browse/browse.ts';
 import type { Presentation } from '../browse/browse-result.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
+import type { InferJob } from '../promote/infer-source.ts';
+import type { PromoteJob } from '../promote/promote.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
@@ -79,6 +82,22 @@ export class RunHost implements RunCalls {
   async capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture> {
     const { capture } = await import('../testbench/capture.ts');
     return this.withSource(settings, (source) => capture(request, source, this.reading.signal));
+  }
+
+  async promote(settings: SourceSettings, job: PromoteJob): Promise<Promotion> {
+    const { promote } = await import('../promote/promote.ts');
+    return this.withSource(settings, (source) => promote(job, source, this.reading.signal));
+  }
+
+  async inferSource(settings: SourceSettings, job: InferJob): Promise<InferredSource> {
+    const { inferThrough } = await import('../promote/infer-source.ts');
+    return this.withSource(settings, (source) => inferThrough(job, source, this.reading.signal));
+  }
+
+  async inferByPrint(access: KsqlDbAccess, topic: string): Promise<InferredSource> {
+    const { inferByPrint } = await import('../promote/sample-print.ts');
+    const { openKsqlDb } = await import('../ksqldb/client/open.ts');
+    return inferByPrint(openKsqlDb(access), topic, this.reading.signal);
   }
 
   start(settings: SourceSettings, query: QueryRequest): void {

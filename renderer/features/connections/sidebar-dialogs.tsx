@@ -3,6 +3,8 @@ import { useTopicView } from '../browser/store.ts';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
 import { ControlDialog } from '../ksqldb/control-dialog.tsx';
 import { ProduceDialog } from '../produce/produce-dialog.tsx';
+import { CreateSourceDialog } from '../promote/create-source-dialog.tsx';
+import { InsertRowDialog } from '../promote/insert-row-dialog.tsx';
 import { CreateTopicDialog } from '../topics/create-topic-dialog.tsx';
 import { DeleteTopicDialog } from '../topics/delete-topic-dialog.tsx';
 import { closeDialog, useDialog } from './dialog-store.ts';
@@ -22,6 +24,10 @@ export function SidebarDialogs(): ReactNode {
       return <RemoveDialog connection={dialog.connection} onClose={closeDialog} />;
     case 'drop':
       return <DropDialog declaration={dialog.declaration} onClose={closeDialog} />;
+    case 'insertRow':
+      return <InsertRowDialog {...dialog} onClose={closeDialog} />;
+    case 'createSource':
+      return <CreateSourceDialog {...dialog} onClose={closeDialog} />;
     case 'createTopic':
       return <CreateTopicDialog connectionId={dialog.connectionId} onClose={closeDialog} />;
     case 'deleteTopic':

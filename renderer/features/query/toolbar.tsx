@@ -9,6 +9,7 @@ import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
 import { LanguageSwitch } from '../fluent/language-switch.tsx';
+import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -64,6 +65,7 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       <span className="fill" />
       {!onServer && (
         <>
+          <PromoteButton tab={tab} target={target} />
           <SendButton connectionId={tab.connectionId} onSend={onSend} />
           <IconButton icon={ClipboardCheck} label="Open as a test" onClick={() => openTestOf(tab, target())} />
         </>

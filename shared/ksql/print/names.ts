@@ -1,6 +1,7 @@
 import { typeName } from '../../types.ts';
 import type { Identifier, WrittenType } from '../ast.ts';
-import { backquote, enquote, isBareName, quoteCanonical } from '../quoting.ts';
+import { backquote, enquote, isBareName } from '../quoting.ts';
+import { quoteForServer } from '../server-names.ts';
 
 export function printType(type: WrittenType): string {
   switch (type.kind) {
@@ -9,7 +10,7 @@ export function printType(type: WrittenType): string {
     case 'MAP':
       return `MAP<${printType(type.key)}, ${printType(type.value)}>`;
     case 'STRUCT': {
-      const fields = type.fields.map(({ name, type }) => `${quoteCanonical(name)} ${printType(type)}`);
+      const fields = type.fields.map(({ name, type }) => `${quoteForServer(name)} ${printType(type)}`);
       // ksqlDB reads `<>` as an operator.
       return `STRUCT<${fields.join(', ') || ' '}>`;
     }
