@@ -35,7 +35,7 @@ export function SidebarDialogs(): ReactNode {
     case 'produce':
       return <Produce connectionId={dialog.connectionId} topic={dialog.topic} />;
     case 'controlQuery':
-      return <ControlDialog key={dialog.verb + dialog.query.id} {...dialog} onClose={closeDialog} />;
+      return <ControlDialog key={dialog.verb + dialog.query.id} control={dialog} onClose={closeDialog} />;
     default:
       return null;
   }

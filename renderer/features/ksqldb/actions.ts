@@ -1,11 +1,14 @@
 import { CirclePause, CirclePlay, CircleX, type LucideIcon } from 'lucide-react';
+import type { Reply } from '../../../shared/ipc.ts';
 import { build } from '../../../shared/ksql/nodes.ts';
-import { printTopicStart, type QueryVerb } from '../../../shared/ksql/print/server.ts';
+import { printQueryControl, printTopicStart, type QueryVerb } from '../../../shared/ksql/print/server.ts';
 import { printStatement } from '../../../shared/ksql/printer.ts';
 import { isBareOnServer } from '../../../shared/ksql/server-names.ts';
 import type { ServerQuery } from '../../../shared/ksqldb.ts';
 import { openDialog } from '../connections/dialog-store.ts';
+import { runStatements } from '../runs/run-statements.ts';
 import { openRunningTab } from '../tabs/actions.ts';
+import type { QueryControl } from './content.ts';
 
 const PRINTED_RECORDS = 1000;
 
@@ -22,6 +25,18 @@ export function openSourceQuery(connectionId: string, name: string): void {
   openOnServer(connectionId, name, text);
 }
 
+export function sendControl({ connectionId, verb, query }: QueryControl): Promise<Reply<unknown>> {
+  return runStatements(connectionId, printQueryControl(verb, query.id));
+}
+
+/** A pause and a resume undo each other, so they ask only if they fail, as they do while writes are off. */
+async function controlQuery(control: QueryControl): Promise<void> {
+  const reply = control.verb === 'TERMINATE' ? undefined : await sendControl(control);
+  if (reply?.ok) return;
+  const failure = reply?.error.code === 'WRITES_OFF' ? undefined : reply?.error;
+  openDialog({ kind: 'controlQuery', ...control, failure });
+}
+
 interface QueryAction {
   readonly label: string;
   readonly icon: LucideIcon;
@@ -33,7 +48,7 @@ export function queryActions(connectionId: string, query: ServerQuery): QueryAct
   const action = (verb: QueryVerb, label: string, icon: LucideIcon): QueryAction => ({
     label,
     icon,
-    run: () => openDialog({ kind: 'controlQuery', connectionId, verb, query }),
+    run: () => void controlQuery({ connectionId, verb, query }),
   });
   const terminate = action('TERMINATE', 'Terminate…', CircleX);
   if (query.kind === 'push') return [terminate];

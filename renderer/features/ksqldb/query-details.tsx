@@ -32,6 +32,7 @@ function Running({ connectionId, query, explanation, lag, lagFailure }: Details 
   const errors = explanation?.errors.join('\n\n');
   return (
     <DetailsLayout
+      connectionId={connectionId}
       facts={{
         [`${capitalized(query.kind)} query`]: query.id,
         State: <QueryState state={query.state} />,

@@ -48,6 +48,7 @@ export function SourceDetails({ tab: { connectionId, name } }: { tab: DetailsTab
     <PolledView connectionId={connectionId} polled={polled} subject={name}>
       {(source) => (
         <DetailsLayout
+          connectionId={connectionId}
           facts={{
             [capitalized(source.kind)]: source.name,
             Topic: source.topic,
@@ -72,7 +73,12 @@ export function SourceDetails({ tab: { connectionId, name } }: { tab: DetailsTab
             Columns: <FieldTable fields={source.fields} />,
             Statement: <ServerText label="statement" text={source.statement} />,
             Queries: <QueryTable connectionId={connectionId} source={source} />,
-            Lag: <LagTable lag={source.lag} empty="Lag is that of the queries that write it, and none reports any." />,
+            Lag: (
+              <LagTable
+                lag={source.lag}
+                empty="No query that writes it reports lag. For a reader's, open it under Queries."
+              />
+            ),
           }}
         />
       )}
