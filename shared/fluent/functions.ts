@@ -1,11 +1,11 @@
 import { RiffleError, type Span } from '../errors.ts';
 import type { Expression, Identifier, WrittenType } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
-import type { FunctionCatalog, FunctionDeclaration } from '../ksql/check/functions.ts';
-import { type Pattern, parametersFor, parseSignature } from '../ksql/check/signatures.ts';
+import type { FunctionCatalog, FunctionDeclaration, Overload } from '../ksql/check/functions.ts';
+import { type Pattern, parametersFor, parseSignature, signatureText } from '../ksql/check/signatures.ts';
 import { didYouMean } from '../suggest.ts';
-import { isPlainName } from './names.ts';
-import { call, expressionOf, scalar, toScalar, UNKNOWN } from './scalars.ts';
+import { claimedType, isPlainName } from './names.ts';
+import { call, choose, integer, scalar, toScalar, UNKNOWN } from './scalars.ts';
 import { within } from './trees.ts';
 import { type Arrow, type Call, type Group, misplaced, type Scalar, type Value } from './values.ts';
 import { fluentName } from './vocabulary.ts';
@@ -42,6 +42,15 @@ export function lambdaOf(arrow: Arrow, types: readonly (WrittenType | undefined)
     taken.add(parameter.text.toUpperCase());
   }
   return scalar({ kind: 'lambda', parameters, body: body.expression, span }, body.type);
+}
+
+/** COUNT counts what is not null, so it would count false too. */
+function count(counted: Scalar, span: Span): Scalar {
+  const of = (value: Scalar): Scalar => call('COUNT', [value], span, { kind: 'BIGINT' });
+  const [all, passing] = [of(counted), of(choose(counted, integer(1, counted.span), undefined, counted.span))];
+  if (counted.type) return counted.type.kind === 'BOOLEAN' ? passing : all;
+  const byType = { subject: counted.expression, boolean: passing.expression, otherwise: all.expression };
+  return { ...all, expression: { ...all.expression, byType } };
 }
 
 type Variables = Map<string, WrittenType | undefined>;
@@ -100,14 +109,8 @@ export class Functions {
     const [first] = site.args;
     if (first && first.kind !== 'arrow') throw misplaced(first, 'a function', `Write g.${site.name}(t => t.field).`);
     const args = site.args.map((arg) => (arg.kind === 'arrow' ? toScalar(applyArrow(arg, group.rows)) : arg));
-    const [counted] = args;
-    // COUNT counts what is not null, and false is not null.
-    if (declaration.name === 'COUNT' && counted?.kind === 'scalar' && counted.type?.kind === 'BOOLEAN') {
-      const branches = [
-        { when: counted.expression, result: { kind: 'number', text: '1', span: counted.span } as const },
-      ];
-      args[0] = scalar({ kind: 'case', branches, span: counted.span });
-    }
+    const [only] = args;
+    if (declaration.name === 'COUNT' && only && args.length === 1) return count(toScalar(only), site.span);
     return this.apply(declaration, args, site.span);
   }
 
@@ -161,11 +164,10 @@ export class Functions {
     const translated = args.map((arg, index) => {
       if (arg.kind !== 'arrow') return arg;
       const pattern = fit?.parameters[index]?.pattern;
-      if (!fit || pattern?.kind !== 'lambda')
-        return lambdaOf(
-          arg,
-          arg.parameters.map(() => undefined),
-        );
+      if (!fit || pattern?.kind !== 'lambda') {
+        const forms = Object.keys(overloads).map((signature) => signatureText(fluentName(name), signature));
+        throw invalid(`This function does not suit ${fluentName(name)}.`, arg.span, `It is ${forms.join(', or ')}.`);
+      }
       const lambda = lambdaOf(
         arg,
         pattern.parameters.map((each) => typeOf(each, fit.variables)),
@@ -173,15 +175,10 @@ export class Functions {
       match(pattern.result, lambda.type, fit.variables);
       return lambda;
     });
-    const misplacedLambda = translated.find((each) => expressionOf(each).kind === 'lambda');
-    if (
-      misplacedLambda &&
-      !signatures.some(({ parameters }) => parameters.some(({ pattern }) => pattern.kind === 'lambda'))
-    ) {
-      throw invalid(`${fluentName(name)} takes values, and not a function.`, misplacedLambda.span);
-    }
     const [type, ...others] = fits.map(({ result, variables }) => typeOf(result, variables));
     const agrees = others.every((other) => other?.kind === type?.kind || other?.kind === 'BYTES');
-    return call(name, translated, span, agrees ? type : undefined);
+    // ROUND of a DOUBLE, for one, is whole.
+    const mayDiffer = Object.values<Overload>(overloads).some(({ returns }) => returns);
+    return call(name, translated, span, agrees && type ? (mayDiffer ? claimedType(type) : type) : undefined);
   }
 }

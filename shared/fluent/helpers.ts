@@ -114,11 +114,8 @@ export const HELPER_TRANSLATIONS: Readonly<Record<keyof typeof HELPERS, Helper>>
   },
   struct: (site) => toScalar(expectKind(argumentsOf(site, 1)[0], 'fields')),
   map: (site) => mapOfFields(argumentsOf(site, 1)[0]),
-  dynamic: (site, { text, variables, type }) =>
-    scalar(
-      parseRaw(argumentsOf(site, 1)[0], text, (raw) => parseExpression(raw, variables)),
-      type(),
-    ),
+  dynamic: (site, { text, variables }) =>
+    scalar(parseRaw(argumentsOf(site, 1)[0], text, (raw) => parseExpression(raw, variables))),
   exact(site) {
     const { value, span } = expectKind(argumentsOf(site, 1)[0], 'text');
     return { kind: 'exact name', name: exactName(value, span), span: site.span };

@@ -4,7 +4,7 @@ import { invalid } from '../ksql/check/definitions.ts';
 import { PSEUDO_COLUMNS } from '../ksql/check/typed.ts';
 import { didYouMean } from '../suggest.ts';
 import { byType } from './by-type.ts';
-import { columnName, declaredName, declaredType, resolveName } from './names.ts';
+import { claimedType, columnName, declaredName, resolveName } from './names.ts';
 import {
   call,
   choose,
@@ -51,7 +51,7 @@ function columnOf({ alias, columns, entity }: Row, member: Key, span: Span): Sca
     );
   }
   const { name, found } = resolveName(member.name, columns);
-  const type = found && found.type.kind !== 'JSON' ? found.type : described && declaredType(described.type);
+  const type = found && found.type.kind !== 'JSON' ? found.type : described && claimedType(described.type);
   return scalar({ kind: 'column', source: alias && { ...alias, span }, name, span }, type);
 }
 

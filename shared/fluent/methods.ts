@@ -147,16 +147,10 @@ const TRANSLATIONS: Readonly<Record<Exclude<keyof typeof METHODS, 'length'>, Met
   at: (subject, site) => elementOf(subject, argumentsOf(site, 1)[0], true, site.span),
   includes,
   concat: (subject, { args, span }) =>
-    byType(
-      args.some(({ kind }) => kind === 'list')
-        ? scalar(subject.expression, subject.type ?? { kind: 'ARRAY', element: UNKNOWN })
-        : subject,
-      {
-        text: (text) => call('CONCAT', [text, ...args.map(asText)], span, STRING),
-        array: (array) =>
-          args.reduce<Scalar>((all, next) => call('ARRAY_CONCAT', [all, next], span, array.type), array),
-      },
-    ),
+    byType(subject, {
+      text: (text) => call('CONCAT', [text, ...args.map(asText)], span, STRING),
+      array: (array) => args.reduce<Scalar>((all, next) => call('ARRAY_CONCAT', [all, next], span, array.type), array),
+    }),
   toString: (subject: Scalar, site: Call) => {
     argumentsOf(site, 0);
     return convert(subject, STRING, site.span);

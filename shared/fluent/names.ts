@@ -4,6 +4,7 @@ import { invalid } from '../ksql/check/definitions.ts';
 import { NOWHERE } from '../ksql/nodes.ts';
 import { quoteIdentifier } from '../ksql/quoting.ts';
 import { isBareOnServer } from '../ksql/server-names.ts';
+import { rewrite } from './trees.ts';
 
 const WORD = /^[A-Za-z_]\w*$/;
 
@@ -48,6 +49,13 @@ export function resolveName<Named extends { readonly name: string }>(
   const alike = declared.filter((each) => each.name.toUpperCase() === canonical.toUpperCase());
   const meant = alike.length === 1 ? alike[0] : alike.find((each) => each.name === name.text);
   return meant ? { name: exactName(meant.name, name.span), found: meant } : { name };
+}
+
+/** For a type that is only claimed: the numbers may yet be whole, and divide as such. */
+export function claimedType(type: WrittenType): WrittenType {
+  return rewrite(declaredType(type), (node) =>
+    'kind' in node && (node.kind === 'DOUBLE' || node.kind === 'DECIMAL') ? { kind: 'DECIMAL' } : node,
+  );
 }
 
 /** The type with its fields named as a declaration would keep them. */

@@ -1,6 +1,7 @@
 import type { BinaryExpression, LogicalExpression, UnaryExpression } from '@babel/types';
 import type { Span } from '../errors.ts';
 import type { ComparisonOperator, WrittenType } from '../ksql/ast.ts';
+import { childrenOf } from '../ksql/children.ts';
 import { negate } from './literals.ts';
 import {
   asText,
@@ -14,6 +15,7 @@ import {
   isNullTest,
   isNumber,
   logical,
+  STRING,
   scalar,
   toScalar,
 } from './scalars.ts';
@@ -55,7 +57,10 @@ function arithmetic(operator: string, left: Scalar, right: Scalar, span: Span): 
   if (operator === '**') return call('POWER', [left, right], span, DOUBLE);
   if (operator === '/') return divide(left, right, span);
   if (operator === '+' && [left, right].some(({ type }) => type?.kind === 'STRING')) {
-    return compute(asText(left), '+', asText(right), span);
+    // ksql's own + takes only two texts.
+    const isJoined = left.expression.kind === 'call' && left.expression.name.text === 'CONCAT';
+    const before = isJoined ? childrenOf(left.expression).map((part) => scalar(part)) : [asText(left)];
+    return call('CONCAT', [...before, asText(right)], span, STRING);
   }
   if (operator === '+' || operator === '-' || operator === '*' || operator === '%')
     return compute(left, operator, right, span);

@@ -1,30 +1,13 @@
 import type { Span } from '../errors.ts';
-import {
-  canonicalName,
-  type Expression,
-  type Identifier,
-  type Join,
-  type Select,
-  type SelectItem,
-} from '../ksql/ast.ts';
+import type { Expression, Identifier, Join, Select, SelectItem } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
 import { applyArrow, type Functions } from './functions.ts';
 import { aliasesFor, isJoin, joinedQuery, readJoin } from './joins.ts';
-import { memberOf } from './members.ts';
-import { exactName, sourceName } from './names.ts';
+import { isPath, itemsOf, keysOf, partsOf } from './projection.ts';
 import { expressionOf, logical } from './scalars.ts';
 import type { Sources } from './sources.ts';
 import { type Budget, within } from './trees.ts';
-import {
-  argumentsOf,
-  type Call,
-  expectCount,
-  expectKind,
-  type Fields,
-  type Query,
-  type Row,
-  type Value,
-} from './values.ts';
+import { argumentsOf, type Call, expectCount, expectKind, type Query, type Row, type Value } from './values.ts';
 import { fluentName } from './vocabulary.ts';
 
 export interface Context {
@@ -33,54 +16,8 @@ export interface Context {
   readonly budget: Budget;
 }
 
+const TAKE_LAST = 'Put take last: it counts the rows of the result.';
 const IN_TWO = "Make the first part a stream or table, with createStream('name').as(…) or createTable, and read that.";
-
-function keysOf(key: Value): Expression[] {
-  const parts = key.kind === 'fields' && key.spreads.length === 0 ? key.properties.map(({ value }) => value) : [key];
-  return parts.map(expressionOf);
-}
-
-/** The expressions that a step's result holds, at any depth. */
-function partsOf(value: Value): Expression[] {
-  if (value.kind === 'fields')
-    return [...value.spreads, ...value.properties.map((each) => each.value)].flatMap(partsOf);
-  return value.kind === 'row' || value.kind === 'group' ? [] : [expressionOf(value)];
-}
-
-/** `*` cannot leave a column out, so to replace one, the others are named. */
-function spreadOf(row: Row, { properties }: Fields): SelectItem[] {
-  const { span } = row;
-  const names =
-    row.entity?.fields.map(({ name }) => sourceName(name, span)) ??
-    row.columns?.map(({ name }) => (name === name.toUpperCase() ? sourceName : exactName)(name, span)) ??
-    [];
-  const replaced = new Set(properties.map(({ key }) => key.toUpperCase()));
-  const kept = names.filter(({ text }) => !replaced.has(text.toUpperCase()));
-  if (kept.length === names.length || row.alias) return [{ kind: 'all', source: row.alias, span }];
-  return kept.map((name) => ({
-    kind: 'single',
-    expression: expressionOf(memberOf(row, { key: name.text, name }, span)),
-    span,
-  }));
-}
-
-function itemsOf(value: Value): SelectItem[] {
-  const { span } = value;
-  if (value.kind === 'row') return [{ kind: 'all', source: value.alias, span }];
-  if (value.kind !== 'fields') return [{ kind: 'single', expression: expressionOf(value), span }];
-  if (value.properties.length + value.spreads.length === 0) throw invalid('This selects no columns.', span);
-  const spreads = value.spreads.flatMap((each): SelectItem[] =>
-    each.kind === 'row' ? spreadOf(each, value) : [{ kind: 'allFields', base: each.expression, span: each.span }],
-  );
-  const singles = value.properties.map(({ name, value: part }): SelectItem => {
-    const expression = expressionOf(part);
-    // In a join, ksql would put the source's alias before a name that two sources have.
-    const isNamed =
-      expression.kind === 'column' && !expression.source && canonicalName(expression.name) === canonicalName(name);
-    return { kind: 'single', expression, alias: isNamed ? undefined : name, span: expression.span };
-  });
-  return [...spreads, ...singles];
-}
 
 /**
  * Makes one SELECT of a chain. Each step's function is given what the step before made, so a name from an earlier
@@ -176,8 +113,7 @@ class Lowering {
 
   private add(step: Call): void {
     const { name } = step;
-    if (!['take', 'select', 'emitFinal'].includes(name))
-      this.refuseAfter(step, ['take'], 'Put take last: it counts the rows of the result.');
+    if (!['take', 'select', 'emitFinal'].includes(name)) this.refuseAfter(step, ['take'], TAKE_LAST);
     if (name === 'where' || name === 'having') this.addCondition(step);
     else if (name === 'select') this.addSelect(step);
     else if (name === 'groupBy') this.addGroups(step);
@@ -206,8 +142,7 @@ class Lowering {
     const { functions } = this.context;
     const multiplies = (part: Expression): boolean =>
       functions.find(functions.unrepeatable(part)?.name.text ?? '')?.kind === 'table';
-    if (partsOf(result).some(multiplies))
-      this.refuseAfter(step, ['take'], 'Put take last: it counts the rows of the result.');
+    if (partsOf(result).some(multiplies)) this.refuseAfter(step, ['take'], TAKE_LAST);
     this.rows = [result];
   }
 
@@ -240,14 +175,19 @@ class Lowering {
     argumentsOf(step, 0);
     if (this.query.pull)
       throw invalid('A pull query emits nothing later.', step.nameSpan, 'Start with from instead of pull.');
-    this.refuseAfter(step, ['take'], 'Put take last: it counts the rows of the result.');
+    this.refuseAfter(step, ['take'], TAKE_LAST);
     this.set({ emit: 'final' });
   }
 
   private addJoin(step: Call): void {
     this.refuseAfter(step, ['groupBy', 'windowedBy', 'partitionBy']);
-    // WHERE follows the join, where it would also drop the right side's rows that have no match.
-    if (step.name === 'fullJoin' || step.name === 'rightJoin') this.refuseAfter(step, ['where']);
+    if (step.name === 'fullJoin' || step.name === 'rightJoin') {
+      // WHERE and SELECT follow the join, where they would also meet the right side's rows that have no match.
+      this.refuseAfter(step, ['where']);
+      const computed = this.rows.flatMap(partsOf).find((part) => !isPath(part));
+      const hint = 'Compute it after the join.';
+      if (computed) throw invalid(`One ksql query cannot compute this before a ${step.name}.`, computed.span, hint);
+    }
     this.refuseRepeating(step.name, step.nameSpan);
     const { row, relation } = this.open(joinedQuery(step));
     const { join, rows } = readJoin(step, this.rows, row, relation);

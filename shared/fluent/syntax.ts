@@ -21,7 +21,8 @@ export function parseProgram(text: string): Statement[] {
       attachComment: false,
     }).program;
     if (directives[0]) throw notAStatement(spanOf(directives[0]));
-    return body;
+    // An interface that is pasted from a program often has `export` before it.
+    return body.map((node) => (node.type === 'ExportNamedDeclaration' && node.declaration) || node);
   } catch (error) {
     // Babel recurses, and has no limit of its own.
     if (error instanceof RangeError) throw tooDeep({ start: 0, end: text.length });

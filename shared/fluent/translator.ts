@@ -7,7 +7,7 @@ import { callDefined, callNamed, callOn, type Script, type TypedCall } from './c
 import { globalConstant, mapOfPairs, NAMESPACES, testPattern } from './globals.ts';
 import { numberOf } from './literals.ts';
 import { indexInto, type Key, keyOf, memberOf } from './members.ts';
-import { declaredType } from './names.ts';
+import { claimedType, declaredType } from './names.ts';
 import { binary, chain, convert, unary } from './operators.ts';
 import { asText, BOOLEAN, call, choose, STRING, scalar, toScalar } from './scalars.ts';
 import { bindingsOf, lookUp, type Scope } from './scope.ts';
@@ -272,7 +272,7 @@ export class Translator {
     const isRaw =
       operand.type === 'CallExpression' && operand.callee.type === 'Identifier' && operand.callee.name === 'dynamic';
     if (isRaw || type.kind === 'ARRAY' || type.kind === 'MAP' || type.kind === 'STRUCT') {
-      return scalar(toScalar(given, type).expression, type);
+      return scalar(toScalar(given, type).expression, claimedType(type));
     }
     return convert(given, type, spanOf(node));
   }

@@ -177,7 +177,8 @@ interface Predicate<Kind extends string> extends Node<Kind> {
 /** Fluent's `.length` and the like, where only the type checker can know what the subject holds. Printers ignore it. */
 interface ByType {
   readonly subject: Expression;
-  readonly text: Expression;
+  readonly boolean?: Expression;
+  readonly text?: Expression;
   readonly array?: Expression;
   readonly object?: Expression;
   readonly otherwise: Expression;

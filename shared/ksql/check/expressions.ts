@@ -38,11 +38,12 @@ export function checkExpression(expression: Expression, names: Names, functions:
 
 function chooseForm(expression: Expression, context: Context): Expression {
   if (!expression.byType) return expression;
-  const { subject, text, array, object, otherwise } = expression.byType;
-  const { type, shape } = checkWithin(subject, context);
+  const { byType } = expression;
+  const { type, shape } = checkWithin(byType.subject, context);
+  if (type.kind === 'BYTES') return expression;
   const kinds = type.kind === 'JSON' ? shape?.kinds : kindsOfType(type);
-  if (kinds === HOLDS.text) return type.kind === 'BYTES' ? { ...expression, byType: undefined } : text;
-  return (kinds === HOLDS.array ? array : kinds === HOLDS.object ? object : undefined) ?? otherwise;
+  const held = (['boolean', 'text', 'array', 'object'] as const).find((kind) => HOLDS[kind] === kinds);
+  return (held && byType[held]) ?? byType.otherwise;
 }
 
 function checkWithin(expression: Expression, context: Context): Typed {
