@@ -53,6 +53,9 @@ export const NAMESPACES = ['Math', 'Date', 'JSON', 'Object', 'Array', 'Number', 
 
 /** JavaScript's own functions. The site's name is whole, as in `Math.abs`. */
 export function callGlobal(site: Call): Scalar | undefined {
+  if (/(^|\.)parse(Int|Float)$/.test(site.name)) {
+    throw untranslatable(`${site.name}()`, 'Use Number(text), or cast<long>(text).', site.nameSpan);
+  }
   const global = entryOf(GLOBALS, site.name);
   if (global || !site.name.includes('.')) return global?.(site);
   const hint =

@@ -1,6 +1,5 @@
 import type { Node, Statement, TSType, TSTypeElement, TSTypeReference } from '@babel/types';
 import type { Span } from '../errors.ts';
-import { RiffleError } from '../errors.ts';
 import type { WrittenType } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
 import { LIMITS, limitError } from '../limits.ts';
@@ -207,7 +206,7 @@ export class Interfaces {
       }
       if (Object.hasOwn(TYPE_NAMES, name)) {
         const hint = `Write ${TYPE_NAMES[name as keyof typeof TYPE_NAMES].signature}.`;
-        throw new RiffleError('INVALID_QUERY', `${name} lacks its type arguments.`, { span, hint });
+        throw invalid(`${name} lacks its type arguments.`, span, hint);
       }
     }
     const declaration = this.declarations.get(name);

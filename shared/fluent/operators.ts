@@ -1,6 +1,6 @@
 import type { BinaryExpression, LogicalExpression, UnaryExpression } from '@babel/types';
 import type { Span } from '../errors.ts';
-import type { ComparisonOperator, WrittenType } from '../ksql/ast.ts';
+import type { ComparisonOperator, Expression, WrittenType } from '../ksql/ast.ts';
 import { childrenOf } from '../ksql/children.ts';
 import { negate } from './literals.ts';
 import {
@@ -88,11 +88,21 @@ export function chain(operator: LogicalExpression['operator'], operands: readonl
   return scalar(logical(operator === '&&' ? 'AND' : 'OR', scalars.map(expressionOf), span), BOOLEAN);
 }
 
-export function not(operand: Value, span: Span): Scalar {
+const NEVER_NULL = ['boolean', 'comparison', 'isNull', 'between', 'in', 'like', 'not'];
+
+/** NOT of a null is null, so `!t.deleted` would leave out the records that lack the field. */
+function orFalse(test: Expression): Expression {
+  const { span } = test;
+  if (test.kind === 'logical') return { ...test, operands: test.operands.map(orFalse) };
+  if (NEVER_NULL.includes(test.kind) || (test.kind === 'call' && test.name.text === 'ARRAY_CONTAINS')) return test;
+  return call('COALESCE', [scalar(test), scalar({ kind: 'boolean', value: false, span })], span).expression;
+}
+
+function not(operand: Value, span: Span): Scalar {
   const expression = expressionOf(operand);
   const canNegate = expression.kind === 'isNull' || (expression.kind === 'in' && !expression.byType);
   if (canNegate) return scalar({ ...expression, negated: !expression.negated, span }, BOOLEAN);
-  return scalar({ kind: 'not', operand: expression, span }, BOOLEAN);
+  return scalar({ kind: 'not', operand: orFalse(expression), span }, BOOLEAN);
 }
 
 /** `value as T`, `Number(value)` and the like convert only what is not yet of that type. */

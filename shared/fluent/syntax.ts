@@ -12,6 +12,15 @@ export function tooDeep(span: Span): RiffleError {
   return limitError('expressionDepth', 'This expression', { hint, span });
 }
 
+export const BRACKET_OBJECTS = 'An object after => needs brackets: t => ({ id: t.id }).';
+
+function syntaxHint(text: string, at: number): string {
+  if (/^\s*(--|(select|create|insert|show|drop|describe)\s)/i.test(text))
+    return 'This looks like ksql, and not Fluent.';
+  if (text[at] === ':') return BRACKET_OBJECTS;
+  return at === text.length ? 'Close each bracket, and finish the last step.' : 'Fluent is written as TypeScript.';
+}
+
 export function parseProgram(text: string): Statement[] {
   if (text.length > LIMITS.queryLength.max) throw limitError('queryLength', 'The script');
   try {
@@ -29,14 +38,8 @@ export function parseProgram(text: string): Statement[] {
     if (!(error instanceof SyntaxError)) throw error;
     const at = Math.min((error as ParseError).pos, text.length);
     const start = at === text.length ? Math.max(0, text.trimEnd().length - 1) : at;
-    const isSql = /^\s*(--|(select|create|insert|show|drop|describe)\s)/i.test(text);
     const cause = at === text.length ? 'The script ends too soon' : error.message.replace(/\.? \(\d+:\d+\)$/, '');
-    throw new RiffleError('SYNTAX', `${cause}.`, {
-      span: { start, end: start + 1 },
-      hint: isSql
-        ? 'This looks like ksql. Change the language to ksql.'
-        : 'Fluent is written as TypeScript. An object after => needs brackets: t => ({ id: t.id }).',
-    });
+    throw new RiffleError('SYNTAX', `${cause}.`, { span: { start, end: start + 1 }, hint: syntaxHint(text, at) });
   }
 }
 
@@ -83,7 +86,7 @@ const CONSTRUCTS: Partial<Record<Node['type'], readonly [construct: string, hint
   NewExpression: ['new', "Write a time as ISO-8601 text, and a map as map({ key: 'value' })."],
   TryStatement: ['try…catch', 'An expression that fails gives null, so use ??.'],
   ThrowStatement: ['throw', 'Leave the record out with where.'],
-  LabeledStatement: ['a label', 'An object after => needs brackets: t => ({ id: t.id }).'],
+  LabeledStatement: ['a label', BRACKET_OBJECTS],
   ImportDeclaration: ['an import', SELF_CONTAINED],
   Import: ['an import', SELF_CONTAINED],
   ExportNamedDeclaration: ['an export', SELF_CONTAINED],

@@ -11,7 +11,7 @@ import { claimedType, declaredType } from './names.ts';
 import { binary, chain, convert, unary } from './operators.ts';
 import { asText, BOOLEAN, call, choose, STRING, scalar, toScalar } from './scalars.ts';
 import { bindingsOf, lookUp, type Scope } from './scope.ts';
-import { spanOf, tooDeep, unsupported, untranslatable } from './syntax.ts';
+import { BRACKET_OBJECTS, spanOf, tooDeep, unsupported, untranslatable } from './syntax.ts';
 import { type Arrow, expectKind, type Fields, misplaced, type Property, type Value } from './values.ts';
 import { fluentName } from './vocabulary.ts';
 
@@ -207,7 +207,7 @@ export class Translator {
         else if (statement.type === 'ExpressionStatement') this.value(statement.expression, scope);
         else if (statement.type !== 'ReturnStatement') throw unsupported(statement);
       }
-      throw invalid('This function returns nothing.', span, 'An object after => needs brackets: t => ({ id: t.id }).');
+      throw invalid('This function returns nothing.', span, BRACKET_OBJECTS);
     };
     return {
       kind: 'arrow',
