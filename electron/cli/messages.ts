@@ -11,10 +11,16 @@ export function printable(text: string): string {
   });
 }
 
-/** The message, where it points in the query's `text`, and the hint. */
-export function describeError(error: unknown, text: string): string {
+/** The message, where it points in the query's `text`, and the hint. Only a server's message has lines of its own. */
+export function describeError(error: unknown, text: string, { multiline = false } = {}): string {
   const { message, hint, span } = toErrorInfo(error);
-  const lines = [`error: ${message}`, ...(span ? excerpt(text, span) : []), ...(hint ? [`hint: ${hint}`] : [])];
+  const [first, ...more] = multiline ? message.split(/\r?\n/) : [message];
+  const lines = [
+    `error: ${first}`,
+    ...more.map((line) => `  ${shown(line)}`),
+    ...(span ? excerpt(text, span) : []),
+    ...(hint ? [`hint: ${hint}`] : []),
+  ];
   return lines.map((line) => `${printable(line)}\n`).join('');
 }
 

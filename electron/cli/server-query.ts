@@ -106,7 +106,7 @@ export async function serverQuery(text: string, settings: KsqlDbSettings, option
     // An interrupt is how an endless query ends. Anything else that it cuts short must not pass for complete.
     if (!report.server?.endless && !(options.follow && report.phase.kind === 'live')) signal.throwIfAborted();
   } catch (error) {
-    failure = describeError(error, text);
+    failure = describeError(error, text, { multiline: true });
   }
   await sink.finish().finally(() => sink.close());
   output.flush();

@@ -1,6 +1,9 @@
 import type { KsqlDbServer } from '../server.ts';
 import type { ServerWriter } from './writer.ts';
 
+/** A script's next write comes sooner than this, so its thousand inserts are told of once. */
+const LULL_MS = 100;
+
 interface Gate {
   /** Throws unless writes are allowed. Gives the signal that aborts when they no longer are. */
   permit(): AbortSignal | undefined;
@@ -13,6 +16,7 @@ interface Gate {
 export function gatedWriter(gate: Gate, ended: AbortSignal): ServerWriter {
   let off: AbortSignal | undefined;
   let opened: Promise<KsqlDbServer> | undefined;
+  let lull: NodeJS.Timeout | undefined;
   const permit = async (): Promise<void> => {
     off?.throwIfAborted();
     off = gate.permit();
@@ -23,10 +27,11 @@ export function gatedWriter(gate: Gate, ended: AbortSignal): ServerWriter {
       opened ??= gate.open();
       const server = await opened;
       await permit();
+      clearTimeout(lull);
       try {
         return await server.execute(statement, settings, ended);
       } finally {
-        gate.onWrite();
+        lull = setTimeout(gate.onWrite, LULL_MS);
       }
     },
   };

@@ -32,31 +32,32 @@ function heading(name: string): string {
 
 function typeText(schema: unknown): string {
   const { type, fields, memberSchema, parameters } = itemOf(schema);
-  if (type === 'STRUCT') {
-    const members = listOf(fields).map((field) => `${itemOf(field).name} ${typeText(itemOf(field).schema)}`);
-    return `STRUCT<${members.join(', ')}>`;
-  }
+  if (type === 'STRUCT') return `STRUCT<${listOf(fields).map(fieldText).join(', ')}>`;
   // A server does not tell the type of a map's keys.
   if (memberSchema) return `${type}<${type === 'MAP' ? '…, ' : ''}${typeText(memberSchema)}>`;
   const { precision, scale } = itemOf(parameters);
   return precision === undefined ? String(type) : `${type}(${precision}, ${scale})`;
 }
 
-/** A row for each property, and for each line of one such as a plan. */
+function fieldText(field: unknown): string {
+  const { name, schema, type: role } = itemOf(field);
+  return [name, typeText(schema), role].filter(Boolean).join(' ');
+}
+
+function linesOf(name: string, value: unknown): readonly unknown[] {
+  if (name === 'fields') return listOf(value).map(fieldText);
+  if (typeof value !== 'string') return Array.isArray(value) ? value : [value];
+  // A plan is indented with tabs, which the grid would show as marks.
+  const lines = value.split(/\r?\n/).filter((line) => line.trim());
+  return lines.map((line) => line.replace(/^\t+/, (tabs) => ' '.repeat(tabs.length)));
+}
+
+/** A row for each property, and for each line or item of a long one. */
 function properties(item: Item): Item[] {
-  return Object.entries(item).flatMap(([name, value]) => {
-    if (isEmpty(value)) return [];
-    const isFields = name === 'fields';
-    const fields = isFields
-      ? listOf(value).map((field) => `${itemOf(field).name} ${typeText(itemOf(field).schema)}`)
-      : [];
-    const lines = isFields
-      ? fields
-      : typeof value === 'string'
-        ? value.split(/\r?\n/).filter((line) => line.trim())
-        : [value];
-    return lines.map((line) => ({ property: heading(name), value: line }));
-  });
+  const present = Object.entries(item).filter(([, value]) => !isEmpty(value));
+  return present.flatMap(([name, value]) =>
+    linesOf(name, value).map((line) => ({ property: heading(name), value: line })),
+  );
 }
 
 function described(description: Item): Item[] {
