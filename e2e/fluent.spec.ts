@@ -12,7 +12,9 @@ test('a Fluent query is completed, corrected, run, charted and opened as ksql', 
   await query.write('');
   await page.keyboard.type("from('orde");
   await query.suggestions.filter({ hasText: /^orders/ }).click();
-  await page.keyboard.type("').where(o => o.payment.meth");
+  await page.keyboard.type("').where(o => o.");
+  await query.suggestions.filter({ hasText: /^payment/ }).click();
+  await page.keyboard.type('.meth');
   await expect(query.suggestions).toHaveText([/^method.*STRING$/]);
   await query.suggestions.click();
   await page.keyboard.type(" === 'card'");

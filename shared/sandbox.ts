@@ -14,5 +14,5 @@ from('orders')
   .where(o => o.payment.status === 'failed')
   .windowedBy(tumbling(minutes(1)))
   .groupBy(o => o.region)
-  .select(g => ({ region: g.key, start: g.windowStart, failed: g.count() }))
+  .select(g => ({ region: g.key, start: g.windowStart, n: g.count() }))
 `;

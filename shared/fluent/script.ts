@@ -1,5 +1,6 @@
 import type { Span } from '../errors.ts';
 import { endsValue, isDot, opens, pairBrackets, scanFluent, type Token } from './tokens.ts';
+import { STARTERS } from './vocabulary.ts';
 
 /** One statement of a Fluent text. It need not parse. */
 export interface Piece extends Span {
@@ -14,7 +15,7 @@ export interface Piece extends Span {
 const TYPE_WORDS = ['interface', 'type'];
 const DEFINING_WORDS = [...TYPE_WORDS, 'const', 'let', 'var', 'enum', 'class', 'function'];
 const CONTINUING_WORDS = ['as', 'satisfies', 'in', 'instanceof', 'extends'];
-const LASTING_CALL = /^(create|insert|drop|ksql$|set$)/;
+const LASTING_CALLS = Object.keys(STARTERS).filter((name) => !['from', 'pull', 'describe', 'explain'].includes(name));
 
 /** The tokens that are in no pair of brackets, each with its index. */
 function* outermost(tokens: readonly Token[], pairs = pairBrackets(tokens)): Generator<[number, Token]> {
@@ -26,12 +27,23 @@ function* outermost(tokens: readonly Token[], pairs = pairBrackets(tokens)): Gen
   }
 }
 
+function namesDefined(tokens: readonly Token[], outer: readonly Token[]): string[] {
+  if (!DEFINING_WORDS.includes(outer[0]?.text ?? '')) return [];
+  // const { a, b } = …
+  const pattern = opens(outer[1])
+    ? tokens.slice(
+        1,
+        tokens.findIndex(({ text }) => text === '='),
+      )
+    : [];
+  const listed = outer.filter((_, index) => index === 1 || outer[index - 1]?.text === ',');
+  return [...pattern, ...listed].filter(({ kind }) => kind === 'name').map(({ text }) => text);
+}
+
 function pieceOf(tokens: readonly Token[]): Piece {
   const outer = [...outermost(tokens)].map(([, token]) => token).filter(({ text }) => text !== 'export');
-  const defines = DEFINING_WORDS.includes(outer[0]?.text ?? '')
-    ? outer.filter((_, index) => index === 1 || outer[index - 1]?.text === ',').map(({ text }) => text)
-    : [];
-  const lasts = defines.length === 0 && outer.some(({ text }) => LASTING_CALL.test(text));
+  const defines = namesDefined(tokens, outer);
+  const lasts = defines.length === 0 && outer.some(({ text }) => LASTING_CALLS.includes(text));
   return { start: tokens[0]?.span.start ?? 0, end: tokens.at(-1)?.span.end ?? 0, tokens, defines, lasts };
 }
 
@@ -54,7 +66,8 @@ export function splitFluent(text: string): Piece[] {
     const previous = tokens[index - 1];
     if (previous && token.kind === 'name' && !CONTINUING_WORDS.includes(token.text)) {
       const gap = text.slice(previous.span.end, token.span.start);
-      const isWhole = endsValue(previous) || previous.text === '>';
+      const isWhole =
+        endsValue(previous) || (previous.text === '>' && definesType({ tokens: tokens.slice(first, index) }));
       if (isUnclosed ? gap.endsWith('\n') : previous.text === '}' || (isWhole && /[\r\n]/.test(gap))) cut(index);
     }
     if (token.text === ';') cut(index, index + 1);
@@ -64,7 +77,7 @@ export function splitFluent(text: string): Piece[] {
   return pieces;
 }
 
-export function definesType({ tokens }: Piece): boolean {
+export function definesType({ tokens }: Pick<Piece, 'tokens'>): boolean {
   return TYPE_WORDS.includes(tokens.find(({ text }) => text !== 'export')?.text ?? '');
 }
 
@@ -86,7 +99,8 @@ export function withDefinitions(wanted: readonly Piece[], pieces: readonly Piece
 export function keepOnly(text: string, parts: readonly Span[]): string {
   let kept = '';
   for (const { start, end } of parts.toSorted((one, other) => one.start - other.start)) {
-    kept += text.slice(kept.length, start).replace(/[^\r\n]/g, ' ');
+    // A line's end closes a statement that has no semicolon.
+    if (start > kept.length) kept += '\n'.padEnd(start - kept.length);
     kept += text.slice(kept.length, end);
   }
   return kept;

@@ -39,7 +39,6 @@ interface Chain {
   readonly kind: 'chain';
   /** What the parameters of its next step's lambda stand for. */
   readonly rows: readonly Meaning[];
-  readonly group?: Group;
 }
 
 /** What a half-typed expression stands for. `creation` is a createStream() or createTable(). */
@@ -176,7 +175,7 @@ export class Meanings {
     if (subject.kind === 'ARRAY') return [...lead, subject.element];
     if (subject.kind === 'MAP') return [...lead, subject.key, subject.value];
     if (subject.kind !== 'chain') return [];
-    if (!isJoin(call.name)) return call.name === 'having' && subject.group ? [subject.group] : subject.rows;
+    if (!isJoin(call.name)) return subject.rows;
     const right = this.source(call, names);
     return index === 2 && this.joinsByKeys(call, subject) ? [right] : [...subject.rows, right];
   }
@@ -210,6 +209,6 @@ export class Meanings {
     if (name === 'select') return { ...chain, rows: [returned(0, chain.rows) ?? UNKNOWN] };
     if (name !== 'groupBy') return chain;
     const group: Group = { kind: 'group', key: asType(returned(0, chain.rows) ?? UNKNOWN), rows: chain.rows };
-    return { kind: 'chain', rows: [group], group };
+    return { kind: 'chain', rows: [group] };
   }
 }

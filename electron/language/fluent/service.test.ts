@@ -103,6 +103,22 @@ describe('completion', () => {
   });
 });
 
+it("knows a server's sources, by their exact names too", async () => {
+  const fields = [
+    { name: 'ID', type: { kind: 'INT' } },
+    { name: 'tags', type: { kind: 'ARRAY', element: { kind: 'STRING' } } },
+  ];
+  const sources = [{ name: 'myTweets', kind: 'STREAM', topic: 't', fields }];
+  const context = { saved: [], mayConnect: false, knowledge: { server: { sources }, outline: () => undefined } };
+  const { options } = await complete({ ...place("from('myTweets').where(t => t.¦"), explicit: false }, context);
+  expect(options.slice(0, 2).map(({ label }) => label)).toEqual(['id', 'tags']);
+  const text = "from('myTweets').where(t => t.tags.length > t.id)";
+  expect(await check(text, context)).toEqual([]);
+  expect(await translate({ text, language: 'fluent' }, context)).toContain(
+    'FROM `myTweets`\nWHERE ARRAY_LENGTH(`tags`) > id',
+  );
+});
+
 it('explains a function and a field', async () => {
   const context = await contextWith();
   expect((await explain(place("from('orders').select(o => ¦ucase(o.id))"), context)).help.signatures[0]).toMatch(

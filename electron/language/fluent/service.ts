@@ -54,7 +54,8 @@ export async function check(text: string, context: Context): Promise<Finding[]> 
 /** Once the statements before the cursor's have taken effect. */
 async function analysisAt(text: string, { pieces, piece, position }: Cursor, context: Context): Promise<Analysis> {
   const analysis = await Analysis.after('', [], context);
-  for (const each of pieces.filter(({ lasts, end }) => lasts && end <= (piece?.start ?? position))) {
+  const declares = ({ lasts, tokens }: Piece): boolean => lasts && tokens[0]?.text !== 'insertInto';
+  for (const each of pieces.filter((one) => declares(one) && one.end <= (piece?.start ?? position))) {
     await findingsOf(text, each, pieces, analysis);
     await nextTurn();
   }

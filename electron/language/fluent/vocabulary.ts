@@ -9,7 +9,7 @@ import {
   TYPE_NAMES,
 } from '../../../shared/fluent/vocabulary.ts';
 import type { FunctionHelp, Suggestion } from '../../../shared/language.ts';
-import { describeFunctions } from '../../engine/functions/catalog.ts';
+import { describeFunctions, FUNCTIONS } from '../../engine/functions/catalog.ts';
 import { keywords } from '../vocabulary.ts';
 
 type Entries = Readonly<Record<string, Term>>;
@@ -25,12 +25,22 @@ function options(entries: Entries, kind?: Suggestion['kind']): Suggestion[] {
   );
 }
 
+/** An aggregate takes a lambda for each value of a row: `(t => value, k)`. */
+function aggregateForms(name: string): string[] {
+  const forms = Object.keys(FUNCTIONS.get(name)?.overloads ?? {}).map((signature) => {
+    const parameters = [...signature.matchAll(/(?:^\(|, )(const )?((?:\.\.\.)?[a-z]\w*\??) /g)];
+    return `(${parameters.map(([, isConstant, each]) => (isConstant ? each : `t => ${each}`)).join(', ')})`;
+  });
+  return [...new Set(forms)];
+}
+
 /** Fluent's own words, then those of the engine's functions that they do not cover. */
 function withFunctions(own: Entries, aggregates: boolean): Suggestion[] {
   const functions = describeFunctions().flatMap(({ name, kind, signatures, description }) => {
     const label = fluentName(name);
     if ((kind === 'aggregate') !== aggregates || Object.hasOwn(own, label)) return [];
-    return option(label, { signatures: signatures.map((each) => label + each.slice(name.length)), description });
+    const forms = aggregates ? aggregateForms(name) : signatures.map((each) => each.slice(name.length));
+    return option(label, { signatures: forms.map((each) => label + each), description });
   });
   return [...options(own), ...functions];
 }

@@ -1,3 +1,4 @@
+import './fluent.css';
 import type { ReactNode } from 'react';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { Segments } from '../../ui/segments.tsx';

@@ -7,6 +7,7 @@ import { useConnections } from '../connections/store.ts';
 import { Editor, type EditorHandle } from '../editor/editor.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
 import { GeneratedKsql } from '../fluent/generated-ksql.tsx';
+import { LanguageSwitch } from '../fluent/language-switch.tsx';
 import { RowInspector } from '../inspector/row-inspector.tsx';
 import { ResultPane } from '../results/result-pane.tsx';
 import { resultKey, startRun, useRun } from '../runs/store.ts';
@@ -61,7 +62,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
           <Group orientation="vertical" disabled={!inFront}>
             <Panel defaultSize={editorHeight} minSize={60} groupResizeBehavior="preserve-pixel-size">
               <Group disabled={!inFront}>
-                <Panel id={`${tab.id}-text`} minSize={160}>
+                <Panel id={`${tab.id}-text`} className="query-text" minSize={160}>
                   <Editor
                     ref={editor}
                     initialText={tab.text}
@@ -72,6 +73,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
                     onTarget={(statement) => setJoins(hasJoin(statement, language))}
                     onChange={(text) => updateTab(tab.id, { text })}
                   />
+                  <LanguageSwitch tab={tab} />
                 </Panel>
                 {language === 'fluent' && (
                   <>

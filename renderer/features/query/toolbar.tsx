@@ -8,7 +8,6 @@ import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
-import { LanguageSwitch } from '../fluent/language-switch.tsx';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
@@ -56,8 +55,6 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       >
         Stop
       </Button>
-      <span className="divider" />
-      <LanguageSwitch tab={tab} />
       <span className="divider" />
       <ConnectionPicker tab={tab} />
       {onServer ? <StartPicker tab={tab} /> : <EngineSettings tab={tab} target={target} joins={joins} />}
