@@ -4,6 +4,7 @@ import { commonType } from '../../shared/ksql/check/coercion.ts';
 import { SYSTEM_COLUMNS } from '../../shared/ksql/check/declare.ts';
 import { isInferring } from '../../shared/ksql/check/definitions.ts';
 import { checkExpression } from '../../shared/ksql/check/expressions.ts';
+import { formFor } from '../../shared/ksql/check/forms.ts';
 import type { Scope } from '../../shared/ksql/check/scope.ts';
 import type { SelectPlan } from '../../shared/ksql/check/select.ts';
 import { DOUBLE, PSEUDO_COLUMNS } from '../../shared/ksql/check/typed.ts';
@@ -60,6 +61,7 @@ export class ExpressionAdapter {
   }
 
   adapt(node: Expression, parameters: readonly string[] = []): Expression {
+    if (node.byType) return this.adapt(formFor(node, this.typeOf(node.byType.subject)), parameters);
     if (node.kind === 'column') return this.column(node, parameters);
     if (node.kind === 'lambda') {
       const body = this.adapt(node.body, [...parameters, ...node.parameters.map(canonicalName)]);

@@ -107,7 +107,7 @@ describe('a promoted push query gives the rows that it gives here', () => {
 
   it('from Fluent', async () => {
     await expectSameRows(
-      "from('orders').where(o => o.pay.status === 'paid').select(o => ({ id: o.id, size: o.size }))",
+      "from('orders').where(o => o.pay.status === 'paid').select(o => ({ id: o.id, size: o.size, n: o.items.length, r: o.region[0] }))",
       { language: 'fluent' },
     );
   });

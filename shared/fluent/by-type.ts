@@ -28,11 +28,13 @@ export function byType(subject: Scalar, forms: Forms, usual: 'text' | 'array' = 
   const guarded = text(compute(subject, '+', string('', subject.span), subject.span));
   const otherwise = usual === 'array' && array ? array(subject) : guarded;
   if ([...within(subject.expression)].filter((each) => each.byType).length >= MOST_NESTED) return otherwise;
-  const shown = usual === 'array' ? otherwise : text(subject);
+  const ifText = text(subject);
+  const shown = usual === 'array' ? otherwise : ifText;
   const [ifArray, ifObject] = [array?.(subject), object?.(subject)];
   const choices = {
     subject: subject.expression,
-    text: guarded.expression,
+    text: ifText.expression,
+    onlyText: guarded.expression,
     array: ifArray?.expression,
     object: ifObject?.expression,
     otherwise: otherwise.expression,

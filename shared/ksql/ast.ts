@@ -179,6 +179,8 @@ interface ByType {
   readonly subject: Expression;
   readonly boolean?: Expression;
   readonly text?: Expression;
+  /** The same, but refusing an undeclared value that is not text. */
+  readonly onlyText?: Expression;
   readonly array?: Expression;
   readonly object?: Expression;
   readonly otherwise: Expression;

@@ -10,6 +10,7 @@ import { abortingOnNull, checkArithmetic, checkNegation } from './arithmetic.ts'
 import { checkCall, findFunction, takesUnit } from './calls.ts';
 import { candidateOf, cast, unbounded, unifyTypes, widen } from './coercion.ts';
 import { checkArray, checkMap, checkStruct } from './constructors.ts';
+import { chooseForm } from './forms.ts';
 import type { FunctionCatalog } from './functions.ts';
 import { lambda } from './lambdas.ts';
 import { noCommonType } from './lists.ts';
@@ -17,7 +18,6 @@ import { checkLiteral } from './literals.ts';
 import type { Names } from './names.ts';
 import type { Argument, UncheckedLambda } from './overloads.ts';
 import { checkComparison, checkIn, checkLike, condition, logical } from './predicates.ts';
-import { HOLDS, kindsOfType } from './shape.ts';
 import { apply, BIGINT, BOOLEAN, constant, node, type Typed } from './typed.ts';
 
 type Written<Kind> = Extract<Expression, { kind: Kind }>;
@@ -36,18 +36,9 @@ export function checkExpression(expression: Expression, names: Names, functions:
   return check(expression, { names, functions, parameters: new Map(), depth: 0 });
 }
 
-function chooseForm(expression: Expression, context: Context): Expression {
-  if (!expression.byType) return expression;
-  const { byType } = expression;
-  const { type, shape } = checkWithin(byType.subject, context);
-  if (type.kind === 'BYTES') return expression;
-  const kinds = type.kind === 'JSON' ? shape?.kinds : kindsOfType(type);
-  const held = (['boolean', 'text', 'array', 'object'] as const).find((kind) => HOLDS[kind] === kinds);
-  return (held && byType[held]) ?? byType.otherwise;
-}
-
 function checkWithin(expression: Expression, context: Context): Typed {
-  const checked = checkNode(chooseForm(expression, context), context);
+  const form = chooseForm(expression, (subject) => checkWithin(subject, context));
+  const checked = checkNode(form, context);
   return context.names.infers ? unbounded(checked) : checked;
 }
 
