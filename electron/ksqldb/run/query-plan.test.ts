@@ -50,7 +50,13 @@ describe("a table's key", () => {
     ['COUNT(*), ucase(S.k) FROM s GROUP BY UCASE(k)', '', 'A,B', [1]],
     ['k, COUNT(*) FROM s GROUP BY k, `k`', '`k` AS RIFFLE_KEY_1', 'K,N,RIFFLE_KEY_1', [0, 2]],
     ['k, COUNT(*) FROM s WINDOW TUMBLING (SIZE 1 HOUR) GROUP BY k', 'WINDOWSTART', 'K,N,WINDOWSTART', [2, 0]],
-    ['windowstart ws, k FROM s WINDOW SESSION (1 HOUR) GROUP BY k', 'WINDOWEND', 'WS,K,WINDOWEND', [0, 1, 2]],
+    [
+      'windowstart ws, k FROM s WINDOW SESSION (1 HOUR) GROUP BY k',
+      'WINDOWSTART, WINDOWEND',
+      'WS,K,WINDOWSTART,WINDOWEND',
+      [2, 1, 3],
+    ],
+    ['windowstart AS windowstart, k FROM w', '', 'WINDOWSTART,K', [0, 1]],
     ['* FROM w', '', 'K,WINDOWSTART,WINDOWEND,N', [1, 0]],
   ])('of SELECT %s', async (query, added, header, indexes) => {
     const { plan } = await planned(`SELECT ${query} EMIT CHANGES;`);

@@ -4,7 +4,7 @@ import { scan } from '../../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
 import type { ServerSource } from '../../../shared/ksqldb.ts';
 import { isPushQuery, limitOf } from '../client/statement-text.ts';
-import type { QueryContext } from './read-query.ts';
+import type { QueryContext } from './query-context.ts';
 import { edited, type SentText } from './sent-text.ts';
 import type { Step } from './steps.ts';
 import { type TableKey, tableKeyOf } from './table-key.ts';

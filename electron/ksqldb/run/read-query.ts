@@ -1,15 +1,7 @@
-import type { RunReport } from '../../results/run-report.ts';
-import type { ResultSink } from '../../results/sink.ts';
-import type { KsqlDbServer, RequestSettings } from '../server.ts';
+import type { RequestSettings } from '../server.ts';
+import type { QueryContext } from './query-context.ts';
 import type { QueryPlan } from './query-plan.ts';
 import { beginResult } from './result-writers.ts';
-
-export interface QueryContext {
-  readonly server: KsqlDbServer;
-  readonly sink: ResultSink;
-  readonly report: RunReport;
-  readonly signal: AbortSignal;
-}
 
 /** Reads a query's rows into the sink, no faster than it takes them. However it ends, the server's query is closed. */
 export async function readQuery(plan: QueryPlan, settings: RequestSettings, context: QueryContext): Promise<void> {

@@ -6,8 +6,8 @@ import { isNumeric } from '../../../shared/types.ts';
 import { identityOf } from '../../../shared/values/compare.ts';
 import type { TableChange } from '../../results/sink.ts';
 import type { RowBatch } from '../server.ts';
+import type { QueryContext } from './query-context.ts';
 import type { QueryPlan } from './query-plan.ts';
-import type { QueryContext } from './read-query.ts';
 
 type BatchWriter = (batch: RowBatch) => void;
 

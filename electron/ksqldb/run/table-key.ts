@@ -37,8 +37,16 @@ function keyColumns({ from, joins }: Select, { fields }: ServerSource): Expressi
     }));
 }
 
+function isRenamed({ expression, alias }: Extract<SelectItem, { kind: 'single' }>): boolean {
+  return alias !== undefined && !sameExpression(expression, { kind: 'column', name: alias, span: alias.span });
+}
+
 function findSelected(part: Expression, { items, from, joins, groupBy }: Select): Finder | undefined {
-  const index = items.findIndex((item) => item.kind === 'single' && sameExpression(item.expression, part));
+  const isBound = part === START || part === END;
+  // A server fills in a tombstone's bounds by name, and leaves one with an alias null.
+  const index = items.findIndex(
+    (item) => item.kind === 'single' && sameExpression(item.expression, part) && !(isBound && isRenamed(item)),
+  );
   const item = items[index];
   if (item?.kind === 'single') {
     const isSingle = ({ kind }: SelectItem): boolean => kind === 'single';
@@ -52,8 +60,7 @@ function findSelected(part: Expression, { items, from, joins, groupBy }: Select)
   const prefixed = joins.length > 0 ? `${owner}_${name}` : name;
   if (item) return byName(prefixed, name);
   const isStarred = items.some((each) => each.kind === 'all' && (!each.source || canonicalName(each.source) === owner));
-  const isNewBound = groupBy.length > 0 && (part === START || part === END);
-  return isStarred && !isNewBound ? byName(prefixed) : undefined;
+  return isStarred && !(isBound && groupBy.length > 0) ? byName(prefixed) : undefined;
 }
 
 /** Of a query with GROUP BY, or of one that reads the table `source`. `undefined` where no column is sure to hold it. */
