@@ -1,3 +1,4 @@
+import type { Span } from '../../shared/errors.ts';
 import { canonicalName, type Expression, type Identifier } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { commonType } from '../../shared/ksql/check/coercion.ts';
@@ -6,13 +7,14 @@ import { isInferring } from '../../shared/ksql/check/definitions.ts';
 import { checkExpression } from '../../shared/ksql/check/expressions.ts';
 import { formFor } from '../../shared/ksql/check/forms.ts';
 import type { Scope } from '../../shared/ksql/check/scope.ts';
-import type { SelectPlan } from '../../shared/ksql/check/select.ts';
-import { DOUBLE, PSEUDO_COLUMNS } from '../../shared/ksql/check/typed.ts';
+import { expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
+import { DOUBLE, PSEUDO_COLUMNS, STRING } from '../../shared/ksql/check/typed.ts';
 import { childrenOf } from '../../shared/ksql/children.ts';
 import { build } from '../../shared/ksql/nodes.ts';
 import { TIME_UNITS } from '../../shared/ksql/words.ts';
 import { isNumeric, type SqlType, type StructField, typeName } from '../../shared/types.ts';
 import { unlessRefused } from './attempt.ts';
+import { neededScale } from './infer-columns.ts';
 import { exactName, findNamed, unreserved } from './names.ts';
 import { type Notes, noteFunction } from './notes.ts';
 
@@ -38,6 +40,12 @@ function fieldsWithin(type: SqlType): StructField[] {
   return type.kind === 'ARRAY' ? fieldsWithin(type.element) : type.kind === 'MAP' ? fieldsWithin(type.value) : [];
 }
 
+/** A decimal with places to spare would gain zeros. */
+function castsAsWritten(type: SqlType | undefined): boolean {
+  if (type?.kind === 'DECIMAL') return neededScale(type) === type.digits?.scale;
+  return type?.kind === 'BIGINT' || type?.kind === 'INT' || type?.kind === 'BOOLEAN';
+}
+
 /** Rewrites a query's expressions to mean on a server what they mean here. */
 export class ExpressionAdapter {
   private readonly plan: SelectPlan;
@@ -45,6 +53,8 @@ export class ExpressionAdapter {
   private readonly local: Catalog;
   private readonly notes: Notes;
   private readonly infers: boolean;
+  /** Where an undeclared field is read as text, whatever it holds. A join's sides are matched apart. */
+  private readonly texts: readonly Span[];
 
   /** `plan` is the query as Riffle runs it, and `scope` has its sources as the server will. */
   constructor(plan: SelectPlan, scope: Scope, local: Catalog, notes: Notes) {
@@ -53,6 +63,14 @@ export class ExpressionAdapter {
     this.local = local;
     this.notes = notes;
     this.infers = plan.sources.some(({ definition }) => isInferring(definition));
+    const rekeys = plan.grouping !== undefined || plan.select.partitionBy.length > 0;
+    this.texts = expressionsOf({
+      ...plan,
+      from: { ...plan.from, joins: [], key: [] },
+      key: rekeys ? plan.key : [],
+    }).flatMap(({ kind, type, args: [field] }) =>
+      kind === 'expect' && type.kind === 'STRING' && field ? field.span : [],
+    );
   }
 
   /** Unknown inside a lambda, and for what the server would refuse. */
@@ -61,7 +79,16 @@ export class ExpressionAdapter {
   }
 
   adapt(node: Expression, parameters: readonly string[] = []): Expression {
-    if (node.byType) return this.adapt(formFor(node, this.typeOf(node.byType.subject)), parameters);
+    if (node.byType)
+      return this.adapt(formFor(node, this.typeOf(this.adapt(node.byType.subject, parameters))), parameters);
+    const adapted = this.adaptParts(node, parameters);
+    const isValue = node.kind === 'column' || node.kind === 'field' || node.kind === 'subscript';
+    const isReadAsText =
+      isValue && this.texts.some(({ start, end }) => start === node.span.start && end === node.span.end);
+    return isReadAsText && castsAsWritten(this.typeOf(adapted)) ? build.cast(adapted, STRING) : adapted;
+  }
+
+  private adaptParts(node: Expression, parameters: readonly string[]): Expression {
     if (node.kind === 'column') return this.column(node, parameters);
     if (node.kind === 'lambda') {
       const body = this.adapt(node.body, [...parameters, ...node.parameters.map(canonicalName)]);

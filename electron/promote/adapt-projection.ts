@@ -78,10 +78,8 @@ class ProjectionAdapter {
     );
   }
 
-  /** A topic's records need their key, and a table's updates need it to find their rows. */
   addKeys(): void {
     const plan = this.check();
-    if (!this.persistent && plan.kind === 'STREAM') return;
     const taken = new Set(plan.columns.map(({ name }) => name));
     const { groupBy, partitionBy } = this.select;
     const added = plan.key.flatMap((key, index): SelectItem[] => {
@@ -95,13 +93,9 @@ class ProjectionAdapter {
       taken.add(name);
       return [single(written, name)];
     });
-    const hasStart = plan.columns.some(({ expression }) => 'name' in expression && expression.name === 'WINDOWSTART');
-    if (!this.persistent && plan.keyWindow && !hasStart && plan.sources.length === 1)
-      added.push(single(build.column('WINDOWSTART')));
     if (added.length === 0) return;
     const list = added.flatMap((item) => (item.kind === 'single' ? printExpression(item.expression) : [])).join(', ');
-    const reason = this.persistent ? "a topic's records need their key" : "a table's updates find their rows by it";
-    this.context.notes.add('changed', `${list} is selected too, as ${reason}.`);
+    this.context.notes.add('changed', `The key (${list}) is selected too, as a topic's records need it.`);
     this.setItems([...this.select.items, ...added]);
   }
 
@@ -109,7 +103,7 @@ class ProjectionAdapter {
     const plan = this.check();
     const [first] = this.select.items;
     const hasValue = plan.columns.length > plan.key.length;
-    if (!this.persistent || hasValue || first?.kind !== 'single') return;
+    if (hasValue || first?.kind !== 'single') return;
     const name = `${plan.columns[0]?.name}_VALUE`;
     this.context.notes.add('changed', `${name} copies the key, as a server writes no record without a value.`);
     this.setItems([...this.select.items, single(build.call('AS_VALUE', first.expression), name)]);
@@ -137,7 +131,9 @@ export function adaptProjection(select: Select, local: SelectPlan, persistent: b
   const adapter = new ProjectionAdapter(select, local, persistent, context);
   adapter.expandStars();
   adapter.rename();
-  adapter.addKeys();
-  adapter.addValue();
+  if (persistent) {
+    adapter.addKeys();
+    adapter.addValue();
+  }
   return adapter.select;
 }

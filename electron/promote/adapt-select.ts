@@ -45,6 +45,16 @@ function withGrace(window: Window, { grouping }: SelectPlan, { notes, graceMs }:
   return { ...window, grace };
 }
 
+/** A server emits a window only while it still keeps it, and by default keeps it no longer than it is open. */
+function withRetention(window: Window, { grouping }: SelectPlan, { notes }: Adapting): Window {
+  if (!grouping?.window?.final || window.retention) return window;
+  notes.add(
+    'differs',
+    'With EMIT FINAL, a server loses a window if no record comes within its RETENTION, so that is a day longer than the window stays open.',
+  );
+  return { ...window, retention: durationOf(grouping.window.sizeMs + grouping.window.graceMs + UNIT_MS.DAYS) };
+}
+
 function joinGrace({ within, type }: Join, { notes, graceMs }: Adapting): Join['within'] {
   if (!within || within.grace) return within;
   const grace = durationOf(graceMs());
@@ -132,7 +142,7 @@ export function adaptSelect(plan: SelectPlan, persistent: boolean, context: Adap
       within: joinGrace(join, context),
       on: joinCondition(adapt(join.on), join, adapter, scope),
     })),
-    window: select.window && withGrace(select.window, plan, context),
+    window: select.window && withRetention(withGrace(select.window, plan, context), plan, context),
     where: select.where && adapt(select.where),
     groupBy,
     partitionBy: select.partitionBy.map(adapt),

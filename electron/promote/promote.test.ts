@@ -60,7 +60,7 @@ async function expectSameRows(text, job = {}, keyColumns?: number[], server?) {
         expect(there.names.slice(0, here.names.length).map((name) => name.toUpperCase())).toEqual(
           here.names.map((name) => name.toUpperCase()),
         );
-        if (!keyColumns) expect(there.names).toHaveLength(here.names.length);
+        expect(there.names).toHaveLength(here.names.length);
       }
     },
     { interval: 1, timeout: 3000 },
@@ -79,6 +79,7 @@ describe('a promoted push query gives the rows that it gives here', () => {
     'SELECT EXPLODE(items)->sku AS sku FROM orders;',
     'SELECT TIMESTAMPADD(MINUTES, 5, FROM_UNIXTIME(ROWTIME)) AS later FROM orders;',
     'SELECT id, coupon FROM orders;',
+    "SELECT id, LEN(total) AS n, CONCAT('#', pay->end) AS c FROM orders WHERE customer = '1' AND id LIKE '9%';",
     'SELECT rowkey AS a, `rowkey` AS b, rowtime AS c, `rowtime` AS d FROM orders;',
     'SELECT * FROM logs;',
     'SELECT `by` FROM `ship.ments`;',
@@ -105,6 +106,12 @@ describe('a promoted push query gives the rows that it gives here', () => {
     expect(usesGrace).toBe(true);
   });
 
+  it('with EMIT FINAL', async () => {
+    const text =
+      'SELECT region, COUNT(*) AS n FROM orders WINDOW TUMBLING (SIZE 10 SECONDS) GROUP BY region EMIT FINAL;';
+    await expectSameRows(text, { timeField: 'at' });
+  });
+
   it('from Fluent', async () => {
     await expectSameRows(
       "from('orders').where(o => o.pay.status === 'paid').select(o => ({ id: o.id, size: o.size, n: o.items.length, r: o.region[0] }))",
@@ -129,6 +136,8 @@ describe('a promoted persistent query', () => {
     ['SELECT id, region FROM orders PARTITION BY region;', 'ID, REGION', undefined],
     ['SELECT region, size, COUNT(*) AS n FROM orders GROUP BY region, size;', 'REGION, `SIZE`, N', [0, 1]],
     ['SELECT region FROM orders GROUP BY region;', 'REGION', [0]],
+    ['SELECT COUNT(*) AS n FROM orders;', 'N', []],
+    ['CREATE STREAM copy AS SELECT ROWKEY, ROWKEY AS again FROM orders;', 'ROWKEY, AGAIN', undefined],
     [
       'SELECT WINDOWSTART, SUM(total) AS t FROM orders WINDOW TUMBLING (SIZE 1 HOUR) GROUP BY size LIMIT 9;',
       'WINDOW_START, T',

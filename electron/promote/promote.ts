@@ -49,6 +49,27 @@ function resultName(text: string, { sources, topics }: ServerState): Identifier 
   return name;
 }
 
+async function sampleSources(
+  script: Script,
+  job: PromoteJob,
+  profiles: Map<string, TopicProfile>,
+  source: Source,
+  signal: AbortSignal,
+): Promise<void> {
+  const { catalog: local } = script;
+  const topics = new Topics(source, signal);
+  for (const each of realSourcesOf(queryOf(script), local)) {
+    const written = local.topicOf(each);
+    if (profiles.has(written.text)) continue;
+    const topic = await topics.find(written, local.declarationOf(each) ? [] : local.sourceNames);
+    const chosen = job.decoders?.find((decoders) => (decoders.topic ?? topic) === topic);
+    const profile = await profileTopic(topic, source, signal, chosen);
+    if (profile.key.shape.kinds !== 0) profile.value.shape.keys = { shape: profile.key.shape };
+    profiles.set(written.text, profile);
+  }
+  local.forgetChecks();
+}
+
 /** The script that gives a query's rows on a ksqlDB server. It only reads. */
 export async function promote(job: PromoteJob, source: Source, signal: AbortSignal): Promise<Promotion> {
   const { server, persistAs } = job;
@@ -58,22 +79,12 @@ export async function promote(job: PromoteJob, source: Source, signal: AbortSign
   const unsampled = new Samples();
   const shapeOf = (topic: string): Shape => profiles.get(topic)?.value.shape ?? unsampled.of(topic).shape;
   const timeField = job.timeField === undefined ? undefined : parseFieldPath(job.timeField, NOWHERE);
-  const script = readScript(job, { functions: FUNCTIONS, asServer: false, timeField, shapeOf });
-  const { catalog: local, last } = script;
+  const environment = { functions: FUNCTIONS, asServer: false, timeField, shapeOf };
+  const script = readScript(job, environment);
   try {
+    await sampleSources(script, job, profiles, source, signal);
+    const { catalog: local, last } = script;
     const select = queryOf(script);
-    const topics = new Topics(source, signal);
-    for (const each of realSourcesOf(select, local)) {
-      const written = local.topicOf(each);
-      if (profiles.has(written.text)) continue;
-      const topic = await topics.find(written, local.declarationOf(each) ? [] : local.sourceNames);
-      const chosen = job.decoders?.find((decoders) => (decoders.topic ?? topic) === topic);
-      const profile = await profileTopic(topic, source, signal, chosen);
-      if (profile.key.shape.kinds !== 0) profile.value.shape.keys = { shape: profile.key.shape };
-      profiles.set(written.text, profile);
-    }
-    local.forgetChecks();
-
     const plan = checkSelect(select, local, { persistent: last.kind === 'createAs' });
     const below = [...writersUnder(select, local)].map((writer) => ({
       plan: local.query(writer).plan,

@@ -12,6 +12,7 @@ import { checkSelect, type SelectPlan } from '../../shared/ksql/check/select.ts'
 import { topicOf } from '../../shared/ksql/check/sinks.ts';
 import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import type { ServerSource } from '../../shared/ksqldb.ts';
+import { counted } from '../../shared/wording.ts';
 import { adaptProjection } from './adapt-projection.ts';
 import { type Adapting, adaptSelect } from './adapt-select.ts';
 import { unlessRefused } from './attempt.ts';
@@ -129,7 +130,13 @@ export class ScriptBuilder implements Adapting {
     const before = this.statements.length;
     const remote = this.declare({ ...statement, name: exactName(time ? `${own}_RAW` : own) }, needs);
     if (this.statements.length > before) {
-      for (const doubt of doubts) this.notes.add('differs', doubt);
+      const sampled = `The columns of ${profile.topic} come from ${counted(profile.count, 'record')}.`;
+      if (definition.open)
+        this.notes.add(
+          'differs',
+          `${sampled} A server ignores any other field, and drops or cuts a value that does not fit its type.`,
+        );
+      for (const doubt of doubts) this.notes.add('warning', doubt);
       if (!server.topics.includes(profile.topic))
         this.notes.add(
           'warning',

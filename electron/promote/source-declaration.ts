@@ -15,7 +15,6 @@ import { BIGINT, STRING } from '../../shared/ksql/check/typed.ts';
 import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import { printExpression } from '../../shared/ksql/printer.ts';
 import type { SqlType } from '../../shared/types.ts';
-import { counted } from '../../shared/wording.ts';
 import { columnOf, inferColumns, type Usage } from './infer-columns.ts';
 import { timeEncodingOf } from './infer-time.ts';
 import { exactName, findNamed, formatOf, property, settingOf, unreserved, without } from './names.ts';
@@ -173,7 +172,6 @@ export function declareForServer(
     ...without(own, 'KAFKA_TOPIC', 'FORMAT', 'KEY_FORMAT', 'VALUE_FORMAT', 'TIMESTAMP', 'TIMESTAMP_FORMAT'),
     ...(time && isPlainTime ? timeProperties(time.expression, time.pattern) : []),
   ];
-  const sampled = `The columns of ${profile.topic} come from ${counted(profile.count, 'record')}. A server ignores any other field, and drops or cuts a value that does not fit its type.`;
   return {
     statement: {
       kind: 'createSource',
@@ -187,6 +185,6 @@ export function declareForServer(
       span: NOWHERE,
     },
     time: isPlainTime ? undefined : time,
-    doubts: open ? [sampled, ...inferred.doubts] : [],
+    doubts: open ? inferred.doubts : [],
   };
 }

@@ -36,7 +36,7 @@ export function InsertRowDialog({ connectionId, source, onClose }: InsertRowProp
       role === 'header' ? [] : [{ name, type, isKey: role === 'key', text: null }],
     ),
   );
-  const [inserted, setInserted] = useState<{ fields: FieldDraft[]; count: number }>();
+  const [inserted, setInserted] = useState<FieldDraft[]>();
   const reply = useReply('promote.insertStatement', windowType ? undefined : { name, kind, fields });
   const headers = source.fields.filter(({ role }) => role === 'header').map((field) => field.name);
   return (
@@ -57,7 +57,8 @@ export function InsertRowDialog({ connectionId, source, onClose }: InsertRowProp
           connectionId={connectionId}
           action="Insert"
           reply={reply}
-          onWritten={() => setInserted({ fields, count: (inserted?.count ?? 0) + 1 })}
+          isDone={inserted === fields}
+          onWritten={() => setInserted(fields)}
           onCancel={onClose}
         >
           {(errors) => (
@@ -75,11 +76,8 @@ export function InsertRowDialog({ connectionId, source, onClose }: InsertRowProp
               {headers.length > 0 && (
                 <p className="muted">INSERT cannot write headers, so it leaves out {headers.join(', ')}.</p>
               )}
-              {inserted?.fields === fields && (
-                <Banner
-                  tone="good"
-                  message={inserted.count > 1 ? `${inserted.count} rows are inserted.` : 'The row is inserted.'}
-                />
+              {inserted === fields && (
+                <Banner tone="good" message="The row is inserted." hint="Change a field to insert another." />
               )}
             </>
           )}

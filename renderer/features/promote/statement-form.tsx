@@ -10,13 +10,15 @@ interface StatementFormProps {
   readonly action: string;
   /** For what the fields now hold, once main has made it. */
   readonly reply: Reply<FormStatement> | undefined;
+  /** This very statement has been run. */
+  readonly isDone?: boolean;
   readonly onWritten: () => void;
   readonly onCancel: () => void;
   readonly children: (fieldErrors: FormStatement['fieldErrors']) => ReactNode;
 }
 
 /** Fields, and below them the one statement that they make. */
-export function StatementForm({ reply, children, ...form }: StatementFormProps): ReactNode {
+export function StatementForm({ reply, isDone, children, ...form }: StatementFormProps): ReactNode {
   // The last one stays in view between keystrokes, but only the present one can be run.
   const [shown, setShown] = useState(reply);
   if (reply && reply !== shown) setShown(reply);
@@ -27,7 +29,7 @@ export function StatementForm({ reply, children, ...form }: StatementFormProps):
     <WriteForm
       {...form}
       variant="primary"
-      ready={text !== undefined}
+      ready={text !== undefined && !isDone}
       write={() => runStatements(form.connectionId, text ?? '')}
     >
       {children(statement?.fieldErrors ?? [])}
