@@ -266,6 +266,14 @@ describe('a chain', () => {
     expect(text.slice(span.start, span.end)).toBe(place);
   });
 
+  it('reads a table that has a window bound among its columns', async () => {
+    const counts = `${BY_ID}.windowedBy(tumbling(minutes(1))).select(g => ({ id: g.key, windowStart: g.windowStart }))`;
+    expect(await run(`createTable('counts').as(${counts}); pull('counts').take(1)`, RECORDS)).toMatchObject({
+      names: ['id', 'WINDOWEND', 'WINDOWSTART'],
+      rows: [[1, 60_000, 0]],
+    });
+  });
+
   it('makes no table of a stream that is not grouped', async () => {
     await expect(run("createTable('copy').as(from('rides').select(r => r.id))", RECORDS)).rejects.toThrow(/STREAM/i);
   });
