@@ -23,6 +23,11 @@ describe('riffle query --lang fluent', () => {
     expect(status).toBe(0);
   });
 
+  it('takes variables', async () => {
+    const text = `from('orders').select(o => ({ n: dynamic('\${n}') })).take(1)`;
+    expect((await fluent('--variable', 'n=7', text)).stdout).toBe('{"N":7}\n');
+  });
+
   it('shows the line of Fluent that is wrong', async () => {
     const { stderr, status } = await fluent("from('orders')\n  .where(o => o.total++ > 1)");
     expect(stderr).toContain('  |   .where(o => o.total++ > 1)\n  |               ^^^^^^^^^\n');

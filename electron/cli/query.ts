@@ -85,5 +85,13 @@ function failIfWriting(writer: CommandWriter): void {
 
 function toRequest(text: string, options: QueryOptions): QueryRequest {
   const { timeField, currentState, toTopic } = options;
-  return { text, language: options.lang, timeField, currentState, toTopic, range: rangeOf(options) };
+  return {
+    text,
+    language: options.lang,
+    variables: options.variable,
+    timeField,
+    currentState,
+    toTopic,
+    range: rangeOf(options),
+  };
 }
