@@ -94,6 +94,10 @@ describe('a promoted push query gives the rows that it gives here', () => {
   it.each([
     ['SELECT region, SUM(total) AS revenue, AVG(size) AS mean FROM orders GROUP BY region LIMIT 5;', [0]],
     ['SELECT COUNT(*) AS n, MAX(total) AS most FROM orders;', []],
+    [
+      'CREATE TABLE w AS SELECT region, WINDOWSTART, WINDOWEND, COUNT(*) n FROM orders WINDOW TUMBLING (SIZE 1 HOUR) GROUP BY region; SELECT * FROM w;',
+      [0],
+    ],
     ['SELECT region FROM orders GROUP BY region;', [0]],
     [`${CUSTOMERS} SELECT * FROM customers;`, [0]],
   ])('%s', async (text, key) => void (await expectSameRows(text, {}, key)));

@@ -1,6 +1,7 @@
 import './promote.css';
 import { Rocket, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { lineAndColumn } from '../../../shared/wording.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
@@ -79,6 +80,7 @@ function PromoteForm(props: PromoteProps & { servers: Servers; firstServer: stri
   // Once the text is the user's own, the server is its judge.
   const refusal = edited === undefined ? promotion?.refusal : undefined;
   const text = edited ?? promotion?.script ?? '';
+  const place = refusal?.span ? lineAndColumn(text, refusal.span.start) : 'this script';
 
   const run = (): void => {
     const title = persistAs ?? `${tab.title} on ksqlDB`;
@@ -125,7 +127,7 @@ function PromoteForm(props: PromoteProps & { servers: Servers; firstServer: stri
         )}
       </div>
       {refusal && (
-        <Banner tone="error" message={`A server would refuse this script. ${refusal.message}`} hint={refusal.hint} />
+        <Banner tone="error" message={`A server would refuse ${place}: ${refusal.message}`} hint={refusal.hint} />
       )}
       {promotion?.writes && <WritesOffBanner connectionId={serverId} />}
       <div className="actions">
