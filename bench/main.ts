@@ -8,6 +8,7 @@ import { startBroker } from '../scripts/kafka/broker.ts';
 import { wholeNumber } from '../scripts/options.ts';
 import { type Contender, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
+import { timeKsqlDb } from './ksqldb.ts';
 import { measure, runOnce } from './measure.ts';
 import { timeNewest } from './newest.ts';
 import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scenarios.ts';
@@ -15,7 +16,9 @@ import { disagreements, formatResults, formatScaling, type Result, type Scaling 
 import { SCENARIOS } from './scenarios.ts';
 
 const NEWEST = { name: 'newest' };
-const NAMES = [...SCENARIOS, NEWEST, ...OPERATOR_SCENARIOS].map(({ name }) => name);
+const KSQLDB = { name: 'ksqldb' };
+const NAMES = [...SCENARIOS, NEWEST, KSQLDB, ...OPERATOR_SCENARIOS].map(({ name }) => name);
+const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.`;
 
 const options = new Command('npm run bench --')
   .description('Times Riffle and its peers on a real Kafka broker, and checks that their answers agree.')
@@ -34,8 +37,12 @@ const recordCount = options.records.toLocaleString('en');
 
 await runScript(async () => {
   exitOnStopRequest(130);
-  for (const command of ['kcat', 'jq']) await requireCommand('The benchmark', command);
   await buildIfStale('cli', 'bench');
+  if (options.only?.every((name) => name === KSQLDB.name)) {
+    console.log([MACHINE, ...(await runKsqlDb())].join('\n\n'));
+    return 0;
+  }
+  for (const command of ['kcat', 'jq']) await requireCommand('The benchmark', command);
 
   say(`Starting Kafka and loading ${recordCount} records.`);
   const [broker, registry] = await Promise.all([startBroker(), startRegistryDouble()]);
@@ -47,7 +54,10 @@ await runScript(async () => {
       shops: operatorScenarios.length > 0,
     });
     if (!options.hold)
-      return report(dataset, await runScenarios(dataset), await runScalings(dataset), await runNewest(dataset));
+      return report(dataset, await runScenarios(dataset), await runScalings(dataset), [
+        ...(await runNewest(dataset)),
+        ...(await runKsqlDb()),
+      ]);
     printCommands(dataset);
     say(await broker.ended);
     return 1;
@@ -92,6 +102,12 @@ async function runNewest({ topics: { deep } }: Dataset): Promise<string[]> {
   ];
 }
 
+async function runKsqlDb(): Promise<string[]> {
+  if (!isChosen(KSQLDB)) return [];
+  say(KSQLDB.name);
+  return timeKsqlDb(options.records, options.rounds);
+}
+
 function report(
   { topics: { large }, shops, meanValueBytes }: Dataset,
   results: readonly Result[],
@@ -109,7 +125,7 @@ function report(
   }
   console.log(`
 ${recordCount} ${options.shape} records of ${meanValueBytes} bytes in ${PARTITIONS} partitions, compression ${large.shape.codec}.
-${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.
+${MACHINE}
 
 ${[...tables, ...remarks].join('\n\n')}
 

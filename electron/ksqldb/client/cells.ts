@@ -1,16 +1,20 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
-import { containsType, type SqlType } from '../../../shared/types.ts';
+import type { SqlType } from '../../../shared/types.ts';
 import { exactText, parseExact } from '../../../shared/values/exact.ts';
 import { valueText } from '../../../shared/values/text.ts';
 import { fromBase64 } from '../../serdes/json/declared.ts';
 import { type JsonSyntax, OPEN_ARRAY, OPEN_OBJECT } from '../../serdes/json/syntax.ts';
-import { childrenOf, readCell } from '../../serdes/json/tokens.ts';
+import { childrenOf, openJson, readCell } from '../../serdes/json/tokens.ts';
 
 /** Takes a token whose syntax has been checked. */
 type Reader<Read> = (json: JsonSyntax, start: number, end: number) => Read;
 export type CellReader = Reader<Cell>;
+/** Gives JSON text, or nothing where the server's will do, as it mostly does. */
+type Respeller = Reader<string | undefined>;
 
 const NOT_FINITE = /^(NaN|-?Infinity)$/;
+/** White space between tokens, which no server writes, always touches one of these marks. */
+const MAY_HAVE_GAP = /[,:[{]\s|\s[,:\]}]/;
 const SHORT_TIME = /^\d\d:\d\d$/;
 
 function asDouble(cell: Cell): Cell {
@@ -43,65 +47,81 @@ function jsonOf(cell: Cell): string {
   return typeof cell === 'object' && cell ? cellText(cell) : JSON.stringify(cell);
 }
 
-const asWritten: Reader<string> = (json, start, end) => jsonOf(readCell(json, start, end));
-
-/** Whether a server may spell the type otherwise than the embedded engine does, inside an array, map or struct. */
-function isRespelt(type: SqlType): boolean {
-  if (type.kind === 'MAP') return type.key.kind !== 'STRING';
-  return ['DOUBLE', 'DECIMAL', 'DATE', 'TIME', 'TIMESTAMP'].includes(type.kind);
+function compactCell(text: string): Cell {
+  if (!MAY_HAVE_GAP.test(text)) return { kind: 'json', text };
+  const json = openJson(Buffer.from(text));
+  return readCell(json, 0, json.end);
 }
 
-function objectReader(readerOf: (name: string) => Reader<string>): Reader<string> {
+function containerRespeller(opener: number, ofChild: (name: string) => Respeller | undefined): Respeller {
   return (json, start, end) => {
-    if (json.bytes[start] !== OPEN_OBJECT) return asWritten(json, start, end);
-    const members = childrenOf(json, start).map(
-      ({ name, start, end }) => `${JSON.stringify(name)}:${readerOf(name)(json, start, end)}`,
-    );
-    return `{${members.join()}}`;
+    if (json.bytes[start] !== opener) return undefined;
+    let text = '';
+    let copied = start;
+    for (const child of childrenOf(json, start)) {
+      const respelt = ofChild(child.name)?.(json, child.start, child.end);
+      if (respelt === undefined) continue;
+      text += json.bytes.toString('utf8', copied, child.start) + respelt;
+      copied = child.end;
+    }
+    return text ? text + json.bytes.toString('utf8', copied, end) : undefined;
   };
 }
 
 /** Inside a STRUCT, a map whose keys are not text comes as an array of pairs. */
-function mapReader(keyType: SqlType, valueType: SqlType): Reader<string> {
-  const [readKey, readValue] = [cellReader(keyType), nestedReader(valueType)];
-  const readObject = objectReader(() => readValue);
-  return (json, start, end) => {
-    if (json.bytes[start] !== OPEN_ARRAY) return readObject(json, start, end);
+function pairsRespeller(readKey: CellReader, respellValue: Respeller | undefined): Respeller {
+  return (json, start) => {
+    if (json.bytes[start] !== OPEN_ARRAY) return undefined;
     const members: string[] = [];
     for (const pair of childrenOf(json, start)) {
       const [key, value, extra] = json.bytes[pair.start] === OPEN_ARRAY ? childrenOf(json, pair.start) : [];
-      if (!key || !value || extra) return asWritten(json, start, end);
+      if (!key || !value || extra) return undefined;
       const name = cellText(readKey(json, key.start, key.end) ?? 'null');
-      members.push(`${JSON.stringify(name)}:${readValue(json, value.start, value.end)}`);
+      const text = respellValue?.(json, value.start, value.end) ?? json.bytes.toString('utf8', value.start, value.end);
+      members.push(`${JSON.stringify(name)}:${text}`);
     }
     return `{${members.join()}}`;
   };
 }
 
-/** Gives JSON text. */
-function nestedReader(type: SqlType): Reader<string> {
-  if (!containsType(type, isRespelt)) return asWritten;
+function scalarRespeller(convert: (cell: Cell) => Cell): Respeller {
+  return (json, start, end) => {
+    const written = readCell(json, start, end);
+    const cell = convert(written);
+    return cell === written ? undefined : jsonOf(cell);
+  };
+}
+
+/** Undefined for a type that a server spells as the embedded engine does, inside an array, map or struct. */
+function respellerOf(type: SqlType): Respeller | undefined {
   switch (type.kind) {
     case 'ARRAY': {
-      const read = nestedReader(type.element);
-      return (json, start, end) => {
-        if (json.bytes[start] !== OPEN_ARRAY) return asWritten(json, start, end);
-        const elements = childrenOf(json, start).map((element) => read(json, element.start, element.end));
-        return `[${elements.join()}]`;
-      };
+      const respell = respellerOf(type.element);
+      return respell && containerRespeller(OPEN_ARRAY, () => respell);
     }
-    case 'MAP':
-      return mapReader(type.key, type.value);
+    case 'MAP': {
+      const respell = respellerOf(type.value);
+      const ofObject = respell && containerRespeller(OPEN_OBJECT, () => respell);
+      if (type.key.kind === 'STRING') return ofObject;
+      const ofPairs = pairsRespeller(cellReader(type.key), respell);
+      return (json, start, end) => ofPairs(json, start, end) ?? ofObject?.(json, start, end);
+    }
     case 'STRUCT': {
-      const readers = new Map(type.fields.map((field) => [field.name, nestedReader(field.type)]));
-      return objectReader((name) => readers.get(name) ?? asWritten);
+      const fields = new Map(type.fields.map((field) => [field.name, respellerOf(field.type)]));
+      return [...fields.values()].some(Boolean)
+        ? containerRespeller(OPEN_OBJECT, (name) => fields.get(name))
+        : undefined;
     }
     case 'DECIMAL':
-      return (json, start, end) => jsonOf(withScale(readCell(json, start, end), type.digits?.scale ?? 0));
-    default: {
-      const read = cellReader(type);
-      return (json, start, end) => jsonOf(read(json, start, end));
-    }
+      return scalarRespeller((cell) => withScale(cell, type.digits?.scale ?? 0));
+    case 'DOUBLE':
+      return scalarRespeller(asDouble);
+    case 'DATE':
+    case 'TIME':
+    case 'TIMESTAMP':
+      return scalarRespeller((cell) => asTime(cell, type));
+    default:
+      return undefined;
   }
 }
 
@@ -119,11 +139,10 @@ export function cellReader(type: SqlType): CellReader {
     case 'ARRAY':
     case 'MAP':
     case 'STRUCT': {
-      const read = nestedReader(type);
-      if (read === asWritten) return readCell;
+      const respell = respellerOf(type);
       return (json, start, end) => {
-        const isContainer = json.bytes[start] === OPEN_ARRAY || json.bytes[start] === OPEN_OBJECT;
-        return isContainer ? { kind: 'json', text: read(json, start, end) } : readCell(json, start, end);
+        if (json.bytes[start] !== OPEN_ARRAY && json.bytes[start] !== OPEN_OBJECT) return readCell(json, start, end);
+        return compactCell(respell?.(json, start, end) ?? json.bytes.toString('utf8', start, end));
       };
     }
     default:

@@ -40,6 +40,8 @@ describe('cells', () => {
     ['STRUCT<`A` TIME>', 'null', null],
     ['ARRAY<BIGINT>', '[9007199254740993,null]', json('[9007199254740993,null]')],
     ['ARRAY<TIME>', '["09:05",null]', json('["09:05:00",null]')],
+    ['ARRAY<STRING>', '["a, b" ,"c d"]', json('["a, b","c d"]')],
+    ['STRUCT<`é` STRING, `T` DATE>', '{"é": "ü", "T": 0}', json('{"é":"ü","T":"1970-01-01"}')],
     ['ARRAY<DOUBLE>', '[1.0,"NaN"]', json('[1,"NaN"]')],
     [
       'STRUCT<`TS` TIMESTAMP, `D` DATE, `in` STRUCT<`T` TIME>, `N` BIGINT>',

@@ -124,7 +124,7 @@ class OpenQuery {
     // The ids of pull queries on tables are times, so another query may have the same one.
     if (!mayBeRunning || !this.closesById || !header?.queryId || /^query_\d+$/.test(header.queryId)) return;
     const call = { path: '/close-query', json: { queryId: header.queryId } };
-    await this.endpoint.ask(call, AbortSignal.timeout(CLOSE_TIMEOUT_MILLIS)).catch(() => {
+    await this.endpoint.ask(call, new AbortController().signal, CLOSE_TIMEOUT_MILLIS).catch(() => {
       // There is nothing more to try, and a server that has seen the hang-up no longer knows the id.
     });
   }
