@@ -70,6 +70,16 @@ export function toErrorInfo(error: unknown): ErrorInfo {
   return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };
 }
 
+/** The outcome of `work`, or nothing where it refuses its input. A fault of Riffle's own is still thrown. */
+export function unlessRefused<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof RiffleError) return undefined;
+    throw error;
+  }
+}
+
 export function assertNever(value: never): never {
   throw new RiffleError('INTERNAL', `Unhandled case: ${JSON.stringify(value)}`);
 }

@@ -1,4 +1,4 @@
-import { RiffleError, type Span } from '../../shared/errors.ts';
+import { type Span, unlessRefused } from '../../shared/errors.ts';
 import { compileFluent, type KnownSource } from '../../shared/fluent/compile.ts';
 import { textToRun } from '../../shared/fluent/script.ts';
 import { canonicalName, type Identifier, type Statement } from '../../shared/ksql/ast.ts';
@@ -28,7 +28,8 @@ export function knownSource(
   catalog: Catalog,
 ): (KnownSource & { columns: StructField[] }) | undefined {
   const exact = { ...name, quoted: true };
-  try {
+  // The type checker says what is wrong with it, at the place that names it.
+  return unlessRefused(() => {
     const keepsCase = name.text !== name.text.toUpperCase() && catalog.knows(exact);
     const definition = catalog.source(keepsCase ? exact : name);
     const { keys, values, open } = definition;
@@ -40,11 +41,7 @@ export function knownSource(
     const columns = [...declared, ...sampled];
     const inferred = isInferring(definition) && !keepsCase;
     return { name: inferred ? name.text : definition.name, columns, inferred };
-  } catch (error) {
-    // The type checker says what is wrong with it, at the place that names it.
-    if (error instanceof RiffleError) return undefined;
-    throw error;
-  }
+  });
 }
 
 /** Of the workspace's declarations alone, with no record read. */

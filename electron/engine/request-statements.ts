@@ -2,9 +2,8 @@ import { RiffleError, type Span } from '../../shared/errors.ts';
 import type { KnownSource } from '../../shared/fluent/compile.ts';
 import type { Statement } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
-import { tokenize } from '../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../shared/ksql/parser.ts';
-import { splitStatements } from '../../shared/ksql/script.ts';
+import { splitStatements, verbOf } from '../../shared/ksql/script.ts';
 import { predefined, type Variables, variablesAfter } from '../../shared/ksql/variables.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { prepareFunctions } from './functions/catalog.ts';
@@ -41,11 +40,6 @@ export async function loadLanguage({ language, declarations = [] }: RequestText)
   [fluent] = await Promise.all([import('./fluent-statements.ts'), prepareFunctions(declarations.join('\n'))]);
 }
 
-function firstWord(statement: string): string {
-  const first = tokenize(statement).find(({ kind }) => kind !== 'comment');
-  return first ? statement.slice(first.span.start, first.span.end).toUpperCase() : '';
-}
-
 function fromKsql({ text }: RequestText, span: Span, given: Variables): RequestStatements {
   let variables = given;
   const parse = (each: Span): Statement => {
@@ -54,8 +48,7 @@ function fromKsql({ text }: RequestText, span: Span, given: Variables): RequestS
     return statement;
   };
   // Other statements before the chosen ones may be half-written.
-  const lasts = ({ start, end }: Span): boolean =>
-    end <= span.start && LASTING_WORDS.includes(firstWord(text.slice(start, end)));
+  const lasts = (each: Span): boolean => each.end <= span.start && LASTING_WORDS.includes(verbOf(text, each));
   const earlier = splitStatements(text).filter(lasts).map(parse);
   const statements = splitStatements(text, span).map(parse);
   return { earlier, statements, variables };

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { RiffleError, type Span } from '../../shared/errors.ts';
+import { type Span, unlessRefused } from '../../shared/errors.ts';
 import type { Statement } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { Shape } from '../../shared/ksql/check/shape.ts';
@@ -21,16 +21,6 @@ export interface Context {
   readonly mayConnect: boolean;
   /** Those of the tab. */
   readonly variables?: Draft['variables'];
-}
-
-/** The outcome of `work`, or nothing where the checker refuses it, as it often does text that is being typed. */
-export function unlessRefused<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof RiffleError) return undefined;
-    throw error;
-  }
 }
 
 /** What is in force at a place in a script. Unlike a run, it gets past a statement that is wrong. */

@@ -1,6 +1,7 @@
+import { unlessRefused } from '../../shared/errors.ts';
 import type { SourceDefinition } from '../../shared/ksql/check/definitions.ts';
 import type { Explanation } from '../../shared/language.ts';
-import { type Analysis, unlessRefused } from './analysis.ts';
+import type { Analysis } from './analysis.ts';
 import { type Cursor, isName, leadsToSource, trailingPath, type Word } from './cursor.ts';
 import { columnsOf, qualifiedSource, relationAt, scopeAt, shownType, typedPath } from './names.ts';
 import { FUNCTION_HELP } from './vocabulary.ts';

@@ -1,3 +1,4 @@
+import { unlessRefused } from '../../shared/errors.ts';
 import type { Expression, Relation, Select } from '../../shared/ksql/ast.ts';
 import type { SourceDefinition } from '../../shared/ksql/check/definitions.ts';
 import { checkExpression } from '../../shared/ksql/check/expressions.ts';
@@ -6,7 +7,7 @@ import { HOLDS, type Shape } from '../../shared/ksql/check/shape.ts';
 import { descendants, shapeOfType, type Typed } from '../../shared/ksql/check/typed.ts';
 import type { ColumnInfo } from '../../shared/language.ts';
 import { type SqlType, typeName } from '../../shared/types.ts';
-import { type Analysis, unlessRefused } from './analysis.ts';
+import type { Analysis } from './analysis.ts';
 import { type Cursor, leadsToSource, openBracket, type Word } from './cursor.ts';
 
 export interface Member extends ColumnInfo {

@@ -1,4 +1,4 @@
-import type { Span } from '../../shared/errors.ts';
+import { type Span, unlessRefused } from '../../shared/errors.ts';
 import { canonicalName, type Expression, type Identifier } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { commonType } from '../../shared/ksql/check/coercion.ts';
@@ -9,31 +9,18 @@ import { formFor } from '../../shared/ksql/check/forms.ts';
 import type { Scope } from '../../shared/ksql/check/scope.ts';
 import { expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
 import { DOUBLE, PSEUDO_COLUMNS, STRING } from '../../shared/ksql/check/typed.ts';
-import { childrenOf } from '../../shared/ksql/children.ts';
+import { childrenOf, mapChildren } from '../../shared/ksql/children.ts';
 import { build } from '../../shared/ksql/nodes.ts';
 import { TIME_UNITS } from '../../shared/ksql/words.ts';
 import { isNumeric, type SqlType, type StructField, typeName } from '../../shared/types.ts';
-import { unlessRefused } from './attempt.ts';
 import { neededScale } from './infer-columns.ts';
-import { exactName, findNamed, unreserved } from './names.ts';
+import { findNamed, unreserved } from './names.ts';
 import { type Notes, noteFunction } from './notes.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 const TAKES_UNIT = /^(TIMESTAMP|TIME|DATE)(ADD|SUB)$/;
 const WANTS_ONE_TYPE = ['GREATEST', 'LEAST', 'COALESCE', 'IFNULL', 'NULLIF'];
-
-function mapChildren(node: Expression, map: (child: Expression) => Expression): Expression {
-  const children = new Set<unknown>(childrenOf(node));
-  const copy = (part: unknown): unknown => {
-    if (children.has(part)) return map(part as Expression);
-    if (typeof part !== 'object' || part === null) return part;
-    return Array.isArray(part)
-      ? part.map(copy)
-      : Object.fromEntries(Object.entries(part).map(([key, each]) => [key, copy(each)]));
-  };
-  return copy(node) as Expression;
-}
 
 function fieldsWithin(type: SqlType): StructField[] {
   if (type.kind === 'STRUCT') return type.fields.flatMap((field) => [field, ...fieldsWithin(field.type)]);
@@ -143,7 +130,11 @@ export class ExpressionAdapter {
     const found = PSEUDO_COLUMNS.some((pseudo) => pseudo === canonical)
       ? renamedKey[0]
       : (findNamed(columns, this.infers ? name.text : canonical) ?? renamedKey[0]);
-    return { ...node, source, name: !found || found.name === canonical ? unreserved(name) : exactName(found.name) };
+    return {
+      ...node,
+      source,
+      name: !found || found.name === canonical ? unreserved(name) : build.exactName(found.name),
+    };
   }
 
   /** Here the key is one record, and on the server a column for each of its fields. */
@@ -164,7 +155,7 @@ export class ExpressionAdapter {
         ? type.fields
         : this.scope.sources.flatMap(({ columns }) => columns.flatMap((column) => fieldsWithin(column.type)));
     const found = findNamed(fields, this.infers ? name.text : canonicalName(name));
-    const spelt = !found || found.name === canonicalName(name) ? unreserved(name) : exactName(found.name);
+    const spelt = !found || found.name === canonicalName(name) ? unreserved(name) : build.exactName(found.name);
     return { kind: 'field', base, name: spelt, span: base.span };
   }
 

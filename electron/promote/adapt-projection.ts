@@ -7,18 +7,18 @@ import type { Field, Typed } from '../../shared/ksql/check/typed.ts';
 import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import { printExpression } from '../../shared/ksql/printer.ts';
 import type { Adapting } from './adapt-select.ts';
-import { exactName, findNamed } from './names.ts';
+import { findNamed } from './names.ts';
 
 function single(expression: Expression, alias?: string): SelectItem {
   const isImplied = expression.kind === 'column' && !expression.source && canonicalName(expression.name) === alias;
-  return { kind: 'single', expression, alias: alias && !isImplied ? exactName(alias) : undefined, span: NOWHERE };
+  return { kind: 'single', expression, alias: alias && !isImplied ? build.exactName(alias) : undefined, span: NOWHERE };
 }
 
 function referenceTo(expression: Typed, name: string, { sources }: SelectPlan): Expression {
-  if (expression.kind !== 'field') return { kind: 'column', name: exactName(name), span: NOWHERE };
+  if (expression.kind !== 'field') return { kind: 'column', name: build.exactName(name), span: NOWHERE };
   const relation = sources.length > 1 ? sources[expression.source]?.relation : undefined;
   const source = relation?.alias ?? relation?.name;
-  return { kind: 'column', source, name: exactName(expression.name), span: NOWHERE };
+  return { kind: 'column', source, name: build.exactName(expression.name), span: NOWHERE };
 }
 
 function holdsKey({ expression, columns }: RowKey, { id }: Typed): boolean {

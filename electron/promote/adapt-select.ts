@@ -1,3 +1,4 @@
+import { unlessRefused } from '../../shared/errors.ts';
 import type { Duration, Expression, Identifier, Join, Relation, Select, Window } from '../../shared/ksql/ast.ts';
 import { canonicalName } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
@@ -9,7 +10,6 @@ import { printDuration } from '../../shared/ksql/print/queries.ts';
 import { UNIT_MS } from '../../shared/ksql/words.ts';
 import { typeName } from '../../shared/types.ts';
 import { ExpressionAdapter } from './adapt-expression.ts';
-import { unlessRefused } from './attempt.ts';
 import { unreserved } from './names.ts';
 import type { Notes } from './notes.ts';
 

@@ -1,15 +1,14 @@
 import type { FormStatement, RowDraft, SourceDraft } from '../../shared/calls/promote.ts';
-import { RiffleError } from '../../shared/errors.ts';
+import { RiffleError, unlessRefused } from '../../shared/errors.ts';
 import { type ColumnDefinition, canonicalName } from '../../shared/ksql/ast.ts';
 import { invalid } from '../../shared/ksql/check/definitions.ts';
 import { build, NOWHERE as span } from '../../shared/ksql/nodes.ts';
 import { parseExpression } from '../../shared/ksql/parser.ts';
 import { printStatement } from '../../shared/ksql/printer.ts';
 import type { SqlType } from '../../shared/types.ts';
-import { unlessRefused } from './attempt.ts';
 import { columnOf } from './infer-columns.ts';
 import { literalOf } from './literals.ts';
-import { exactName, property, typedName, typedSourceName } from './names.ts';
+import { property, typedName, typedSourceName } from './names.ts';
 import { refusalOf, serverCatalog } from './server-check.ts';
 import { timeProperties } from './source-declaration.ts';
 
@@ -43,14 +42,14 @@ function formStatement<Field, Part>(
 }
 
 export function insertStatement({ name, kind, fields }: RowDraft): FormStatement {
-  const columns = fields.map((field) => exactName(field.name));
+  const columns = fields.map((field) => build.exactName(field.name));
   return formStatement(
     fields,
     ({ text, type, isKey }) => {
       if (text === null && isKey && kind === 'TABLE') throw invalid("A table's row needs its key.", undefined);
       return literalOf(text, type);
     },
-    (values) => printStatement({ kind: 'insertValues', target: exactName(name), columns, values, span }),
+    (values) => printStatement({ kind: 'insertValues', target: build.exactName(name), columns, values, span }),
   );
 }
 

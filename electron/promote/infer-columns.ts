@@ -3,10 +3,9 @@ import type { ColumnDefinition, SourceKind } from '../../shared/ksql/ast.ts';
 import { SYSTEM_COLUMNS } from '../../shared/ksql/check/declare.ts';
 import { HOLDS, NUMBERS, type Shape, typeHolding } from '../../shared/ksql/check/shape.ts';
 import { BIGINT, BOOLEAN, DOUBLE, PSEUDO_COLUMNS, STRING } from '../../shared/ksql/check/typed.ts';
-import { NOWHERE } from '../../shared/ksql/nodes.ts';
+import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import { isNumeric, type SqlType, type StructField, typeName } from '../../shared/types.ts';
 import { exactText, parseExact } from '../../shared/values/exact.ts';
-import { exactName } from './names.ts';
 import type { SideProfile, TopicProfile } from './profile.ts';
 
 const PRECISION = 38;
@@ -171,5 +170,10 @@ export function inferColumns(profile: TopicProfile, usage: Usage, keepsColumns =
 }
 
 export function columnOf({ name, type }: StructField, keyOf?: SourceKind): ColumnDefinition {
-  return { name: exactName(name), type, role: keyOf && (keyOf === 'TABLE' ? 'PRIMARY KEY' : 'KEY'), span: NOWHERE };
+  return {
+    name: build.exactName(name),
+    type,
+    role: keyOf && (keyOf === 'TABLE' ? 'PRIMARY KEY' : 'KEY'),
+    span: NOWHERE,
+  };
 }

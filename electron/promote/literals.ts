@@ -6,7 +6,7 @@ import { parseIsoTime } from '../../shared/time.ts';
 import { type SqlType, typeName } from '../../shared/types.ts';
 import { exactText, parseExact } from '../../shared/values/exact.ts';
 import { JsonNumber, type JsonValue, parseValue } from '../serdes/json/tree.ts';
-import { exactName, findNamed } from './names.ts';
+import { findNamed } from './names.ts';
 
 const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
 const WHOLE_BITS = { INT: 32, BIGINT: 64 };
@@ -107,7 +107,7 @@ function nested(value: JsonValue, type: SqlType, path: string): Expression {
       given.set(field.name, each);
     }
     const fields = type.fields.map(({ name, type: inner }) => ({
-      name: exactName(name),
+      name: build.exactName(name),
       value: nested(given.get(name) ?? null, inner, `${path}.${name}`),
     }));
     return { kind: 'struct', fields, span };

@@ -1,16 +1,10 @@
 import { canonicalName, type Identifier, type Literal, type Property } from '../../shared/ksql/ast.ts';
 import { invalid } from '../../shared/ksql/check/definitions.ts';
 import { build } from '../../shared/ksql/nodes.ts';
-import { isBareOnServer } from '../../shared/ksql/server-names.ts';
-
-/** The name that a server has under exactly this spelling. */
-export function exactName(name: string): Identifier {
-  return build.name(name, !isBareOnServer(name));
-}
 
 /** The same name, in backquotes if a server would take it for a keyword. */
 export function unreserved(name: Identifier): Identifier {
-  const exact = exactName(canonicalName(name));
+  const exact = build.exactName(canonicalName(name));
   return exact.quoted || name.quoted ? exact : name;
 }
 
@@ -50,8 +44,8 @@ export function findNamed<Named extends { readonly name: string }>(
 /** A name as a user types it: in backquotes to keep its case, or else bare. */
 export function typedName(text: string): Identifier {
   const quoted = /^`((?:[^`]|``)+)`$/.exec(text.trim())?.[1];
-  if (quoted !== undefined) return exactName(quoted.replaceAll('``', '`'));
-  if (/^\w+$/.test(text.trim())) return exactName(text.trim().toUpperCase());
+  if (quoted !== undefined) return build.exactName(quoted.replaceAll('``', '`'));
+  if (/^\w+$/.test(text.trim())) return build.exactName(text.trim().toUpperCase());
   throw invalid(
     text.trim() ? 'A name with other characters than letters, digits and _ needs backquotes.' : 'Enter a name.',
     undefined,

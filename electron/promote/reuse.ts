@@ -1,12 +1,12 @@
+import { unlessRefused } from '../../shared/errors.ts';
 import { type CreateAs, type CreateSource, canonicalName, type Statement } from '../../shared/ksql/ast.ts';
-import { NOWHERE } from '../../shared/ksql/nodes.ts';
+import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import { parseStatement } from '../../shared/ksql/parser.ts';
 import { printStatement } from '../../shared/ksql/printer.ts';
 import type { ServerField, ServerSource } from '../../shared/ksqldb.ts';
 import type { SqlType, StructField } from '../../shared/types.ts';
-import { unlessRefused } from './attempt.ts';
 import { columnOf, neededScale } from './infer-columns.ts';
-import { exactName, findNamed, formatOf, property, settingOf, without } from './names.ts';
+import { findNamed, formatOf, property, settingOf, without } from './names.ts';
 
 /** What the queries read of a source. */
 export interface Needs {
@@ -83,7 +83,7 @@ export function declarationOf(have: ServerSource, like: CreateSource): CreateSou
       : columnOf(field, field.role && have.kind),
   );
   const properties = [property('KEY_FORMAT', have.keyFormat), ...without(like.properties, 'KEY_FORMAT')];
-  return { ...like, name: exactName(have.name), columns, properties, span: NOWHERE };
+  return { ...like, name: build.exactName(have.name), columns, properties, span: NOWHERE };
 }
 
 /** By that statement alone, whose query still runs. */

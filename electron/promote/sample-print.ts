@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { InferredSource } from '../../shared/calls/promote.ts';
 import { cellText } from '../../shared/cell.ts';
 import type { PayloadFormat } from '../../shared/decoding.ts';
+import { unlessRefused } from '../../shared/errors.ts';
 import { printTopicStart } from '../../shared/ksql/print/server.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import { parseValue, printJson } from '../serdes/json/tree.ts';
-import { unlessRefused } from './attempt.ts';
 import { inferSource } from './infer-source.ts';
 import { type SampledPayload, TopicProfile } from './profile.ts';
 

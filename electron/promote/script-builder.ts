@@ -1,3 +1,4 @@
+import { unlessRefused } from '../../shared/errors.ts';
 import {
   type CreateAs,
   type CreateSource,
@@ -15,8 +16,7 @@ import type { ServerSource } from '../../shared/ksqldb.ts';
 import { counted } from '../../shared/wording.ts';
 import { adaptProjection } from './adapt-projection.ts';
 import { type Adapting, adaptSelect } from './adapt-select.ts';
-import { unlessRefused } from './attempt.ts';
-import { exactName, formatOf, property, settingOf, sourceNameFor, unreserved } from './names.ts';
+import { formatOf, property, settingOf, sourceNameFor, unreserved } from './names.ts';
 import { Notes } from './notes.ts';
 import type { TopicProfile } from './profile.ts';
 import { declarationOf, isMadeBy, misfit, type Needs } from './reuse.ts';
@@ -128,7 +128,7 @@ export class ScriptBuilder implements Adapting {
     const { statement, time, doubts } = declareForServer(facts, this.local, this.notes);
     const own = written ? canonicalName(name) : sourceNameFor(profile.topic);
     const before = this.statements.length;
-    const remote = this.declare({ ...statement, name: exactName(time ? `${own}_RAW` : own) }, needs);
+    const remote = this.declare({ ...statement, name: build.exactName(time ? `${own}_RAW` : own) }, needs);
     if (this.statements.length > before) {
       const sampled = `The columns of ${profile.topic} come from ${counted(profile.count, 'record')}.`;
       if (definition.open)
@@ -153,13 +153,16 @@ export class ScriptBuilder implements Adapting {
     { expression, pattern }: ComputedTime,
   ): Identifier {
     const all = build.selectAll(raw);
-    const items = [...all.items, { kind: 'single', expression, alias: exactName(TIME_COLUMN), span: NOWHERE } as const];
+    const items = [
+      ...all.items,
+      { kind: 'single', expression, alias: build.exactName(TIME_COLUMN), span: NOWHERE } as const,
+    ];
     const properties = timeProperties(build.column(TIME_COLUMN), pattern);
     const query = { ...all, items, emit: 'changes' } as const;
     const remote = this.derive({
       kind: 'createAs',
       what,
-      name: exactName(name),
+      name: build.exactName(name),
       orReplace: false,
       ifNotExists: false,
       properties,
@@ -214,7 +217,7 @@ export class ScriptBuilder implements Adapting {
     const reasons: string[] = [];
     for (let number = 1; ; number++) {
       const name = number === 1 ? own : `${own}_${number}`;
-      const named = { ...statement, name: exactName(name) };
+      const named = { ...statement, name: build.exactName(name) };
       if (name === reserved || this.remote.declarationOf(named.name)) continue;
       const have = server.sources.find((each) => each.name === name);
       const verdict = have && judge(have, named);

@@ -17,7 +17,7 @@ import { printExpression } from '../../shared/ksql/printer.ts';
 import type { SqlType } from '../../shared/types.ts';
 import { columnOf, inferColumns, type Usage } from './infer-columns.ts';
 import { timeEncodingOf } from './infer-time.ts';
-import { exactName, findNamed, formatOf, property, settingOf, unreserved, without } from './names.ts';
+import { findNamed, formatOf, property, settingOf, unreserved, without } from './names.ts';
 import type { Notes } from './notes.ts';
 import type { TopicProfile } from './profile.ts';
 
@@ -71,7 +71,7 @@ function timeOf(
     const field: { name: string; type: SqlType } | undefined =
       type?.kind === 'STRUCT' ? findNamed(type.fields, step.text) : undefined;
     if (!field) return undefined;
-    const name: Identifier = exactName(field.name);
+    const name: Identifier = build.exactName(field.name);
     expression = expression
       ? { kind: 'field', base: expression, name, span: NOWHERE }
       : { kind: 'column', name, span: NOWHERE };
@@ -176,7 +176,7 @@ export function declareForServer(
     statement: {
       kind: 'createSource',
       what: kind,
-      name: exactName(definition.name),
+      name: build.exactName(definition.name),
       orReplace: false,
       ifNotExists: false,
       readOnly: written?.readOnly ?? false,

@@ -1,9 +1,9 @@
-import { RiffleError } from '../../shared/errors.ts';
+import { RiffleError, unlessRefused } from '../../shared/errors.ts';
 import { topicAsStream } from '../../shared/ksql/check/declare.ts';
 import { splitStatements } from '../../shared/ksql/script.ts';
 import { decodeBenchRecord, encodeBenchRecord, type TopicLayout } from '../engine/bench-records.ts';
 import { isTopicOf, layoutOfSource } from '../engine/simulate.ts';
-import { Analysis, unlessRefused } from '../language/analysis.ts';
+import { Analysis } from '../language/analysis.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
 import { JsonValue } from './json-value.ts';
 import type { StatedRecord } from './records.ts';

@@ -48,3 +48,16 @@ export function childrenOf(node: Expression): readonly Expression[] {
       return assertNever(node);
   }
 }
+
+/** A copy of the expression, with each of those replaced. */
+export function mapChildren(node: Expression, map: (child: Expression) => Expression): Expression {
+  const children = new Set<unknown>(childrenOf(node));
+  const copy = (part: unknown): unknown => {
+    if (children.has(part)) return map(part as Expression);
+    if (typeof part !== 'object' || part === null) return part;
+    return Array.isArray(part)
+      ? part.map(copy)
+      : Object.fromEntries(Object.entries(part).map(([key, each]) => [key, copy(each)]));
+  };
+  return copy(node) as Expression;
+}

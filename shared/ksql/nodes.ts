@@ -1,6 +1,7 @@
 import type { Span } from '../errors.ts';
 import type { ComparisonOperator, Expression, Identifier, Literal, Select, WrittenType } from './ast.ts';
 import { quoteIdentifier } from './quoting.ts';
+import { isBareOnServer } from './server-names.ts';
 
 /** The span of a node that no text gave. */
 export const NOWHERE: Span = { start: 0, end: 0 };
@@ -17,6 +18,8 @@ function number(text: string): Literal {
 /** Makes trees for the printer, so that no name or value is ever pasted into SQL. */
 export const build = {
   name,
+  /** The name that a server has under exactly this spelling. */
+  exactName: (text: string): Identifier => name(text, !isBareOnServer(text)),
   number,
   string: (value: string): Literal => ({ kind: 'string', value, span }),
   boolean: (value: boolean): Literal => ({ kind: 'boolean', value, span }),

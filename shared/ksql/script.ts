@@ -36,3 +36,11 @@ function lineEnd(text: string, position: number): number {
   const end = text.indexOf('\n', position);
   return end < 0 ? text.length : end;
 }
+
+/** A statement's first word, in upper case. */
+export function verbOf(text: string, within?: Span): string {
+  for (const { kind, span } of scan(text, within)) {
+    if (kind !== 'comment') return text.slice(span.start, span.end).toUpperCase();
+  }
+  return '';
+}

@@ -1,4 +1,4 @@
-import { RiffleError } from '../../../shared/errors.ts';
+import { RiffleError, unlessRefused } from '../../../shared/errors.ts';
 import { canonicalName, type Select } from '../../../shared/ksql/ast.ts';
 import { scan } from '../../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
@@ -21,13 +21,8 @@ export interface QueryPlan {
 }
 
 function parsedSelect(text: string): Select | undefined {
-  try {
-    const statement = parseStatement(text);
-    return statement.kind === 'select' ? statement : undefined;
-  } catch (error) {
-    if (error instanceof RiffleError) return undefined;
-    throw error;
-  }
+  const statement = unlessRefused(() => parseStatement(text));
+  return statement?.kind === 'select' ? statement : undefined;
 }
 
 /** A source that cannot be described is left for the query to fail on, which gives the better message. */

@@ -1,9 +1,8 @@
 import { RiffleError, type Span } from '../../../shared/errors.ts';
 import { readTokens } from '../../../shared/ksql/grammar/tokens.ts';
-import { scan } from '../../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
 import { printStatement } from '../../../shared/ksql/printer.ts';
-import { splitStatements } from '../../../shared/ksql/script.ts';
+import { splitStatements, verbOf } from '../../../shared/ksql/script.ts';
 import type { Variables } from '../../../shared/ksql/variables.ts';
 import type { ServerSource } from '../../../shared/ksqldb.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
@@ -32,11 +31,6 @@ const KINDS = new Map<string, StepKind>([
   ...['SHOW', 'LIST', 'DESCRIBE', 'EXPLAIN', 'ASSERT'].map((verb) => [verb, 'read'] as const),
   ...['SET', 'UNSET', 'DEFINE', 'UNDEFINE'].map((verb) => [verb, 'setting'] as const),
 ]);
-
-function verbOf(text: string, within?: Span): string {
-  const [first] = scan(text, within);
-  return first ? text.slice(first.span.start, first.span.end).toUpperCase() : '';
-}
 
 /**
  * Variables are filled in here, token by token, and the server is given none. So it runs the very text that was classed

@@ -1,7 +1,6 @@
 import { canonicalName, type Expression, type Select, type SelectItem } from '../../../shared/ksql/ast.ts';
 import { build } from '../../../shared/ksql/nodes.ts';
 import { printExpression } from '../../../shared/ksql/printer.ts';
-import { isBareOnServer } from '../../../shared/ksql/server-names.ts';
 import type { ServerSource } from '../../../shared/ksqldb.ts';
 import type { WindowInfo } from '../../../shared/result.ts';
 import { sameExpression } from './same-expression.ts';
@@ -32,7 +31,7 @@ function keyColumns({ from, joins }: Select, { fields }: ServerSource): Expressi
     .map(({ name }) => ({
       kind: 'column',
       source,
-      name: build.name(name, !isBareOnServer(name)),
+      name: build.exactName(name),
       span: from.span,
     }));
 }

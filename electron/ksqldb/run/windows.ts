@@ -1,4 +1,4 @@
-import { RiffleError } from '../../../shared/errors.ts';
+import { unlessRefused } from '../../../shared/errors.ts';
 import { canonicalName, type Duration, type Window } from '../../../shared/ksql/ast.ts';
 import { parseDuration } from '../../../shared/ksql/check/windows.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
@@ -28,7 +28,7 @@ export function windowOfQuery(window: Window | undefined): KeyWindow | undefined
 
 /** DESCRIBE gives a window's kind but not its size, which only the statement that made the source has. */
 function declaredWindow({ statement: text, windowType }: ServerSource): WindowInfo | undefined {
-  try {
+  return unlessRefused(() => {
     const statement = parseStatement(text);
     if (statement.kind === 'createAs') return windowOfQuery(statement.query.window)?.info;
     if (statement.kind !== 'createSource' || windowType !== 'TUMBLING') return undefined;
@@ -36,10 +36,7 @@ function declaredWindow({ statement: text, windowType }: ServerSource): WindowIn
     if (size?.kind !== 'string') return undefined;
     const sizeMs = parseDuration(size.value, size.span);
     return { sizeMs, advanceMs: sizeMs, timeField };
-  } catch (error) {
-    if (error instanceof RiffleError) return undefined;
-    throw error;
-  }
+  });
 }
 
 export function windowOfSource(source: ServerSource): KeyWindow | undefined {

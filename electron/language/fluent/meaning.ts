@@ -1,3 +1,4 @@
+import { unlessRefused } from '../../../shared/errors.ts';
 import { Interfaces } from '../../../shared/fluent/interfaces.ts';
 import { definesType, keepOnly, type Piece, withDefinitions } from '../../../shared/fluent/script.ts';
 import { sourceNameOf } from '../../../shared/fluent/source-name.ts';
@@ -7,7 +8,6 @@ import type { Catalog } from '../../../shared/ksql/check/catalog.ts';
 import { build, NOWHERE } from '../../../shared/ksql/nodes.ts';
 import type { SqlType, StructField } from '../../../shared/types.ts';
 import { knownSource } from '../../engine/fluent-statements.ts';
-import { unlessRefused } from '../analysis.ts';
 import {
   type Call,
   callIn,

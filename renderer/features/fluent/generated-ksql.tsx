@@ -6,9 +6,9 @@ import { lineAndColumn } from '../../../shared/wording.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Button } from '../../ui/button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { KsqlCode } from '../editor/ksql-code.tsx';
 import { watchKnowledge } from '../editor/language-client.ts';
-import { CopyButton } from '../values/copy-button.tsx';
 import { openAsKsql } from './actions.ts';
 
 const PAUSE_MS = 80;

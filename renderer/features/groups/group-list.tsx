@@ -6,8 +6,8 @@ import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { type Column, DataTable, matchesFilter, TableFilter } from '../../ui/data-table.tsx';
 import { EmptyState, Spinner } from '../../ui/states.tsx';
-import { PolledView } from '../topics/polled-view.tsx';
-import { usePolled } from '../topics/use-polled.ts';
+import { PolledView } from '../tabs/polled-view.tsx';
+import { usePolled } from '../tabs/use-polled.ts';
 import { describeHeldBack, describeLag, describeState, describeType } from './wording.ts';
 
 const REFRESH_MS = 10_000;

@@ -7,8 +7,8 @@ import { Button, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
-import { usePolled } from '../topics/use-polled.ts';
-import { WriteForm } from '../topics/write-form.tsx';
+import { usePolled } from '../tabs/use-polled.ts';
+import { WriteForm } from '../writes/write-form.tsx';
 import { describeChange, lagChange, ResetTable } from './reset-table.tsx';
 import { type TargetDraft, TargetFields, toTarget } from './reset-target.tsx';
 

@@ -5,7 +5,7 @@ import type { PayloadFormat, Side } from '../../../shared/decoding.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
-import { CopyButton } from '../values/copy-button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { clipboardText, display, TOMBSTONE } from '../values/display.ts';
 import { cellBytes } from '../values/hex-dump.ts';
 import { Value } from '../values/value.tsx';

@@ -3,7 +3,6 @@ import type { Reply } from '../../../shared/ipc.ts';
 import { build } from '../../../shared/ksql/nodes.ts';
 import { printQueryControl, printTopicStart, type QueryVerb } from '../../../shared/ksql/print/server.ts';
 import { printStatement } from '../../../shared/ksql/printer.ts';
-import { isBareOnServer } from '../../../shared/ksql/server-names.ts';
 import type { ServerQuery } from '../../../shared/ksqldb.ts';
 import { openDialog } from '../connections/dialog-store.ts';
 import { runStatements } from '../runs/run-statements.ts';
@@ -21,7 +20,7 @@ export function openPrint(connectionId: string, topic: string): void {
 }
 
 export function openSourceQuery(connectionId: string, name: string): void {
-  const text = printStatement({ ...build.selectAll(build.name(name, !isBareOnServer(name))), emit: 'changes' });
+  const text = printStatement({ ...build.selectAll(build.exactName(name)), emit: 'changes' });
   openOnServer(connectionId, name, text);
 }
 

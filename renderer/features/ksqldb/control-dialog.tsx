@@ -5,7 +5,7 @@ import type { ServerQuery } from '../../../shared/ksqldb.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
-import { WriteForm } from '../topics/write-form.tsx';
+import { WriteForm } from '../writes/write-form.tsx';
 import { sendControl } from './actions.ts';
 import type { QueryControl } from './content.ts';
 import { capitalized } from './marks.tsx';

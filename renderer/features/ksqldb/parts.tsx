@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { ServerField, ServerLag } from '../../../shared/ksqldb.ts';
 import { typeName } from '../../../shared/types.ts';
 import { groupDigits } from '../../../shared/wording.ts';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
-import { CopyButton } from '../values/copy-button.tsx';
 import { behind } from './lag.ts';
 import { RoleMark } from './marks.tsx';
 

@@ -4,7 +4,7 @@ import { type ErrorInfo, toErrorInfo } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import { defaultEncoding, type Encoding, SIDE_LABELS, type TopicPlace } from '../../../shared/produce.ts';
 import { useReply } from '../../lib/use-reply.ts';
-import { Choice, Suggestions } from './choice.tsx';
+import { Choice, Suggestions } from '../../ui/choice.tsx';
 import { type Format, TYPING } from './forms.ts';
 
 const SUGGESTED_SUBJECTS = 50;

@@ -2,7 +2,7 @@ import { ArrowUp, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { HeaderDraft } from '../../../shared/produce.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
-import { Choice } from './choice.tsx';
+import { Choice } from '../../ui/choice.tsx';
 import { TextArea } from './text-area.tsx';
 
 const FORMATS = [

@@ -2,9 +2,9 @@ import { type ReactNode, useId } from 'react';
 import { SANDBOX } from '../../../shared/connections.ts';
 import type { TopicPlace } from '../../../shared/produce.ts';
 import { useReply } from '../../lib/use-reply.ts';
+import { Choice, Suggestions } from '../../ui/choice.tsx';
 import { Field } from '../../ui/field.tsx';
 import { useTopicConnections } from '../connections/store.ts';
-import { Choice, Suggestions } from './choice.tsx';
 
 const SUGGESTED_TOPICS = 50;
 

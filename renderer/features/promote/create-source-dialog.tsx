@@ -3,10 +3,10 @@ import { type ReactNode, useId, useState } from 'react';
 import type { InferredSource, SourceDraft } from '../../../shared/calls/promote.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { Choice } from '../../ui/choice.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
-import { Choice } from '../produce/choice.tsx';
 import { FieldError, StatementForm } from './statement-form.tsx';
 import { useSamplingId } from './use-sampling-id.ts';
 

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { FormStatement } from '../../../shared/calls/promote.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { runStatements } from '../runs/run-statements.ts';
-import { WriteForm } from '../topics/write-form.tsx';
+import { WriteForm } from '../writes/write-form.tsx';
 
 interface StatementFormProps {
   readonly connectionId: string;

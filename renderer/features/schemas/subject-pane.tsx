@@ -3,9 +3,9 @@ import { type ReactNode, useState } from 'react';
 import type { SchemaReference, SchemaVersion } from '../../../shared/decoding.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
-import { CopyButton } from '../values/copy-button.tsx';
 import { SchemaCode } from './schema-code.tsx';
 import { schemaLines } from './schema-text.ts';
 

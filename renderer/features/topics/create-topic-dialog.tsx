@@ -1,3 +1,4 @@
+import './topics.css';
 import { type ReactNode, useId, useState } from 'react';
 import { SANDBOX } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
@@ -5,8 +6,8 @@ import { topicNameProblem } from '../../../shared/topic-name.ts';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
+import { WriteForm } from '../writes/write-form.tsx';
 import { parseConfigLines } from './config-text.ts';
-import { WriteForm } from './write-form.tsx';
 
 const COUNT = { type: 'number', min: 1, placeholder: "Broker's default" };
 

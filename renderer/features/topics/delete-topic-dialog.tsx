@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
-import { WriteForm } from './write-form.tsx';
+import { WriteForm } from '../writes/write-form.tsx';
 
 interface DeleteTopicDialogProps {
   readonly connectionId: string;

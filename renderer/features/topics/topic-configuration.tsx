@@ -1,3 +1,4 @@
+import './topics.css';
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ConfigEntry } from '../../../shared/admin.ts';
@@ -5,9 +6,9 @@ import { counted } from '../../../shared/wording.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { type Column, DataTable, matchesFilter, TableFilter } from '../../ui/data-table.tsx';
+import { PolledView } from '../tabs/polled-view.tsx';
+import { usePolled } from '../tabs/use-polled.ts';
 import { inHumanUnits } from './config-text.ts';
-import { PolledView } from './polled-view.tsx';
-import { usePolled } from './use-polled.ts';
 
 const SOURCES: Record<ConfigEntry['source'], string> = { topic: 'This topic', broker: 'Broker', default: 'Default' };
 

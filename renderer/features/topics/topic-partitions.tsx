@@ -4,8 +4,8 @@ import { SANDBOX } from '../../../shared/connections.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
-import { PolledView } from './polled-view.tsx';
-import { usePolled } from './use-polled.ts';
+import { PolledView } from '../tabs/polled-view.tsx';
+import { usePolled } from '../tabs/use-polled.ts';
 
 const REFRESH_MS = 5000;
 

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { CallInput, CallName, CallOutput } from '../../../shared/ipc.ts';
-import { useInFront } from '../tabs/in-front.ts';
+import { useInFront } from './in-front.ts';
 
 export interface Polled<Value> {
   /** The latest answer, which outlasts a failed refresh. */

@@ -1,4 +1,3 @@
-import './topics.css';
 import { Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Banner } from '../../ui/banner.tsx';

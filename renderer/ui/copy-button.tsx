@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { IconButton } from '../../ui/button.tsx';
+import { IconButton } from './button.tsx';
 
 export function CopyButton({ label, text }: { label: string; text: () => string }): ReactNode {
   const [copied, setCopied] = useState(false);

@@ -1,12 +1,11 @@
-import './topics.css';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Spinner } from '../../ui/states.tsx';
-import { useWritesAllowed } from '../writes/store.ts';
-import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
+import { useWritesAllowed } from './store.ts';
+import { WritesOffBanner } from './writes-off-banner.tsx';
 
 interface WriteFormProps {
   readonly connectionId: string;
