@@ -1,25 +1,18 @@
 import type { Reply } from '../../../shared/ipc.ts';
-import { isActive, type QueryRequest, type StatementStatus } from '../../../shared/run.ts';
+import { isActive } from '../../../shared/run.ts';
 import { closeRun, startRun, watchRun } from './store.ts';
 
 /** Runs statements on a ksqlDB server without a tab. An error's span points into `text`. */
-export function runStatements(
-  connectionId: string,
-  text: string,
-  settings: Pick<QueryRequest, 'properties' | 'variables'> = {},
-): Promise<Reply<readonly StatementStatus[]>> {
+export function runStatements(connectionId: string, text: string): Promise<Reply<undefined>> {
   const owner = crypto.randomUUID();
   return new Promise((resolve) => {
     const stopWatching = watchRun(owner, (run) => {
       if (!run || isActive(run.status.phase)) return;
-      const { phase, server } = run.status;
+      const { phase } = run.status;
       stopWatching();
       closeRun(owner);
-      resolve(
-        phase.kind === 'failed' ? { ok: false, error: phase.error } : { ok: true, value: server?.statements ?? [] },
-      );
+      resolve(phase.kind === 'failed' ? { ok: false, error: phase.error } : { ok: true, value: undefined });
     });
-    const range = { from: { kind: 'start' }, to: { kind: 'present' } } as const;
-    void startRun(owner, connectionId, { text, range, ...settings });
+    void startRun(owner, connectionId, { text, range: { from: { kind: 'start' }, to: { kind: 'present' } } });
   });
 }
