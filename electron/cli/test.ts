@@ -1,6 +1,7 @@
 import { toErrorInfo } from '../../shared/errors.ts';
 import { counted, groupDigits } from '../../shared/wording.ts';
-import { JsonValue } from '../testbench/json-value.ts';
+import type { JsonNode } from '../serdes/json/node.ts';
+import { parseJson } from '../testbench/json-input.ts';
 import { printRecord } from '../testbench/records.ts';
 import { checkCase, type Outcome, runCase } from '../testbench/run-case.ts';
 import { caseName, listCases, readCase, readTestFile } from '../testbench/test-file.ts';
@@ -13,7 +14,7 @@ export async function test(path: string, { json }: { json?: boolean }): Promise<
   let text = '';
   try {
     text = await readTestFile(path);
-    const cases = listCases(JsonValue.parse(text));
+    const cases = listCases(parseJson(text));
     return json ? await printOutcomes(cases) : await printVerdicts(cases, text);
   } catch (error) {
     process.stderr.write(describeError(error, text));
@@ -21,7 +22,7 @@ export async function test(path: string, { json }: { json?: boolean }): Promise<
   }
 }
 
-async function printOutcomes(cases: readonly JsonValue[]): Promise<number> {
+async function printOutcomes(cases: readonly JsonNode[]): Promise<number> {
   let status: number = EXIT.done;
   for (const [index, entry] of cases.entries()) {
     let outcome: Outcome;
@@ -43,7 +44,7 @@ function outcomeFields(outcome: Outcome): string {
   return problems.length === 0 ? outputs : `${outputs},"problems":${JSON.stringify(problems)}`;
 }
 
-async function printVerdicts(cases: readonly JsonValue[], fileText: string): Promise<number> {
+async function printVerdicts(cases: readonly JsonNode[], fileText: string): Promise<number> {
   let failures = 0;
   for (const [index, entry] of cases.entries()) {
     const { passed, details } = await verdictOf(entry, fileText);
@@ -55,7 +56,7 @@ async function printVerdicts(cases: readonly JsonValue[], fileText: string): Pro
   return failures === 0 ? EXIT.done : EXIT.failed;
 }
 
-async function verdictOf(entry: JsonValue, fileText: string): Promise<{ passed: boolean; details: string }> {
+async function verdictOf(entry: JsonNode, fileText: string): Promise<{ passed: boolean; details: string }> {
   try {
     const test = readCase(entry);
     const result = await checkCase(test);

@@ -1,7 +1,8 @@
 import type { Difference, Piece, RecordPair, TopicDiff } from '../../shared/testbench.ts';
 import { parseExact, toDecimal } from '../../shared/values/exact.ts';
+import type { JsonNode } from '../serdes/json/node.ts';
 import { align } from './align.ts';
-import { JsonValue } from './json-value.ts';
+import { parseJson } from './json-input.ts';
 import { recordFields, type StatedRecord } from './records.ts';
 
 const TOLERANCE = '0.000001';
@@ -9,10 +10,10 @@ const TOLERANCE = '0.000001';
 /** `differences` and `marked` are filled as two records are compared. */
 interface Findings {
   readonly differences: Difference[];
-  readonly marked: Set<JsonValue>;
+  readonly marked: Set<JsonNode>;
 }
 
-function sameScalar(expected: JsonValue, actual: JsonValue): boolean {
+function sameScalar(expected: JsonNode, actual: JsonNode): boolean {
   if (expected.text === actual.text) return true;
   if (actual.kind !== 'number') return expected.string !== undefined && expected.string === actual.string;
   // A DECIMAL may be expected in quotes.
@@ -27,8 +28,8 @@ function memberPath(path: string, name: string): string {
 
 function compareValues(
   path: string,
-  expected: JsonValue | undefined,
-  actual: JsonValue | undefined,
+  expected: JsonNode | undefined,
+  actual: JsonNode | undefined,
   findings: Findings,
 ): void {
   if (expected?.kind === 'object' && actual?.kind === 'object') {
@@ -53,8 +54,8 @@ function compareValues(
 }
 
 /** Those that are compared. Each is parsed alone, so that a value which is nested to the limit stays within it. */
-function fieldsOf(record: StatedRecord): Map<string, JsonValue> {
-  return new Map(recordFields({ ...record, headers: undefined }).map(([name, text]) => [name, JsonValue.parse(text)]));
+function fieldsOf(record: StatedRecord): Map<string, JsonNode> {
+  return new Map(recordFields({ ...record, headers: undefined }).map(([name, text]) => [name, parseJson(text)]));
 }
 
 type Fields = ReturnType<typeof fieldsOf>;
@@ -66,14 +67,14 @@ function compareRecords(expected: Fields, actual: Fields): Findings {
   return findings;
 }
 
-function piecesOf(fields: Fields, marked: ReadonlySet<JsonValue>): Piece[] {
+function piecesOf(fields: Fields, marked: ReadonlySet<JsonNode>): Piece[] {
   const pieces: { text: string; differs: boolean }[] = [];
   function add(text: string, differs = false): void {
     const last = pieces.at(-1);
     if (last?.differs === differs) last.text += text;
     else pieces.push({ text, differs });
   }
-  function addValue(label: string, value: JsonValue): void {
+  function addValue(label: string, value: JsonNode): void {
     const isObject = value.kind === 'object';
     if (marked.has(value) || (!isObject && value.kind !== 'array')) {
       add(label + value.text, marked.has(value));
@@ -102,7 +103,7 @@ function comparePairs(expectedRecords: readonly StatedRecord[], actualRecords: r
   return align(wanted.length, got.length, same).map(([one, other]) => {
     const [expected, actual] = [wanted[one], got[other]];
     const { differences, marked } =
-      expected && actual ? compareRecords(expected, actual) : { differences: [], marked: new Set<JsonValue>() };
+      expected && actual ? compareRecords(expected, actual) : { differences: [], marked: new Set<JsonNode>() };
     return {
       number: (expected ? one : other) + 1,
       expected: expected && piecesOf(expected, marked),

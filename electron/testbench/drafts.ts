@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import { splitStatements } from '../../shared/ksql/script.ts';
 import type { CaseDraft, TestDraft } from '../../shared/testbench.ts';
-import { JsonValue } from './json-value.ts';
+import type { JsonNode } from '../serdes/json/node.ts';
+import { parseJson } from './json-input.ts';
 import { readRecord, type StatedRecord } from './records.ts';
 import { caseName, caseParts, listCases, type TestCase } from './test-file.ts';
 
@@ -23,7 +24,7 @@ export function recordErrors(text: string): ErrorInfo[] {
   const errors: ErrorInfo[] = [];
   for (const { line, start } of linesOf(text)) {
     try {
-      readRecord(JsonValue.parse(line));
+      readRecord(parseJson(line));
     } catch (error) {
       const { span = { start: 0, end: line.length }, ...info } = toErrorInfo(error);
       // A line that ends too early has its last character marked.
@@ -37,7 +38,7 @@ export function recordErrors(text: string): ErrorInfo[] {
 function readLines(text: string, place: string): StatedRecord[] {
   return linesOf(text).map(({ line, number }) => {
     try {
-      return readRecord(JsonValue.parse(line));
+      return readRecord(parseJson(line));
     } catch (error) {
       const { code, message, hint } = toErrorInfo(error);
       throw new RiffleError(code, `Line ${number} of ${place}: ${message}`, { hint });
@@ -54,7 +55,7 @@ export function readDraft({ name, statements, inputs, outputs, refusal }: CaseDr
   };
 }
 
-function othersOf(object: JsonValue, known: readonly string[]): [string, string][] {
+function othersOf(object: JsonNode, known: readonly string[]): [string, string][] {
   return object
     .children()
     .filter(([name]) => !known.includes(name))
@@ -63,8 +64,8 @@ function othersOf(object: JsonValue, known: readonly string[]): [string, string]
 
 /** A wrong record is let through, to be marked and mended in the tab. */
 export function toDraft(text: string): TestDraft {
-  const file = JsonValue.parse(text);
-  const toLines = (records: readonly JsonValue[]): string => records.map((record) => record.text).join('\n');
+  const file = parseJson(text);
+  const toLines = (records: readonly JsonNode[]): string => records.map((record) => record.text).join('\n');
   const cases = listCases(file).map((entry, index) => {
     const { statements, inputs, outputs, refusal } = caseParts(entry);
     return {

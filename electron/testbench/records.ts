@@ -1,5 +1,6 @@
 import type { BenchRecord } from '../engine/simulate.ts';
-import type { JsonValue } from './json-value.ts';
+import type { JsonNode } from '../serdes/json/node.ts';
+import { elementsOf, faultAt, membersOf } from './json-input.ts';
 
 /** A record as a test states it. An input's timestamp is 0 unless it is given, and an output's is then not compared. */
 export type StatedRecord = Omit<BenchRecord, 'timestamp'> & { readonly timestamp?: number };
@@ -8,53 +9,54 @@ const FIELDS = ['topic', 'key', 'value', 'timestamp', 'window', 'headers'];
 const LIKE_THIS = 'A record looks like {"topic": "orders", "key": "a", "value": {"id": 1}}.';
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
-export function readRecord(record: JsonValue): StatedRecord {
-  const fields = record.members('A record', LIKE_THIS);
+export function readRecord(record: JsonNode): StatedRecord {
+  const fields = membersOf(record, 'A record', LIKE_THIS);
   for (const [name, field] of fields) {
     if (!FIELDS.includes(name)) {
-      throw field.fault(`A record has no field ${JSON.stringify(name)}.`, `Its fields are ${FIELDS.join(', ')}.`);
+      throw faultAt(field, `A record has no field ${JSON.stringify(name)}.`, `Its fields are ${FIELDS.join(', ')}.`);
     }
   }
-  function optional<T>(name: string, read: (field: JsonValue) => T): T | undefined {
+  function optional<T>(name: string, read: (field: JsonNode) => T): T | undefined {
     const field = fields.get(name);
     return field === undefined || field.text === 'null' ? undefined : read(field);
   }
 
   const topic = fields.get('topic')?.string;
-  if (!topic) throw (fields.get('topic') ?? record).fault('A record needs a "topic", as a string.', LIKE_THIS);
+  if (!topic) throw faultAt(fields.get('topic') ?? record, 'A record needs a "topic", as a string.', LIKE_THIS);
   const value = fields.get('value');
-  if (!value) throw record.fault('A record needs a "value".', 'Write "value": null for a tombstone.');
+  if (!value) throw faultAt(record, 'A record needs a "value".', 'Write "value": null for a tombstone.');
   return {
     topic,
     key: fields.get('key')?.text ?? 'null',
     value: value.text,
     timestamp: optional('timestamp', readTime),
     window: optional('window', readWindow),
-    headers: optional('headers', (headers) => headers.elements('"headers"').map(readHeader)),
+    headers: optional('headers', (headers) => elementsOf(headers, '"headers"').map(readHeader)),
   };
 }
 
-function readTime(time: JsonValue): number {
+function readTime(time: JsonNode): number {
   const milliseconds = time.kind === 'number' ? Number(time.text) : Number.NaN;
   if (Number.isSafeInteger(milliseconds)) return milliseconds;
-  throw time.fault('A time must be a whole number of milliseconds since 1970.', 'For example: 1700000000000');
+  throw faultAt(time, 'A time must be a whole number of milliseconds since 1970.', 'For example: 1700000000000');
 }
 
-function readWindow(window: JsonValue): BenchRecord['window'] {
-  const edges = window.members('"window"');
+function readWindow(window: JsonNode): BenchRecord['window'] {
+  const edges = membersOf(window, '"window"');
   const [start, end] = [edges.get('start'), edges.get('end')];
-  if (!start || !end) throw window.fault('A window needs a "start" and an "end".');
+  if (!start || !end) throw faultAt(window, 'A window needs a "start" and an "end".');
   return { start: readTime(start), end: readTime(end) };
 }
 
-function readHeader(header: JsonValue): [string, string | null] {
+function readHeader(header: JsonNode): [string, string | null] {
   const hint = 'A header looks like {"KEY": "trace", "VALUE": "YWJj"}.';
-  const fields = header.members('A header', hint);
+  const fields = membersOf(header, 'A header', hint);
   const [name, value] = [fields.get('KEY')?.string, fields.get('VALUE')];
-  if (name === undefined || !value) throw header.fault('A header needs a "KEY", as a string, and a "VALUE".', hint);
+  if (name === undefined || !value) throw faultAt(header, 'A header needs a "KEY", as a string, and a "VALUE".', hint);
   if (value.text === 'null') return [name, null];
   const base64 = value.string;
-  if (base64 === undefined || !BASE64.test(base64)) throw value.fault("A header's value must be base64 or null.", hint);
+  if (base64 === undefined || !BASE64.test(base64))
+    throw faultAt(value, "A header's value must be base64 or null.", hint);
   return [name, base64];
 }
 

@@ -5,7 +5,7 @@ import { decodeBenchRecord, encodeBenchRecord, type TopicLayout } from '../engin
 import { isTopicOf, layoutOfSource } from '../engine/simulate.ts';
 import { Analysis } from '../language/analysis.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
-import { JsonValue } from './json-value.ts';
+import { parseJson } from './json-input.ts';
 import type { StatedRecord } from './records.ts';
 
 /** By the statements' declaration of the topic, if they have one. The rest of them may be half-written. */
@@ -32,7 +32,7 @@ export function transcribe(
     const stated = decodeBenchRecord(topic, { key, value }, layout);
     const again = encodeBenchRecord(stated, layout);
     if (!sameBytes(key, again.key) || !sameBytes(value, again.value)) return undefined;
-    return { ...stated, key: JsonValue.parse(stated.key).text, value: JsonValue.parse(stated.value).text };
+    return { ...stated, key: parseJson(stated.key).text, value: parseJson(stated.value).text };
   } catch (error) {
     if (error instanceof Undecodable || error instanceof RiffleError) return undefined;
     throw error;

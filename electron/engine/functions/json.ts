@@ -5,12 +5,13 @@ import { excerpt } from '../../../shared/values/cast.ts';
 import { valuesEqual } from '../../../shared/values/compare.ts';
 import { valueText } from '../../../shared/values/text.ts';
 import { isNull, type Value, ValueError } from '../../../shared/values/value.ts';
+import type { JsonNode } from '../../serdes/json/node.ts';
 import { checkPatternLength } from './bounds.ts';
 import { bufferOf } from './bytes.ts';
 import { scalar } from './declare.ts';
-import { JsonNode } from './json-node.ts';
 import { checkingLiterals } from './literals.ts';
 import { memoized } from './memo.ts';
+import { readJson, requireJson } from './read-json.ts';
 
 type Text = string | null;
 
@@ -25,21 +26,27 @@ const stepsOf = memoized((path: string): string[] => {
   return steps.map(([, name, index, quoted, plain]) => name ?? index ?? plain ?? quoted!.replace(/\\(.)/g, '$1'));
 });
 
+/** A string is written anew, with only the escapes that it needs. */
+function jsonText(node: JsonNode): string {
+  const { cell } = node;
+  return typeof cell === 'string' ? JSON.stringify(cell) : cellText(cell ?? 'null');
+}
+
 function extract(text: string, path: string): Text {
   const steps = stepsOf(path);
-  let node = JsonNode.parse(text);
+  let node = requireJson(text);
   for (const step of steps)
     node = node?.members()?.get(step) ?? (/^\d+$/.test(step) ? node?.elements()?.[Number(step)] : undefined);
-  return node?.plainText() ?? null;
+  return node?.plainText ?? null;
 }
 
 function records(text: string): Map<string, string> | null {
-  const members = JsonNode.parse(text)?.members();
-  return members ? new Map([...members].map(([name, node]) => [name, node.plainText()])) : null;
+  const members = requireJson(text)?.members();
+  return members ? new Map([...members].map(([name, node]) => [name, node.plainText])) : null;
 }
 
 function keys(text: string): string[] | null {
-  const members = JsonNode.parse(text)?.members();
+  const members = requireJson(text)?.members();
   return members ? [...members.keys()] : null;
 }
 
@@ -48,23 +55,23 @@ function objectText(members: readonly (readonly [name: string, json: string])[])
 }
 
 function concat(...texts: string[]): Text {
-  const nodes = texts.map(JsonNode.parse);
+  const nodes = texts.map(requireJson);
   if (!nodes.every((node) => node !== undefined)) return null;
   const objects = nodes.map((node) => node.members());
   if (objects.every((members) => members !== undefined)) {
     const merged = new Map(objects.flatMap((members) => [...members]));
-    return objectText([...merged].map(([name, node]) => [name, node.jsonText()]));
+    return objectText([...merged].map(([name, node]) => [name, jsonText(node)]));
   }
-  if (nodes.length === 1) return nodes[0]!.jsonText();
+  if (nodes.length === 1) return jsonText(nodes[0]!);
   return `[${nodes
     .flatMap((node) => node.elements() ?? node)
-    .map((node) => node.jsonText())
+    .map(jsonText)
     .join()}]`;
 }
 
 /** A ksqlDB server finds a whole number only for an INT or a BIGINT, and a fraction only for a DOUBLE. */
 function isSameKindOfNumber(node: JsonNode, { kind }: SqlType): boolean {
-  return kind !== 'DECIMAL' && /[.eE]/.test(node.jsonText()) === (kind === 'DOUBLE');
+  return kind !== 'DECIMAL' && /[.eE]/.test(jsonText(node)) === (kind === 'DOUBLE');
 }
 
 function arrayContains({ types, asServer }: Call): Implementation {
@@ -72,10 +79,10 @@ function arrayContains({ types, asServer }: Call): Implementation {
   const canOccur = isNumeric(type) || ['STRING', 'BOOLEAN', 'JSON'].includes(type.kind);
   const picky = asServer && isNumeric(type);
   return (text: Text, value: Value) => {
-    const array = isNull(text) ? '' : JsonNode.read(text);
+    const array = isNull(text) ? '' : readJson(text);
     if (typeof array === 'string' || !(canOccur || isNull(value))) return false;
     const matches = (node: JsonNode): boolean =>
-      valuesEqual(node.cell(), value ?? null) && (!picky || isNull(value) || isSameKindOfNumber(node, type));
+      valuesEqual(node.cell, value ?? null) && (!picky || isNull(value) || isSameKindOfNumber(node, type));
     return array.elements()?.some(matches) ?? false;
   };
 }
@@ -119,7 +126,7 @@ export const JSON_FUNCTIONS: readonly FunctionDeclaration[] = [
       bind:
         ({ asServer }) =>
         (text: Text) =>
-          !isNull(text) && typeof JsonNode.read(text, !asServer) !== 'string',
+          !isNull(text) && typeof readJson(text, !asServer) !== 'string',
     },
   }),
   scalar(
@@ -131,13 +138,10 @@ export const JSON_FUNCTIONS: readonly FunctionDeclaration[] = [
     },
   ),
   scalar('JSON_ARRAY_LENGTH', 'Counts the elements of a JSON array.', ["JSON_ARRAY_LENGTH('[1, [2, 3]]')", '2'], {
-    '(json STRING) INT': (text: string) => JsonNode.parse(text)?.elements()?.length ?? null,
+    '(json STRING) INT': (text: string) => requireJson(text)?.elements()?.length ?? null,
   }),
   scalar('JSON_ITEMS', 'Gives each element of a JSON array as JSON text.', ["JSON_ITEMS('[1, [2]]')", '["1","[2]"]'], {
-    '(json STRING) ARRAY<STRING>': (text: string) =>
-      JsonNode.parse(text)
-        ?.elements()
-        ?.map((node) => node.jsonText()) ?? null,
+    '(json STRING) ARRAY<STRING>': (text: string) => requireJson(text)?.elements()?.map(jsonText) ?? null,
   }),
   scalar('JSON_KEYS', "Gives the names of a JSON object's members.", [`JSON_KEYS('{"a": 1, "b": 2}')`, '["a","b"]'], {
     '(json STRING) ARRAY<STRING>': keys,
