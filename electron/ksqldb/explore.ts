@@ -3,9 +3,9 @@ import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { ServerLag, ServerQuery } from '../../shared/ksqldb.ts';
 import type { KsqlDbServer } from './server.ts';
 
-const collator = new Intl.Collator('en', { numeric: true });
-
 function sorted<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[] {
+  // Made here, as a process's first collator is slow and main loads this file at its start.
+  const collator = new Intl.Collator('en', { numeric: true });
   return items.toSorted((a, b) => collator.compare(nameOf(a), nameOf(b)));
 }
 
