@@ -1,8 +1,5 @@
 import { toErrorInfo } from '../../shared/errors.ts';
-import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { QueryRequest } from '../../shared/run.ts';
-import { gatedWriter } from '../ksqldb/run/gated-writer.ts';
-import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import { Declarations } from '../workspace/declarations.ts';
 import { adminHandlers } from './admin-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
@@ -15,6 +12,7 @@ import { languageHandlers } from './language-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
+import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
 import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
@@ -30,15 +28,6 @@ export function createHandlers(services: Services): Handlers {
       ?.filter((view) => view.connectionId === connectionId)
       .map(({ topic, decoders }) => ({ topic, ...decoders })),
   });
-  const serverWriter = (connectionId: string, access: KsqlDbAccess, ended: AbortSignal): ServerWriter =>
-    gatedWriter(
-      {
-        permit: () => writes.permit(connectionId),
-        open: async () => (await import('../ksqldb/client/open.ts')).openKsqlDb(access),
-        onWrite: () => notify('ksqldb.changed', { connectionId }),
-      },
-      ended,
-    );
   return {
     ...languageHandlers(knowledge, declarations),
     ...testHandlers(connections, runs, testFiles(window)),
@@ -58,9 +47,8 @@ export function createHandlers(services: Services): Handlers {
       runs.fields(connections.settings(connectionId), { ...query, ...contextOf(connectionId) }),
     'run.start': ({ runId, connectionId, query }) => {
       const access = connections.access(connectionId);
-      if (access.kind === 'ksqldb') {
-        return runs.startOnServer(runId, access, query, (ended) => serverWriter(connectionId, access, ended));
-      }
+      if (access.kind === 'ksqldb')
+        return runs.startOnServer(runId, access, query, serverWriterFor(services, connectionId));
       const request = { ...query, ...contextOf(connectionId) };
       const save = declarations.follow(connectionId);
       return runs.start(runId, access, request, writes.writerFor(connectionId), save);

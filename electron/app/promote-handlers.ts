@@ -42,8 +42,10 @@ export function promoteHandlers(
   return {
     'promote.script': ({ runId, connectionId, serverId, request }) =>
       runs.once(runId, async (client) => {
-        const [sources, topics, cluster] = await connections.ask(serverId, (server, signal) =>
-          Promise.all([server.sources(signal), server.topics(signal), clusterOfServer(serverId)]),
+        // Alone and first, so that a wrong password is tried only once.
+        const cluster = await clusterOfServer(serverId);
+        const [sources, topics] = await connections.ask(serverId, (server, signal) =>
+          Promise.all([server.sources(signal), server.topics(signal)]),
         );
         const job = {
           ...request,
