@@ -42,7 +42,7 @@ export async function readQuery(server: KsqlDbServer, id: string, signal: AbortS
   if (!query) return null;
   if (query.kind === 'push') return { query, lag: [] };
   const [explanation, lag] = await Promise.all([
-    server.explain(id, {}, signal),
+    server.explain(id, signal),
     orFailure(lagOf(server, query, signal)),
   ]);
   return { query, explanation, lag: lag.items, lagFailure: lag.failure };

@@ -15,6 +15,9 @@ export interface RequestSettings {
   readonly after?: number;
 }
 
+/** A query's variables are filled in before it is sent, as the route of older servers would not apply them. */
+export type QuerySettings = Omit<RequestSettings, 'variables'>;
+
 /** One of the things that `/ksql` answers with, as the server wrote it. A whole number past 2^53 is its digits as text. */
 export type Entity = { readonly '@type': string } & Readonly<Record<string, unknown>>;
 
@@ -44,12 +47,12 @@ export interface KsqlDbServer {
    */
   execute(statement: string, settings: RequestSettings, signal: AbortSignal): Promise<readonly Entity[]>;
   /** A SELECT, or a PRINT as one column of lines. The signal closes it, then or later. */
-  query(statement: string, settings: RequestSettings, signal: AbortSignal): Promise<RowStream>;
+  query(statement: string, settings: QuerySettings, signal: AbortSignal): Promise<RowStream>;
   sources(signal: AbortSignal): Promise<readonly ServerSource[]>;
   /** By its exact name. */
   describe(name: string, signal: AbortSignal): Promise<ServerSource & { readonly lag: readonly ServerLag[] }>;
   topics(signal: AbortSignal): Promise<readonly ServerTopic[]>;
   queries(signal: AbortSignal): Promise<readonly ServerQuery[]>;
-  /** A persistent query's id, or a query's text. */
-  explain(subject: string, settings: RequestSettings, signal: AbortSignal): Promise<ServerExplanation>;
+  /** A persistent query. */
+  explain(id: string, signal: AbortSignal): Promise<ServerExplanation>;
 }

@@ -85,12 +85,11 @@ describe.each(SERVERS)('a ksqlDB client on $name', ({ options }) => {
     await vi.waitFor(async () => expect((await client.describe(TOTALS, never)).lag).toContainEqual(lag), PATIENTLY);
   });
 
-  it('explains a query by its id or its text', async () => {
-    const explained = { sources: [RIDES], plan: expect.stringMatching(/\w/), errors: [] };
-    expect(await client.explain(totalsQuery, {}, never)).toMatchObject(explained);
-    expect(await client.explain(`SELECT id FROM ${RIDES} EMIT CHANGES`, {}, never)).toMatchObject({
-      ...explained,
-      fields: [{ name: 'ID' }],
+  it('explains a query', async () => {
+    expect(await client.explain(totalsQuery, never)).toMatchObject({
+      sources: [RIDES],
+      plan: expect.stringMatching(/\w/),
+      errors: [],
     });
   });
 
@@ -106,13 +105,6 @@ describe.each(SERVERS)('a ksqlDB client on $name', ({ options }) => {
     ];
     const rows = [exact, ['omar', 2, null, null, null, null, null]];
     expect(await select(`SELECT * FROM ${RIDES} EMIT CHANGES LIMIT 2;`)).toEqual({ rows, tombstones: [] });
-  });
-
-  it('applies variables', async () => {
-    const found = await select(`SELECT id FROM \${source} WHERE driver = '\${who}' EMIT CHANGES LIMIT 1;`, {
-      variables: { source: RIDES, who: 'omar' },
-    });
-    expect(found).toEqual({ rows: [[2]], tombstones: [] });
   });
 
   it('pulls from a table, even nothing', async () => {

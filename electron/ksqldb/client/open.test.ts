@@ -84,11 +84,6 @@ describe('a refusal', () => {
       ]);
     }
   });
-
-  it('points into what was to be explained', async () => {
-    const { client } = await refusing(400, refusal(40001, 'line 1:16: Syntax Error'));
-    await expect(client.explain(text, {}, never)).rejects.toMatchObject({ span: { start: 7, end: 8 } });
-  });
 });
 
 describe('a queued command', () => {
@@ -135,13 +130,12 @@ it('keeps every digit of an offset, and reads the states of queries from their c
   });
 });
 
-it('lets no second statement ride on a name or on what is explained', async () => {
+it('lets no second statement ride on a name', async () => {
   const { client, requests } = await refusing(400, refusal(40001, 'Unknown'));
-  await expect(client.explain('SELECT * FROM t; DROP STREAM t;', {}, never)).rejects.toThrow('Only one statement');
-  await expect(client.explain('q; DROP STREAM t', {}, never)).rejects.toThrow('Unknown');
+  await expect(client.explain('q; DROP STREAM t', never)).rejects.toThrow('Unknown');
   await expect(client.describe('a`; DROP STREAM t; --', never)).rejects.toThrow('Unknown');
   expect(requests.map(({ body }) => body.ksql)).toEqual([
-    'EXPLAIN `q; DROP STREAM t`\n;',
+    'EXPLAIN `q; DROP STREAM t`;',
     'DESCRIBE `a``; DROP STREAM t; --` EXTENDED;',
   ]);
 });

@@ -1,7 +1,5 @@
 import type { ZodType } from 'zod';
-import { RiffleError } from '../../../shared/errors.ts';
 import { backquote } from '../../../shared/ksql/quoting.ts';
-import { splitStatements } from '../../../shared/ksql/script.ts';
 import type { KsqlDbAccess } from '../../../shared/ksqldb-settings.ts';
 import { restate } from '../../network/failures.ts';
 import type { KsqlDbServer, RequestSettings } from '../server.ts';
@@ -9,13 +7,12 @@ import { MAY_HAVE_RUN, settled } from './commands.ts';
 import { type Call, Endpoint } from './endpoint.ts';
 import { startQuery } from './query.ts';
 import * as replies from './replies.ts';
-import { terminated, tokensOf } from './statement-text.ts';
+import { terminated } from './statement-text.ts';
 
 const INFO_TIMEOUT_MILLIS = 15_000;
 /** A server asks Kafka about each source that it describes. */
 const READ_TIMEOUT_MILLIS = 60_000;
 const LOST_BY_PROXY = [502, 504];
-const EXPLAIN = 'EXPLAIN ';
 
 function statementCall(statement: string, { properties = {}, variables = {}, after }: RequestSettings = {}): Call {
   const ksql = terminated(statement);
@@ -23,30 +20,11 @@ function statementCall(statement: string, { properties = {}, variables = {}, aft
   return { path: '/ksql', json };
 }
 
-/** Explaining passes no write gate, so nothing may ride along with it. */
-function explainStatement(subject: string): string {
-  if (!['SELECT', 'CREATE', 'INSERT'].includes(tokensOf(subject)[0] ?? '')) return EXPLAIN + backquote(subject);
-  const [, second] = splitStatements(subject);
-  if (!second) return EXPLAIN + subject;
-  throw new RiffleError('INVALID_QUERY', 'Only one statement can be explained at a time.', {
-    hint: 'Select the one to explain.',
-    span: second,
-  });
-}
-
-/** The error's span, counted from the start of what was to be explained. */
-function withinSubject(error: unknown, subject: string): unknown {
-  if (!(error instanceof RiffleError) || !error.span) return error;
-  const shift = (offset: number): number => Math.min(Math.max(offset - EXPLAIN.length, 0), subject.length);
-  const span = { start: shift(error.span.start), end: shift(error.span.end) };
-  return new RiffleError(error.code, error.message, { hint: error.hint, span });
-}
-
 /** Contacts nothing, and holds no connection between calls. A bad address fails the calls. */
 export function openKsqlDb(access: KsqlDbAccess): KsqlDbServer {
   const endpoint = new Endpoint(access);
-  const read = async <Reply>(call: Call, shape: ZodType<Reply>, signal: AbortSignal, text?: string): Promise<Reply> =>
-    endpoint.expect(await endpoint.ask(call, signal, READ_TIMEOUT_MILLIS), shape, text);
+  const read = async <Reply>(call: Call, shape: ZodType<Reply>, signal: AbortSignal): Promise<Reply> =>
+    endpoint.expect(await endpoint.ask(call, signal, READ_TIMEOUT_MILLIS), shape);
 
   return {
     info: async (signal) =>
@@ -83,13 +61,6 @@ export function openKsqlDb(access: KsqlDbAccess): KsqlDbServer {
 
     queries: (signal) => read(statementCall('SHOW QUERIES;'), replies.queries, signal),
 
-    async explain(subject, settings, signal) {
-      const statement = explainStatement(subject);
-      return read(statementCall(statement, settings), replies.explanation, signal, statement).catch(
-        (error: unknown) => {
-          throw withinSubject(error, subject);
-        },
-      );
-    },
+    explain: (id, signal) => read(statementCall(`EXPLAIN ${backquote(id)};`), replies.explanation, signal),
   };
 }

@@ -122,12 +122,10 @@ it('waits for an earlier command, and sends properties under the name that /quer
   const { client, requests } = await scripted((response, { url }) =>
     response.end(url === '/ksql' ? '[]' : START + COMPLETED),
   );
-  await drain(
-    await client.query('SELECT 1 -- why', { after: 0, properties: { a: 'b' }, variables: { c: 'd' } }, never),
-  );
+  await drain(await client.query('SELECT 1 -- why', { after: 0, properties: { a: 'b' } }, never));
   expect(requests).toMatchObject([
     { url: '/ksql', body: { ksql: '', commandSequenceNumber: 0 } },
-    { url: '/query-stream', body: { sql: 'SELECT 1 -- why\n;', properties: { a: 'b' }, sessionVariables: { c: 'd' } } },
+    { url: '/query-stream', body: { sql: 'SELECT 1 -- why\n;', properties: { a: 'b' } } },
   ]);
 });
 
@@ -136,16 +134,13 @@ it.each([
   [404, 'Not Found'],
   [405, ''],
   [406, ''],
-])('turns to /query after %i, and fills in the variables itself', async (status, body) => {
+])('turns to /query after %i, and closes it by hanging up', async (status, body) => {
   const answer = (response, { url }) =>
     url === '/query' ? response.write(`${START}\n\n`) : response.writeHead(status).end(body);
   const { client, requests, sockets } = await scripted(answer, { version: '1.1' });
-  const settings = { properties: { a: 'b' }, variables: { t: 'rides', s: "o'clock", n: '-1' } };
-  const stream = await client.query(`SELECT 1-\${n} FROM \${t} WHERE s = '\${s}' EMIT CHANGES;`, settings, never);
+  const stream = await client.query(PUSH, { properties: { a: 'b' } }, never);
   await stream.close();
-  expect(requests.slice(1).map((request) => request.body)).toEqual([
-    { ksql: "SELECT 1- -1 FROM rides WHERE s = 'o''clock' EMIT CHANGES;", streamsProperties: { a: 'b' } },
-  ]);
+  expect(requests.slice(1).map((request) => request.body)).toEqual([{ ksql: PUSH, streamsProperties: { a: 'b' } }]);
   await vi.waitFor(() => expect(sockets.size).toBe(0));
 });
 

@@ -1,12 +1,13 @@
 import { RiffleError } from '../../../shared/errors.ts';
+import { verbOf } from '../../../shared/ksql/script.ts';
 import { anySignal } from '../../system/signals.ts';
-import type { RequestSettings, RowBatch, RowStream } from '../server.ts';
+import type { QuerySettings, RowBatch, RowStream } from '../server.ts';
 import type { Call, Endpoint } from './endpoint.ts';
 import { FrameReader, type ReplyReader } from './frames.ts';
 import { blocksOfLines } from './lines.ts';
 import { PrintReader } from './printed.ts';
 import { type Answer, codeOf } from './refusals.ts';
-import { isPushQuery, limitOf, terminated, tokensOf, withVariables } from './statement-text.ts';
+import { isPushQuery, limitOf, terminated } from './statement-text.ts';
 
 const DELIMITED = 'application/vnd.ksqlapi.delimited.v1';
 const CLOSE_TIMEOUT_MILLIS = 2_000;
@@ -22,7 +23,7 @@ function needsOlderRoute(answer: Answer, isPrint: boolean): boolean {
 class OpenQuery {
   private readonly endpoint: Endpoint;
   private readonly statement: string;
-  private readonly settings: RequestSettings;
+  private readonly settings: QuerySettings;
   private readonly signal: AbortSignal;
   private readonly isPrint: boolean;
   private readonly reader: ReplyReader;
@@ -30,12 +31,12 @@ class OpenQuery {
   private closesById = true;
   private closing: Promise<void> | undefined;
 
-  constructor(endpoint: Endpoint, statement: string, settings: RequestSettings, signal: AbortSignal) {
+  constructor(endpoint: Endpoint, statement: string, settings: QuerySettings, signal: AbortSignal) {
     this.endpoint = endpoint;
     this.statement = statement;
     this.settings = settings;
     this.signal = signal;
-    this.isPrint = tokensOf(statement)[0] === 'PRINT';
+    this.isPrint = verbOf(statement) === 'PRINT';
     this.reader = this.isPrint ? new PrintReader() : new FrameReader();
     signal.addEventListener('abort', this.close);
   }
@@ -58,25 +59,24 @@ class OpenQuery {
 
   private async send(): Promise<AsyncIterable<Buffer>> {
     const { endpoint, statement, isPrint } = this;
-    const { properties = {}, variables = {} } = this.settings;
+    const { properties = {} } = this.settings;
     const open = anySignal(this.signal, this.hangUp.signal);
     const attempt = async (call: Call): Promise<AsyncIterable<Buffer> | Answer> => {
       const response = await endpoint.open({ ...call, ifLost: RUN_AGAIN }, open);
       return response.status === 200 ? response.body : endpoint.read(response);
     };
 
-    const json = { sql: terminated(statement), properties, sessionVariables: variables };
+    const json = { sql: terminated(statement), properties };
     const current = await attempt({ path: '/query-stream', json, accept: isPrint ? DELIMITED : undefined });
     if (!('status' in current)) return current;
     if (!needsOlderRoute(current, isPrint)) throw endpoint.errorOf(current, statement);
 
-    // This route applies no variables, and its queries end only with their connection.
+    // This route's queries end only with their connection.
     this.closesById = false;
-    const applied = withVariables(statement, variables);
-    const body = { ksql: terminated(applied), streamsProperties: properties };
+    const body = { ksql: json.sql, streamsProperties: properties };
     const older = await attempt({ path: '/query', json: body, onlyHttp1: true });
     if (!('status' in older)) return older;
-    throw endpoint.errorOf(older, applied === statement ? statement : undefined);
+    throw endpoint.errorOf(older, statement);
   }
 
   private async *batches(first: RowBatch, blocks: AsyncGenerator<Buffer>): AsyncGenerator<RowBatch> {
@@ -109,7 +109,7 @@ class OpenQuery {
     if (ending.kind === 'refusal') return this.endpoint.errorOf({ status: 200, reply: ending.reply });
     if (ending.kind === 'limit' || !(this.isPrint || isPushQuery(this.statement))) return undefined;
     // PRINT, and some older servers, do not say that the limit is why they end.
-    if (rowCount >= limitOf(withVariables(this.statement, this.settings.variables))) return undefined;
+    if (rowCount >= limitOf(this.statement)) return undefined;
     return new RiffleError('KSQLDB', 'The server closed the query.', {
       hint: 'It was terminated, or the server is stopping. Run it again to go on.',
     });
@@ -133,7 +133,7 @@ class OpenQuery {
 export async function startQuery(
   endpoint: Endpoint,
   statement: string,
-  settings: RequestSettings,
+  settings: QuerySettings,
   signal: AbortSignal,
 ): Promise<RowStream> {
   const query = new OpenQuery(endpoint, statement, settings, signal);

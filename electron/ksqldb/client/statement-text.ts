@@ -1,5 +1,4 @@
 import type { Span } from '../../../shared/errors.ts';
-import { Substitution } from '../../../shared/ksql/grammar/substitution.ts';
 import { type Lexeme, scan } from '../../../shared/ksql/lexer.ts';
 
 function imageOf(text: string, { span }: Lexeme): string {
@@ -7,7 +6,7 @@ function imageOf(text: string, { span }: Lexeme): string {
 }
 
 /** The tokens in upper case, with their quotes and without the comments. */
-export function tokensOf(text: string): string[] {
+function tokensOf(text: string): string[] {
   return [...scan(text)].filter(({ kind }) => kind !== 'comment').map((each) => imageOf(text, each).toUpperCase());
 }
 
@@ -23,25 +22,6 @@ export function limitOf(text: string): number {
 /** A server wants the last semicolon too. It goes on a line of its own, in case the text ends in a comment. */
 export function terminated(text: string): string {
   return (tokensOf(text).at(-1) ?? ';') === ';' ? text : `${text}\n;`;
-}
-
-/** Each token stays one token, whatever the values hold. */
-export function withVariables(text: string, variables: Readonly<Record<string, string>> = {}): string {
-  const values = new Map(Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]));
-  const substitution = new Substitution(values);
-  let result = '';
-  let copied = 0;
-  for (const lexeme of scan(text)) {
-    const { kind, span } = lexeme;
-    if (kind !== 'template' && kind !== 'string' && kind !== 'quotedIdentifier') continue;
-    const written = imageOf(text, lexeme);
-    const image =
-      kind === 'template' ? substitution.template(written, span).image : substitution.inQuotes(written, span);
-    // After a minus, a negative number would start a comment.
-    result += text.slice(copied, span.start) + (image.startsWith('-') ? ` ${image}` : image);
-    copied = span.end;
-  }
-  return result + text.slice(copied);
 }
 
 /** The parser writes `line 1:8`, and the analyser `Line: 1, Col: 8`. */
