@@ -1,4 +1,4 @@
-import { Check, type LucideIcon } from 'lucide-react';
+import { Check, Copy, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
 
@@ -57,4 +57,8 @@ export function MenuChoice({
       {detail && <span className="muted truncate">{detail}</span>}
     </DropdownMenu.Item>
   );
+}
+
+export function CopyName({ name }: { name: string }): ReactNode {
+  return <MenuAction icon={Copy} label="Copy name" onSelect={() => navigator.clipboard.writeText(name)} />;
 }

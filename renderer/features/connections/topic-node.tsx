@@ -1,8 +1,8 @@
-import { Copy, Rows3, Send, SquareTerminal, Trash2, TriangleAlert } from 'lucide-react';
+import { Rows3, Send, SquareTerminal, Trash2, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import { counted } from '../../../shared/wording.ts';
-import { MenuAction } from '../../ui/menu.tsx';
+import { CopyName, MenuAction } from '../../ui/menu.tsx';
 import { openTopicQueryTab, openTopicTab } from '../tabs/actions.ts';
 import { openDialog } from './dialog-store.ts';
 import { TreeItem } from './tree-item.tsx';
@@ -27,7 +27,7 @@ export function TopicNode({
           onSelect={() => openDialog({ kind: 'produce', connectionId, topic: name })}
         />
       )}
-      <MenuAction icon={Copy} label="Copy name" onSelect={() => navigator.clipboard.writeText(name)} />
+      <CopyName name={name} />
       {!internal && (
         <MenuAction
           icon={Trash2}

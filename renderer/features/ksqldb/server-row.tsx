@@ -1,10 +1,10 @@
-import { Copy, Info, Play, Plus, Rows3, ScrollText, Workflow } from 'lucide-react';
+import { Info, Play, Plus, Rows3, ScrollText, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
 import type { ServerQuery, ServerSource, ServerTopic } from '../../../shared/ksqldb.ts';
 import { typeName } from '../../../shared/types.ts';
 import { counted } from '../../../shared/wording.ts';
-import { MenuAction } from '../../ui/menu.tsx';
+import { CopyName, MenuAction } from '../../ui/menu.tsx';
 import { openDialog } from '../connections/dialog-store.ts';
 import { TreeItem } from '../connections/tree-item.tsx';
 import { openDetailsTab } from '../tabs/actions.ts';
@@ -14,10 +14,6 @@ import { QueryState, RoleMark, SOURCE_ICONS } from './marks.tsx';
 
 interface OnServer {
   readonly connectionId: string;
-}
-
-function CopyName({ name }: { name: string }): ReactNode {
-  return <MenuAction icon={Copy} label="Copy name" onSelect={() => navigator.clipboard.writeText(name)} />;
 }
 
 function SourceNode({

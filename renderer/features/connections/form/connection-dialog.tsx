@@ -12,7 +12,7 @@ import { Spinner } from '../../../ui/states.tsx';
 import { saveConnection } from '../store.ts';
 import { CheckReport } from './check-report.tsx';
 import { ConfigImport, ConfigNotes } from './config-import.tsx';
-import { Choice, TextField } from './fields.tsx';
+import { SegmentsField, TextField } from './fields.tsx';
 import { FORMS, KIND_NAMES } from './kind-forms.tsx';
 import { looksLikeConfig } from './looks-like-config.ts';
 import { useForm } from './use-form.ts';
@@ -112,7 +112,7 @@ export function ConnectionDialog({
       >
         <div className="form connection-fields">
           {!saved && (
-            <Choice
+            <SegmentsField
               label="Kind"
               names={KIND_NAMES}
               value={connection.kind}

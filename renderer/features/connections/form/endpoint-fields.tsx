@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Endpoint, usesTls } from './draft.ts';
-import { Choice, SecretField, TextField, UrlField } from './fields.tsx';
+import { SecretField, SegmentsField, TextField, UrlField } from './fields.tsx';
 import { TlsFields } from './tls-fields.tsx';
 import type { Form } from './use-form.ts';
 
@@ -40,7 +40,7 @@ export function EndpointFields({ form, endpoint, ...urlField }: EndpointFieldsPr
         {...urlField}
       />
       {auth && (
-        <Choice
+        <SegmentsField
           label="Sign-in"
           names={AUTHS}
           value={auth}

@@ -105,14 +105,19 @@ export function FileField({ label, placeholder, path, onChange }: FileFieldProps
   );
 }
 
-interface ChoiceProps<Value extends string> {
+interface SegmentsFieldProps<Value extends string> {
   readonly label: string;
   readonly names: Readonly<Record<Value, string>>;
   readonly value: Value;
   readonly onChange: (value: Value) => void;
 }
 
-export function Choice<Value extends string>({ label, names, value, onChange }: ChoiceProps<Value>): ReactNode {
+export function SegmentsField<Value extends string>({
+  label,
+  names,
+  value,
+  onChange,
+}: SegmentsFieldProps<Value>): ReactNode {
   const values = Object.keys(names) as Value[];
   return (
     <div className="form-choice">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Banner } from '../../../ui/banner.tsx';
 import type { Draft } from './draft.ts';
-import { Choice, SecretField, Section, TextField, UrlField } from './fields.tsx';
+import { SecretField, Section, SegmentsField, TextField, UrlField } from './fields.tsx';
 import { TlsFields } from './tls-fields.tsx';
 import type { Form } from './use-form.ts';
 
@@ -23,14 +23,14 @@ export function SecuritySection({ form }: { form: Form }): ReactNode {
   const exposed = !tls && mechanism !== 'none' && !mechanism.startsWith('SCRAM');
   return (
     <Section title="Security" summary={summary.filter(Boolean).join(', ')}>
-      <Choice
+      <SegmentsField
         label="Encryption"
         names={{ off: 'None', on: 'TLS' }}
         value={tls ? 'on' : 'off'}
         onChange={(value) => form.change({ tls: value === 'on' })}
       />
       {tls && <TlsFields form={form} name="files" keySecret="key" trustSecret="trustStore" />}
-      <Choice
+      <SegmentsField
         label="Sign-in"
         names={MECHANISMS}
         value={mechanism}
