@@ -187,7 +187,7 @@ describe('an expression', () => {
     expect((await run("from('t').select(t => t.a.length)", records, { batchSize: 1 })).rows).toEqual([[null], [2]]);
     await expect(
       run("from('t').select(t => t.a.length)", ['{"a":"x"}', ...records], { batchSize: 1 }),
-    ).rejects.toThrow();
+    ).rejects.toMatchObject({ code: 'TYPE_CONFLICT' });
   });
 
   it('follows the types of an interface', () => {

@@ -93,7 +93,7 @@ describe('statements', () => {
   it('keeps no declaration that would take an array for a text', async () => {
     const text = "createStream('s').as(from('t').select(t => ({ n: t.a.length }))); from('s')";
     expect((await run(text, ['{"a":"xyz"}'])).rows).toEqual([[3]]);
-    await expect(run(text, ['{"a":[1]}'])).rejects.toThrow();
+    await expect(run(text, ['{"a":[1]}'])).rejects.toMatchObject({ code: 'TYPE_CONFLICT' });
   });
 
   it.each([
