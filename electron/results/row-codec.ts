@@ -5,6 +5,7 @@ import type { SpoolCodec } from './log-spool.ts';
 
 const BYTES_PER_CELL = 16;
 const ORIGIN_FIELDS = 6;
+const OBJECT_KINDS = ['number', 'json', 'bytes'] as const;
 
 type OriginFields = [number, string, number | null, Cell, RecordOrigin['headers'], boolean];
 
@@ -25,20 +26,34 @@ function rowSize({ cells, origin }: Row): number {
 /** V8's format keeps every value as it is, which JSON would not. It writes one flat array far faster than objects. */
 function encodeRows(rows: readonly Row[]): Buffer {
   const values: unknown[] = [];
+  /** For each cell that is an object, its place in `values`, which holds only its text, and then its kind. */
+  const objects: number[] = [];
   for (const { cells, origin } of rows) {
     values.push(cells.length);
-    for (const cell of cells) values.push(cell);
+    for (const cell of cells) {
+      if (typeof cell !== 'object' || cell === null) {
+        values.push(cell);
+        continue;
+      }
+      objects.push(values.length, OBJECT_KINDS.indexOf(cell.kind));
+      values.push(cell.kind === 'bytes' ? cell.hex : cell.text);
+    }
     if (origin) {
       values.push(origin.partition, origin.offset, origin.timestamp, origin.key, origin.headers, origin.tombstone);
     } else {
       values.push(null);
     }
   }
-  return serialize(values);
+  return serialize([values, objects]);
 }
 
 function decodeRows(bytes: Buffer): Row[] {
-  const values: unknown[] = deserialize(bytes);
+  const [values, objects]: [unknown[], number[]] = deserialize(bytes);
+  for (let index = 0; index < objects.length; index += 2) {
+    const place = objects[index] as number;
+    const kind = OBJECT_KINDS[objects[index + 1] as number];
+    values[place] = kind === 'bytes' ? { kind, hex: values[place] } : { kind, text: values[place] };
+  }
   const rows: Row[] = [];
   let at = 0;
   while (at < values.length) {
