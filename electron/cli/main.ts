@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { allowInflaterThread } from '../kafka/records/inflater.ts';
+import { exitWhenOutputFails } from './closed-output.ts';
 import { EXIT } from './exit-status.ts';
 import { addQueryOptions, type QueryOptions } from './options.ts';
 import { drained } from './output.ts';
@@ -54,12 +55,7 @@ async function main(args: readonly string[]): Promise<number> {
   }
 }
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has all that it wants.
-  if (error.code === 'EPIPE' || error.code === 'ECONNRESET') process.exit(EXIT.done);
-  process.stderr.write(`error: Could not write the result: ${error.message}\n`);
-  process.exit(EXIT.failed);
-});
+exitWhenOutputFails();
 // The result still counts when nobody reads the messages about it.
 process.stderr.on('error', () => {});
 

@@ -53,6 +53,17 @@ describe('riffle query --ksqldb', () => {
     expect(double.openQueries).toEqual([]);
   });
 
+  it('closes the query, quietly, when its reader has gone', async () => {
+    const double = await serverWithTable();
+    const args = ['--ksqldb', double.url, '--follow', 'SELECT v FROM t EMIT CHANGES;'];
+    const { child, prints, ended } = startRiffle('query', ...args);
+    await prints('{"V":2}');
+    child.stdout.destroy();
+    double.insert('t', [{ id: 'c', v: 3 }]);
+    expect(await ended).toMatchObject({ status: 0, stderr: '' });
+    expect(double.requests.at(-1).path).toBe('/close-query');
+  });
+
   it('prints the rows before a cut, and fails', async () => {
     const double = await serverWithTable();
     double.misbehave({ afterRows: 1, end: 'cut' });

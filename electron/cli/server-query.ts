@@ -8,6 +8,8 @@ import { runOnServer } from '../ksqldb/run/run-script.ts';
 import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import { RunReport } from '../results/run-report.ts';
+import { anySignal } from '../system/signals.ts';
+import { finishingBeforeExit } from './closed-output.ts';
 import { serverAccess } from './cluster-access.ts';
 import { EXIT } from './exit-status.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -96,13 +98,10 @@ export async function serverQuery(text: string, settings: KsqlDbSettings, option
   let failure: string | undefined;
   try {
     const server = openKsqlDb(serverAccess(settings));
-    await runOnServer(toRequest(text, options), {
-      server,
-      sink,
-      report,
-      signal,
-      writer: writerFor(server, options, signal),
-    });
+    const writer = writerFor(server, options, signal);
+    await finishingBeforeExit((closed) =>
+      runOnServer(toRequest(text, options), { server, sink, report, writer, signal: anySignal(signal, closed) }),
+    );
     // An interrupt is how an endless query ends. Anything else that it cuts short must not pass for complete.
     if (!report.server?.endless && !(options.follow && report.phase.kind === 'live')) signal.throwIfAborted();
   } catch (error) {
