@@ -3,6 +3,9 @@ import type { QueryContext } from './query-context.ts';
 import type { QueryPlan } from './query-plan.ts';
 import { beginResult } from './result-writers.ts';
 
+const STOPPED_BY_LIMIT =
+  "LIMIT counts a table's updates, so the query has stopped before the rest: rows may be missing or out of date.";
+
 /** Reads a query's rows into the sink, no faster than it takes them. However it ends, the server's query is closed. */
 export async function readQuery(plan: QueryPlan, settings: RequestSettings, context: QueryContext): Promise<void> {
   const { server, sink, report, signal } = context;
@@ -18,6 +21,7 @@ export async function readQuery(plan: QueryPlan, settings: RequestSettings, cont
       signal.throwIfAborted();
     }
     signal.throwIfAborted();
+    if (plan.table && plan.push) report.setNotice('limit', STOPPED_BY_LIMIT);
   } finally {
     await stream.close();
   }

@@ -67,6 +67,13 @@ describe('a query on a server', () => {
     await expect.poll(() => double.openQueries).toEqual([]);
   });
 
+  it("says when LIMIT has cut a table's updates short", async () => {
+    const { run } = await setUp();
+    const table = await run('SELECT k, SUM(n) FROM s GROUP BY k EMIT CHANGES LIMIT 2;');
+    expect(table.report.notices).toEqual([expect.stringContaining('out of date')]);
+    expect((await run('SELECT k FROM s EMIT CHANGES LIMIT 2;')).report.notices).toEqual([]);
+  });
+
   it('charts a windowed aggregate', async () => {
     const { run } = await setUp();
     const { sink, rows } = await run(

@@ -25,6 +25,13 @@ describe('a script for a server', () => {
     (text) => expect(steps(text)).rejects.toMatchObject({ code: 'SYNTAX' }),
   );
 
+  it.each([
+    ["SELECT '--\n' FROM s --\nWHERE n > 1;", 'query', "SELECT '--\n' FROM s -- \nWHERE n > 1;"],
+    ["SHOW STREAMS --\n'\n; DROP STREAM s; --';", 'read', "SHOW STREAMS -- \n'\n; DROP STREAM s; --';"],
+  ])('lets no empty comment hide the next line of %j from a server', async (text, kind, expected) => {
+    expect(await sent(text)).toEqual([[kind, expected]]);
+  });
+
   it('keeps a value to one token', async () => {
     const variables = { n: '-5', s: "x'; DROP STREAM s; --", bad: 's; DROP STREAM s' };
     expect(await sent(`SELECT 1 -\${n}, '\${s}' /* \${bad} */ FROM t`, { variables })).toEqual([

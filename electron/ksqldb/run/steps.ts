@@ -51,7 +51,17 @@ function withValues(text: string, span: Span, variables: Variables): SentText {
   return edited(typed, edits);
 }
 
-function stepOf(sent: SentText, span: Span, { properties, variables }: Session): Step {
+/** To a server, a `--` with nothing after it takes in the next line too, which would drop a clause or hide a statement. */
+function withEmptyCommentsPadded(sent: SentText): SentText {
+  const empty = [...scan(sent.text)].filter(({ kind, span }) => kind === 'comment' && span.end - span.start === 2);
+  return edited(
+    sent,
+    empty.map(({ span: { end } }) => ({ start: end, end, text: ' ' })),
+  );
+}
+
+function stepOf(written: SentText, span: Span, { properties, variables }: Session): Step {
+  const sent = withEmptyCommentsPadded(written);
   const verb = verbOf(sent.text);
   const isAlone = splitStatements(sent.text).length === 1;
   const listsVariables = /^(SHOW|LIST)\s+VARIABLES\s*;$/i.test(sent.text);
