@@ -1,19 +1,21 @@
 import { type Span, unlessRefused } from '../../shared/errors.ts';
 import { canonicalName, type Expression, type Identifier } from '../../shared/ksql/ast.ts';
 import type { Catalog } from '../../shared/ksql/check/catalog.ts';
-import { commonType } from '../../shared/ksql/check/coercion.ts';
+import { commonType, isUndeclared } from '../../shared/ksql/check/coercion.ts';
 import { SYSTEM_COLUMNS } from '../../shared/ksql/check/declare.ts';
 import { isInferring } from '../../shared/ksql/check/definitions.ts';
 import { checkExpression } from '../../shared/ksql/check/expressions.ts';
 import { formFor } from '../../shared/ksql/check/forms.ts';
 import type { Scope } from '../../shared/ksql/check/scope.ts';
 import { expressionsOf, type SelectPlan } from '../../shared/ksql/check/select.ts';
-import { DOUBLE, PSEUDO_COLUMNS, STRING } from '../../shared/ksql/check/typed.ts';
+import { DOUBLE, PSEUDO_COLUMNS, STRING, type Typed } from '../../shared/ksql/check/typed.ts';
 import { childrenOf, mapChildren } from '../../shared/ksql/children.ts';
 import { build } from '../../shared/ksql/nodes.ts';
 import { TIME_UNITS } from '../../shared/ksql/words.ts';
 import { isNumeric, type SqlType, type StructField, typeName } from '../../shared/types.ts';
-import { neededScale } from './infer-columns.ts';
+import { castsAsWritten, parsedTime, timeLiteral, unpadded } from './adapt-text.ts';
+import type { Adapting } from './adapting.ts';
+import { timeEncodingOf } from './infer-time.ts';
 import { findNamed, unreserved } from './names.ts';
 import { type Notes, noteFunction } from './notes.ts';
 
@@ -22,15 +24,17 @@ type Of<Kind> = Extract<Expression, { kind: Kind }>;
 const TAKES_UNIT = /^(TIMESTAMP|TIME|DATE)(ADD|SUB)$/;
 const WANTS_ONE_TYPE = ['GREATEST', 'LEAST', 'COALESCE', 'IFNULL', 'NULLIF'];
 
+function isValue({ kind }: Expression): boolean {
+  return kind === 'column' || kind === 'field' || kind === 'subscript';
+}
+
+function isAt({ start, end }: Span, { span }: Expression): boolean {
+  return start === span.start && end === span.end;
+}
+
 function fieldsWithin(type: SqlType): StructField[] {
   if (type.kind === 'STRUCT') return type.fields.flatMap((field) => [field, ...fieldsWithin(field.type)]);
   return type.kind === 'ARRAY' ? fieldsWithin(type.element) : type.kind === 'MAP' ? fieldsWithin(type.value) : [];
-}
-
-/** A decimal with places to spare would gain zeros. */
-function castsAsWritten(type: SqlType | undefined): boolean {
-  if (type?.kind === 'DECIMAL') return neededScale(type) === type.digits?.scale;
-  return type?.kind === 'BIGINT' || type?.kind === 'INT' || type?.kind === 'BOOLEAN';
 }
 
 /** Rewrites a query's expressions to mean on a server what they mean here. */
@@ -39,16 +43,18 @@ export class ExpressionAdapter {
   private readonly scope: Scope;
   private readonly local: Catalog;
   private readonly notes: Notes;
+  private readonly sampled: Adapting['sampled'];
   private readonly infers: boolean;
   /** Where an undeclared field is read as text, whatever it holds. A join's sides are matched apart. */
   private readonly texts: readonly Span[];
 
   /** `plan` is the query as Riffle runs it, and `scope` has its sources as the server will. */
-  constructor(plan: SelectPlan, scope: Scope, local: Catalog, notes: Notes) {
+  constructor(plan: SelectPlan, scope: Scope, { local, notes, sampled }: Adapting) {
     this.plan = plan;
     this.scope = scope;
     this.local = local;
     this.notes = notes;
+    this.sampled = sampled;
     this.infers = plan.sources.some(({ definition }) => isInferring(definition));
     const rekeys = plan.grouping !== undefined || plan.select.partitionBy.length > 0;
     this.texts = expressionsOf({
@@ -69,10 +75,46 @@ export class ExpressionAdapter {
     if (node.byType)
       return this.adapt(formFor(node, this.typeOf(this.adapt(node.byType.subject, parameters))), parameters);
     const adapted = this.adaptParts(node, parameters);
-    const isValue = node.kind === 'column' || node.kind === 'field' || node.kind === 'subscript';
-    const isReadAsText =
-      isValue && this.texts.some(({ start, end }) => start === node.span.start && end === node.span.end);
-    return isReadAsText && castsAsWritten(this.typeOf(adapted)) ? build.cast(adapted, STRING) : adapted;
+    if (node.kind === 'comparison' || node.kind === 'between') return this.asTimes(node, adapted);
+    if (node.kind === 'cast' && adapted.kind === 'cast' && adapted.type.kind === 'STRING')
+      return this.withoutPadding(node.operand, adapted.operand) ?? adapted;
+    if (!isValue(node) || !this.texts.some((span) => isAt(span, node))) return adapted;
+    if (castsAsWritten(this.typeOf(adapted))) return build.cast(adapted, STRING);
+    return this.withoutPadding(node, adapted) ?? adapted;
+  }
+
+  /** What Riffle made of a part of the query. */
+  private checked(node: Expression): Typed[] {
+    return expressionsOf(this.plan).filter(({ span }) => isAt(span, node));
+  }
+
+  /** The text of a number that has fixed places only on the server. */
+  private withoutPadding(node: Expression, adapted: Expression): Expression | undefined {
+    const type = this.typeOf(adapted);
+    if (type?.kind !== 'DECIMAL' || !type.digits?.scale || (isValue(node) && castsAsWritten(type))) return undefined;
+    const here = this.checked(node);
+    if (here.length === 0 || here.some(({ type }) => type.kind === 'DECIMAL' && type.digits)) return undefined;
+    this.notes.add('differs', 'A server keeps no spelling of a number, so as text 2.50 is 2.5, and 2.0 is 2.');
+    return unpadded(adapted);
+  }
+
+  /** A field that is ordered against an ISO-8601 literal is a time here, and would be letters to a server. */
+  private asTimes(node: Of<'comparison' | 'between'>, adapted: Expression): Expression {
+    const [written, sides] = [childrenOf(node), childrenOf(adapted)];
+    const orders = node.kind === 'between' || /^[<>]=?$/.test(node.operator);
+    const hasField = written.some((side) => this.checked(side).some(isUndeclared));
+    const areTexts = sides.every((side) => this.typeOf(side)?.kind === 'STRING');
+    if (!orders || !hasField || !areTexts || !sides.some(timeLiteral)) return adapted;
+    const times = written.map((side, at) => {
+      const encoding = timeEncodingOf(this.checked(side).flatMap(({ shape }) => (shape ? this.sampled(shape) : [])));
+      return encoding?.kind === 'text' ? parsedTime(sides[at] as Expression, encoding.pattern) : timeLiteral(side);
+    });
+    if (times.every(Boolean)) return mapChildren(adapted, (side) => times[sides.indexOf(side)] ?? side);
+    this.notes.add(
+      'differs',
+      'A server compares times that are text letter by letter, which is right only if all have one zone and format.',
+    );
+    return adapted;
   }
 
   private adaptParts(node: Expression, parameters: readonly string[]): Expression {
@@ -105,10 +147,6 @@ export class ExpressionAdapter {
         return node.operator === '/' ? this.quotient(node) : node;
       case 'call':
         return this.call(node);
-      case 'comparison':
-      case 'between':
-        this.noteTimeAsText(node);
-        return node;
       default:
         return node;
     }
@@ -194,16 +232,5 @@ export class ExpressionAdapter {
     const asDouble = (arg: Expression): Expression =>
       this.typeOf(arg)?.kind === 'DECIMAL' ? build.cast(arg, DOUBLE) : arg;
     return name === 'AVG' ? { ...node, args: node.args.map(asDouble) } : node;
-  }
-
-  private noteTimeAsText(node: Of<'comparison' | 'between'>): void {
-    const sides = childrenOf(node);
-    const orders = node.kind === 'between' || /[<>]/.test(node.operator);
-    const hasTime = sides.some((side) => side.kind === 'string' && /^\d{4}-\d\d/.test(side.value));
-    if (this.infers && orders && hasTime && sides.every((side) => this.typeOf(side)?.kind === 'STRING'))
-      this.notes.add(
-        'differs',
-        'A server compares times that are text letter by letter, which is right only if all have one zone and format.',
-      );
   }
 }

@@ -6,7 +6,7 @@ import { checkSelect, type SelectPlan, type SourcePlan } from '../../shared/ksql
 import type { Field, Typed } from '../../shared/ksql/check/typed.ts';
 import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import { printExpression } from '../../shared/ksql/printer.ts';
-import type { Adapting } from './adapt-select.ts';
+import type { Adapting } from './adapting.ts';
 import { findNamed } from './names.ts';
 
 function single(expression: Expression, alias?: string): SelectItem {

@@ -1,7 +1,6 @@
 import { unlessRefused } from '../../shared/errors.ts';
-import type { Duration, Expression, Identifier, Join, Relation, Select, Window } from '../../shared/ksql/ast.ts';
+import type { Duration, Expression, Join, Relation, Select, Window } from '../../shared/ksql/ast.ts';
 import { canonicalName } from '../../shared/ksql/ast.ts';
-import type { Catalog } from '../../shared/ksql/check/catalog.ts';
 import { commonType } from '../../shared/ksql/check/coercion.ts';
 import { Scope } from '../../shared/ksql/check/scope.ts';
 import type { SelectPlan, SourcePlan } from '../../shared/ksql/check/select.ts';
@@ -10,19 +9,9 @@ import { printDuration } from '../../shared/ksql/print/queries.ts';
 import { UNIT_MS } from '../../shared/ksql/words.ts';
 import { typeName } from '../../shared/types.ts';
 import { ExpressionAdapter } from './adapt-expression.ts';
+import type { Adapting } from './adapting.ts';
 import { unreserved } from './names.ts';
 import type { Notes } from './notes.ts';
-
-export interface Adapting {
-  readonly local: Catalog;
-  /** What the server will have by then. */
-  readonly remote: Catalog;
-  readonly notes: Notes;
-  /** The server's name for a source. */
-  nameOf(name: Identifier): Identifier;
-  /** The chosen grace period. */
-  graceMs(): number;
-}
 
 function durationOf(millis: number): Duration {
   const units = ['DAYS', 'HOURS', 'MINUTES', 'SECONDS'] as const;
@@ -97,7 +86,7 @@ function limitOf({ select: { limit }, kind }: SelectPlan, persistent: boolean, n
 /** The query's clauses as a server needs them. Its SELECT list is then completed by `adaptProjection`. */
 export function adaptSelect(plan: SelectPlan, persistent: boolean, context: Adapting): Select {
   const { select, grouping } = plan;
-  const { local, remote, notes } = context;
+  const { remote, notes } = context;
   const relationOf = (relation: Relation): Relation => {
     const name = context.nameOf(relation.name);
     const isRenamed = canonicalName(name) !== canonicalName(relation.name);
@@ -114,7 +103,7 @@ export function adaptSelect(plan: SelectPlan, persistent: boolean, context: Adap
   });
   const scope = new Scope(sources, remote);
   scope.windowed = select.window !== undefined;
-  const adapter = new ExpressionAdapter(plan, scope, local, notes);
+  const adapter = new ExpressionAdapter(plan, scope, context);
   const adapt = (expression: Expression): Expression => adapter.adapt(expression);
 
   let groupBy = select.groupBy.map(adapt);

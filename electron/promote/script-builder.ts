@@ -15,7 +15,8 @@ import { build, NOWHERE } from '../../shared/ksql/nodes.ts';
 import type { ServerSource } from '../../shared/ksqldb.ts';
 import { counted } from '../../shared/wording.ts';
 import { adaptProjection } from './adapt-projection.ts';
-import { type Adapting, adaptSelect } from './adapt-select.ts';
+import { adaptSelect } from './adapt-select.ts';
+import type { Adapting } from './adapting.ts';
 import { formatOf, property, settingOf, sourceNameFor, unreserved } from './names.ts';
 import { Notes } from './notes.ts';
 import type { TopicProfile } from './profile.ts';
@@ -65,6 +66,9 @@ export class ScriptBuilder implements Adapting {
     this.usesGrace = true;
     return this.ground.graceMs;
   };
+
+  readonly sampled: Adapting['sampled'] = (shape) =>
+    [...this.ground.profiles.values()].flatMap(({ value }) => value.scalarsAt(shape));
 
   nameOf(name: Identifier): Identifier {
     const known = this.names.get(canonicalName(name));
