@@ -5,6 +5,7 @@ import { formatShortTime, formatTime, TIME_ZONE } from '../../lib/format.ts';
 import { type Display, display, TOMBSTONE, withSymbols } from '../values/display.ts';
 
 const MAX_CELL_LENGTH = 400;
+const LONG_CELL_LENGTH = 48;
 
 export interface Flag {
   readonly label: 'aborted' | 'uncommitted' | 'undecoded';
@@ -75,14 +76,21 @@ function resultColumn({ name, type, role }: Column, index: number, format: typeo
   };
 }
 
+/** The lines of a PRINT or a plan would be cut short beside an empty pane. */
+function withLastFilling(columns: GridColumn[], sample: readonly Row[]): GridColumn[] {
+  const last = columns.at(-1);
+  const isLong = last && sample.some((row) => last.display(row).text.length > LONG_CELL_LENGTH);
+  return isLong ? columns.with(-1, { ...last, fills: true }) : columns;
+}
+
 export function gridColumns(
   shape: ResultShape | undefined,
   columns: readonly Column[],
   sample: readonly Row[],
 ): GridColumn[] {
   if (shape?.kind !== 'table') {
-    const leading = sample.some(({ origin }) => origin) ? ORIGIN_COLUMNS : [];
-    return [...leading, ...columns.map((column, index) => resultColumn(column, index, formatTime))];
+    const own = columns.map((column, index) => resultColumn(column, index, formatTime));
+    return sample.some(({ origin }) => origin) ? [...ORIGIN_COLUMNS, ...own] : withLastFilling(own, sample);
   }
   const own = columns.map((column, index) => resultColumn(column, index, formatShortTime));
   return shape.window && !columns.some(({ role }) => role === 'time') ? [WINDOW_COLUMN, ...own] : own;
