@@ -97,6 +97,8 @@ function itemsOf(entity: Entity): Item[] {
     case 'kafka_topics':
     case 'kafka_topics_extended':
       return list.map(topicItem);
+    case 'properties':
+      return Array.isArray(entity.properties) ? entity.properties.map(itemOf) : properties(itemOf(entity.properties));
     case 'type_list':
       return Object.entries(itemOf(entity.types)).map(([name, schema]) => ({ name, type: typeText(schema) }));
     default:

@@ -183,3 +183,16 @@ describe('a script on a server', () => {
     expect(rows()).toEqual([[2, { kind: 'json', text: '["a"]' }]]);
   });
 });
+
+it('lists a property in each row', async () => {
+  const { run } = await setUp();
+  expect((await run('SHOW PROPERTIES;')).rows()).toContainEqual(['ksql.streams.commit.interval.ms', 'KSQL', '2000']);
+});
+
+it("keeps a connector's password out of its status, and sends it", async () => {
+  const { double, gate, run } = await setUp();
+  gate.set('c', true);
+  const text = (password) => `CREATE SOURCE CONNECTOR c WITH ('db.password' = '${password}', 'db.user'='ann');`;
+  expect((await run(text("it''s"))).report.server.statements[0].text).toBe(text('***'));
+  expect(JSON.stringify(double.requests.at(-1))).toContain("it''s");
+});

@@ -1,5 +1,6 @@
 import { RiffleError, type Span } from '../../../shared/errors.ts';
 import { readTokens } from '../../../shared/ksql/grammar/tokens.ts';
+import { scan } from '../../../shared/ksql/lexer.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
 import { printStatement } from '../../../shared/ksql/printer.ts';
 import { splitStatements, verbOf } from '../../../shared/ksql/script.ts';
