@@ -5,7 +5,7 @@ import type { ServerDialog } from '../ksqldb/content.ts';
 
 type SidebarDialog =
   | ServerDialog
-  | { readonly kind: 'edit'; readonly connection?: SavedConnection }
+  | { readonly kind: 'edit'; readonly connection?: SavedConnection; readonly startAs?: 'ksqldb' }
   | { readonly kind: 'remove'; readonly connection: SavedConnection }
   | { readonly kind: 'drop'; readonly declaration: WorkspaceDeclaration }
   | { readonly kind: 'createTopic'; readonly connectionId: string }

@@ -19,7 +19,7 @@ export function SidebarDialogs(): ReactNode {
   const dialog = useDialog((state) => state.dialog);
   switch (dialog?.kind) {
     case 'edit':
-      return <ConnectionDialog connection={dialog.connection} onClose={closeDialog} />;
+      return <ConnectionDialog connection={dialog.connection} startAs={dialog.startAs} onClose={closeDialog} />;
     case 'remove':
       return <RemoveDialog connection={dialog.connection} onClose={closeDialog} />;
     case 'drop':

@@ -40,3 +40,10 @@ it('adds the window to a windowed table only when it selects no time', () => {
 it('leaves out the position of rows that come from no record', () => {
   expect(gridColumns({ kind: 'log' }, [text], [{ cells: ['declared'] }]).map(({ name }) => name)).toEqual(['a.b']);
 });
+
+it('gives the spare room to a last column of long lines', () => {
+  const fills = (line) =>
+    gridColumns({ kind: 'log' }, [text, text], [{ cells: [line, line] }]).map(({ fills }) => fills);
+  expect(fills('x'.repeat(100))).toEqual([undefined, true]);
+  expect(fills('x')).toEqual([undefined, undefined]);
+});

@@ -10,6 +10,7 @@ import { Choice } from '../../ui/choice.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { openDialog } from '../connections/dialog-store.ts';
 import { useConnections } from '../connections/store.ts';
 import { Editor, type EditorHandle } from '../editor/editor.tsx';
 import { openRunningTab } from '../tabs/actions.ts';
@@ -43,6 +44,10 @@ type Servers = readonly (readonly [id: string, name: string])[];
 export function PromoteDialog(props: PromoteProps): ReactNode {
   const servers: Servers = useConnections().flatMap(({ kind, id, name }) => (kind === 'ksqldb' ? [[id, name]] : []));
   const [first] = servers;
+  const addServer = (): void => {
+    props.onClose();
+    openDialog({ kind: 'edit', startAs: 'ksqldb' });
+  };
   return (
     <Modal
       wide={first !== undefined}
@@ -53,7 +58,11 @@ export function PromoteDialog(props: PromoteProps): ReactNode {
       {first ? (
         <PromoteForm {...props} servers={servers} firstServer={first[0]} />
       ) : (
-        <EmptyState icon={Rocket} title="There is no ksqlDB connection" hint="Add one in the sidebar first." />
+        <EmptyState icon={Rocket} title="There is no ksqlDB connection" hint="Add one, and promote the query again.">
+          <Button variant="primary" onClick={addServer}>
+            Add a server
+          </Button>
+        </EmptyState>
       )}
     </Modal>
   );

@@ -30,9 +30,12 @@ const NOT_FOR_CONFIGS: ErrorInfo = {
 
 export function ConnectionDialog({
   connection: saved,
+  startAs,
   onClose,
 }: {
   connection?: SavedConnection;
+  /** The kind of a new one, if not Kafka. */
+  startAs?: 'ksqldb';
   onClose: () => void;
 }): ReactNode {
   const [outcome, setOutcome] = useState<Outcome>();
@@ -44,7 +47,7 @@ export function ConnectionDialog({
   };
   const [edited, setEdited] = useState(false);
   const [confirming, setConfirming] = useState(false);
-  const form = useForm(saved, () => {
+  const form = useForm(saved, startAs, () => {
     setEdited(true);
     dropOutcome();
   });

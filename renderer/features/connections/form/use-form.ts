@@ -26,9 +26,11 @@ export interface Form {
   applyConfig(config: ImportedConfig): void;
 }
 
-export function useForm(saved: SavedConnection | undefined, onEdit: () => void): Form {
+export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | undefined, onEdit: () => void): Form {
   const [id] = useState(() => saved?.id ?? crypto.randomUUID());
-  const [draft, setDraft] = useState(() => toDraft(saved?.name ?? '', saved ?? { kind: 'kafka', bootstrap: '' }));
+  const [draft, setDraft] = useState(() =>
+    toDraft(saved?.name ?? '', saved ?? (startAs ? { kind: startAs, url: '' } : { kind: 'kafka', bootstrap: '' })),
+  );
   const [secrets, setSecrets] = useState<Secrets>({});
   const [config, setConfig] = useState<ImportedConfig>();
   const reply = useReply('connection.secrets', { connectionId: id });
