@@ -41,9 +41,6 @@ export async function readQuery(server: KsqlDbServer, id: string, signal: AbortS
   const query = (await server.queries(signal)).find((each) => each.id === id);
   if (!query) return null;
   if (query.kind === 'push') return { query, lag: [] };
-  const [explanation, lag] = await Promise.all([
-    server.explain(id, signal),
-    orFailure(lagOf(server, query, signal)),
-  ]);
+  const [explanation, lag] = await Promise.all([server.explain(id, signal), orFailure(lagOf(server, query, signal))]);
   return { query, explanation, lag: lag.items, lagFailure: lag.failure };
 }
