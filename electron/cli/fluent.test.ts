@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { jsonRows, riffleQuery } from './testing/riffle.ts';
+import { fileOption, jsonRows, riffleQuery } from './testing/riffle.ts';
 
 const fluent = (...args) => riffleQuery('--lang', 'fluent', ...args);
 
@@ -13,6 +13,16 @@ describe('riffle query --lang fluent', () => {
       stdout: 'SELECT id\nFROM tweets\nWHERE id = 1\nEMIT CHANGES\nLIMIT 2;\n',
       stderr: '',
     });
+  });
+
+  it('prints the form that the records need, or says that there are none to go by', async () => {
+    const text = "from('t').select(t => ({ a: t.tags.length, b: t.name.length }))";
+    const [known, unknown] = await Promise.all([
+      fluent('--print', ...fileOption('t', ['{"tags":["x"],"name":"y"}']), text),
+      fluent('--print', text),
+    ]);
+    expect(known).toMatchObject({ stdout: expect.stringContaining('ARRAY_LENGTH(tags) AS a, LEN(name)'), stderr: '' });
+    expect(unknown).toMatchObject({ stderr: expect.stringContaining('the ksql is for a text'), status: 0 });
   });
 
   it('runs the movies example', async () => {

@@ -44,9 +44,12 @@ export function knownSource(
   });
 }
 
-/** Of the workspace's declarations alone, with no record read. */
-export function savedCatalog(declarations: readonly string[]): Catalog {
-  const environment = { functions: FUNCTIONS, asServer: false, shapeOf: () => new Shape() };
+/** Of the workspace's declarations, by default with no record read. */
+export function savedCatalog(
+  declarations: readonly string[],
+  shapeOf = (_topic: string): Shape => new Shape(),
+): Catalog {
+  const environment = { functions: FUNCTIONS, asServer: false, shapeOf };
   return new Catalog(environment, declarations.map((text) => parseStatement(text)).filter(isDeclaration));
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { withoutChoices } from '../../shared/fluent/by-type.ts';
 import type { CallOutput } from '../../shared/ipc.ts';
 import type { Identifier } from '../../shared/ksql/ast.ts';
 import { printStatement } from '../../shared/ksql/printer.ts';
@@ -28,9 +29,11 @@ export function learnInBackground({ topicsUsed }: Analysis, { mayConnect, knowle
 
 /** The ksql that a text in either language means, by what is already known of its sources. */
 export async function translate(request: RequestText, context: Context): Promise<string> {
-  const { catalog } = await Analysis.after('', [], context);
+  const { catalog, server } = await Analysis.after('', [], context);
   const { earlier, statements } = await readStatements({ ...request, sources: catalog });
-  return [...earlier, ...statements].map(printStatement).join('\n\n');
+  const all = [...earlier, ...statements];
+  // Where the samples leave a type open, a server refuses the wrong form, but the engine would read an array as text.
+  return (server ? all : withoutChoices(all)).map(printStatement).join('\n\n');
 }
 
 export async function check(text: string, context: Context): Promise<Finding[]> {

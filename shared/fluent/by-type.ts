@@ -43,7 +43,13 @@ export function byType(subject: Scalar, forms: Forms, usual: 'text' | 'array' = 
   return { ...shown, type, expression: { ...shown.expression, byType: choices } };
 }
 
-/** A declaration is kept as text, which has no room for a choice. It gets the form that cannot give a wrong answer. */
+/** Whether the ksql rests on a type that only the records can tell. */
+export function isUndecided(tree: unknown): boolean {
+  if (typeof tree !== 'object' || tree === null) return false;
+  return (tree as Expression).byType !== undefined || Object.values(tree).some(isUndecided);
+}
+
+/** Text has no room for a choice, so a declaration or shown ksql gets the form that refuses a value of another type. */
 export function withoutChoices<Tree>(tree: Tree): Tree {
   return rewrite(tree, (node) => (node as Expression).byType?.otherwise ?? node);
 }

@@ -50,7 +50,7 @@ export function callOn(subject: Value, site: TypedCall, script: Script): Value {
   if (!as || site.name !== 'as') {
     throw untranslatable(
       `.${site.name}() after a statement`,
-      'Only a create can go on, with .as(query).',
+      "Only a create can go on: createStream('name', { valueFormat: 'JSON' }).as(query).",
       site.nameSpan,
     );
   }

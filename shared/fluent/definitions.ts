@@ -92,7 +92,9 @@ export function create(
   context: Context,
 ): Value {
   const { name, rest } = named(site, type);
-  const options = propertiesOf(argumentsOf(rest, 0, 1)[0]);
+  const [given] = argumentsOf(rest, 0, 1);
+  if (given?.kind === 'query') throw misplaced(given, 'an object of options', `Write ${site.name}(name).as(query).`);
+  const options = propertiesOf(given);
   const option = (key: string): Value | undefined => options.find((each) => each.key === key)?.value;
   const properties = options.filter(({ key }) => !OWN_OPTIONS.includes(key)).map(settingOf);
   const { span } = site;
@@ -145,7 +147,12 @@ export function create(
         'Use createStream, or make a table with groupBy.',
       );
     }
-    if (what === 'STREAM' && query.steps.some((step) => step.name === 'groupBy')) {
+    const isGrouped = query.steps.some((step) => step.name === 'groupBy');
+    if (what === 'TABLE' && !isGrouped && context.sources.isStream(query.source)) {
+      const hint = 'Use createStream, or make a table with groupBy.';
+      throw invalid('With no groupBy, a stream makes a stream, and not a table.', site.nameSpan, hint);
+    }
+    if (what === 'STREAM' && isGrouped) {
       throw invalid('groupBy makes a table, and not a stream.', site.nameSpan, 'Use createTable.');
     }
     return { kind: 'createAs', ...head, properties, query: select };

@@ -4,10 +4,11 @@ import { invalid } from '../ksql/check/definitions.ts';
 import type { FunctionCatalog, FunctionDeclaration, Overload } from '../ksql/check/functions.ts';
 import { type Pattern, parametersFor, parseSignature, signatureText } from '../ksql/check/signatures.ts';
 import { didYouMean } from '../suggest.ts';
+import { AGGREGATE_ADVICE, FUNCTION_ADVICE } from './advice.ts';
 import { claimedType, isPlainName } from './names.ts';
 import { call, choose, integer, scalar, toScalar, UNKNOWN } from './scalars.ts';
 import { within } from './trees.ts';
-import { type Arrow, type Call, type Group, misplaced, type Scalar, type Value } from './values.ts';
+import { type Arrow, type Call, entryOf, type Group, misplaced, type Scalar, type Value } from './values.ts';
 import { fluentName } from './vocabulary.ts';
 
 function spelling(name: string): string {
@@ -47,8 +48,10 @@ export function lambdaOf(arrow: Arrow, types: readonly (WrittenType | undefined)
 /** COUNT counts what is not null, so it would count false too. */
 function count(counted: Scalar, span: Span): Scalar {
   const of = (value: Scalar): Scalar => call('COUNT', [value], span, { kind: 'BIGINT' });
-  const [all, passing] = [of(counted), of(choose(counted, integer(1, counted.span), undefined, counted.span))];
-  if (counted.type) return counted.type.kind === 'BOOLEAN' ? passing : all;
+  const all = of(counted);
+  if (counted.type && counted.type.kind !== 'BOOLEAN') return all;
+  const passing = of(choose(counted, integer(1, counted.span), undefined, counted.span));
+  if (counted.type) return passing;
   const byType = { subject: counted.expression, boolean: passing.expression, otherwise: all.expression };
   return { ...all, expression: { ...all.expression, byType } };
 }
@@ -126,7 +129,8 @@ export class Functions {
 
   private unknown({ name, nameSpan }: Call, aggregates: boolean, others: readonly string[]): RiffleError {
     const names = [...this.declarations.values()].filter(({ kind }) => (kind === 'aggregate') === aggregates);
-    const hint = didYouMean(name, [...names.map((each) => fluentName(each.name)), ...others]);
+    const advice = entryOf(aggregates ? AGGREGATE_ADVICE : FUNCTION_ADVICE, name);
+    const hint = advice ?? didYouMean(name, [...names.map((each) => fluentName(each.name)), ...others]);
     return new RiffleError(
       'UNKNOWN_FUNCTION',
       `Fluent has no ${aggregates ? 'aggregate' : 'function'} named ${name}.`,

@@ -3,7 +3,21 @@ import type { Span } from '../errors.ts';
 import type { WrittenType } from '../ksql/ast.ts';
 import { didYouMean } from '../suggest.ts';
 import { convert } from './operators.ts';
-import { call, DOUBLE, INT, integer, isNullTest, mapOf, STRING, string, toScalar, UNKNOWN } from './scalars.ts';
+import {
+  call,
+  cast,
+  choose,
+  compare,
+  DOUBLE,
+  INT,
+  integer,
+  isNullTest,
+  mapOf,
+  STRING,
+  string,
+  toScalar,
+  UNKNOWN,
+} from './scalars.ts';
 import { spanOf, untranslatable } from './syntax.ts';
 import { argumentsOf, type Call, entryOf, expectKind, misplaced, type Scalar, type Value } from './values.ts';
 
@@ -18,8 +32,15 @@ function extreme(name: string): Global {
   return (site) => call(name, argumentsOf(site, 1, Infinity), site.span, INT);
 }
 
+/** LOG divides two logarithms, and so misses the whole answer for some powers: of 1000 it gives 2.9999999999999996. */
 function logarithm(base: number): Global {
-  return (site) => call('LOG', [integer(base, site.span), ...argumentsOf(site, 1)], site.span, DOUBLE);
+  return (site) => {
+    const { span } = site;
+    const [value] = argumentsOf(site, 1);
+    const near = call('LOG', [integer(base, span), value], span, DOUBLE);
+    const whole = cast(call('ROUND', [near], span), DOUBLE, span);
+    return choose(compare(call('POWER', [integer(base, span), whole], span), '=', value, span), whole, near, span);
+  };
 }
 
 const REAL = ['acos', 'asin', 'atan', 'cbrt', 'cos', 'cosh', 'exp', 'sin', 'sinh', 'sqrt', 'tan', 'tanh'];

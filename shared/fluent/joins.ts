@@ -1,5 +1,6 @@
 import type { Identifier, Join, Relation } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
+import { JOIN_FORM } from './advice.ts';
 import { applyArrow } from './functions.ts';
 import { durationOf } from './helpers.ts';
 import { compare, expressionOf } from './scalars.ts';
@@ -19,6 +20,7 @@ export function isJoin({ name }: Call): boolean {
 
 /** The right side of a join. */
 export function joinedQuery(step: Call): Query {
+  if (step.args.length < 2) throw invalid('A join takes a source, and the key of each side.', step.nameSpan, JOIN_FORM);
   const [source] = argumentsOf(step, 2, 5);
   if (source.kind !== 'query')
     return { kind: 'query', source: nameOf(source), pull: false, steps: [], span: source.span };

@@ -16,6 +16,7 @@ import {
   expressionOf,
   INT,
   integer,
+  numberLike,
   plus,
   STRING,
   scalar,
@@ -108,6 +109,7 @@ function pad(name: string): Method {
     const { span } = site;
     const [length, padding = string(' ', span)] = argumentsOf(site, 1, 2);
     const padded = call(name, [text, length, padding], span, STRING);
+    if (padding.kind === 'text' && padding.value === '') return text;
     return choose(compare(lengthOf(text, span), '<', length, span), padded, text, span);
   };
 }
@@ -182,7 +184,8 @@ const TRANSLATIONS: Readonly<Record<Exclude<keyof typeof METHODS, 'length'>, Met
     const [step, start] = argumentsOf(site, 2);
     const initial = toScalar(start);
     const lambda = lambdaOf(expectKind(step, 'arrow'), [initial.type, elementType(array)]);
-    return call('REDUCE', [array, initial, lambda], site.span, initial.type);
+    const total = numberLike(initial, [lambda]);
+    return call('REDUCE', [array, total, lambda], site.span, total.type);
   },
   join: direct('ARRAY_JOIN', STRING, 1),
   get: (map, site) => subscript(map, argumentsOf(site, 1)[0], site.span),
@@ -196,6 +199,7 @@ const ADVICE: Readonly<Record<string, string>> = {
   sort: 'Use arraySort(array).',
   toFixed: 'Use round(number, places), or cast<decimal<10, 2>>(number).',
   match: "Use /pattern/.test(text), or regexpExtract('pattern', text).",
+  like: "Write like(text, 'a%').",
   charAt: 'Use .at(index).',
 };
 

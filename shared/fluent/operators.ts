@@ -10,17 +10,21 @@ import {
   cast,
   compare,
   compute,
+  condition,
   DOUBLE,
   expressionOf,
   isNullTest,
   isNumber,
+  isRead,
   logical,
+  numberLike,
   STRING,
   scalar,
   toScalar,
 } from './scalars.ts';
 import { untranslatable } from './syntax.ts';
 import { entryOf, type Scalar, type Value } from './values.ts';
+import { withoutWrapping } from './whole-numbers.ts';
 
 const COMPARISONS: Readonly<Record<string, ComparisonOperator>> = {
   '===': '=',
@@ -53,17 +57,28 @@ function divide(left: Scalar, right: Scalar, span: Span): Scalar {
   return compute(asWritten ? left : cast(left, DOUBLE, left.span), '/', right, span);
 }
 
+/** ksql's own + takes only two texts, and gives null if either is. */
+function joined(left: Scalar, right: Scalar, span: Span): Scalar {
+  const isJoined = left.expression.kind === 'call' && left.expression.name.text === 'CONCAT';
+  const before = isJoined ? childrenOf(left.expression).map((part) => scalar(part)) : [asText(left)];
+  return call('CONCAT', [...before, asText(right)], span, STRING);
+}
+
+/** Of two undeclared fields the records decide, so that texts are joined just as declared ones are. */
+function sumOrJoined(left: Scalar, right: Scalar, span: Span): Scalar {
+  const sum = compute(left, '+', right, span);
+  const text = joined(left, right, span).expression;
+  const byType = { subject: right.expression, text, onlyText: text, otherwise: sum.expression };
+  return { ...sum, expression: { ...sum.expression, byType } };
+}
+
 function arithmetic(operator: string, left: Scalar, right: Scalar, span: Span): Scalar {
   if (operator === '**') return call('POWER', [left, right], span, DOUBLE);
   if (operator === '/') return divide(left, right, span);
-  if (operator === '+' && [left, right].some(({ type }) => type?.kind === 'STRING')) {
-    // ksql's own + takes only two texts.
-    const isJoined = left.expression.kind === 'call' && left.expression.name.text === 'CONCAT';
-    const before = isJoined ? childrenOf(left.expression).map((part) => scalar(part)) : [asText(left)];
-    return call('CONCAT', [...before, asText(right)], span, STRING);
-  }
-  if (operator === '+' || operator === '-' || operator === '*' || operator === '%')
-    return compute(left, operator, right, span);
+  if (operator === '+' && [left, right].some(({ type }) => type?.kind === 'STRING')) return joined(left, right, span);
+  if (operator === '+' && !left.type && !right.type && isRead(right)) return sumOrJoined(left, right, span);
+  if (operator === '+' || operator === '-' || operator === '*') return withoutWrapping(left, operator, right, span);
+  if (operator === '%') return compute(left, operator, right, span);
   return refuse(operator, span);
 }
 
@@ -79,7 +94,10 @@ export function binary(operator: BinaryExpression['operator'], one: Value, other
 
 export function chain(operator: LogicalExpression['operator'], operands: readonly Value[], span: Span): Scalar {
   const scalars = operands.map((each) => toScalar(each));
-  if (operator === '??') return call('COALESCE', scalars, span, scalars.find(({ type }) => type)?.type);
+  if (operator === '??') {
+    const choices = scalars.map((each) => numberLike(each, scalars));
+    return call('COALESCE', choices, span, choices.find(({ type }) => type)?.type);
+  }
   const value = scalars.find(({ type }) => type && type.kind !== 'BOOLEAN');
   if (value) {
     const hint = 'Both sides must be conditions. For a default, use ??; for a choice, use ? and :.';
@@ -99,7 +117,7 @@ function orFalse(test: Expression): Expression {
 }
 
 function not(operand: Value, span: Span): Scalar {
-  const expression = expressionOf(operand);
+  const { expression } = condition(operand);
   const canNegate = expression.kind === 'isNull' || (expression.kind === 'in' && !expression.byType);
   if (canNegate) return scalar({ ...expression, negated: !expression.negated, span }, BOOLEAN);
   return scalar({ kind: 'not', operand: orFalse(expression), span }, BOOLEAN);

@@ -2,9 +2,11 @@ import { canonicalName, type Expression, type SelectItem } from '../ksql/ast.ts'
 import { invalid } from '../ksql/check/definitions.ts';
 import { keyOf, memberOf } from './members.ts';
 import { expressionOf } from './scalars.ts';
-import type { Fields, Row, Value } from './values.ts';
+import { type Fields, misplaced, type Row, type Value } from './values.ts';
 
 export function keysOf(key: Value): Expression[] {
+  // As one ARRAY, the parts would be forced into one type.
+  if (key.kind === 'list') throw misplaced(key, 'a key', 'For several, write t => ({ a: t.a, b: t.b }).');
   const parts = key.kind === 'fields' && key.spreads.length === 0 ? key.properties.map(({ value }) => value) : [key];
   return parts.map(expressionOf);
 }

@@ -4,7 +4,7 @@ import { invalid } from '../ksql/check/definitions.ts';
 import { applyArrow, type Functions } from './functions.ts';
 import { aliasesFor, isJoin, joinedQuery, readJoin } from './joins.ts';
 import { isPath, itemsOf, keysOf, partsOf } from './projection.ts';
-import { expressionOf, logical } from './scalars.ts';
+import { condition, logical } from './scalars.ts';
 import type { Sources } from './sources.ts';
 import { type Budget, within } from './trees.ts';
 import { argumentsOf, type Call, expectCount, expectKind, type Query, type Row, type Value } from './values.ts';
@@ -94,7 +94,9 @@ class Lowering {
 
   private apply(step: Call): Value {
     this.refuseRepeating(step.name, step.nameSpan);
-    return applyArrow(expectKind(argumentsOf(step, 1)[0], 'arrow'), this.rows);
+    const arrow = expectKind(argumentsOf(step, 1, Infinity)[0], 'arrow');
+    argumentsOf(step, 1);
+    return applyArrow(arrow, this.rows);
   }
 
   /** To write such a call out again, or to drop it, would change the rows. */
@@ -134,7 +136,7 @@ class Lowering {
     const isGrouped = this.seen.has('groupBy');
     if (step.name === 'having' && !isGrouped)
       throw invalid('having tests groups.', step.nameSpan, 'Put it after groupBy, or use where.');
-    (isGrouped ? this.having : this.where).push(expressionOf(this.apply(step)));
+    (isGrouped ? this.having : this.where).push(condition(this.apply(step)).expression);
   }
 
   private addSelect(step: Call): void {

@@ -8,6 +8,7 @@ import { type Fields, literalInteger, misplaced, propertiesOf, type Scalar, type
 export const STRING: WrittenType = { kind: 'STRING' };
 export const BOOLEAN: WrittenType = { kind: 'BOOLEAN' };
 export const INT: WrittenType = { kind: 'INT' };
+export const BIGINT: WrittenType = { kind: 'BIGINT' };
 export const DOUBLE: WrittenType = { kind: 'DOUBLE' };
 export const UNKNOWN: WrittenType = { kind: 'JSON' };
 
@@ -18,6 +19,29 @@ export function scalar(expression: Expression, type?: WrittenType): Scalar {
 
 export function isNumber({ type }: Scalar): boolean {
   return ['INT', 'BIGINT', 'DOUBLE', 'DECIMAL'].includes(type?.kind ?? '');
+}
+
+/** Whether it comes straight from a record, with nothing computed. */
+export function isRead({ expression }: Scalar): boolean {
+  return ['column', 'field', 'subscript'].includes(expression.kind);
+}
+
+/** JavaScript takes any value as true or false, and ksql only a BOOLEAN. */
+export function condition(value: Value): Scalar {
+  const given = toScalar(value);
+  if (!given.type || given.type.kind === 'BOOLEAN') return given;
+  const test = isNumber(given) ? 'value !== 0' : given.type.kind === 'STRING' ? "value !== ''" : 'value != null';
+  throw invalid('This is not true or false, but a condition is needed here.', given.span, `Compare it: ${test}.`);
+}
+
+/** A server wants the choices of COALESCE and the like in one type, so a written number takes that of the others. */
+export function numberLike(value: Scalar, others: readonly Scalar[]): Scalar {
+  const { expression } = value;
+  if (expression.kind !== 'number') return value;
+  const suits = ({ type, expression: other }: Scalar): boolean =>
+    other.kind !== 'number' && (type?.kind === 'DOUBLE' || (type?.kind === 'BIGINT' && value.type?.kind === 'INT'));
+  const type = others.find(suits)?.type;
+  return type && type.kind !== value.type?.kind ? cast(value, type, value.span) : value;
 }
 
 export function integer(value: number, span: Span): Scalar {
@@ -72,17 +96,19 @@ export function logical(operator: 'AND' | 'OR', parts: readonly Expression[], sp
 
 /** `test ? result : other`. A chain of them is one CASE. */
 export function choose(test: Value, result: Value, other: Value | undefined, span: Span): Scalar {
-  const [first, second] = [toScalar(result), other && toScalar(other)];
+  const given = [result, ...(other ? [other] : [])].map((each) => toScalar(each));
+  const [first, second] = given.map((each) => numberLike(each, given)) as [Scalar, Scalar?];
   const rest = second?.expression;
   const tail = rest?.kind === 'case' && !rest.operand ? rest : { branches: [], otherwise: rest };
-  const branches = [{ when: expressionOf(test), result: first.expression }, ...tail.branches];
+  const branches = [{ when: condition(test).expression, result: first.expression }, ...tail.branches];
   return scalar({ kind: 'case', branches, otherwise: tail.otherwise, span }, first.type ?? second?.type);
 }
 
-/** For joining to a text. A value of unknown type is left alone, as the engine reads any such field as text. */
+/** For joining to a text. A field of unknown type is left alone, as the engine reads any such field as text. */
 export function asText(value: Value): Scalar {
   const given = toScalar(value);
-  return given.type && given.type.kind !== 'STRING' ? cast(given, STRING, given.span) : given;
+  const isText = given.type ? given.type.kind === 'STRING' : isRead(given) || given.expression.kind === 'null';
+  return isText ? given : cast(given, STRING, given.span);
 }
 
 export function mapOf(pairs: readonly (readonly [Value, Value])[], span: Span, valueType?: WrittenType): Scalar {
@@ -139,7 +165,7 @@ export function toScalar(value: Value, wanted?: WrittenType): Scalar {
       const [count, unit] = [literalInteger(value.amount), UNIT_MS[value.unit]];
       if (count !== undefined && Number.isSafeInteger(count * unit)) return integer(count * unit, span);
       // As INTs, 25 days of milliseconds would wrap.
-      return compute(value.amount, '*', cast(integer(unit, span), { kind: 'BIGINT' }, span), span);
+      return compute(value.amount, '*', cast(integer(unit, span), BIGINT, span), span);
     }
     case 'row':
       throw invalid('A whole record is not a value.', span, 'Name a field, as in t.id, or spread it: ({ ...t }).');

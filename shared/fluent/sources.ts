@@ -1,5 +1,5 @@
 import type { Span } from '../errors.ts';
-import { canonicalName, type Identifier, type Statement } from '../ksql/ast.ts';
+import { canonicalName, type Identifier, type SourceKind, type Statement } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
 import type { Entity } from './interfaces.ts';
 import { declaredName, declaredType, resolveName, sourceName } from './names.ts';
@@ -23,7 +23,8 @@ export interface TypeArgument {
 
 /** What is known of the streams and tables, as the script goes on. */
 export class Sources {
-  private declared: readonly KnownSource[];
+  /** Those that the script itself makes say what they are. */
+  private declared: readonly (KnownSource & { readonly what?: SourceKind })[];
   private readonly inferred: readonly KnownSource[];
 
   constructor(known: readonly KnownSource[]) {
@@ -43,6 +44,10 @@ export class Sources {
     };
   }
 
+  isStream(written: Identifier): boolean {
+    return resolveName(written, this.declared).found?.what === 'STREAM';
+  }
+
   note(statement: Statement): void {
     if (statement.kind !== 'createSource' && statement.kind !== 'createAs' && statement.kind !== 'drop') return;
     const name = canonicalName(statement.name);
@@ -50,7 +55,7 @@ export class Sources {
     if (statement.kind !== 'drop' && statement.ifNotExists && others.length < this.declared.length) return;
     const written = statement.kind === 'createSource' ? statement.columns : [];
     const columns = written.map((column) => ({ name: canonicalName(column.name), type: column.type }));
-    this.declared = statement.kind === 'drop' ? others : [...others, { name, columns }];
+    this.declared = statement.kind === 'drop' ? others : [...others, { name, columns, what: statement.what }];
   }
 }
 

@@ -3,6 +3,7 @@ import { invalid } from '../ksql/check/definitions.ts';
 import { parseStatement } from '../ksql/parser.ts';
 import type { Variables } from '../ksql/variables.ts';
 import { didYouMean } from '../suggest.ts';
+import { STEP_ADVICE } from './advice.ts';
 import { withoutChoices } from './by-type.ts';
 import { create, literalOf, settingOf } from './definitions.ts';
 import { parseRaw } from './helpers.ts';
@@ -94,7 +95,12 @@ export const STARTER_TRANSLATIONS: Readonly<Record<keyof typeof STARTERS, Starte
   createOrReplaceTable: (...given) => create('TABLE', true, ...given),
   insertInto(site, type, context) {
     const { name, rest } = named(site, type);
-    const [given] = argumentsOf(rest, 1);
+    const [given] = rest.args;
+    if (!given || given.kind === 'query') {
+      const hint = `Write insertInto('${name.text}', { id: 1 }), or from('source').insertInto('${name.text}') for a query.`;
+      throw invalid('insertInto needs a row, or an array of rows.', given?.span ?? site.span, hint);
+    }
+    argumentsOf(rest, 1);
     const rows = given.kind === 'list' ? given.elements : [given];
     const entity = type?.entity();
     return statements(site, () => rows.map((row) => insertRow(row, name, entity, context)));
@@ -126,27 +132,11 @@ export const STARTER_TRANSLATIONS: Readonly<Record<keyof typeof STARTERS, Starte
     ]),
 };
 
-const RUNS_ITSELF = 'Leave it out: a chain runs as it stands, and its rows go to the result.';
-
-const ADVICE: Readonly<Record<string, string>> = {
-  filter: 'Use where.',
-  map: 'Use select.',
-  limit: 'Use take.',
-  innerJoin: 'Use join.',
-  fullOuterJoin: 'Use fullJoin.',
-  count: 'Write .groupBy().select(g => g.count()).',
-  orderBy: 'ksql cannot sort a stream. Sort the result instead.',
-  distinct: 'Group by the value instead.',
-  subscribe: RUNS_ITSELF,
-  toArray: RUNS_ITSELF,
-  emitChanges: 'Leave it out: a chain that starts with from always emits changes.',
-};
-
 export function addStep(query: Query, site: Call, type: TypeArgument | undefined, context: Context): Value {
   const { name, nameSpan, span } = site;
   if (!Object.hasOwn(STEPS, name)) {
     const steps = Object.keys(STEPS);
-    const hint = entryOf(ADVICE, name) ?? didYouMean(name, steps) ?? `The steps are ${steps.join(', ')}.`;
+    const hint = entryOf(STEP_ADVICE, name) ?? didYouMean(name, steps) ?? `The steps are ${steps.join(', ')}.`;
     throw untranslatable(`the step .${name}()`, hint, nameSpan);
   }
   if (name !== 'insertInto') return { ...query, steps: [...query.steps, site], span };

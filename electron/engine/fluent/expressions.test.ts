@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings hold Fluent, which has templates of its own.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { withoutChoices } from '../../../shared/fluent/by-type.ts';
 import { fluentName } from '../../../shared/fluent/vocabulary.ts';
 import { parseExpression } from '../../../shared/ksql/parser.ts';
 import { printExpression } from '../../../shared/ksql/printer.ts';
@@ -304,7 +305,7 @@ describe('an expression', () => {
     ];
     const expressions = fc.sample(fc.oneof(number, test), { seed: 5, numRuns: 200 });
     const text = `from('t').select(t => ({ ${expressions.map((each, index) => `c${index}: ${each}`).join(', ')} }))`;
-    for (const { expression } of compile(text)[0].items) {
+    for (const { expression } of withoutChoices(compile(text)[0].items)) {
       expect(withoutSpans(parseExpression(printExpression(expression)))).toEqual(withoutSpans(expression));
     }
     const plain = (cell) => (typeof cell === 'boolean' ? cell : Number(String(cell).replace('#', '')) + 0);
@@ -314,5 +315,55 @@ describe('an expression', () => {
     );
     const expected = rows.map((row) => expressions.map((each) => plain(new Function('t', `return ${each}`)(row))));
     expect(result.rows.map((row) => row.map(plain))).toEqual(expected);
+  });
+});
+
+describe('where ksql differs from JavaScript', () => {
+  const DECLARED = `interface T { secs: int; big: long; price: number; prices: number[] }; createStream<T>('t');`;
+  const RECORD = '{"secs":1700000000,"prices":[1.5,2.25]}';
+
+  it.each([
+    ['30 * 24 * 60 * 60 * 1000', '2592000000', 2_592_000_000],
+    ['-(24 * 60 * 60) * 1000 * 365', '-31536000000', -31_536_000_000],
+    ['60 * 1000', '60 * 1000', 60_000],
+    ['4294967296 * 4294967296', 'CAST(4294967296 AS DOUBLE) * 4294967296', 2 ** 64],
+    ['t.secs * 1000', 'CAST(secs AS BIGINT) * 1000', 1_700_000_000_000],
+    ['1000 * t.secs', '1000 * CAST(secs AS BIGINT)', 1_700_000_000_000],
+    ['t.price ?? 0', 'COALESCE(price, CAST(0 AS DOUBLE))', 0],
+    ['t.big === null ? 1 : t.big', 'CASE WHEN big IS NULL THEN CAST(1 AS BIGINT) ELSE big END', 1],
+    ['t.prices.reduce((sum, x) => sum + x, 0)', 'REDUCE(prices, CAST(0 AS DOUBLE), (sum, x) => sum + x)', 3.75],
+  ])('%s of declared columns is %s', async (expression, ksql, value) => {
+    const text = `${DECLARED} from('t').select(t => ${expression})`;
+    expect(ksqlOf(text)).toContain(`SELECT ${ksql} FROM`);
+    expect(Number(String((await run(text, [RECORD])).rows[0][0]).replace('#', ''))).toBe(value);
+  });
+
+  it.each([
+    ['`${t.n + t.n} in all`', '14 in all'],
+    ['t.n + t.digits', '712'],
+    ['t.nil + t.digits + t.s', '12Red 50%'],
+    ["t.digits.padStart(5, '')", '12'],
+    ['Math.floor(Math.log10(1000))', 3],
+    ['Math.ceil(Math.log2(536870912))', 29],
+    ['Math.floor(Math.log10(999))', 2],
+  ])('%s is %s', async (expression, value) => {
+    expect(await answer(expression)).toBe(value);
+  });
+
+  it.each([
+    ["from('t').where(t => t.tags.length)", 't.tags.length', 'value !== 0'],
+    ["from('t').select(t => !t.s.trim())", 't.s.trim()', "value !== ''"],
+    ["from('t').select(t => (t.n % 2 ? 1 : 0))", 't.n % 2', 'value !== 0'],
+    ["from('t').groupBy(t => [t.a, t.b]).select(g => g.count())", '[t.a, t.b]', '{ a: t.a, b: t.b }'],
+    ["from('t').groupBy().select(g => g.average(t => t.n))", 'average', 'avg'],
+    ["from('t').select('a', 'b')", "'a'", 't => t.id'],
+    ["from('t').join('u')", 'join', 'within: hours(1)'],
+    ["from('t').pull()", 'pull', "pull('name')"],
+    ["insert('t', { id: 1 })", 'insert', 'insertInto'],
+    ["insertInto('u', from('t'))", "from('t')", ".insertInto('u')"],
+    ["createStream('u', from('t'))", "from('t')", '.as(query)'],
+    ["createStream('t'); createTable('u').as(from('t'))", 'createTable', 'groupBy'],
+  ])('%s is refused with the right form', (text, at, hint) => {
+    expect(refusalOf(text)).toMatchObject({ at, hint: expect.stringContaining(hint) });
   });
 });

@@ -170,7 +170,7 @@ const QUERIES = [
   ],
   [
     'interface Depot { town: string; bays: int }\nfrom<Depot>().select(d => ({ ...d, bays: d.bays * 2 }))',
-    'SELECT town, bays * 2 AS bays FROM Depots EMIT CHANGES;',
+    'SELECT town, CAST(bays AS BIGINT) * 2 AS bays FROM Depots EMIT CHANGES;',
     [['Oslo', 14]],
   ],
   [

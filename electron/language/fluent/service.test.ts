@@ -155,3 +155,8 @@ it('translates by the sample where JavaScript leaves the meaning open', async ()
     /ARRAY_LENGTH\(items\).*LEN\(payment->method\)/s,
   );
 });
+
+it('shows ksql that refuses an array where no sample gives the type', async () => {
+  const text = "from('orders').select(o => o.rare.length)";
+  expect(await translate({ text, language: 'fluent' }, await contextWith())).toContain("LEN(rare + '')");
+});
