@@ -51,5 +51,6 @@ export function isUndecided(tree: unknown): boolean {
 
 /** Text has no room for a choice, so a declaration or shown ksql gets the form that refuses a value of another type. */
 export function withoutChoices<Tree>(tree: Tree): Tree {
-  return rewrite(tree, (node) => (node as Expression).byType?.otherwise ?? node);
+  const settled = (node: Expression): Expression => (node.byType ? settled(node.byType.otherwise) : node);
+  return rewrite(tree, (node) => settled(node as Expression));
 }

@@ -20,7 +20,16 @@ import {
   toScalar,
 } from './scalars.ts';
 import { untranslatable } from './syntax.ts';
-import { type Fields, type Group, literalInteger, misplaced, type Row, type Scalar, type Value } from './values.ts';
+import {
+  type Fields,
+  type Group,
+  literalInteger,
+  misplaced,
+  type Property,
+  type Row,
+  type Scalar,
+  type Value,
+} from './values.ts';
 import { GROUP_MEMBERS } from './vocabulary.ts';
 
 const OF_EVERY_ROW: readonly string[] = [...PSEUDO_COLUMNS, 'WINDOWSTART', 'WINDOWEND'];
@@ -55,8 +64,22 @@ function columnOf({ alias, columns, entity }: Row, member: Key, span: Span): Sca
   return scalar({ kind: 'column', source: alias && { ...alias, span }, name, span }, type);
 }
 
+/** In `{ total: 0, ...t }` the record's own total wins. */
+export function spreadOver(properties: Map<string, Property>, record: Row | Scalar): void {
+  const struct = record.kind === 'scalar' && record.type?.kind === 'STRUCT' ? record.type.fields : undefined;
+  const listed = record.kind === 'row' ? (record.entity?.fields ?? record.columns) : struct;
+  for (const [key, property] of properties) {
+    if (!listed?.length) properties.set(key, { ...property, isInDoubt: true });
+    else if (listed.some(({ name }) => name.toUpperCase() === key.toUpperCase())) properties.delete(key);
+  }
+}
+
 function propertyOf({ properties, spreads }: Fields, member: Key, span: Span): Value {
   const property = properties.find(({ key }) => key === member.key);
+  if (property?.isInDoubt) {
+    const hint = `Put the spread first. For a default, write ${member.key}: t.${member.key} ?? value.`;
+    throw invalid(`"${member.key}" could also be of the record that is spread after it.`, span, hint);
+  }
   if (property) return property.value;
   const [spread, another] = spreads;
   if (another) throw invalid(`"${member.key}" could be of more than one record.`, span, 'Select it by name.');

@@ -68,8 +68,11 @@ function joined(left: Scalar, right: Scalar, span: Span): Scalar {
 function sumOrJoined(left: Scalar, right: Scalar, span: Span): Scalar {
   const sum = compute(left, '+', right, span);
   const text = joined(left, right, span).expression;
-  const byType = { subject: right.expression, text, onlyText: text, otherwise: sum.expression };
-  return { ...sum, expression: { ...sum.expression, byType } };
+  const unlessText = (otherwise: Expression, { expression: subject }: Scalar): Expression => ({
+    ...sum.expression,
+    byType: { subject, text, onlyText: text, otherwise },
+  });
+  return { ...sum, expression: [left, right].filter(isRead).reduce(unlessText, sum.expression) };
 }
 
 function arithmetic(operator: string, left: Scalar, right: Scalar, span: Span): Scalar {

@@ -6,7 +6,7 @@ import { didYouMean } from '../suggest.ts';
 import { callDefined, callNamed, callOn, type Script, type TypedCall } from './calls.ts';
 import { globalConstant, mapOfPairs, NAMESPACES, testPattern } from './globals.ts';
 import { numberOf } from './literals.ts';
-import { indexInto, type Key, keyOf, memberOf } from './members.ts';
+import { indexInto, type Key, keyOf, memberOf, spreadOver } from './members.ts';
 import { claimedType, declaredType } from './names.ts';
 import { binary, chain, convert, unary } from './operators.ts';
 import { asText, BOOLEAN, call, choose, STRING, scalar, toScalar } from './scalars.ts';
@@ -186,11 +186,13 @@ export class Translator {
         continue;
       }
       const spread = this.held(part.argument, scope);
-      if (spread.kind === 'fields') {
-        for (const property of spread.properties) properties.set(property.key, property);
-        spreads.push(...spread.spreads);
-      } else if (spread.kind === 'row' || spread.kind === 'scalar') spreads.push(spread);
-      else throw misplaced(spread, 'an object or a record');
+      if (spread.kind !== 'fields' && spread.kind !== 'row' && spread.kind !== 'scalar')
+        throw misplaced(spread, 'an object or a record');
+      for (const record of spread.kind === 'fields' ? spread.spreads : [spread]) {
+        spreadOver(properties, record);
+        spreads.push(record);
+      }
+      if (spread.kind === 'fields') for (const property of spread.properties) properties.set(property.key, property);
     }
     return { kind: 'fields', properties: [...properties.values()], spreads, span: spanOf(node) };
   }

@@ -39,6 +39,8 @@ export interface Property {
   readonly key: string;
   readonly name: Identifier;
   readonly value: Value;
+  /** A record that is spread after it may have a field of this name, which would win. */
+  readonly isInDoubt?: boolean;
 }
 
 /** An object literal. Its place decides whether it is columns, a STRUCT, a MAP or options. */

@@ -338,9 +338,15 @@ describe('where ksql differs from JavaScript', () => {
     expect(Number(String((await run(text, [RECORD])).rows[0][0]).replace('#', ''))).toBe(value);
   });
 
+  it('lets a record that is spread last win', async () => {
+    const text = `${DECLARED} from<T>('t').select(t => ({ secs: 0, one: 1, ...t })).select(r => r.secs + r.one)`;
+    expect((await run(text, [RECORD])).rows).toEqual([[1_700_000_001]]);
+  });
+
   it.each([
     ['`${t.n + t.n} in all`', '14 in all'],
     ['t.n + t.digits', '712'],
+    ['t.digits + t.n', '127'],
     ['t.nil + t.digits + t.s', '12Red 50%'],
     ["t.digits.padStart(5, '')", '12'],
     ['Math.floor(Math.log10(1000))', 3],
@@ -358,6 +364,7 @@ describe('where ksql differs from JavaScript', () => {
     ["from('t').groupBy().select(g => g.average(t => t.n))", 'average', 'avg'],
     ["from('t').select('a', 'b')", "'a'", 't => t.id'],
     ["from('t').join('u')", 'join', 'within: hours(1)'],
+    ["from('t').select(t => ({ n: 0, ...t })).where(r => r.n > 1)", 'r.n', 't.n ?? value'],
     ["from('t').pull()", 'pull', "pull('name')"],
     ["insert('t', { id: 1 })", 'insert', 'insertInto'],
     ["insertInto('u', from('t'))", "from('t')", ".insertInto('u')"],

@@ -20,5 +20,5 @@ export function chooseForm(expression: Expression, check: (subject: Expression) 
   const { type, shape } = check(byType.subject);
   if (type.kind !== 'JSON') return formFor(expression, type);
   const held = heldKind(shape?.kinds);
-  return (held && byType[held === 'text' ? 'onlyText' : held]) ?? byType.otherwise;
+  return (held && byType[held === 'text' ? 'onlyText' : held]) ?? chooseForm(byType.otherwise, check);
 }
