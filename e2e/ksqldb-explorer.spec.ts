@@ -64,6 +64,11 @@ test("connects to a ksqlDB server, explores its sources, and controls a query's 
     await asked.getByRole('button', { name: 'Terminate' }).click();
     await expect(panel).toContainText('is no longer running');
     await expect(sidebar.root.getByRole('treeitem', { name: /CTAS_TOTALS/ })).toHaveCount(0);
+
+    expect(server.openQueries).toHaveLength(1);
+    await sidebar.choose('Rides', 'Remove…');
+    await asked.getByRole('button', { name: 'Remove' }).click();
+    await expect.poll(() => server.openQueries).toEqual([]);
   } finally {
     await server.stop();
   }

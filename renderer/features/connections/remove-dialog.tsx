@@ -10,7 +10,7 @@ export function RemoveDialog({ connection, onClose }: { connection: SavedConnect
   return (
     <ConfirmDialog
       title={`Remove "${connection.name}"?`}
-      description="Its tabs keep their text, and nothing changes on the cluster."
+      description="Its tabs stop reading and keep their text, and nothing changes on the cluster."
       action="Remove"
       onConfirm={() => removeConnection(connection.id)}
       onClose={onClose}

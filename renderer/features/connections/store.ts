@@ -8,7 +8,7 @@ import {
   type TopicConnection,
 } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import { closeRun, runOf } from '../runs/store.ts';
+import { closeRun, runOf, stopRunsOn } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { LISTERS } from './kinds.ts';
 import type { Listing } from './rows.ts';
@@ -95,6 +95,7 @@ export async function removeConnection(connectionId: string): Promise<ErrorInfo 
     connections: connections.filter(({ id }) => id !== connectionId),
     declarations: declarations?.filter((each) => each.connectionId !== connectionId),
   }));
+  stopRunsOn(connectionId);
   collapseConnection(connectionId);
   return undefined;
 }

@@ -140,6 +140,10 @@ export function stopRun(tabId: string): void {
   if (run) void window.riffle.call('run.stop', { runId: run.id });
 }
 
+export function stopRunsOn(connectionId: string): void {
+  for (const [tabId, run] of useRuns.getState()) if (run.connectionId === connectionId) stopRun(tabId);
+}
+
 export function closeRun(tabId: string): void {
   const run = runOf(tabId);
   if (!run) return;
