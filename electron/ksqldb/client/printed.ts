@@ -1,7 +1,13 @@
+import type { RowBatch } from '../server.ts';
 import type { Ending, Header, ReplyReader, Rows } from './frames.ts';
 import { parseReply } from './replies.ts';
 
 const ERROR_LINE = /^\{"@type":"\w+_error","error_code":\d+,/;
+
+/** The lines that name a format do not count towards PRINT's LIMIT. */
+export function recordsIn({ rows }: RowBatch): number {
+  return rows.filter(([line]) => !/^(Key|Value) format: /.test(String(line))).length;
+}
 
 /** PRINT answers in plain lines, with no header, and with blank ones while it is idle. */
 export class PrintReader implements ReplyReader {

@@ -154,3 +154,10 @@ it.each([
   expect([rows, error?.message]).toEqual([[['a'], ['{"b":1}']], message]);
   expect(requests[0].headers.accept).toBe('application/vnd.ksqlapi.delimited.v1');
 });
+
+it("does not take PRINT's lines about formats for the records of its LIMIT", async () => {
+  const lines = 'Key format: KAFKA_STRING\nValue format: JSON\nrowtime: 1\n';
+  const { client } = await scripted((response) => response.end(lines));
+  const { error } = await drain(await client.query('PRINT t LIMIT 3;', {}, never));
+  expect(error?.message).toBe('The server closed the query.');
+});

@@ -5,7 +5,7 @@ import type { QuerySettings, RowBatch, RowStream } from '../server.ts';
 import type { Call, Endpoint } from './endpoint.ts';
 import { FrameReader, type ReplyReader } from './frames.ts';
 import { blocksOfLines } from './lines.ts';
-import { PrintReader } from './printed.ts';
+import { PrintReader, recordsIn } from './printed.ts';
 import { type Answer, codeOf } from './refusals.ts';
 import { isPushQuery, limitOf, terminated } from './statement-text.ts';
 
@@ -83,7 +83,7 @@ class OpenQuery {
     try {
       let rowCount = 0;
       for (let batch = first; !this.closing; ) {
-        rowCount += batch.rows.length;
+        rowCount += this.isPrint ? recordsIn(batch) : batch.rows.length;
         if (batch.rows.length > 0) yield batch;
         const block = this.reader.ending ? undefined : (await blocks.next()).value;
         if (!block) break;
