@@ -1,5 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import { RiffleError } from '../../shared/errors.ts';
+import { complete as completeFluent } from './fluent/service.ts';
 import { ServerKnowledge } from './server-knowledge.ts';
 import { check, complete, explain } from './service.ts';
 
@@ -94,4 +95,10 @@ it('does not repeat a refused sign-in', async ({ onTestFinished }) => {
   vi.advanceTimersByTime(3_600_000);
   await context.knowledge.learn();
   expect(read).toHaveBeenCalledOnce();
+});
+
+it('offers Fluent only the pseudocolumns that a server has', async () => {
+  const { options } = await completeFluent(place("from('rides').where(r => r.|"), setUp().context);
+  const labels = options.filter(({ kind }) => kind === 'pseudocolumn').map(({ label }) => label);
+  expect(labels).toEqual(['rowTime', 'rowPartition', 'rowOffset']);
 });

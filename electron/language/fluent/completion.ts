@@ -159,5 +159,9 @@ export function suggestionsAt(cursor: Cursor, explicit: boolean, analysis: Analy
   const follows = isAccess(before.at(-1));
   // One letter is as likely a lambda's parameter, which Enter must not turn into a function.
   if (!explicit && !follows && (current?.text.length ?? 0) < 2) return undefined;
-  return { span: current?.span ?? { start: position, end: position }, options: optionsAt(cursor, nest, meanings) };
+  // A server has no ROWKEY beside the declared columns.
+  const options = optionsAt(cursor, nest, meanings).filter(
+    ({ kind, label }) => !analysis.server || kind !== 'pseudocolumn' || label !== 'rowKey',
+  );
+  return { span: current?.span ?? { start: position, end: position }, options };
 }
