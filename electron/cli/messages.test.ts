@@ -27,6 +27,13 @@ describe('messages', () => {
     expect(code.slice(carets.indexOf('^'), carets.length)).toBe('FORM');
   });
 
+  it('hides a password on the line that it quotes', () => {
+    expect(pointAt('oops', "WITH ('db.password'='it''s', oops)").slice(2, 4)).toEqual([
+      "  | WITH ('db.password'='*****', oops)",
+      '  |                              ^^^^',
+    ]);
+  });
+
   it('escapes what a terminal would obey', () => {
     expect(describeError(new Error('a\x1b[2J\nb\x9b\u202e'), '')).toBe('error: a\\u001b[2J\\u000ab\\u009b\\u202e\n');
   });

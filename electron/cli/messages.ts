@@ -1,4 +1,5 @@
 import { type Span, toErrorInfo } from '../../shared/errors.ts';
+import { maskSecrets } from '../../shared/ksql/secret-settings.ts';
 import type { RunCounts } from '../../shared/run.ts';
 import { groupDigits, lineAndColumn } from '../../shared/wording.ts';
 
@@ -18,10 +19,15 @@ export function describeError(error: unknown, text: string, { multiline = false 
   const lines = [
     `error: ${first}`,
     ...more.map((line) => `  ${shown(line)}`),
-    ...(span ? excerpt(text, span) : []),
+    ...(span ? excerpt(maskSecrets(text, starsFor), span) : []),
     ...(hint ? [`hint: ${hint}`] : []),
   ];
   return lines.map((line) => `${printable(line)}\n`).join('');
+}
+
+/** As many as keep every later position where it is. */
+function starsFor(secret: string): string {
+  return secret.replace(/[^\r\n]/g, '*');
 }
 
 function excerpt(text: string, { start, end }: Span): string[] {

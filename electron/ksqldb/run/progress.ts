@@ -1,3 +1,4 @@
+import { maskSecrets } from '../../../shared/ksql/secret-settings.ts';
 import type { StatementStatus } from '../../../shared/run.ts';
 import type { RunReport } from '../../results/run-report.ts';
 import type { Step } from './steps.ts';
@@ -5,9 +6,6 @@ import type { Step } from './steps.ts';
 /** How many statements either side of the current one are told of. A script may have thousands. */
 const REACH = 100;
 const TEXT_LENGTH = 200;
-/** As in a connector's WITH, or a SET. The statuses end up in logs and on shared screens. */
-const SECRET_SETTING =
-  /((?:password|secret|token|credentials?|jaas\.config|user\.info|\.key|\.ur[il])['"`]?\s*=\s*)'(?:[^']|'')*'/gi;
 
 export type Outcome = Pick<StatementStatus, 'state' | 'message' | 'queryId'>;
 
@@ -23,7 +21,7 @@ export class Progress {
     this.report = report;
     this.statuses = steps.map(({ sent }, index) => ({
       number: index + 1,
-      text: sent.text.replace(SECRET_SETTING, "$1'***'").replace(/\s+/g, ' ').slice(0, TEXT_LENGTH),
+      text: maskSecrets(sent.text).replace(/\s+/g, ' ').slice(0, TEXT_LENGTH),
       state: 'waiting',
     }));
   }

@@ -1,0 +1,8 @@
+/** As in a connector's WITH, or a SET. */
+const SECRET_SETTING =
+  /((?:password|secret|token|credentials?|jaas\.config|user\.info|\.key|\.ur[il])['"`]?\s*=\s*)'((?:[^']|'')*)'/gi;
+
+/** For SQL that is quoted in a status or an error, which end up in logs and on shared screens. */
+export function maskSecrets(text: string, mask: (secret: string) => string = () => '***'): string {
+  return text.replace(SECRET_SETTING, (_, setting: string, secret: string) => `${setting}'${mask(secret)}'`);
+}
