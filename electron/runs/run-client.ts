@@ -14,7 +14,8 @@ import {
   replyWith,
 } from './protocol.ts';
 
-const CLOSE_PATIENCE_MS = 1000;
+/** Longer than a run waits for a server to close its query. */
+const CLOSE_PATIENCE_MS = 2500;
 const NOT_A_WRITER = new RiffleError('FORBIDDEN', 'Only a run may write.');
 
 interface RunProcess {
