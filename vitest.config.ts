@@ -7,7 +7,13 @@ export default defineConfig({
   test: {
     projects: [
       {
-        test: { name: 'unit', include: [`${ROOTS}/**/*.test.{ts,tsx}`], exclude: [KAFKA_TESTS], testTimeout: 30_000 },
+        test: {
+          name: 'unit',
+          maxWorkers: '100%',
+          include: [`${ROOTS}/**/*.test.{ts,tsx}`],
+          exclude: [KAFKA_TESTS],
+          testTimeout: 30_000,
+        },
       },
       {
         test: {
