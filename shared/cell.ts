@@ -32,3 +32,8 @@ export function cellNumber(cell: Cell): number | null {
   if (typeof cell === 'number') return cell;
   return typeof cell === 'object' && cell?.kind === 'number' ? Number(cell.text) : null;
 }
+
+/** JSON has no numbers for NaN and the infinities, so they travel as text. `undefined` for anything else. */
+export function notFinite(value: unknown): number | undefined {
+  return value === 'NaN' || value === 'Infinity' || value === '-Infinity' ? Number(value) : undefined;
+}

@@ -1,4 +1,4 @@
-import { type Cell, cellNumber, cellText } from '../../shared/cell.ts';
+import { type Cell, cellNumber, cellText, notFinite } from '../../shared/cell.ts';
 import type { Expectation } from '../../shared/ksql/check/typed.ts';
 import { valuesEqual } from '../../shared/values/compare.ts';
 import { type Exact, isWhole, parseExact, roundExact } from '../../shared/values/exact.ts';
@@ -30,8 +30,6 @@ function contents(cell: NonNullable<Cell>, kind: 'ARRAY' | 'MAP'): Value {
   return new Map(children.map(({ name, start, end }) => [name, readCell(json, start, end)]));
 }
 
-const NOT_FINITE = new Map<Cell, number>(['NaN', 'Infinity', '-Infinity'].map((text) => [text, Number(text)]));
-
 function roundsToItself(number: Exact, scale: number): boolean {
   return valuesEqual(roundExact(number, scale), number);
 }
@@ -41,7 +39,7 @@ function accept({ type, strict }: Expectation, cell: NonNullable<Cell>): Value {
   if (type.kind === 'ARRAY' || type.kind === 'MAP') return contents(cell, type.kind);
   if (type.kind === 'BOOLEAN') return typeof cell === 'boolean' ? cell : undefined;
   if (type.kind === 'BYTES') return typeof cell === 'string' ? fromBase64(cell) : undefined;
-  if (type.kind === 'DOUBLE') return cellNumber(cell) ?? NOT_FINITE.get(cell);
+  if (type.kind === 'DOUBLE') return cellNumber(cell) ?? notFinite(cell);
   const number =
     typeof cell === 'number'
       ? cell

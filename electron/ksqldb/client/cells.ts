@@ -1,4 +1,4 @@
-import { type Cell, cellText } from '../../../shared/cell.ts';
+import { type Cell, cellText, notFinite } from '../../../shared/cell.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import { exactText, parseExact } from '../../../shared/values/exact.ts';
 import { valueText } from '../../../shared/values/text.ts';
@@ -12,13 +12,12 @@ export type CellReader = Reader<Cell>;
 /** Gives JSON text, or nothing where the server's will do, as it mostly does. */
 type Respeller = Reader<string | undefined>;
 
-const NOT_FINITE = /^(NaN|-?Infinity)$/;
 /** White space between tokens, which no server writes, always touches one of these marks. */
 const MAY_HAVE_GAP = /[,:[{]\s|\s[,:\]}]/;
 const SHORT_TIME = /^\d\d:\d\d$/;
 
 function asDouble(cell: Cell): Cell {
-  if (typeof cell === 'string') return NOT_FINITE.test(cell) ? Number(cell) : cell;
+  if (typeof cell === 'string') return notFinite(cell) ?? cell;
   return typeof cell === 'object' && cell?.kind === 'number' ? Number(cell.text) : cell;
 }
 

@@ -1,3 +1,4 @@
+import { notFinite } from '../../../shared/cell.ts';
 import { POWERS_OF_TEN } from '../../../shared/values/exact.ts';
 import type { JsonOutput } from '../json/output.ts';
 import { MINUS, POINT } from '../json/syntax.ts';
@@ -81,7 +82,8 @@ export function printFloat(value: number, output: JsonOutput): void {
  * stand for the stored value, or when that is printed with as many as were written.
  */
 export function fitFloating(value: JsonValue, path: string, width: 'float' | 'double'): number {
-  if (value === 'NaN' || value === 'Infinity' || value === '-Infinity') return Number(value);
+  const special = notFinite(value);
+  if (special !== undefined) return special;
   if (!(value instanceof JsonNumber)) throw mustBe('a number', value, path);
   const stored = width === 'float' ? Math.fround(Number(value.text)) : Number(value.text);
   if (!Number.isFinite(stored)) throw mustBe(`within the range of a ${width}`, value, path);
