@@ -62,6 +62,14 @@ export type TopicTab = z.infer<typeof topicTabSchema>;
 const groupsTabSchema = connectionTabSchema.extend({ kind: z.literal('groups'), group: z.string().optional() });
 export type GroupsTab = z.infer<typeof groupsTabSchema>;
 
+/** Shows one group, the groups of one stream, or every group. */
+const subscriptionsTabSchema = connectionTabSchema.extend({
+  kind: z.literal('subscriptions'),
+  stream: z.string().optional(),
+  group: z.string().optional(),
+});
+export type SubscriptionsTab = z.infer<typeof subscriptionsTabSchema>;
+
 const schemasTabSchema = connectionTabSchema.extend({ kind: z.literal('schemas'), subject: z.string().optional() });
 export type SchemasTab = z.infer<typeof schemasTabSchema>;
 
@@ -73,7 +81,7 @@ const detailsTabSchema = connectionTabSchema.extend({
 });
 export type DetailsTab = z.infer<typeof detailsTabSchema>;
 
-export type Tab = QueryTab | TestTab | TopicTab | GroupsTab | SchemasTab | DetailsTab;
+export type Tab = QueryTab | TestTab | TopicTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(
@@ -82,6 +90,7 @@ export const tabsSchema = z.object({
       testTabSchema,
       topicTabSchema,
       groupsTabSchema,
+      subscriptionsTabSchema,
       schemasTabSchema,
       detailsTabSchema,
     ]),

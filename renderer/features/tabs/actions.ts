@@ -2,7 +2,15 @@ import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
 import { selectAllFrom } from '../../../shared/ksql/printer.ts';
 import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
-import type { DetailsTab, GroupsTab, QueryTab, SchemasTab, Tab, TopicTab } from '../../../shared/workspace.ts';
+import type {
+  DetailsTab,
+  GroupsTab,
+  QueryTab,
+  SchemasTab,
+  SubscriptionsTab,
+  Tab,
+  TopicTab,
+} from '../../../shared/workspace.ts';
 import { NEWEST_THEN_LIVE } from '../browser/request.ts';
 import { readRecords } from '../browser/store.ts';
 import { closeRun, startRun } from '../runs/store.ts';
@@ -88,7 +96,7 @@ function subjectOf(tab: Tab): string {
 }
 
 /** A connection has one such tab for each subject. */
-function showSoleTab(tab: GroupsTab | SchemasTab | DetailsTab): void {
+export function showSoleTab(tab: GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab): void {
   const open = useWorkspace.getState().tabs.find((each) => subjectOf(each) === subjectOf(tab));
   wakeTab(open?.id ?? tab.id);
   if (!open) {

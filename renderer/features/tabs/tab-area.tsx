@@ -14,6 +14,7 @@ import { SourceDetails } from '../ksqldb/source-details.tsx';
 import { QueryView } from '../query/query-view.tsx';
 import { closeRun } from '../runs/store.ts';
 import { SchemasView } from '../schemas/schemas-view.tsx';
+import { SubscriptionsView } from '../subscriptions/subscriptions-view.tsx';
 import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
 import { TestView } from '../testbench/test-view.tsx';
 import { useWorkspace } from '../workspace/store.ts';
@@ -78,6 +79,12 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return (
         <Asleep tabId={tab.id} subject="consumer groups">
           <GroupsView tab={tab} />
+        </Asleep>
+      );
+    case 'subscriptions':
+      return (
+        <Asleep tabId={tab.id} subject="persistent subscriptions">
+          <SubscriptionsView tab={tab} />
         </Asleep>
       );
     case 'schemas':

@@ -10,7 +10,15 @@ import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClo
 import { NewTabMenu } from './new-tab-menu.tsx';
 
 const MIDDLE_BUTTON = 1;
-const ICONS = { query: undefined, test: ClipboardCheck, topic: Rows3, groups: Users, schemas: FileJson, details: Info };
+const ICONS = {
+  query: undefined,
+  test: ClipboardCheck,
+  topic: Rows3,
+  groups: Users,
+  subscriptions: Users,
+  schemas: FileJson,
+  details: Info,
+};
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
