@@ -1,9 +1,10 @@
-import { type SecretSlot, secretSlots, serverSecretSlots } from './kafka-secrets.ts';
+import { kurrentSecretSlots, type SecretSlot, secretSlots, serverSecretSlots } from './kafka-secrets.ts';
 import type { KafkaSettings, RegistrySettings, Secrets, TlsSettings } from './kafka-settings.ts';
 import type { KsqlDbSettings } from './ksqldb-settings.ts';
+import type { KurrentSettings } from './kurrent-settings.ts';
 import { splitCredentials, splitServerCredentials } from './url-credentials.ts';
 
-export type ConnectionSettings = KafkaSettings | KsqlDbSettings;
+export type ConnectionSettings = KafkaSettings | KsqlDbSettings | KurrentSettings;
 export type SettingsOf<Kind> = Extract<ConnectionSettings, { kind: Kind }>;
 
 /** What the window, main and the command line must agree on about a kind of connection. */
@@ -30,6 +31,15 @@ const RULES: { [Kind in ConnectionSettings['kind']]: Rules<SettingsOf<Kind>> } =
     splitCredentials,
   },
   ksqldb: SERVER_RULES,
+  kurrent: {
+    address: ({ hosts }) => hosts,
+    certificates: ({ tls }) => [tls],
+    secretSlots: kurrentSecretSlots,
+    splitCredentials(given) {
+      const { settings, secrets } = splitServerCredentials({ url: given.hosts, auth: given.auth });
+      return { settings: { ...given, hosts: settings.url, auth: settings.auth }, secrets };
+    },
+  },
 };
 
 export function rulesOf({ kind }: ConnectionSettings): Rules<ConnectionSettings> {

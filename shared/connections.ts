@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { kafkaSettingsSchema } from './kafka-settings.ts';
 import { ksqlDbSettingsSchema } from './ksqldb-settings.ts';
+import { kurrentSettingsSchema } from './kurrent-settings.ts';
 import type { SqlType } from './types.ts';
 
 const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1).max(200) };
@@ -9,17 +10,23 @@ const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1
 export const savedConnectionSchema = z.discriminatedUnion('kind', [
   kafkaSettingsSchema.extend(identity),
   ksqlDbSettingsSchema.extend(identity),
+  kurrentSettingsSchema.extend(identity),
 ]);
 export type SavedConnection = z.infer<typeof savedConnectionSchema>;
 
 export const SANDBOX = { kind: 'sandbox', id: 'sandbox', name: 'Sandbox' } as const;
 export type Connection = SavedConnection | typeof SANDBOX;
 
-/** Riffle itself reads and writes its topics. Any other kind is a server, which runs queries of its own. */
+/** Riffle itself reads and writes its topics. */
 export type TopicConnection = Extract<Connection, { kind: 'sandbox' | 'kafka' }>;
 
 export function holdsTopics(connection: Connection): connection is TopicConnection {
   return connection.kind === 'sandbox' || connection.kind === 'kafka';
+}
+
+/** It has an event store. The Sandbox has topics as well. */
+export function holdsEvents({ kind }: Connection): boolean {
+  return kind === 'sandbox' || kind === 'kurrent';
 }
 
 export interface TopicInfo {

@@ -1,4 +1,5 @@
 import type { KafkaSettings, RegistrySettings, Secrets, TlsSettings } from './kafka-settings.ts';
+import type { KurrentSettings } from './kurrent-settings.ts';
 
 export type SecretName = keyof Secrets;
 
@@ -64,6 +65,11 @@ export function serverSecretSlots({ url, auth, tls }: RegistrySettings): SecretS
     ...(auth ? [slot('server', noun, true, url, auth.kind, tls?.caFile)] : []),
     ...fileSlots(tls, 'key', 'trustStore'),
   ];
+}
+
+/** With no URL to say so, TLS is part of the address. So is discovery, by which other nodes come to get the secret. */
+export function kurrentSecretSlots({ hosts, discover = false, auth, tls }: KurrentSettings): SecretSlot[] {
+  return serverSecretSlots({ url: JSON.stringify([hosts, discover, tls !== undefined]), auth, tls });
 }
 
 /** "the SASL password and the registry token" */

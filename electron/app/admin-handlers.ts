@@ -20,7 +20,7 @@ export function adminHandlers({
   const admins = new WeakMap<SourceSettings, Promise<Admin>>();
 
   function adminOf(connectionId: string): Promise<Admin> {
-    const settings = connections.settings(connectionId);
+    const settings = connections.cluster(connectionId);
     const admin = admins.get(settings) ?? openAdmin(settings, written);
     admins.set(settings, admin);
     return admin;

@@ -28,7 +28,7 @@ export function browseHandlers({
   const files = new FileChooser(window);
   return {
     'browse.start': ({ runId, connectionId, request }) =>
-      runs.browse(runId, connections.settings(connectionId), request),
+      runs.browse(runId, connections.cluster(connectionId), request),
     'browse.show': ({ runId, ...presentation }) => runs.client(runId).call('show', presentation),
     'browse.pause': ({ runId, paused }) => runs.client(runId).call('pause', paused),
     'browse.record': ({ runId, row }) => runs.client(runId).call('record', row),
@@ -44,7 +44,7 @@ export function browseHandlers({
     },
 
     async 'browse.volume'({ connectionId, topic, partitions, ...chart }) {
-      const source = await openSource(connections.settings(connectionId), written);
+      const source = await openSource(connections.cluster(connectionId), written);
       const count = async (signal: AbortSignal): Promise<Volume> =>
         findVolume(await source.timeline?.(topic, partitions, signal), chart);
       try {

@@ -28,6 +28,10 @@ const DRIVERS: { [Kind in ConnectionSettings['kind']]: Driver<SettingsOf<Kind>> 
     validate: async ({ url }) => void (await import('../network/address.ts')).parseHttpUrl(url, "The server's URL"),
     check: async (access, signal) => (await import('../ksqldb/client/check.ts')).checkKsqlDb(access, signal),
   },
+  kurrent: {
+    validate: async () => {},
+    check: () => Promise.reject(new Error('KurrentDB has no client yet.')),
+  },
 };
 
 export function driverOf({ kind }: ConnectionSettings): Driver<ConnectionSettings> {

@@ -1,11 +1,20 @@
 import type { ConnectionForm, SecretsStatus } from '../../shared/calls/connections.ts';
 import type { ConnectionCheck } from '../../shared/connection-check.ts';
 import { rulesOf } from '../../shared/connection-kinds.ts';
-import { type Connection, SANDBOX, type SavedConnection, type TopicInfo } from '../../shared/connections.ts';
+import {
+  type Connection,
+  holdsEvents,
+  holdsTopics,
+  SANDBOX,
+  type SavedConnection,
+  type TopicInfo,
+} from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { listSecrets } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
+import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
+import type { EventStore } from '../events/store.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
@@ -24,6 +33,10 @@ async function tidy(form: ConnectionForm): Promise<ConnectionForm> {
   return { connection, secrets: { ...form.secrets, ...secrets } };
 }
 
+async function openEventStore(access: KurrentAccess | { kind: 'sandbox' }): Promise<EventStore> {
+  throw new Error(`There is no store for ${access.kind} yet.`);
+}
+
 /** The saved connections, with a source for each whose topics have been asked for. Runs open their own. */
 export class Connections {
   private readonly store: WorkspaceStore;
@@ -32,6 +45,7 @@ export class Connections {
   private readonly onAnotherCluster: (connectionId: string) => void;
   private readonly unlocked = new WeakMap<SavedConnection, Access>();
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
+  private readonly stores = new Map<string, Promise<EventStore>>();
   private readonly quitting = new AbortController();
 
   /** `onAnotherCluster` hears of unchanged settings that have come to lead elsewhere, as a port-forward can. */
@@ -57,7 +71,7 @@ export class Connections {
   }
 
   /** With its secrets. The object stays the same until the connection is saved again, so it can key a cache. */
-  access(connectionId: string): SourceSettings | KsqlDbAccess {
+  access(connectionId: string): SourceSettings | KsqlDbAccess | KurrentAccess {
     const connection = this.find(connectionId);
     if (connection.kind === 'sandbox') return connection;
     const known = this.unlocked.get(connection);
@@ -68,13 +82,33 @@ export class Connections {
     return access;
   }
 
-  /** The access of a connection whose topics Riffle reads itself. */
+  /** The access of a connection that Riffle's own engine can query. */
   settings(connectionId: string): SourceSettings {
     const access = this.access(connectionId);
-    if (access.kind !== 'ksqldb') return access;
-    throw new RiffleError('UNSUPPORTED', `"${this.find(connectionId).name}" is a ksqlDB server, not a Kafka cluster.`, {
-      hint: 'Choose a Kafka connection, or the Sandbox.',
+    if (access.kind === 'ksqldb' || access.kind === 'kurrent') throw this.notACluster(connectionId);
+    return access;
+  }
+
+  /** The access of a connection that has topics. */
+  cluster(connectionId: string): SourceSettings {
+    if (!holdsTopics(this.find(connectionId))) throw this.notACluster(connectionId);
+    return this.settings(connectionId);
+  }
+
+  /** What a run needs to open the connection's event store. */
+  eventAccess(connectionId: string): KurrentAccess | { kind: 'sandbox' } {
+    const access = holdsEvents(this.find(connectionId)) ? this.access(connectionId) : undefined;
+    if (access?.kind === 'sandbox' || access?.kind === 'kurrent') return access;
+    throw new RiffleError('UNSUPPORTED', `"${this.find(connectionId).name}" is not an event store.`, {
+      hint: 'Choose a KurrentDB connection, or the Sandbox.',
     });
+  }
+
+  /** Main's own store, which stays open until the connection is edited or removed. */
+  async events(connectionId: string): Promise<EventStore> {
+    const store = this.stores.get(connectionId) ?? openEventStore(this.eventAccess(connectionId));
+    this.stores.set(connectionId, store);
+    return store;
   }
 
   server(connectionId: string): KsqlDbAccess {
@@ -150,7 +184,15 @@ export class Connections {
 
   close(): void {
     this.quitting.abort();
-    for (const connectionId of this.open.keys()) this.drop(connectionId);
+    for (const connectionId of [...this.open.keys(), ...this.stores.keys()]) this.drop(connectionId);
+  }
+
+  private notACluster(connectionId: string): RiffleError {
+    const { name, kind } = this.find(connectionId);
+    const product = kind === 'ksqldb' ? 'ksqlDB' : 'KurrentDB';
+    return new RiffleError('UNSUPPORTED', `"${name}" is a ${product} server, not a Kafka cluster.`, {
+      hint: 'Choose a Kafka connection, or the Sandbox.',
+    });
   }
 
   private unlock(connection: SavedConnection, given: Secrets = {}): Access {
@@ -177,5 +219,10 @@ export class Connections {
     entry?.dropped.abort();
     // Nobody is left to tell of a source that fails to open or to close.
     entry?.source.then((source) => source.close()).catch(() => {});
+    this.stores
+      .get(connectionId)
+      ?.then((store) => store.close())
+      .catch(() => {});
+    this.stores.delete(connectionId);
   }
 }

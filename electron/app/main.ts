@@ -52,7 +52,7 @@ async function start(userDataDir: string): Promise<void> {
   };
   const runs: RunManager = new RunManager(spawnRun, notify, written);
   const writes: WriteGate = new WriteGate({
-    openWriter: (connectionId, signal) => openWriter(connections.settings(connectionId), written, signal),
+    openWriter: (connectionId, signal) => openWriter(connections.cluster(connectionId), written, signal),
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
     onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
   });

@@ -21,7 +21,7 @@ export function produceHandlers(services: Services): Pick<Handlers, keyof typeof
         jobsFolder,
         written,
         notify,
-        settings: (connectionId) => connections.settings(connectionId),
+        settings: (connectionId) => connections.cluster(connectionId),
         name: (connectionId) =>
           store.workspace.connections.find(({ id }) => id === connectionId)?.name ?? 'the Sandbox',
         permit: (connectionId) => writes.permit(connectionId),

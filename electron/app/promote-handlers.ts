@@ -14,7 +14,7 @@ export function promoteHandlers(
     connections.ask(serverId, async (server, signal) => (await server.info(signal)).kafkaClusterId);
 
   const clusterOf = async (connectionId: string): Promise<string | null> => {
-    const access = connections.settings(connectionId);
+    const access = connections.cluster(connectionId);
     if (access.kind !== 'kafka') return null;
     return (await import('../promote/cluster-id.ts')).clusterIdOf(access, AbortSignal.timeout(CLUSTER_PATIENCE_MS));
   };
@@ -53,7 +53,7 @@ export function promoteHandlers(
           server: { sources, topics: topics.map(({ name }) => name) },
         };
         const [promotion, warnings] = await Promise.all([
-          client.call('promote', connections.settings(connectionId), job),
+          client.call('promote', connections.cluster(connectionId), job),
           clusterWarning(connectionId, cluster),
         ]);
         return { ...promotion, notes: [...warnings, ...promotion.notes] };
@@ -64,7 +64,7 @@ export function promoteHandlers(
         if (connectionId === undefined) return client.call('inferByPrint', connections.server(serverId), topic);
         const decoders = contextOf(connectionId).decoders?.find((each) => each.topic === topic);
         const through = connections.find(connectionId).name;
-        return client.call('inferSource', connections.settings(connectionId), { topic, decoders, through });
+        return client.call('inferSource', connections.cluster(connectionId), { topic, decoders, through });
       }),
     'promote.createStatement': async (draft) => (await import('../promote/forms.ts')).createStatement(draft),
     'promote.insertStatement': async (draft) => (await import('../promote/forms.ts')).insertStatement(draft),

@@ -13,7 +13,7 @@ export function schemaHandlers({ window, connections }: Services): Pick<Handlers
 
   /** A client for each call, so that the viewer never shows what a cache remembers. */
   function find(connectionId: string): Registry | undefined {
-    const settings = connections.settings(connectionId);
+    const settings = connections.cluster(connectionId);
     return settings.kind === 'kafka' ? openRegistry(settings) : undefined;
   }
 

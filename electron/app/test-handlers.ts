@@ -13,7 +13,7 @@ export function testHandlers(
   return {
     'test.run': ({ runId, cases }) => runs.once(runId, (client) => client.call('test', cases)),
     'test.capture': ({ runId, connectionId, ...request }) =>
-      runs.once(runId, (client) => client.call('capture', connections.settings(connectionId), request)),
+      runs.once(runId, (client) => client.call('capture', connections.cluster(connectionId), request)),
     'test.checkRecords': async ({ text }) => recordErrors(text),
     'test.open': () => files.open(),
     'test.save': ({ suggestedName, ...draft }) => files.save(draft, suggestedName),

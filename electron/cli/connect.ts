@@ -1,5 +1,6 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
+import type { KurrentSettings } from '../../shared/kurrent-settings.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
 import { overlay } from '../sources/overlay.ts';
@@ -51,6 +52,9 @@ async function namedSettings(options: ConnectionOptions): Promise<Named | undefi
       hint: 'Use riffle query, with SELECT or PRINT.',
     });
   }
+  if (settings.kind === 'kurrent') {
+    throw new RiffleError('UNSUPPORTED', `"${connection}" is a KurrentDB server, not a Kafka cluster.`);
+  }
   return {
     ...saved,
     settings: settings.kind === 'kafka' ? (await cluster()).namedAccess(settings, registry) : settings,
@@ -70,7 +74,7 @@ export async function namedServer(options: QueryOptions): Promise<KsqlDbSettings
 async function savedConnection(
   name: string,
   userDataDir: string | undefined,
-): Promise<Named<SourceSettings | KsqlDbSettings>> {
+): Promise<Named<SourceSettings | KsqlDbSettings | KurrentSettings>> {
   // These bring in zod, which no other run should have to wait for.
   const [{ SANDBOX }, { defaultUserDataDir }, { readWorkspace }] = await Promise.all([
     import('../../shared/connections.ts'),

@@ -1,4 +1,4 @@
-import { DatabaseZap, FlaskConical, type LucideIcon, Server } from 'lucide-react';
+import { DatabaseZap, FlaskConical, History, type LucideIcon, Server } from 'lucide-react';
 import type { Connection } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { serverContents } from '../ksqldb/rows.ts';
@@ -6,7 +6,12 @@ import { type Contents, topicContents } from './rows.ts';
 
 type Kind = Connection['kind'];
 
-export const CONNECTION_ICONS: Record<Kind, LucideIcon> = { sandbox: FlaskConical, kafka: Server, ksqldb: DatabaseZap };
+export const CONNECTION_ICONS: Record<Kind, LucideIcon> = {
+  sandbox: FlaskConical,
+  kafka: Server,
+  ksqldb: DatabaseZap,
+  kurrent: History,
+};
 
 function listed<Value>(reply: Reply<Value>, contentsOf: (value: Value) => Contents): Reply<Contents> {
   return reply.ok ? { ok: true, value: contentsOf(reply.value) } : reply;
@@ -21,4 +26,5 @@ export const LISTERS: Record<Kind, (connectionId: string) => Promise<Reply<Conte
   sandbox: listTopics,
   kafka: listTopics,
   ksqldb: async (connectionId) => listed(await window.riffle.call('ksqldb.catalog', { connectionId }), serverContents),
+  kurrent: async () => ({ ok: true, value: () => {} }),
 };

@@ -52,7 +52,7 @@ export function ConnectionDialog({
     dropOutcome();
   });
   const { connection, secrets, config, ready, whyMemoryOnly } = form;
-  const { description, takesConfig, Fields } = FORMS[connection.kind];
+  const { description, takesConfig, Fields } = FORMS[form.draft.kind];
 
   // Straight to a secret that must be entered again, or to what a config has left out.
   useEffect(() => {
@@ -118,7 +118,7 @@ export function ConnectionDialog({
             <SegmentsField
               label="Kind"
               names={KIND_NAMES}
-              value={connection.kind}
+              value={form.draft.kind}
               onChange={(kind) => form.change({ kind })}
             />
           )}

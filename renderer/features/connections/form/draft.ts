@@ -17,7 +17,7 @@ type EndpointDraft = Record<`${Endpoint}${'Url' | 'Username'}`, string> &
 
 /** The form's text. A field keeps it while another choice hides it. */
 export interface Draft extends Readonly<EndpointDraft> {
-  readonly kind: ConnectionSettings['kind'];
+  readonly kind: 'kafka' | 'ksqldb';
   readonly name: string;
   readonly bootstrap: string;
   readonly tls: boolean;
@@ -43,12 +43,12 @@ function toFiles({ caFile = '', certificateFile = '', keyFile = '' }: TlsSetting
 
 export function toDraft(name: string, settings: ConnectionSettings): Draft {
   const kafka: Partial<KafkaSettings> = settings.kind === 'kafka' ? settings : {};
-  const server = settings.kind === 'kafka' ? undefined : settings;
+  const server = settings.kind === 'ksqldb' ? settings : undefined;
   const { bootstrap = '', tls, sasl, registry, proxy, addressMap = [], maxBytesPerSecond } = kafka;
   const oauth = sasl?.mechanism === 'OAUTHBEARER' ? sasl : undefined;
   const iam = sasl?.mechanism === 'AWS_MSK_IAM' ? sasl : undefined;
   return {
-    kind: settings.kind,
+    kind: server ? 'ksqldb' : 'kafka',
     name,
     bootstrap,
     tls: tls !== undefined,
