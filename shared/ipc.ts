@@ -4,6 +4,7 @@ import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { id, index } from './calls/fields.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
+import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
@@ -34,6 +35,7 @@ export const callInputs = {
   ...ksqlDbCalls,
   ...adminCalls,
   ...browseCalls,
+  ...lookUpCalls,
   ...schemaCalls,
   ...produceCalls,
   ...promoteCalls,
@@ -104,7 +106,7 @@ interface CallOutputs
   'test.save': string | undefined;
 }
 
-export interface Events extends ProduceEvents, KsqlDbEvents {
+export interface Events extends LookUpEvents, ProduceEvents, KsqlDbEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };

@@ -9,6 +9,7 @@ import { editorKnowledge } from './editor-knowledge.ts';
 import { FileChooser, fileStem } from './file-chooser.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
+import { lookUpHandlers } from './look-up-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
@@ -35,6 +36,7 @@ export function createHandlers(services: Services): Handlers {
     ...ksqlDbHandlers(connections, knowledge),
     ...adminHandlers(services),
     ...browseHandlers(services),
+    ...lookUpHandlers(services),
     ...schemaHandlers(services),
     ...produceHandlers(services),
     ...promoteHandlers(services, contextOf),
@@ -51,7 +53,7 @@ export function createHandlers(services: Services): Handlers {
         return runs.startOnServer(runId, access, query, serverWriterFor(services, connectionId));
       const request = { ...query, ...contextOf(connectionId) };
       const save = declarations.follow(connectionId);
-      return runs.start(runId, access, request, writes.writerFor(connectionId), save);
+      return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
     },
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),

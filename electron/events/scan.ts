@@ -29,7 +29,10 @@ export async function* scanAll(
   let { examined, oldest } = earlier;
   let bytes = 0;
   const from = oldest?.position ?? 'end';
-  for await (const batch of reader.read({ from, backwards: true, count: stretch.events, resolveLinks: false }, signal)) {
+  for await (const batch of reader.read(
+    { from, backwards: true, count: stretch.events, resolveLinks: false },
+    signal,
+  )) {
     signal.throwIfAborted();
     const events = batch.map(original);
     const last = events.at(-1);
@@ -40,5 +43,6 @@ export async function* scanAll(
     if (bytes >= stretch.bytes) return;
   }
   signal.throwIfAborted();
-  if (examined - earlier.examined < stretch.events) yield { events: [], coverage: { examined, oldest, complete: true } };
+  if (examined - earlier.examined < stretch.events)
+    yield { events: [], coverage: { examined, oldest, complete: true } };
 }

@@ -1,4 +1,5 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
+import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
@@ -35,6 +36,8 @@ export interface RunCalls {
   record(row: number): Promise<RecordDetail>;
   /** A browse's rows from `start` on, for `unpackKept`: at least one if there is any, and at most a few megabytes more. */
   records(start: number, count: number): Uint8Array;
+  lookFurther(): void;
+  stopLooking(): void;
   stop(): Promise<void>;
   /** Ends a run that is still going, as a failure. */
   fail(error: ErrorInfo): void;
@@ -60,6 +63,7 @@ export interface RunRequest {
 export type RunEvent =
   | { readonly kind: 'status'; readonly status: RunStatus }
   | { readonly kind: 'declarations'; readonly declarations: readonly SavedDeclaration[] }
+  | { readonly kind: 'lookUp'; readonly status: LookUpStatus }
   | { readonly kind: 'exportProgress'; readonly rows: number; readonly total: number };
 
 export type RunMessage =

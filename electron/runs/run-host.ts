@@ -11,6 +11,7 @@ import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts'
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import { Browse } from '../browse/browse.ts';
 import type { Presentation } from '../browse/browse-result.ts';
+import type { Looking } from '../events/look-up.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
@@ -51,6 +52,7 @@ export class RunHost implements RunCalls {
   private readonly reading = new AbortController();
   private readonly closing = new AbortController();
   private browsing: Browse | undefined;
+  private looking: Looking | undefined;
   private publisher: StatusPublisher | undefined;
   private finished: Promise<void> = Promise.resolve();
   private sourceClosed: Promise<unknown> = Promise.resolve();
@@ -141,6 +143,14 @@ export class RunHost implements RunCalls {
 
   records(start: number, count: number): Uint8Array {
     return this.browsed.result.packed(start, count);
+  }
+
+  lookFurther(): void {
+    this.looking?.further();
+  }
+
+  stopLooking(): void {
+    this.looking?.stop();
   }
 
   async stop(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { BrowseRequest } from '../../shared/browse.ts';
+import { NOT_BEGUN } from '../../shared/calls/look-ups.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
@@ -100,6 +101,23 @@ export class RunManager {
     await this.begin(runId).client.call('browse', settings, request);
   }
 
+  /** A process for a look-up, whose statuses go to the window. It is for the caller to start one there. */
+  lookUp(runId: string): RunClient {
+    const { client } = this.begin(runId);
+    let status = NOT_BEGUN;
+    client.onLost = (error) =>
+      this.notify('lookUp.changed', {
+        runId,
+        status: { ...status, phase: { kind: 'failed', error: toErrorInfo(error) } },
+      });
+    client.onEvent = (event) => {
+      if (event.kind !== 'lookUp') return;
+      status = event.status;
+      this.notify('lookUp.changed', { runId, status });
+    };
+    return client;
+  }
+
   /** The last that the run has told. */
   status(runId: string): RunStatus | undefined {
     return this.runs.get(runId)?.status;
@@ -195,7 +213,8 @@ export class RunManager {
     run.client.onEvent = (event) => {
       if (event.kind === 'status') publish(event.status);
       else if (event.kind === 'declarations') onDeclarations?.(event.declarations);
-      else this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
+      else if (event.kind === 'exportProgress')
+        this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
     };
     return run;
   }
