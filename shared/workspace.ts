@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { queryRequestSchema, readRangeSchema } from './request-schemas.ts';
+import { streamTabFields } from './stream-view.ts';
 
 const queryTabSchema = z.object({
   kind: z.literal('query'),
@@ -59,6 +60,9 @@ const topicTabSchema = connectionTabSchema.extend({
 });
 export type TopicTab = z.infer<typeof topicTabSchema>;
 
+const streamTabSchema = connectionTabSchema.extend({ kind: z.literal('stream'), ...streamTabFields });
+export type StreamTab = z.infer<typeof streamTabSchema>;
+
 const groupsTabSchema = connectionTabSchema.extend({ kind: z.literal('groups'), group: z.string().optional() });
 export type GroupsTab = z.infer<typeof groupsTabSchema>;
 
@@ -81,7 +85,7 @@ const detailsTabSchema = connectionTabSchema.extend({
 });
 export type DetailsTab = z.infer<typeof detailsTabSchema>;
 
-export type Tab = QueryTab | TestTab | TopicTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
+export type Tab = QueryTab | TestTab | TopicTab | StreamTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(
@@ -89,6 +93,7 @@ export const tabsSchema = z.object({
       queryTabSchema,
       testTabSchema,
       topicTabSchema,
+      streamTabSchema,
       groupsTabSchema,
       subscriptionsTabSchema,
       schemasTabSchema,

@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
+import { StreamTabView } from '../events/stream-view.tsx';
 import { GroupsView } from '../groups/groups-view.tsx';
 import { QueryDetails } from '../ksqldb/query-details.tsx';
 import { SourceDetails } from '../ksqldb/source-details.tsx';
@@ -75,6 +76,8 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return <TestView tab={tab} />;
     case 'topic':
       return <TopicView tab={tab} />;
+    case 'stream':
+      return <StreamTabView tab={tab} />;
     case 'groups':
       return (
         <Asleep tabId={tab.id} subject="consumer groups">

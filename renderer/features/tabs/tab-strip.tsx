@@ -1,4 +1,4 @@
-import { ClipboardCheck, FileJson, Info, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
+import { ClipboardCheck, FileJson, GitCommitVertical, Info, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
@@ -14,6 +14,7 @@ const ICONS = {
   query: undefined,
   test: ClipboardCheck,
   topic: Rows3,
+  stream: GitCommitVertical,
   groups: Users,
   subscriptions: Users,
   schemas: FileJson,
