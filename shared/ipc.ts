@@ -7,6 +7,7 @@ import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksql
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
+import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
@@ -37,6 +38,7 @@ export const callInputs = {
   ...browseCalls,
   ...lookUpCalls,
   ...schemaCalls,
+  ...relatedCalls,
   ...produceCalls,
   ...promoteCalls,
   /** Samples the topic that the query in `span` reads. */
@@ -83,6 +85,7 @@ interface CallOutputs
     AdminOutputs,
     BrowseOutputs,
     SchemaOutputs,
+    RelatedOutputs,
     PromoteOutputs,
     ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */

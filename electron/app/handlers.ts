@@ -12,6 +12,7 @@ import { languageHandlers } from './language-handlers.ts';
 import { lookUpHandlers } from './look-up-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
+import { relatedHandlers } from './related-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
@@ -38,6 +39,7 @@ export function createHandlers(services: Services): Handlers {
     ...browseHandlers(services),
     ...lookUpHandlers(services),
     ...schemaHandlers(services),
+    ...relatedHandlers(services),
     ...produceHandlers(services),
     ...promoteHandlers(services, contextOf),
     'workspace.load': async () => ({

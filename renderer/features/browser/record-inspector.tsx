@@ -1,13 +1,14 @@
 import { Columns3, Send } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
-import type { Side } from '../../../shared/decoding.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
+import { useLatest } from '../../lib/use-latest.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
-import { type Item, recordSubject } from '../inspector/subject.ts';
+import { SavedBanner } from '../inspector/saved-banner.tsx';
+import { type Item, isSide, type PayloadName, recordSubject } from '../inspector/subject.ts';
 import { useBrowse } from '../runs/store.ts';
 import { canBeColumn, FieldMenuItems } from './field-menu.tsx';
 import { hasField, toggleColumn, useTopicView } from './store.ts';
@@ -20,43 +21,24 @@ interface RecordInspectorProps {
   readonly onClose: () => void;
 }
 
-/** The latest record to arrive, which is asked for again whenever the run's rows are decoded afresh. */
-function useRecord(
-  runId: string,
-  row: number,
-  generation?: number,
-): { row: number; reply: Reply<RecordDetail> } | undefined {
-  const [loaded, setLoaded] = useState<{ row: number; reply: Reply<RecordDetail> }>();
-  const queue = useRef<Promise<void>>(Promise.resolve());
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new generation is the reason to ask again
-  useEffect(() => {
-    let wanted = true;
-    // One at a time, so that an arrow key held down skips records and does not pile up large ones.
-    queue.current = queue.current.then(async () => {
-      if (wanted) setLoaded({ row, reply: await window.riffle.call('browse.record', { runId, row }) });
-    });
-    return () => {
-      wanted = false;
-    };
-  }, [runId, row, generation]);
-  return loaded;
+function askRecord({ runId, row }: { runId: string; row: number }): Promise<Reply<RecordDetail>> {
+  return window.riffle.call('browse.record', { runId, row });
 }
 
 export function RecordInspector({ tab, runId, row, onResend, onClose }: RecordInspectorProps): ReactNode {
   const { columns } = useTopicView(tab);
   const search = useBrowse(tab.id, ({ request }) => request.search);
-  const loaded = useRecord(
-    runId,
-    row,
-    useBrowse(tab.id, ({ status }) => status.generation),
-  );
-  const record = loaded?.reply.ok ? loaded.reply.value : undefined;
+  // The record is asked for again whenever the run's rows are decoded afresh.
+  const generation = useBrowse(tab.id, ({ status }) => status.generation);
+  const question = useMemo(() => ({ runId, row, generation }), [runId, row, generation]);
+  const loaded = useLatest(question, askRecord);
+  const record = loaded?.answer.ok ? loaded.answer.value : undefined;
   const subject = useMemo(() => record && recordSubject(tab.topic, record), [tab.topic, record]);
   const [saved, setSaved] = useState<Reply<string | undefined>>();
-  const dismiss = (): void => setSaved(undefined);
 
-  const onSave = async (side: Side): Promise<void> => {
-    if (loaded) setSaved(await window.riffle.call('browse.saveBytes', { runId, row: loaded.row, side }));
+  const onSave = async (side: PayloadName): Promise<void> => {
+    if (loaded && isSide(side))
+      setSaved(await window.riffle.call('browse.saveBytes', { runId, row: loaded.question.row, side }));
   };
   const itemButton = ({ name, field }: Item): ReactNode =>
     field &&
@@ -75,9 +57,8 @@ export function RecordInspector({ tab, runId, row, onResend, onClose }: RecordIn
   );
   const notice = (
     <>
-      {loaded?.reply.ok === false && <Banner tone="error" {...loaded.reply.error} />}
-      {saved?.ok === false && <Banner tone="error" {...saved.error} onDismiss={dismiss} />}
-      {saved?.ok && saved.value && <Banner tone="good" message={`Saved to ${saved.value}`} onDismiss={dismiss} />}
+      {loaded?.answer.ok === false && <Banner tone="error" {...loaded.answer.error} />}
+      <SavedBanner saved={saved} onDismiss={() => setSaved(undefined)} />
       {record?.aborted && (
         <Banner
           tone="warning"
@@ -93,7 +74,7 @@ export function RecordInspector({ tab, runId, row, onResend, onClose }: RecordIn
   return (
     <Inspector
       subject={subject}
-      busy={loaded?.row !== row}
+      busy={loaded?.question.row !== row}
       record={{ search, actions, notice, itemButton, itemMenu, onSave }}
       onClose={onClose}
     />

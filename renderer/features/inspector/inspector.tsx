@@ -3,7 +3,6 @@ import { Copy, Pin, PinOff, Route, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { RecordSearch } from '../../../shared/browse.ts';
-import type { Side } from '../../../shared/decoding.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
@@ -14,21 +13,23 @@ import { ksqlOf, ksqlPath } from '../values/fields.ts';
 import { markOf } from '../values/mark.ts';
 import { Comparison } from './comparison.tsx';
 import { PartView } from './part-view.tsx';
-import type { Item, Subject } from './subject.ts';
+import { type Item, isSide, type PayloadName, type Subject } from './subject.ts';
 
-type View = 'Tree' | 'Raw' | 'Hex' | 'Compare';
+type View = 'Tree' | 'Raw' | 'Hex' | 'Changes' | 'Compare';
 
 /** One for the window, so that a record can be compared with one of another search or another topic. */
 const usePinned = create<{ pinned?: Subject }>(() => ({}));
 
-/** What a record's inspector adds to a row's. */
+/** What the inspector of a record or an event adds to a row's. */
 interface RecordTools {
   readonly search?: RecordSearch;
   readonly actions: ReactNode;
   readonly notice: ReactNode;
-  readonly itemButton: (item: Item) => ReactNode;
-  readonly itemMenu: (item: Item) => ReactNode;
-  readonly onSave: (side: Side) => void;
+  readonly itemButton?: (item: Item) => ReactNode;
+  readonly itemMenu?: (item: Item) => ReactNode;
+  /** A further view, which is mounted only while it is chosen. */
+  readonly changes?: ReactNode;
+  readonly onSave: (side: PayloadName) => void;
 }
 
 interface InspectorProps {
@@ -37,11 +38,11 @@ interface InspectorProps {
   /** Another subject is on its way. */
   readonly busy?: boolean;
   readonly record?: RecordTools;
-  readonly onClose: () => void;
+  readonly onClose?: () => void;
 }
 
 function areAlike(a: Subject, b: Subject): boolean {
-  return a.parts.at(-1)?.kind === b.parts.at(-1)?.kind;
+  return a.parts.at(-1)?.title === b.parts.at(-1)?.title;
 }
 
 export function Inspector({ subject, busy, record, onClose }: InspectorProps): ReactNode {
@@ -52,6 +53,7 @@ export function Inspector({ subject, busy, record, onClose }: InspectorProps): R
   const [menu, setMenu] = useState<{ item: Item; at: Point }>();
   // A query's row has values, but not the bytes that they came from.
   const views: View[] = record ? ['Tree', 'Raw', 'Hex'] : ['Tree', 'Raw'];
+  if (record?.changes) views.push('Changes');
   if (pinned) views.push('Compare');
   const view = views.includes(chosenView) ? chosenView : 'Tree';
   const togglePin = (): void => {
@@ -71,11 +73,13 @@ export function Inspector({ subject, busy, record, onClose }: InspectorProps): R
           disabled={!subject || busy}
           onClick={togglePin}
         />
-        <IconButton icon={X} label="Close the inspector" onClick={onClose} />
+        {onClose && <IconButton icon={X} label="Close the inspector" onClick={onClose} />}
       </header>
       {record?.notice}
       <div className="fill inspector-sections">
-        {view !== 'Compare' ? (
+        {view === 'Changes' ? (
+          record?.changes
+        ) : view !== 'Compare' ? (
           subject?.parts.map((part) => (
             <PartView
               key={part.title}
@@ -84,7 +88,7 @@ export function Inspector({ subject, busy, record, onClose }: InspectorProps): R
               tombstone={subject.tombstone}
               tools={{
                 mark:
-                  part.kind === 'payload'
+                  part.kind === 'payload' && isSide(part.side)
                     ? markOf(record?.search, part.side)
                     : part.kind === 'headers'
                       ? markOf(record?.search, 'headers')
@@ -108,7 +112,7 @@ export function Inspector({ subject, busy, record, onClose }: InspectorProps): R
       {menu && (
         <PointMenu label={`Actions for ${menu.item.name}`} at={menu.at} onClose={() => setMenu(undefined)}>
           <CopyActions item={menu.item} />
-          {record?.itemMenu(menu.item)}
+          {record?.itemMenu?.(menu.item)}
         </PointMenu>
       )}
     </aside>

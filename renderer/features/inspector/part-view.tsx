@@ -1,7 +1,7 @@
 import { Save } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Payload } from '../../../shared/browse.ts';
-import type { PayloadFormat, Side } from '../../../shared/decoding.ts';
+import type { PayloadFormat } from '../../../shared/decoding.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
@@ -12,7 +12,7 @@ import { Value } from '../values/value.tsx';
 import type { ByteView } from './byte-pages.ts';
 import { BytesView } from './bytes-view.tsx';
 import { Section } from './section.tsx';
-import { childrenOf, type Item, type Part, payloadItem } from './subject.ts';
+import { childrenOf, type Item, type Part, type PayloadName, payloadItem } from './subject.ts';
 import { type TreeTools, ValueTree } from './value-tree.tsx';
 
 const FORMAT_NAMES: Record<PayloadFormat, string> = {
@@ -37,7 +37,7 @@ interface PartProps<Kind extends Part = Part> {
   readonly view: 'Tree' | ByteView;
   readonly tombstone?: boolean;
   readonly tools: TreeTools;
-  readonly onSave?: (side: Side) => void;
+  readonly onSave?: (side: PayloadName) => void;
 }
 
 function Tombstone(): ReactNode {

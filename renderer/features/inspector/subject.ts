@@ -13,6 +13,8 @@ export interface Item {
   readonly cell: Cell;
   /** Said under the value. */
   readonly note?: string;
+  /** It is all of a payload, and so has its section's name. */
+  readonly whole?: boolean;
   /** Where a record has it. */
   readonly field?: RecordField;
   /** Where a query's row has it, from its column down. */
@@ -21,12 +23,15 @@ export interface Item {
   readonly bytes?: Uint8Array | null;
 }
 
+/** Of a record, or of an event. */
+export type PayloadName = Side | 'data' | 'metadata';
+
 export type Part = { readonly title: string } & (
-  | { readonly kind: 'payload'; readonly side: Side; readonly payload: Payload }
+  | { readonly kind: 'payload'; readonly side: PayloadName; readonly payload: Payload }
   | { readonly kind: 'facts' | 'headers' | 'columns'; readonly items: readonly Item[] }
 );
 
-/** What the inspector shows: a record, or a query's row. */
+/** What the inspector shows: a record, an event or a query's row. */
 export interface Subject {
   /** "orders, partition 2, offset 17" */
   readonly name: string;
@@ -34,7 +39,7 @@ export interface Subject {
   readonly tombstone?: boolean;
 }
 
-function timeItem(name: string, cell: Cell): Item {
+export function timeItem(name: string, cell: Cell): Item {
   return { name, cell, note: typeof cell === 'number' ? `${formatTime(cell)} ${TIME_ZONE}` : undefined };
 }
 
@@ -57,8 +62,12 @@ function lastIndexes(entries: readonly (readonly [string, unknown])[]): Map<stri
   return new Map(entries.map(([name], index) => [name, index]));
 }
 
-export function payloadItem(side: Side, { cell }: Payload): Item {
-  return { name: side, cell, field: { in: side, path: [] } };
+export function isSide(name: PayloadName): name is Side {
+  return name === 'key' || name === 'value';
+}
+
+export function payloadItem(side: PayloadName, { cell }: Payload): Item {
+  return { name: side, cell, whole: true, field: isSide(side) ? { in: side, path: [] } : undefined };
 }
 
 export function childrenOf({ cell, field, path }: Item): Item[] {

@@ -112,8 +112,7 @@ function ValueNode({
           />
         ) : (
           <>
-            {/* A key or value that is not a list has its section's name. */}
-            {!(field && field.in !== 'header' && field.path.length === 0) && <span className="value-name">{name}</span>}
+            {!item.whole && <span className="value-name">{name}</span>}
             <span className="value-content prose">
               <Value {...display(cell, Math.ceil(Math.min(room * 4, MAX_VALUE_LENGTH)))} mark={tools.mark} />
               {note && <span className="value-note">{note}</span>}
