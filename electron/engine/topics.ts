@@ -5,7 +5,7 @@ import type { ReadRange } from '../../shared/range.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import type { ScalarObserver } from '../serdes/json/sample.ts';
-import type { Source } from '../sources/source.ts';
+import type { Located, ReadRequest, Source, TopicRead } from '../sources/source.ts';
 import { NONE_PAUSED } from '../sources/source.ts';
 import { type Formats, TopicDecoding } from './input/topic-decoding.ts';
 import type { Sample } from './sample.ts';
@@ -18,6 +18,7 @@ export class Topics {
   private readonly signal: AbortSignal;
   private readonly decoders: QueryRequest['decoders'];
   private names: Promise<string[]> | undefined;
+  private readonly located = new Map<string, Located>();
 
   constructor(source: Source, signal: AbortSignal, decoders?: QueryRequest['decoders']) {
     this.decoders = decoders;
@@ -29,7 +30,7 @@ export class Topics {
   async find({ text, quoted, span }: Identifier, declared: readonly string[] = [], hint?: string): Promise<string> {
     this.names ??= this.source.listTopics(this.signal).then((topics) => topics.map(({ name }) => name));
     const names = await this.names;
-    if (names.includes(text)) return text;
+    if (names.includes(text) || this.located.has(text)) return text;
     const alike = quoted ? [] : names.filter((name) => name.toUpperCase() === text.toUpperCase());
     if (alike.length === 1) return alike[0]!;
     if (alike.length > 1) {
@@ -38,8 +39,16 @@ export class Topics {
         hint: 'Spell it exactly.',
       });
     }
+    const located = await this.source.locate?.(text, this.signal).catch((error: unknown) => {
+      throw error instanceof RiffleError ? new RiffleError(error.code, error.message, { ...error, span }) : error;
+    });
+    if (located?.source === this.source && names.includes(located.topic)) return located.topic;
+    if (located) {
+      this.located.set(text, located);
+      return text;
+    }
     const listed = names.length > 0 && names.length <= 10 ? `The topics here are ${names.join(', ')}.` : undefined;
-    throw new RiffleError('UNKNOWN_TOPIC', `There is no topic named "${text}".`, {
+    throw new RiffleError('UNKNOWN_TOPIC', `There is no ${this.source.noun ?? 'topic'} named "${text}".`, {
       span,
       hint:
         hint ??
@@ -49,10 +58,17 @@ export class Topics {
     });
   }
 
+  /** Takes a name that `find` gave. */
+  read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead> {
+    const { source, topic } = this.placeOf(request.topic);
+    return source.read({ ...request, topic }, signal);
+  }
+
   /** One for each sample, so that a plan and its reads agree on what was guessed. */
-  decoding(topic: string, formats: Formats, sample: Sample): TopicDecoding {
-    const { source, signal } = this;
-    const chosen = this.decoders?.find((each) => (each.topic ?? topic) === topic);
+  decoding(name: string, formats: Formats, sample: Sample): TopicDecoding {
+    const { signal } = this;
+    const { source, topic } = this.placeOf(name);
+    const chosen = this.decoders?.find((each) => (each.topic ?? name) === name);
     sample.decoding ??= new TopicDecoding({
       topic,
       formats,
@@ -77,7 +93,7 @@ export class Topics {
     const reading = new AbortController();
     try {
       const range = { from: start, to: { kind: 'present' }, partitions } as const;
-      const raw = await this.source.read({ topic, range }, AbortSignal.any([this.signal, reading.signal]));
+      const raw = await this.read({ topic, range }, AbortSignal.any([this.signal, reading.signal]));
       const read = this.decoding(topic, formats, sample).apply(raw, formats);
       sample.isJson = read.valueFormat === 'JSON';
       for (let batches = await read.poll(NONE_PAUSED); batches; batches = await read.poll(NONE_PAUSED)) {
@@ -87,6 +103,10 @@ export class Topics {
     } finally {
       reading.abort();
     }
+  }
+
+  private placeOf(name: string): Located {
+    return this.located.get(name) ?? { source: this.source, topic: name };
   }
 }
 

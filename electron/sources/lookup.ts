@@ -1,5 +1,6 @@
 import { RiffleError } from '../../shared/errors.ts';
 import { didYouMean } from '../../shared/suggest.ts';
+import type { Located, Source } from './source.ts';
 
 export function findTopic<Topic extends { readonly name: string }>(topics: readonly Topic[], name: string): Topic {
   const topic = topics.find((candidate) => candidate.name === name);
@@ -16,4 +17,10 @@ export function choosePartitions(topic: string, existing: readonly number[], wan
     throw new RiffleError('INVALID_RANGE', `${topic} has no partition ${unknown}.`, { hint });
   }
   return existing.filter((partition) => wanted.includes(partition));
+}
+
+/** Where a name lies, whether it is listed or not. */
+export async function locateIn(source: Source, name: string, signal: AbortSignal): Promise<Located | undefined> {
+  const isListed = (await source.listTopics(signal)).some((topic) => topic.name === name);
+  return isListed ? { source, topic: name } : source.locate?.(name, signal);
 }

@@ -8,6 +8,8 @@ export function overlay(upper: Source, lower: Source): Source {
 
   return {
     registry: upper.registry ?? lower.registry,
+    noun: lower.noun,
+    locate: async (name, signal) => (await upper.locate?.(name, signal)) ?? lower.locate?.(name, signal),
     async listTopics(signal) {
       const topics = [...(await lower.listTopics(signal)), ...(await upper.listTopics(signal))];
       return [...new Map(topics.map((topic) => [topic.name, topic])).values()];

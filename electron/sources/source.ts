@@ -3,11 +3,15 @@ import type { ReadRange } from '../../shared/range.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { RecordBatch } from './record-batch.ts';
 
-/** Anything that holds named, partitioned logs of records: Kafka, files, the Sandbox. */
+/** Anything that holds named, partitioned logs of records: Kafka, an event store, files, the Sandbox. */
 export interface Source {
   /** Where the schemas that its records name are kept. */
   readonly registry?: Registry;
+  /** What it calls the things that it holds, if not topics. */
+  readonly noun?: string;
   listTopics(signal: AbortSignal): Promise<readonly TopicInfo[]>;
+  /** Finds a name that cannot be listed: an event stream's, or one on another connection. */
+  locate?(name: string, signal: AbortSignal): Promise<Located | undefined>;
   /** Fixes the read's positions. Aborting `signal` ends the read, frees what it holds and rejects a pending poll. */
   read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead>;
   /** There is none where records have no times. */
@@ -19,6 +23,12 @@ export interface Source {
   close(): Promise<void>;
 }
 
+/** Where to read a name, and what it is called there. */
+export interface Located {
+  readonly source: Source;
+  readonly topic: string;
+}
+
 /** Finds a topic's records by their times, without reading any. */
 export interface Timeline {
   /** The partitions that can be reached, each with the offset after its last record. */
@@ -28,7 +38,7 @@ export interface Timeline {
 }
 
 export interface ReadRequest {
-  /** Exactly as `listTopics` spells it. */
+  /** Exactly as `listTopics` or `locate` spells it. */
   readonly topic: string;
   /**
    * Bounds on offsets and on the newest N are the source's to keep. Times only move its starting point: timestamps

@@ -2,7 +2,7 @@ import { invalid } from '../../../shared/ksql/check/definitions.ts';
 import { expressionsOf } from '../../../shared/ksql/check/select.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { RunReport } from '../../results/run-report.ts';
-import type { ReadListener, Source, TopicRead } from '../../sources/source.ts';
+import type { ReadListener, TopicRead } from '../../sources/source.ts';
 import type { Dataflow } from '../dataflow.ts';
 import type { Topics } from '../topics.ts';
 import { seekOf } from './seek.ts';
@@ -22,7 +22,6 @@ function requireTime({ plan, source }: SourceInput, read: TopicRead): void {
 }
 
 export interface ReadSettings {
-  readonly source: Source;
   readonly topics: Topics;
   readonly range: ReadRange;
   readonly currentState: boolean;
@@ -41,7 +40,7 @@ export class TopicReads {
   }
 
   async open(dataflow: Dataflow, canRestart: () => boolean, signal: AbortSignal): Promise<readonly TopicRead[]> {
-    const { source, topics, currentState, report, askAboveBytes } = this.settings;
+    const { topics, currentState, report, askAboveBytes } = this.settings;
     for (const text of this.notices) report.setNotice(text, text);
     const opening = dataflow.topicInputs.map(async ({ input, isLookup }, index) => {
       const { definition } = input.source;
@@ -59,7 +58,7 @@ export class TopicReads {
       const waitsForRegistry = range.to.kind === 'live' ? request.listener : undefined;
       const read =
         (await this.reads?.[index]?.again(signal)) ??
-        decoding.apply(await source.read(request, signal), definition, waitsForRegistry);
+        decoding.apply(await topics.read(request, signal), definition, waitsForRegistry);
       requireTime(input, read);
       const merge = isFirst ? 'first' : dataflow.ordered && dataflow.mergesByEventTime ? 'event time' : 'timestamp';
       input.attach({ read, range, merge, canRestart });
