@@ -2,6 +2,7 @@ import './data-table.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { afterClick, afterKey, type RowKey, type RowSelection } from './row-selection.ts';
 
 const ROW_HEIGHT = 28;
 const LEAST_SHARE = 130;
@@ -22,10 +23,12 @@ interface DataTableProps<Row> {
   readonly label: string;
   readonly columns: readonly Column<Row>[];
   readonly rows: readonly Row[];
-  readonly rowKey: (row: Row) => string | number;
+  readonly rowKey: (row: Row) => RowKey;
   /** Shown in place of no rows. */
   readonly empty?: string;
   readonly onOpen?: (row: Row) => void;
+  /** The table then keeps the focus itself, so that it outlasts a row. */
+  readonly selection?: RowSelection;
 }
 
 interface Sort {
@@ -34,7 +37,15 @@ interface Sort {
 }
 
 /** For lists that the window holds whole. Only the rows in view are drawn. */
-export function DataTable<Row>({ label, columns, rows, rowKey, empty, onOpen }: DataTableProps<Row>): ReactNode {
+export function DataTable<Row>({
+  label,
+  columns,
+  rows,
+  rowKey,
+  empty,
+  onOpen,
+  selection,
+}: DataTableProps<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [sort, setSort] = useState<Sort>();
   const sorted = sortRows(rows, columns.find(({ title }) => title === sort?.title)?.sortBy, sort?.descending);
@@ -43,6 +54,7 @@ export function DataTable<Row>({ label, columns, rows, rowKey, empty, onOpen }: 
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 10,
+    scrollPaddingEnd: ROW_HEIGHT,
   });
   const items = virtualizer.getVirtualItems();
   const first = items[0]?.index ?? 0;
@@ -55,9 +67,20 @@ export function DataTable<Row>({ label, columns, rows, rowKey, empty, onOpen }: 
     else ((event.key === 'ArrowUp' ? previousElementSibling : nextElementSibling) as HTMLElement | null)?.focus();
   };
 
+  const selectByKey = (event: KeyboardEvent): void => {
+    const all = sorted.map(rowKey);
+    const keys = selection && afterKey(selection, all, event);
+    if (!keys) return;
+    event.preventDefault();
+    selection.onChange(keys);
+    virtualizer.scrollToIndex(all.indexOf(keys.at(-1) ?? ''));
+  };
+
   return (
     <div ref={scroller} className="data-table">
       <table
+        tabIndex={selection && 0}
+        onKeyDown={selection && selectByKey}
         aria-label={label}
         aria-rowcount={rows.length + 1}
         style={{ minWidth: columns.reduce((sum, { width = LEAST_SHARE }) => sum + width, 0) }}
@@ -76,7 +99,11 @@ export function DataTable<Row>({ label, columns, rows, rowKey, empty, onOpen }: 
               key={rowKey(row)}
               aria-rowindex={first + index + 2}
               tabIndex={onOpen && (index === 0 ? 0 : -1)}
-              onClick={() => onOpen?.(row)}
+              aria-selected={selection?.keys.includes(rowKey(row))}
+              onClick={(event) => {
+                selection?.onChange(afterClick(selection, sorted.map(rowKey), rowKey(row), event));
+                onOpen?.(row);
+              }}
               onKeyDown={onOpen && ((event) => onKeyDown(event, row))}
             >
               {columns.map(({ title, numeric, cell }) => (

@@ -35,8 +35,12 @@ export function withSample(history: History, partitions: readonly GroupPartition
     const before = history.standing.get(partitionKey(row));
     standing.set(partitionKey(row), before && before.committed === committed ? before : { committed, since: time });
   }
+  return { ...withLags(history, lagByTopic, time), standing };
+}
+
+export function withLags(history: History, lagByTopic: Sample['lagByTopic'], time: number): History {
   const samples = history.samples.filter((sample) => sample.time > time - KEPT_MS && sample.time < time);
-  return { samples: [...samples, { time, lagByTopic }], standing };
+  return { ...history, samples: [...samples, { time, lagByTopic }] };
 }
 
 /** As of the last sample, and 0 for a partition without lag. */

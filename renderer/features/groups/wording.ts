@@ -26,5 +26,8 @@ export function describeHeldBack(lag: Lag | undefined): string | undefined {
 
 export function describeElapsed(millis: number): string {
   const seconds = Math.floor(millis / 1000);
-  return seconds < 120 ? `${seconds} s` : `${groupDigits(Math.floor(seconds / 60))} min`;
+  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+  if (seconds < 120) return `${seconds} s`;
+  if (minutes < 120) return `${minutes} min`;
+  return hours < 48 ? `${hours} h` : counted(Math.floor(hours / 24), 'day');
 }
