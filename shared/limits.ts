@@ -17,6 +17,7 @@ export const LIMITS = {
   decodedSize: { name: 'decoded size', max: 256 * MiB, unit: 'bytes' },
   decodedGrowth: { name: 'growth in decoding', max: 10_000, unit: 'times' },
   validationTime: { name: 'validation time', max: 5, unit: 'seconds' },
+  filterTime: { name: 'filter time', max: 500, unit: 'milliseconds' },
   jsonDepth: { name: 'JSON nesting', max: 500, unit: 'levels' },
   columns: { name: 'result columns', max: 5_000, unit: 'columns' },
   windowsPerRecord: { name: 'windows per record', max: 10_000, unit: 'windows' },

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { app, type BrowserWindow, dialog, ipcMain, Menu, safeStorage, session } from 'electron';
+import { SANDBOX } from '../../shared/connections.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
 import { type Notify, RunManager } from '../runs/run-manager.ts';
 import { WriteGate } from '../runs/write-gate.ts';
@@ -50,7 +51,7 @@ async function start(userDataDir: string): Promise<void> {
   const notify: Notify = (name, event) => {
     if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
   };
-  const runs: RunManager = new RunManager(spawnRun, notify, written);
+  const runs: RunManager = new RunManager(spawnRun, notify, written, () => connections.events(SANDBOX.id));
   const writes: WriteGate = new WriteGate({
     openWriter: (connectionId, signal) => openWriter(connections.cluster(connectionId), written, signal),
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),

@@ -1,17 +1,19 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
+import type { EventReader } from '../events/store.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Entity, RequestSettings } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import { asBuffer, packRecords, unpackRecords } from '../sources/packed-records.ts';
 import type { NewRecord, TopicWriter } from '../sources/writer.ts';
 import { stamp } from '../sources/writing.ts';
+import { type EventCalls, relayedReader } from './event-relay.ts';
 
 /** Few enough that main, which also serves the window, is never busy with them for long. */
 const RECORDS_PER_CALL = 5000;
 
 /** What a run's process may ask of main, which alone writes, and which holds what was written to the Sandbox. */
-export interface MainCalls extends WrittenTopics, ServerWriter, Pick<TopicWriter, 'prepare'> {
+export interface MainCalls extends WrittenTopics, ServerWriter, EventCalls, Pick<TopicWriter, 'prepare'> {
   write(topic: string, packed: Uint8Array): Promise<void>;
 }
 
@@ -22,8 +24,14 @@ export interface MainRequest {
   readonly args: readonly unknown[];
 }
 
-export function serveRun(written: WrittenTopics, writer: TopicWriter, serverWriter: ServerWriter): MainCalls {
+export function serveRun(
+  written: WrittenTopics,
+  writer: TopicWriter,
+  serverWriter: ServerWriter,
+  events: EventCalls,
+): MainCalls {
   return {
+    ...events,
     names: () => written.names(),
     offsetAt: (topic, time) => written.offsetAt(topic, time),
     fetch: (topic, offset) => written.fetch(topic, offset),
@@ -43,6 +51,12 @@ export function unwrap<Value>(reply: Reply<Value>): Value {
 export class MainClient implements WrittenTopics, TopicWriter, ServerWriter {
   /** How many records are stored, once the run has prepared to write. */
   written: number | undefined;
+  /** The Sandbox's events. */
+  readonly events: EventReader = relayedReader({
+    openEvents: (call) => this.ask('openEvents', call),
+    nextEvents: (id) => this.ask('nextEvents', id),
+    closeEvents: (id) => this.ask('closeEvents', id),
+  });
   private readonly send: (request: MainRequest) => void;
   private readonly onWritten: () => void;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();

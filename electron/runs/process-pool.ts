@@ -1,4 +1,5 @@
 import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { SandboxEvents } from './event-relay.ts';
 import { RunClient, runLost, type SpawnRun } from './run-client.ts';
 
 /** Long enough for the run that took the spare to show its first rows before another start-up competes with it. */
@@ -8,12 +9,14 @@ const REFILL_DELAY_MS = 300;
 export class ProcessPool {
   private readonly spawn: SpawnRun;
   private readonly written: WrittenTopics;
+  private readonly sandboxEvents: SandboxEvents;
   private readonly alive = new Set<RunClient>();
   private spare: RunClient | undefined;
   private refill: NodeJS.Timeout | undefined;
   private closed = false;
 
-  constructor(spawn: SpawnRun, written: WrittenTopics) {
+  constructor(spawn: SpawnRun, written: WrittenTopics, sandboxEvents: SandboxEvents) {
+    this.sandboxEvents = sandboxEvents;
     this.spawn = spawn;
     this.written = written;
   }
@@ -39,7 +42,7 @@ export class ProcessPool {
   }
 
   private start(): RunClient {
-    const client = new RunClient(this.spawn, this.written);
+    const client = new RunClient(this.spawn, this.written, this.sandboxEvents);
     this.alive.add(client);
     void client.exited.then(() => this.alive.delete(client));
     return client;

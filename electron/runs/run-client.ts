@@ -4,6 +4,7 @@ import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { refusingWriter } from '../sources/writing.ts';
+import { type EventCalls, type SandboxEvents, serveEvents } from './event-relay.ts';
 import { type MainRequest, serveRun, unwrap } from './main-calls.ts';
 import {
   type RunCallName,
@@ -43,11 +44,14 @@ export class RunClient {
 
   private readonly process: RunProcess;
   private readonly written: WrittenTopics;
+  private readonly ended = new AbortController();
+  private readonly events: EventCalls;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();
   private requests = 0;
 
-  constructor(spawn: SpawnRun, written: WrittenTopics) {
+  constructor(spawn: SpawnRun, written: WrittenTopics, sandboxEvents: SandboxEvents) {
     this.written = written;
+    this.events = serveEvents(sandboxEvents, this.ended.signal);
     let markExited = (): void => {};
     this.exited = new Promise((resolve) => {
       markExited = resolve;
@@ -112,7 +116,7 @@ export class RunClient {
   }
 
   private async serve({ id, name, args }: MainRequest): Promise<void> {
-    const calls = serveRun(this.written, this.writer, this.serverWriter);
+    const calls = serveRun(this.written, this.writer, this.serverWriter, this.events);
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);
   }
@@ -126,6 +130,7 @@ export class RunClient {
   private lose(error: RiffleError): void {
     if (this.lost) return;
     this.lost = error;
+    this.ended.abort();
     for (const settle of this.pending.values()) settle({ ok: false, error });
     this.pending.clear();
     this.onLost(error);

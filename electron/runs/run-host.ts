@@ -12,6 +12,8 @@ import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../share
 import { Browse } from '../browse/browse.ts';
 import type { Presentation } from '../browse/browse-result.ts';
 import type { Looking } from '../events/look-up.ts';
+import { type EventAccess, openEventReader } from '../events/open.ts';
+import type { EventReader } from '../events/store.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
@@ -239,6 +241,15 @@ export class RunHost implements RunCalls {
     } finally {
       // The answer is complete, so a slow or failed goodbye neither delays it nor spoils it.
       this.sourceClosed = Promise.allSettled([source.close()]);
+    }
+  }
+
+  private async withEvents<Value>(access: EventAccess, use: (reader: EventReader) => Promise<Value>): Promise<Value> {
+    const reader = await openEventReader(access, this.main.events);
+    try {
+      return await use(reader);
+    } finally {
+      this.sourceClosed = Promise.allSettled([this.sourceClosed, reader.close()]);
     }
   }
 

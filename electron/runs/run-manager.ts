@@ -10,6 +10,7 @@ import type { Outline } from '../language/outline.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import { replaceFile } from '../system/replace-file.ts';
+import type { SandboxEvents } from './event-relay.ts';
 import { ProcessPool } from './process-pool.ts';
 import type { QueryText } from './protocol.ts';
 import { type RunClient, runLost, type SpawnRun } from './run-client.ts';
@@ -55,8 +56,8 @@ export class RunManager {
   private readonly runs = new Map<string, Run>();
   private readonly closing = new Set<Promise<unknown>>();
 
-  constructor(spawn: SpawnRun, notify: Notify, written: WrittenTopics) {
-    this.pool = new ProcessPool(spawn, written);
+  constructor(spawn: SpawnRun, notify: Notify, written: WrittenTopics, sandboxEvents: SandboxEvents) {
+    this.pool = new ProcessPool(spawn, written, sandboxEvents);
     this.notify = notify;
   }
 

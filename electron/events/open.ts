@@ -1,0 +1,18 @@
+import { RiffleError } from '../../shared/errors.ts';
+import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
+import type { EventReader } from './store.ts';
+
+export type EventAccess = KurrentAccess | { readonly kind: 'sandbox' };
+
+/** `sandbox` belongs to the caller, and stays open. */
+export async function openEventReader(
+  access: EventAccess,
+  sandbox: EventReader,
+): Promise<EventReader & { close(): Promise<void> }> {
+  if (access.kind === 'kurrent') throw new RiffleError('UNSUPPORTED', 'KurrentDB cannot be read yet.');
+  return {
+    read: (request, signal) => sandbox.read(request, signal),
+    subscribe: (request, signal) => sandbox.subscribe(request, signal),
+    close: async () => {},
+  };
+}
