@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type AdminOutputs, adminCalls } from './calls/admin.ts';
+import { type AppendOutputs, appendCalls } from './calls/append.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { id, index } from './calls/fields.ts';
@@ -35,6 +36,7 @@ export const callInputs = {
   ...connectionCalls,
   ...ksqlDbCalls,
   ...adminCalls,
+  ...appendCalls,
   ...browseCalls,
   ...lookUpCalls,
   ...schemaCalls,
@@ -83,6 +85,7 @@ interface CallOutputs
   extends ConnectionOutputs,
     KsqlDbOutputs,
     AdminOutputs,
+    AppendOutputs,
     BrowseOutputs,
     SchemaOutputs,
     RelatedOutputs,

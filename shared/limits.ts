@@ -31,6 +31,7 @@ export const LIMITS = {
   schemaReferences: { name: 'references of a schema', max: 1_000, unit: 'schemas' },
   schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },
   resentSchemaIds: { name: 'schema ids in a resend', max: 1_000, unit: 'ids' },
+  appendSize: { name: 'append size', max: 16 * MiB, unit: 'bytes' },
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;
 

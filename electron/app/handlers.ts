@@ -2,6 +2,7 @@ import { toErrorInfo } from '../../shared/errors.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { Declarations } from '../workspace/declarations.ts';
 import { adminHandlers } from './admin-handlers.ts';
+import { appendHandlers } from './append-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
@@ -36,6 +37,7 @@ export function createHandlers(services: Services): Handlers {
     ...connectionHandlers(services),
     ...ksqlDbHandlers(connections, knowledge),
     ...adminHandlers(services),
+    ...appendHandlers(services),
     ...browseHandlers(services),
     ...lookUpHandlers(services),
     ...schemaHandlers(services),

@@ -16,7 +16,7 @@ import { jsonEntries } from '../values/json-entries.ts';
 import { indentJson } from './indent-json.ts';
 
 /** A text area with more than this would freeze the window. */
-const EDITABLE_BYTES = 2 * 1024 * 1024;
+export const EDITABLE_BYTES = 2 * 1024 * 1024;
 
 /** The pause in typing after which main is asked. */
 export const TYPING = { afterMs: 200 };
@@ -52,7 +52,7 @@ export function originOf(place: TopicPlace, decoders: Decoders | undefined, reco
   return { connectionId: place.connectionId, topic: place.topic, plain };
 }
 
-function asTextOrHex(bytes: Uint8Array): { kind: 'text' | 'hex'; text: string } {
+export function asTextOrHex(bytes: Uint8Array): { kind: 'text' | 'hex'; text: string } {
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
   // Control characters and replaced bytes cannot be seen, and so not edited, in a text area.
   if (!/[^\P{Cc}\t\r\n]|\uFFFD/u.test(text)) return { kind: 'text', text };
