@@ -1,11 +1,9 @@
 import { create } from 'zustand';
 import type { AppendResult, BatchDraft, EventDraft, PartDraft } from '../../../shared/calls/append.ts';
-import type { ExpectedState, NewEvent } from '../../../shared/events.ts';
+import { type ExpectedState, type NewEvent, parseRevision } from '../../../shared/events.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { isJson } from '../../lib/is-json.ts';
 import { asTextOrHex, EDITABLE_BYTES } from '../produce/forms.ts';
-
-const LAST_REVISION = 2n ** 63n - 1n;
 
 export interface Expectation {
   readonly kind: Exclude<ExpectedState, bigint> | 'revision';
@@ -28,8 +26,7 @@ export function expectationOf(revision: bigint | undefined): Expectation {
 }
 
 export function expectedState({ kind, revision }: Expectation): ExpectedState | undefined {
-  if (kind !== 'revision') return kind;
-  return /^\s*\d+\s*$/.test(revision) && BigInt(revision) <= LAST_REVISION ? BigInt(revision) : undefined;
+  return kind === 'revision' ? parseRevision(revision) : kind;
 }
 
 export function blankEvent(): EventDraft {

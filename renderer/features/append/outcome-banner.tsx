@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AppendResult } from '../../../shared/calls/append.ts';
 import { assertNever } from '../../../shared/errors.ts';
-import { ALL, type ExpectedState, formatPosition, type LogPosition } from '../../../shared/events.ts';
+import { ALL, type ExpectedState, printPosition, type LogPosition } from '../../../shared/events.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -32,7 +32,7 @@ export function OutcomeBanner({ outcome, onSubscribe, onExpect, onNewIds }: Outc
     case 'appended':
     case 'alreadyStored': {
       const { kind, stream, revision, position } = result;
-      const place = `${stream} at revision ${revision}${position ? `, position ${formatPosition(position)}` : ''}`;
+      const place = `${stream} at revision ${revision}${position ? `, position ${printPosition(position)}` : ''}`;
       return (
         <Banner
           tone={kind === 'appended' ? 'good' : 'info'}
