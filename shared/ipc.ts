@@ -10,6 +10,7 @@ import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/p
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
+import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
@@ -37,6 +38,7 @@ export const callInputs = {
   ...ksqlDbCalls,
   ...adminCalls,
   ...appendCalls,
+  ...subscriptionCalls,
   ...browseCalls,
   ...lookUpCalls,
   ...schemaCalls,
@@ -86,6 +88,7 @@ interface CallOutputs
     KsqlDbOutputs,
     AdminOutputs,
     AppendOutputs,
+    SubscriptionOutputs,
     BrowseOutputs,
     SchemaOutputs,
     RelatedOutputs,
@@ -112,7 +115,7 @@ interface CallOutputs
   'test.save': string | undefined;
 }
 
-export interface Events extends LookUpEvents, ProduceEvents, KsqlDbEvents {
+export interface Events extends SubscriptionEvents, LookUpEvents, ProduceEvents, KsqlDbEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };

@@ -17,6 +17,7 @@ import { relatedHandlers } from './related-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
+import { subscriptionHandlers } from './subscription-handlers.ts';
 import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
 
@@ -38,6 +39,7 @@ export function createHandlers(services: Services): Handlers {
     ...ksqlDbHandlers(connections, knowledge),
     ...adminHandlers(services),
     ...appendHandlers(services),
+    ...subscriptionHandlers(services),
     ...browseHandlers(services),
     ...lookUpHandlers(services),
     ...schemaHandlers(services),

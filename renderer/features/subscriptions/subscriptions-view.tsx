@@ -1,13 +1,34 @@
+import './subscriptions.css';
 import type { ReactNode } from 'react';
 import type { SubscriptionsTab } from '../../../shared/workspace.ts';
-import { useConnectionName } from '../connections/connection-name.ts';
+import { GroupLayers } from '../groups/group-layers.tsx';
+import { updateTab } from '../tabs/actions.ts';
+import { SubscriptionList } from './subscription-list.tsx';
+import { SubscriptionView } from './subscription-view.tsx';
 
-export function SubscriptionsView({ tab: { connectionId } }: { tab: SubscriptionsTab }): ReactNode {
+export function SubscriptionsView({ tab: { id, connectionId, stream, group } }: { tab: SubscriptionsTab }): ReactNode {
+  const open = stream !== undefined && group !== undefined ? { connectionId, stream, group } : undefined;
+  const showAll = (): void => updateTab(id, { stream: undefined, group: undefined });
+  const path = open && (
+    <>
+      {group} <span className="muted">on {stream}</span>
+    </>
+  );
   return (
-    <header className="bar group-path">
-      <h2>Persistent subscriptions</h2>
-      <span className="fill" />
-      <span className="muted truncate">{useConnectionName(connectionId)}</span>
-    </header>
+    <GroupLayers
+      connectionId={connectionId}
+      title="Persistent subscriptions"
+      narrowedTo={path ?? stream}
+      onShowAll={showAll}
+      list={
+        <SubscriptionList
+          connectionId={connectionId}
+          stream={open ? undefined : stream}
+          onOpen={(name) => updateTab(id, { stream: name.stream, group: name.group })}
+        />
+      }
+    >
+      {open && <SubscriptionView key={JSON.stringify(open)} tabId={id} target={open} onDeleted={showAll} />}
+    </GroupLayers>
   );
 }

@@ -6,6 +6,7 @@ import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { useAnyRun } from '../runs/store.ts';
+import { useIsConsuming } from '../subscriptions/use-consumer.ts';
 import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
 import { NewTabMenu } from './new-tab-menu.tsx';
 
@@ -56,7 +57,8 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTa
 }
 
 function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode {
-  const running = useAnyRun(tab.id, (run) => isActive(run.status.phase));
+  const consuming = useIsConsuming(tab.id);
+  const running = useAnyRun(tab.id, (run) => isActive(run.status.phase)) || consuming;
   const Icon = ICONS[tab.kind];
   const [renaming, setRenaming] = useState(false);
   const trigger = useRef<HTMLButtonElement>(null);
