@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type ActivityEvents, type ActivityOutputs, activityCalls } from './calls/activity.ts';
 import { type AdminOutputs, adminCalls } from './calls/admin.ts';
 import { type AppendOutputs, appendCalls } from './calls/append.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
@@ -39,6 +40,7 @@ export const callInputs = {
   ...adminCalls,
   ...appendCalls,
   ...subscriptionCalls,
+  ...activityCalls,
   ...browseCalls,
   ...lookUpCalls,
   ...schemaCalls,
@@ -89,6 +91,7 @@ interface CallOutputs
     AdminOutputs,
     AppendOutputs,
     SubscriptionOutputs,
+    ActivityOutputs,
     BrowseOutputs,
     SchemaOutputs,
     RelatedOutputs,
@@ -115,7 +118,7 @@ interface CallOutputs
   'test.save': string | undefined;
 }
 
-export interface Events extends SubscriptionEvents, LookUpEvents, ProduceEvents, KsqlDbEvents {
+export interface Events extends ActivityEvents, SubscriptionEvents, LookUpEvents, ProduceEvents, KsqlDbEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };

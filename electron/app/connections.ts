@@ -14,6 +14,7 @@ import { listSecrets } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
+import type { EventAccess } from '../events/open.ts';
 import type { EventStore } from '../events/store.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
@@ -39,6 +40,8 @@ async function openEventStore(access: KurrentAccess | { kind: 'sandbox' }): Prom
 
 /** The saved connections, with a source for each whose topics have been asked for. Runs open their own. */
 export class Connections {
+  /** Is given each event store as it is opened. */
+  wrapEvents = async (store: EventStore, _connectionId: string): Promise<EventStore> => store;
   private readonly store: WorkspaceStore;
   private readonly secrets: SecretStore;
   private readonly written: WrittenTopics;
@@ -96,9 +99,10 @@ export class Connections {
   }
 
   /** What a run needs to open the connection's event store. */
-  eventAccess(connectionId: string): KurrentAccess | { kind: 'sandbox' } {
+  eventAccess(connectionId: string): EventAccess {
     const access = holdsEvents(this.find(connectionId)) ? this.access(connectionId) : undefined;
-    if (access?.kind === 'sandbox' || access?.kind === 'kurrent') return access;
+    if (access?.kind === 'sandbox') return access;
+    if (access?.kind === 'kurrent') return { ...access, connectionId };
     throw new RiffleError('UNSUPPORTED', `"${this.find(connectionId).name}" is not an event store.`, {
       hint: 'Choose a KurrentDB connection, or the Sandbox.',
     });
@@ -106,7 +110,9 @@ export class Connections {
 
   /** Main's own store, which stays open until the connection is edited or removed. */
   async events(connectionId: string): Promise<EventStore> {
-    const store = this.stores.get(connectionId) ?? openEventStore(this.eventAccess(connectionId));
+    const store =
+      this.stores.get(connectionId) ??
+      openEventStore(this.eventAccess(connectionId)).then((opened) => this.wrapEvents(opened, connectionId));
     this.stores.set(connectionId, store);
     return store;
   }

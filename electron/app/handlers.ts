@@ -1,6 +1,7 @@
 import { toErrorInfo } from '../../shared/errors.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { Declarations } from '../workspace/declarations.ts';
+import { activityHandlers } from './activity-handlers.ts';
 import { adminHandlers } from './admin-handlers.ts';
 import { appendHandlers } from './append-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
@@ -38,6 +39,7 @@ export function createHandlers(services: Services): Handlers {
     ...connectionHandlers(services),
     ...ksqlDbHandlers(connections, knowledge),
     ...adminHandlers(services),
+    ...activityHandlers(services),
     ...appendHandlers(services),
     ...subscriptionHandlers(services),
     ...browseHandlers(services),

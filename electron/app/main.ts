@@ -13,6 +13,7 @@ import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
 import { Connections } from './connections.ts';
 import { dispatch } from './dispatcher.ts';
 import { createHandlers } from './handlers.ts';
+import { LazyTracing } from './lazy-tracing.ts';
 import { applicationMenu } from './menu.ts';
 import { PAGE_URL, preparePageSession, registerPageScheme } from './page-session.ts';
 import { spawnRun } from './spawn-run.ts';
@@ -51,13 +52,17 @@ async function start(userDataDir: string): Promise<void> {
   const notify: Notify = (name, event) => {
     if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
   };
-  const runs: RunManager = new RunManager(spawnRun, notify, written, () => connections.events(SANDBOX.id));
+  const tracing = new LazyTracing(userDataDir, notify);
+  connections.wrapEvents = async (events, connectionId) => (await tracing.load()).trace(events, connectionId);
+  const runs: RunManager = new RunManager(tracing.listeningTo(spawnRun), notify, written, () =>
+    connections.events(SANDBOX.id),
+  );
   const writes: WriteGate = new WriteGate({
     openWriter: (connectionId, signal) => openWriter(connections.cluster(connectionId), written, signal),
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
     onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
   });
-  const handlers = createHandlers({ window, userDataDir, store, connections, runs, writes, written, notify });
+  const handlers = createHandlers({ window, userDataDir, store, connections, runs, writes, written, tracing, notify });
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
     // A save that is sent as the page unloads can outlive its frame.
@@ -67,7 +72,7 @@ async function start(userDataDir: string): Promise<void> {
   app.on('second-instance', () => bringForward(window));
   finishBeforeQuitting(() => {
     connections.close();
-    return Promise.allSettled([store.flush(), runs.shutDown()]);
+    return Promise.allSettled([store.flush(), runs.shutDown().finally(() => tracing.finish())]);
   });
 
   page.once('did-finish-load', () => runs.warmUp());

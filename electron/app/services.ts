@@ -4,6 +4,7 @@ import type { WriteGate } from '../runs/write-gate.ts';
 import type { WrittenStore } from '../sandbox/written-store.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 import type { Connections } from './connections.ts';
+import type { LazyTracing } from './lazy-tracing.ts';
 
 /** What main's handlers work with. */
 export interface Services {
@@ -14,5 +15,6 @@ export interface Services {
   readonly runs: RunManager;
   readonly writes: WriteGate;
   readonly written: WrittenStore;
+  readonly tracing: LazyTracing;
   readonly notify: Notify;
 }

@@ -2,7 +2,8 @@ import { RiffleError } from '../../shared/errors.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
 import type { EventReader } from './store.ts';
 
-export type EventAccess = KurrentAccess | { readonly kind: 'sandbox' };
+/** `connectionId` is what the app's spans name. The command line has none, and makes none. */
+export type EventAccess = (KurrentAccess & { readonly connectionId?: string }) | { readonly kind: 'sandbox' };
 
 /** `sandbox` belongs to the caller, and stays open. */
 export async function openEventReader(

@@ -12,6 +12,7 @@ import type { Outline } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
 import type { SourceSettings } from '../sources/registry.ts';
+import type { Operation } from '../tracing/operation.ts';
 import type { MainRequest } from './main-calls.ts';
 
 export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'language' | 'variables' | 'declarations' | 'decoders'>;
@@ -64,6 +65,7 @@ export type RunEvent =
   | { readonly kind: 'status'; readonly status: RunStatus }
   | { readonly kind: 'declarations'; readonly declarations: readonly SavedDeclaration[] }
   | { readonly kind: 'lookUp'; readonly status: LookUpStatus }
+  | { readonly kind: 'traced'; readonly operations: readonly Operation[] }
   | { readonly kind: 'exportProgress'; readonly rows: number; readonly total: number };
 
 export type RunMessage =

@@ -245,12 +245,21 @@ export class RunHost implements RunCalls {
   }
 
   private async withEvents<Value>(access: EventAccess, use: (reader: EventReader) => Promise<Value>): Promise<Value> {
-    const reader = await openEventReader(access, this.main.events);
+    const reader = await this.openTraced(access);
     try {
       return await use(reader);
     } finally {
       this.sourceClosed = Promise.allSettled([this.sourceClosed, reader.close()]);
     }
+  }
+
+  private async openTraced(access: EventAccess): ReturnType<typeof openEventReader> {
+    const reader = await openEventReader(access, this.main.events);
+    // The Sandbox's store is in main, and is traced there.
+    if (access.kind === 'sandbox' || access.connectionId === undefined) return reader;
+    const { tracedReader } = await import('../tracing/traced-reader.ts');
+    const traced = tracedReader(reader, access.connectionId, (operations) => this.emit({ kind: 'traced', operations }));
+    return { ...traced, close: () => reader.close() };
   }
 
   private sendDeclarations(): void {
