@@ -77,7 +77,7 @@ export class Appender {
     if (earlier.length === 0) return this.write(store, batch, tip, signal);
 
     const starts = earlier.flatMap(({ after }) => after ?? []);
-    const after = starts.reduce((least, start) => (start < least ? start : least), starts[0] ?? NO_REVISION);
+    const after = starts.sort((a, b) => Number(a - b))[0] ?? NO_REVISION;
     // A stream that now ends before it did then has been deleted since.
     const canLook = tip !== undefined && tip >= after && starts.length === earlier.length;
     const result = canLook ? await this.retry(store, batch, after, signal) : undefined;
@@ -96,14 +96,14 @@ export class Appender {
     signal: AbortSignal,
   ): Promise<AppendResult | undefined> {
     const { stream, events, expected } = batch;
-    for (let tries = 0, after = start; ; tries++) {
+    for (let tries = 0, after = start, known = start; ; tries++) {
       const { found, through, whole } = await lookForIds(store, { stream, after, events }, signal);
       const [first, last] = [found[0], found.at(-1)];
       if (first && last) {
         if (!areStoredAs(events, found)) return { kind: 'idTaken', revision: first.revision };
         return { kind: 'alreadyStored', stream, revision: last.revision, position: last.position };
       }
-      if (!whole) return undefined;
+      if (!whole || through < known) return undefined;
       const isEmpty = through === NO_REVISION;
       if (!isLoose(expected) || tries === PINNED_TRIES || (isEmpty && expected === 'streamExists')) {
         return this.write(store, batch, through, signal);
@@ -112,6 +112,7 @@ export class Appender {
       const result = await this.write(store, { ...batch, expected: isEmpty ? 'noStream' : through }, through, signal);
       if (result.kind !== 'conflict') return result;
       after = through;
+      known = result.actual ?? NO_REVISION;
     }
   }
 

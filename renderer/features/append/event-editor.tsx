@@ -40,7 +40,11 @@ export function EventEditor({ number, isOnly, autoFocus, event, faults, onReplac
           onChange={({ target }) => change({ id: target.value })}
         />
         <IconButton icon={RefreshCw} label="New id" onClick={() => onReplace(withNewIds([event]))} />
-        <IconButton icon={CopyPlus} label="Duplicate event" onClick={() => onReplace([event, ...withNewIds([event])])} />
+        <IconButton
+          icon={CopyPlus}
+          label="Duplicate event"
+          onClick={() => onReplace([event, ...withNewIds([event])])}
+        />
         <IconButton icon={Trash2} label="Remove event" disabled={isOnly} onClick={() => onReplace([])} />
       </div>
       <PartEditor label="Data" part={event.data} fault={faultIn('data')} onChange={(data) => change({ data })} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AppendResult } from '../../../shared/calls/append.ts';
 import { assertNever } from '../../../shared/errors.ts';
-import { ALL, type ExpectedState, printPosition, type LogPosition } from '../../../shared/events.ts';
+import { ALL, type ExpectedState, type LogPosition, printPosition } from '../../../shared/events.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
