@@ -142,7 +142,11 @@ export class Appender {
     // New ids that lie past the old end were written by this call.
     if (!isOld && tip !== undefined && fresh.length === events.length) return appended;
     const stored = (await eventsUpTo(store, { stream, last: revision, count: events.length }, signal)) ?? [];
-    if (stored.length < events.length && !isOld) return appended;
+    if (stored.length < events.length && !isOld) {
+      // The store may have answered for an earlier try, which is all one only if that was the same.
+      const isSame = keysOf(batch).every((key) => this.attempts.get(key)?.digest === attempt.digest);
+      return isSame ? appended : { kind: 'unverifiable' };
+    }
     if (!areStoredAs(events, stored)) return unwritten({ kind: 'idTaken', revision });
     if (!isOld) return appended;
     return unwritten({ kind: 'alreadyStored', stream, revision, position: stored.at(-1)?.position ?? position });

@@ -74,7 +74,7 @@ export function OutcomeBanner({ outcome, onSubscribe, onExpect, onNewIds }: Outc
         <Banner
           tone="warning"
           message="These ids were sent before, and the stream cannot be read far enough to tell whether they were stored."
-          hint="Nothing was sent. With new ids, the draft is appended either way."
+          hint="Nothing was written now. With new ids, the draft is appended either way."
         >
           {newIds}
         </Banner>
