@@ -26,12 +26,14 @@ export class LookUp implements Looking {
   status = NOT_BEGUN;
   private readonly context: LookUpContext;
   private readonly take: (events: readonly StoredEvent[]) => void;
+  private readonly scan: typeof scanAll;
   private scanning: AbortController | undefined;
   private due: NodeJS.Timeout | undefined;
 
-  constructor(context: LookUpContext, take: (events: readonly StoredEvent[]) => void) {
+  constructor(context: LookUpContext, take: (events: readonly StoredEvent[]) => void, scan = scanAll) {
     this.context = context;
     this.take = take;
+    this.scan = scan;
   }
 
   /** Also begins it. Resolves when the stretch has ended, however it did. */
@@ -43,7 +45,7 @@ export class LookUp implements Looking {
     this.enter({ kind: 'scanning' });
     try {
       await withReader(async (reader) => {
-        for await (const { events, coverage } of scanAll(reader, this.status.coverage, signal, stretch)) {
+        for await (const { events, coverage } of this.scan(reader, this.status.coverage, signal, stretch)) {
           signal.throwIfAborted();
           this.take(events);
           this.status = { ...this.status, coverage };

@@ -11,7 +11,7 @@ import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts'
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import { Browse } from '../browse/browse.ts';
 import type { Presentation } from '../browse/browse-result.ts';
-import type { Looking } from '../events/look-up.ts';
+import type { Looking, LookUpContext } from '../events/look-up.ts';
 import { type EventAccess, openEventReader } from '../events/open.ts';
 import type { EventReader } from '../events/store.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
@@ -260,6 +260,14 @@ export class RunHost implements RunCalls {
     const { tracedReader } = await import('../tracing/traced-reader.ts');
     const traced = tracedReader(reader, access.connectionId, (operations) => this.emit({ kind: 'traced', operations }));
     return { ...traced, close: () => reader.close() };
+  }
+
+  private lookUpContext(access: EventAccess): LookUpContext {
+    return {
+      withReader: (use) => this.withEvents(access, use),
+      publish: (status) => this.emit({ kind: 'lookUp', status }),
+      signal: this.closing.signal,
+    };
   }
 
   private sendDeclarations(): void {

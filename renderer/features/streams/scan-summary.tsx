@@ -12,16 +12,24 @@ function describe({ examined, oldest, complete }: ScanCoverage): string {
   return `in the newest ${counted(examined, 'event')} of $all, back to ${formatShortTime(oldest.created - (oldest.created % 1000))}`;
 }
 
+interface ScanSummaryProps extends Pick<ShownLookUp, 'phase' | 'coverage' | 'further' | 'stop'> {
+  /** For a look-up that does not go back from the end, as is `furtherLabel`. */
+  readonly covered?: string;
+  readonly furtherLabel?: string;
+  readonly children: ReactNode;
+}
+
 /** Above what a look-up has found, which `children` counts: where it has looked, and the way to stop or go on. */
 export function ScanSummary({
   phase,
   coverage,
   further,
   stop,
+  covered = phase.kind === 'scanning' && !coverage.oldest ? 'so far' : describe(coverage),
+  furtherLabel = 'Look further back',
   children,
-}: Pick<ShownLookUp, 'phase' | 'coverage' | 'further' | 'stop'> & { children: ReactNode }): ReactNode {
+}: ScanSummaryProps): ReactNode {
   const scanning = phase.kind === 'scanning';
-  const covered = scanning && !coverage.oldest ? 'so far' : describe(coverage);
   return (
     <section className="bar slim search-summary" aria-label="Coverage" data-partial={!scanning && !coverage.complete}>
       <strong>{children}</strong>
@@ -32,7 +40,7 @@ export function ScanSummary({
       <span className="fill" />
       {scanning && <Button onClick={stop}>Stop looking</Button>}
       {!scanning && !coverage.complete && (
-        <Button onClick={further}>{phase.kind === 'failed' ? 'Try again' : 'Look further back'}</Button>
+        <Button onClick={further}>{phase.kind === 'failed' ? 'Try again' : furtherLabel}</Button>
       )}
     </section>
   );
