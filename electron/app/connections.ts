@@ -14,7 +14,7 @@ import { listSecrets } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
-import type { EventAccess, EventAccess } from '../events/open.ts';
+import type { EventAccess } from '../events/open.ts';
 import type { EventStore } from '../events/store.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
