@@ -1,0 +1,41 @@
+import { RiffleError } from '../../../shared/errors.ts';
+import { type LinkTarget, type LogPosition, original, type StoredEvent } from '../../../shared/events.ts';
+import { firstEvent } from '../seek-time.ts';
+import type { EventReader } from '../store.ts';
+
+const UNREADABLE = ['UNKNOWN_STREAM', 'STREAM_DELETED', 'FORBIDDEN'];
+
+/** Gives nothing where `work` met a stream that is missing, deleted or forbidden. */
+export function ifReadable<Value>(work: Promise<Value>): Promise<Value | undefined> {
+  return work.catch((error: unknown) => {
+    if (error instanceof RiffleError && UNREADABLE.includes(error.code)) return undefined;
+    throw error;
+  });
+}
+
+/** The first event that a read gives, and nothing for a stream that does not exist. */
+export async function eventFrom(
+  reader: EventReader,
+  request: { stream: string; from: 'start' | 'end' | bigint; backwards?: boolean },
+  signal: AbortSignal,
+): Promise<StoredEvent | undefined> {
+  try {
+    const read = await firstEvent(reader, { ...request, resolveLinks: false }, signal);
+    return read && original(read);
+  } catch (error) {
+    if (error instanceof RiffleError && error.code === 'UNKNOWN_STREAM') return undefined;
+    throw error;
+  }
+}
+
+/** An event that its stream hides is still in `$all`, until a scavenge. */
+export async function eventAt(
+  reader: EventReader,
+  { stream, revision, position }: LinkTarget & { position?: LogPosition },
+  signal: AbortSignal,
+): Promise<StoredEvent | undefined> {
+  const inStream = await ifReadable(eventFrom(reader, { stream, from: revision }, signal));
+  if (inStream?.revision === revision) return inStream;
+  const inAll = position && (await ifReadable(firstEvent(reader, { from: position, resolveLinks: false }, signal)));
+  return inAll?.event?.stream === stream && inAll.event.revision === revision ? inAll.event : undefined;
+}
