@@ -47,12 +47,19 @@ export function original(read: ReadEvent): StoredEvent {
 /** A revision means that it is the stream's last. */
 export type ExpectedState = 'any' | 'noStream' | 'streamExists' | bigint;
 
+export interface ScanMark {
+  readonly position: LogPosition;
+  readonly created: number;
+}
+
 /** How far a look-up has gone through `$all`, which it reads newest first. */
 export interface ScanCoverage {
   readonly examined: number;
   /** The last event examined, below which the look-up can go on. */
-  readonly oldest?: { readonly position: LogPosition; readonly created: number };
-  /** It has reached the start of the log. */
+  readonly oldest?: ScanMark;
+  /** Of a look-up that reads outwards from an event, and not from the end. */
+  readonly outwards?: { readonly newest: ScanMark; readonly atStart: boolean; readonly atEnd: boolean };
+  /** It has covered the whole log. */
   readonly complete: boolean;
 }
 

@@ -12,6 +12,7 @@ import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
+import { type StreamAdminOutputs, streamAdminCalls } from './calls/stream-admin.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
@@ -45,6 +46,7 @@ export const callInputs = {
   ...lookUpCalls,
   ...schemaCalls,
   ...relatedCalls,
+  ...streamAdminCalls,
   ...produceCalls,
   ...promoteCalls,
   /** Samples the topic that the query in `span` reads. */
@@ -95,6 +97,7 @@ interface CallOutputs
     BrowseOutputs,
     SchemaOutputs,
     RelatedOutputs,
+    StreamAdminOutputs,
     PromoteOutputs,
     ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */

@@ -26,6 +26,7 @@ export const LIMITS = {
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
   capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
   consumerBuffer: { name: 'consumer buffer', max: 1_000, unit: 'events' },
+  relatedEvents: { name: 'related events', max: 50_000, unit: 'events' },
   testSize: { name: 'test size', max: 8 * MiB, unit: 'bytes' },
   configSize: { name: 'client config size', max: MiB, unit: 'bytes' },
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },

@@ -7,7 +7,7 @@ export type Place = bigint | LogPosition;
 const digits = z.string().regex(/^\d{1,20}$/);
 
 /** JSON has no 64-bit numbers. */
-const savedPlaceSchema = z.union([digits, z.object({ commit: digits, prepare: digits })]);
+export const savedPlaceSchema = z.union([digits, z.object({ commit: digits, prepare: digits })]);
 export type SavedPlace = z.infer<typeof savedPlaceSchema>;
 
 export function savePlace(place: Place): SavedPlace {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
 import { savedConnectionSchema } from './connections.ts';
+import { relationSchema } from './related-events.ts';
 import { queryRequestSchema, readRangeSchema } from './request-schemas.ts';
 import { streamTabFields } from './stream-view.ts';
 
@@ -63,6 +64,9 @@ export type TopicTab = z.infer<typeof topicTabSchema>;
 const streamTabSchema = connectionTabSchema.extend({ kind: z.literal('stream'), ...streamTabFields });
 export type StreamTab = z.infer<typeof streamTabSchema>;
 
+const relatedTabSchema = connectionTabSchema.extend({ kind: z.literal('related'), relation: relationSchema });
+export type RelatedTab = z.infer<typeof relatedTabSchema>;
+
 const groupsTabSchema = connectionTabSchema.extend({ kind: z.literal('groups'), group: z.string().optional() });
 export type GroupsTab = z.infer<typeof groupsTabSchema>;
 
@@ -85,7 +89,7 @@ const detailsTabSchema = connectionTabSchema.extend({
 });
 export type DetailsTab = z.infer<typeof detailsTabSchema>;
 
-export type Tab = QueryTab | TestTab | TopicTab | StreamTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
+export type Tab = QueryTab | TestTab | TopicTab | StreamTab | RelatedTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(
@@ -94,6 +98,7 @@ export const tabsSchema = z.object({
       testTabSchema,
       topicTabSchema,
       streamTabSchema,
+      relatedTabSchema,
       groupsTabSchema,
       subscriptionsTabSchema,
       schemasTabSchema,

@@ -19,6 +19,7 @@ import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
 import { subscriptionHandlers } from './subscription-handlers.ts';
+import { streamAdminHandlers } from './stream-admin-handlers.ts';
 import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
 
@@ -46,6 +47,7 @@ export function createHandlers(services: Services): Handlers {
     ...lookUpHandlers(services),
     ...schemaHandlers(services),
     ...relatedHandlers(services),
+    ...streamAdminHandlers(services),
     ...produceHandlers(services),
     ...promoteHandlers(services, contextOf),
     'workspace.load': async () => ({

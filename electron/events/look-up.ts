@@ -1,7 +1,7 @@
 import { type LookUpStatus, NOT_BEGUN } from '../../shared/calls/look-ups.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
 import type { StoredEvent } from '../../shared/events.ts';
-import { type Stretch, scanAll } from './scan.ts';
+import { type Direction, type Stretch, scanAll } from './scan.ts';
 import type { EventReader } from './store.ts';
 
 const PUBLISH_MS = 100;
@@ -21,11 +21,14 @@ export interface Looking {
   stop(): void;
 }
 
+type Take = (events: readonly StoredEvent[], direction?: Direction) => void;
+
 /** Scans `$all` a stretch at a time, and hands each event to `take` once. If `take` throws, the look-up fails. */
 export class LookUp implements Looking {
   status = NOT_BEGUN;
   private readonly context: LookUpContext;
-  private readonly take: (events: readonly StoredEvent[]) => void;
+  private readonly take: Take;
+  private readonly scan: typeof scanAll;
   private readonly scan: typeof scanAll;
   private scanning: AbortController | undefined;
   private due: NodeJS.Timeout | undefined;
@@ -33,6 +36,7 @@ export class LookUp implements Looking {
   constructor(context: LookUpContext, take: (events: readonly StoredEvent[]) => void, scan = scanAll) {
     this.context = context;
     this.take = take;
+    this.scan = scan;
     this.scan = scan;
   }
 
@@ -47,7 +51,7 @@ export class LookUp implements Looking {
       await withReader(async (reader) => {
         for await (const { events, coverage } of this.scan(reader, this.status.coverage, signal, stretch)) {
           signal.throwIfAborted();
-          this.take(events);
+          this.take(events, direction);
           this.status = { ...this.status, coverage };
           this.changed();
         }

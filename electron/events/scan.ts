@@ -1,4 +1,4 @@
-import { original, type ScanCoverage, type StoredEvent } from '../../shared/events.ts';
+import { comparePositions, type LogPosition, original, type ScanCoverage, type ScanMark, type StoredEvent } from '../../shared/events.ts';
 import type { EventReader } from './store.ts';
 
 /** Whichever is reached first ends a scan. */
@@ -9,43 +9,68 @@ export interface Stretch {
 
 export const STRETCH: Stretch = { events: 500_000, bytes: 256 * 1024 * 1024 };
 
-export interface Scanned {
-  /** Newest first. Links are not resolved, since their targets come by too. */
+export export interface Scanned {
+  /** Links are not resolved, since their targets come by too. */
   readonly events: readonly StoredEvent[];
+  /** The order in which they were read, if it was that of the log. */
+  readonly direction?: Direction;
   /** Up to and including these events. */
   readonly coverage: ScanCoverage;
 }
 
+export type Direction = 'forwards' | 'backwards';
+
+interface Step {
+  readonly events: readonly StoredEvent[];
+  /** The last event so far. */
+  readonly reached?: ScanMark;
+  /** The log has no more in this direction. */
+  readonly ended: boolean;
+}
+
 /**
- * Reads one stretch of `$all`, newest first, below what `earlier` covers. It sends no filter: the server would then
- * search any length of the log in silence, so the scan could neither be bounded nor say how far it had come.
- * Going `forwards`, the coverage's `oldest` is the newest event examined, and it is complete at the log's end.
+ * Reads one stretch of `$all`, leaving out the event at `from`. It sends no filter: the server would then search any
+ * length of the log in silence, so a scan could neither be bounded nor say how far it had come.
  */
+export async function* readStretch(
+  reader: EventReader,
+  from: LogPosition | 'end',
+  direction: Direction,
+  stretch: Stretch,
+  signal: AbortSignal,
+): AsyncGenerator<Step> {
+  const backwards = direction === 'backwards';
+  // Only a forward read includes the event that it starts from.
+  const count = stretch.events + (backwards ? 0 : 1);
+  let [read, bytes] = [0, 0];
+  let reached: ScanMark | undefined;
+  for await (const batch of reader.read({ from, backwards, count, resolveLinks: false }, signal)) {
+    signal.throwIfAborted();
+    const events = batch.map(original);
+    const first = events[0]?.position;
+    if (read === 0 && first && from !== 'end' && comparePositions(first, from) === 0) events.shift();
+    read += batch.length;
+    const last = events.at(-1);
+    if (last?.position) reached = { position: last.position, created: last.created };
+    yield { events, reached, ended: false };
+    for (const { data, metadata } of events) bytes += data.length + metadata.length;
+    if (bytes >= stretch.bytes) return;
+  }
+  signal.throwIfAborted();
+  if (read < count) yield { events: [], reached, ended: true };
+}
+
+/** Reads one stretch of `$all`, newest first, below what `earlier` covers. */
 export async function* scanAll(
   reader: EventReader,
   earlier: ScanCoverage,
   signal: AbortSignal,
   stretch = STRETCH,
-  forwards = false,
 ): AsyncGenerator<Scanned> {
-  let { examined, oldest } = earlier;
-  let bytes = 0;
-  const from = oldest?.position ?? (forwards ? 'start' : 'end');
-  // Forwards, a read gives the event at its position once more.
-  let repeats = forwards && oldest ? 1 : 0;
-  const count = stretch.events + repeats;
-  for await (const batch of reader.read({ from, backwards: !forwards, count, resolveLinks: false }, signal)) {
-    signal.throwIfAborted();
-    const events = batch.slice(repeats).map(original);
-    if (batch.length > 0) repeats = 0;
-    const last = events.at(-1);
+  let { examined } = earlier;
+  const from = earlier.oldest?.position ?? 'end';
+  for await (const { events, reached, ended } of readStretch(reader, from, 'backwards', stretch, signal)) {
     examined += events.length;
-    if (last?.position) oldest = { position: last.position, created: last.created };
-    yield { events, coverage: { examined, oldest, complete: false } };
-    for (const { data, metadata } of events) bytes += data.length + metadata.length;
-    if (bytes >= stretch.bytes) return;
+    yield { events, direction: 'backwards', coverage: { examined, oldest: reached ?? earlier.oldest, complete: ended } };
   }
-  signal.throwIfAborted();
-  if (examined - earlier.examined < stretch.events)
-    yield { events: [], coverage: { examined, oldest, complete: true } };
 }

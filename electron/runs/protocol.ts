@@ -5,9 +5,11 @@ import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
+import type { Relation, Relative } from '../../shared/related-events.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
+import type { EventAccess } from '../events/open.ts';
 import type { Outline } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
@@ -37,6 +39,9 @@ export interface RunCalls {
   record(row: number): Promise<RecordDetail>;
   /** A browse's rows from `start` on, for `unpackKept`: at least one if there is any, and at most a few megabytes more. */
   records(start: number, count: number): Uint8Array;
+  /** Starts a look-up, whose status tells how it fares. */
+  findRelated(access: EventAccess, relation: Relation): void;
+  relatedFound(start: number): readonly Relative[];
   lookFurther(): void;
   stopLooking(): void;
   stop(): Promise<void>;

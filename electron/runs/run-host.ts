@@ -6,6 +6,7 @@ import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts
 import type { Reply } from '../../shared/ipc.ts';
 import type { Shape } from '../../shared/ksql/check/shape.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
+import type { Relation, Relative } from '../../shared/related-events.ts';
 import type { ChartData, RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
@@ -14,6 +15,7 @@ import type { Presentation } from '../browse/browse-result.ts';
 import type { Looking, LookUpContext } from '../events/look-up.ts';
 import { type EventAccess, openEventReader } from '../events/open.ts';
 import type { EventReader } from '../events/store.ts';
+import { findRelated } from '../events/related/find-related.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
@@ -54,6 +56,7 @@ export class RunHost implements RunCalls {
   private readonly reading = new AbortController();
   private readonly closing = new AbortController();
   private browsing: Browse | undefined;
+  private relatives: readonly Relative[] = [];
   private looking: Looking | undefined;
   private publisher: StatusPublisher | undefined;
   private finished: Promise<void> = Promise.resolve();
@@ -145,6 +148,16 @@ export class RunHost implements RunCalls {
 
   records(start: number, count: number): Uint8Array {
     return this.browsed.result.packed(start, count);
+  }
+
+  findRelated(access: EventAccess, relation: Relation): void {
+    const { lookUp, found } = findRelated(this.lookUpContext(access), relation);
+    [this.looking, this.relatives] = [lookUp, found];
+    void lookUp.further();
+  }
+
+  relatedFound(start: number): readonly Relative[] {
+    return this.relatives.slice(start);
   }
 
   lookFurther(): void {

@@ -3,14 +3,12 @@ import { type LinkTarget, type LogPosition, original, type StoredEvent } from '.
 import { firstEvent } from '../seek-time.ts';
 import type { EventReader } from '../store.ts';
 
-const UNREADABLE = ['UNKNOWN_STREAM', 'STREAM_DELETED', 'FORBIDDEN'];
+export function isUnreadable(error: unknown): boolean {
+  return error instanceof RiffleError && ['UNKNOWN_STREAM', 'STREAM_DELETED', 'FORBIDDEN'].includes(error.code);
+}
 
-/** Gives nothing where `work` met a stream that is missing, deleted or forbidden. */
-export function ifReadable<Value>(work: Promise<Value>): Promise<Value | undefined> {
-  return work.catch((error: unknown) => {
-    if (error instanceof RiffleError && UNREADABLE.includes(error.code)) return undefined;
-    throw error;
-  });
+function ifReadable<Value>(work: Promise<Value>): Promise<Value | undefined> {
+  return work.catch((error: unknown) => (isUnreadable(error) ? undefined : Promise.reject(error)));
 }
 
 /** The first event that a read gives, and nothing for a stream that does not exist. */

@@ -7,6 +7,8 @@ import { Banner } from '../../ui/banner.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { SavedBanner } from '../inspector/saved-banner.tsx';
 import type { PayloadName } from '../inspector/subject.ts';
+import { EventChanges } from './event-changes.tsx';
+import { EventLinks } from './event-links.tsx';
 import { eventSubject, shownEvent } from './event-subject.ts';
 
 interface EventInspectorProps {
@@ -24,7 +26,7 @@ function askDecoded(read: ReadEvent): Promise<Reply<DecodedEvent>> {
   return window.riffle.call('event.decode', { isJson, data, metadata });
 }
 
-export function EventInspector({ read, busy, actions, onClose }: EventInspectorProps): ReactNode {
+export function EventInspector({ connectionId, read, busy, actions, onClose }: EventInspectorProps): ReactNode {
   const loaded = useLatest(read, askDecoded);
   const shown = useMemo(() => {
     if (!loaded?.answer.ok) return undefined;
@@ -41,6 +43,7 @@ export function EventInspector({ read, busy, actions, onClose }: EventInspectorP
   };
   const notice = (
     <>
+      {shown && <EventLinks connectionId={connectionId} event={shown.event} kinship={shown.decoded.kinship} />}
       {loaded?.answer.ok === false && <Banner tone="error" {...loaded.answer.error} />}
       <SavedBanner saved={saved} onDismiss={() => setSaved(undefined)} />
       {loaded && !loaded.question.event && (
@@ -52,11 +55,12 @@ export function EventInspector({ read, busy, actions, onClose }: EventInspectorP
       )}
     </>
   );
+  const changes = shown && <EventChanges connectionId={connectionId} event={shown.event} decoded={shown.decoded} />;
   return (
     <Inspector
       subject={shown?.subject}
       busy={busy || loaded?.question !== read}
-      record={{ actions, notice, onSave }}
+      record={{ actions, notice, changes, onSave }}
       onClose={onClose}
     />
   );

@@ -1,15 +1,23 @@
 import type { ReactNode } from 'react';
-import type { ScanCoverage } from '../../../shared/events.ts';
+import type { ScanCoverage, ScanMark } from '../../../shared/events.ts';
 import { counted } from '../../../shared/wording.ts';
 import { formatShortTime } from '../../lib/format.ts';
 import { Button } from '../../ui/button.tsx';
 import { Spinner } from '../../ui/states.tsx';
 import type { ShownLookUp } from './use-look-up.ts';
 
-function describe({ examined, oldest, complete }: ScanCoverage): string {
+function second({ created }: ScanMark): string {
+  return formatShortTime(created - (created % 1000));
+}
+
+function describe({ examined, oldest, outwards, complete }: ScanCoverage): string {
   if (complete) return `in the whole of $all (${counted(examined, 'event')})`;
   if (!oldest) return 'before any of $all was read';
-  return `in the newest ${counted(examined, 'event')} of $all, back to ${formatShortTime(oldest.created - (oldest.created % 1000))}`;
+  if (outwards && !outwards.atEnd) {
+    const start = outwards.atStart ? 'its start' : second(oldest);
+    return `in ${counted(examined, 'event')} of $all, from ${start} to ${second(outwards.newest)}`;
+  }
+  return `in the newest ${counted(examined, 'event')} of $all, back to ${second(oldest)}`;
 }
 
 interface ScanSummaryProps extends Pick<ShownLookUp, 'phase' | 'coverage' | 'further' | 'stop'> {
@@ -26,7 +34,7 @@ export function ScanSummary({
   further,
   stop,
   covered = phase.kind === 'scanning' && !coverage.oldest ? 'so far' : describe(coverage),
-  furtherLabel = 'Look further back',
+  furtherLabel = coverage.outwards?.atEnd === false ? 'Look further' : 'Look further back',
   children,
 }: ScanSummaryProps): ReactNode {
   const scanning = phase.kind === 'scanning';

@@ -9,6 +9,7 @@ import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
 import { StreamTabView } from '../events/stream-view.tsx';
+import { RelatedView } from '../causation/related-view.tsx';
 import { GroupsView } from '../groups/groups-view.tsx';
 import { QueryDetails } from '../ksqldb/query-details.tsx';
 import { SourceDetails } from '../ksqldb/source-details.tsx';
@@ -78,6 +79,12 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return <TopicView tab={tab} />;
     case 'stream':
       return <StreamTabView tab={tab} />;
+    case 'related':
+      return (
+        <Asleep tabId={tab.id} subject="related events">
+          <RelatedView tab={tab} />
+        </Asleep>
+      );
     case 'groups':
       return (
         <Asleep tabId={tab.id} subject="consumer groups">

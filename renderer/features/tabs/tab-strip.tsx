@@ -1,4 +1,4 @@
-import { ClipboardCheck, FileJson, GitCommitVertical, Info, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
+import { ClipboardCheck, FileJson, GitCommitVertical, Info, ListTree, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
@@ -16,6 +16,7 @@ const ICONS = {
   test: ClipboardCheck,
   topic: Rows3,
   stream: GitCommitVertical,
+  related: ListTree,
   groups: Users,
   subscriptions: Users,
   schemas: FileJson,
