@@ -11,8 +11,8 @@ import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/p
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
-import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
 import { type StreamAdminOutputs, streamAdminCalls } from './calls/stream-admin.ts';
+import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';

@@ -12,7 +12,10 @@ export const relationSchema = z.object({
       created: z.number(),
       position: savedPlaceSchema.optional(),
       stream: z.string().optional(),
-      revision: z.string().regex(/^\d{1,19}$/).optional(),
+      revision: z
+        .string()
+        .regex(/^\d{1,19}$/)
+        .optional(),
     })
     .optional(),
 });

@@ -89,7 +89,8 @@ const detailsTabSchema = connectionTabSchema.extend({
 });
 export type DetailsTab = z.infer<typeof detailsTabSchema>;
 
-export type Tab = QueryTab | TestTab | TopicTab | StreamTab | RelatedTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
+export type Tab =
+  QueryTab | TestTab | TopicTab | StreamTab | RelatedTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(

@@ -18,8 +18,8 @@ import { relatedHandlers } from './related-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
-import { subscriptionHandlers } from './subscription-handlers.ts';
 import { streamAdminHandlers } from './stream-admin-handlers.ts';
+import { subscriptionHandlers } from './subscription-handlers.ts';
 import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
 

@@ -18,8 +18,12 @@ export function streamAdminHandlers({
     'stream.previewMetadata': ({ connectionId, ...change }) =>
       scoped([], async (signal) => describeHiding(await connections.events(connectionId), change, signal)),
     'stream.setMetadata': async ({ connectionId, ...change }) =>
-      scoped([writes.permit(connectionId)], async (signal) => writeMetadata(await connections.events(connectionId), change, signal)),
+      scoped([writes.permit(connectionId)], async (signal) =>
+        writeMetadata(await connections.events(connectionId), change, signal),
+      ),
     'stream.delete': async ({ connectionId, stream, how }) =>
-      scoped([writes.permit(connectionId)], async (signal) => deleteStream(await connections.events(connectionId), stream, how, signal)),
+      scoped([writes.permit(connectionId)], async (signal) =>
+        deleteStream(await connections.events(connectionId), stream, how, signal),
+      ),
   };
 }

@@ -29,14 +29,12 @@ export class LookUp implements Looking {
   private readonly context: LookUpContext;
   private readonly take: Take;
   private readonly scan: typeof scanAll;
-  private readonly scan: typeof scanAll;
   private scanning: AbortController | undefined;
   private due: NodeJS.Timeout | undefined;
 
-  constructor(context: LookUpContext, take: (events: readonly StoredEvent[]) => void, scan = scanAll) {
+  constructor(context: LookUpContext, take: Take, scan = scanAll) {
     this.context = context;
     this.take = take;
-    this.scan = scan;
     this.scan = scan;
   }
 
@@ -49,7 +47,7 @@ export class LookUp implements Looking {
     this.enter({ kind: 'scanning' });
     try {
       await withReader(async (reader) => {
-        for await (const { events, coverage } of this.scan(reader, this.status.coverage, signal, stretch)) {
+        for await (const { events, direction, coverage } of this.scan(reader, this.status.coverage, signal, stretch)) {
           signal.throwIfAborted();
           this.take(events, direction);
           this.status = { ...this.status, coverage };

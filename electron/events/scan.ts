@@ -1,4 +1,11 @@
-import { comparePositions, type LogPosition, original, type ScanCoverage, type ScanMark, type StoredEvent } from '../../shared/events.ts';
+import {
+  comparePositions,
+  type LogPosition,
+  original,
+  type ScanCoverage,
+  type ScanMark,
+  type StoredEvent,
+} from '../../shared/events.ts';
 import type { EventReader } from './store.ts';
 
 /** Whichever is reached first ends a scan. */
@@ -9,7 +16,7 @@ export interface Stretch {
 
 export const STRETCH: Stretch = { events: 500_000, bytes: 256 * 1024 * 1024 };
 
-export export interface Scanned {
+export interface Scanned {
   /** Links are not resolved, since their targets come by too. */
   readonly events: readonly StoredEvent[];
   /** The order in which they were read, if it was that of the log. */
@@ -71,6 +78,10 @@ export async function* scanAll(
   const from = earlier.oldest?.position ?? 'end';
   for await (const { events, reached, ended } of readStretch(reader, from, 'backwards', stretch, signal)) {
     examined += events.length;
-    yield { events, direction: 'backwards', coverage: { examined, oldest: reached ?? earlier.oldest, complete: ended } };
+    yield {
+      events,
+      direction: 'backwards',
+      coverage: { examined, oldest: reached ?? earlier.oldest, complete: ended },
+    };
   }
 }

@@ -27,11 +27,20 @@ function shortcuts({ by, value, near }: Relation): EventRead[] {
     const own = { stream: near.stream, from: BigInt(near.revision), count: NEIGHBOURS, resolveLinks: false };
     reads.push(own, { ...own, backwards: true });
   }
-  const index = { stream: `$bc-${value}`, from: 'start', count: LIMITS.relatedEvents.max + 1, resolveLinks: true } as const;
+  const index = {
+    stream: `$bc-${value}`,
+    from: 'start',
+    count: LIMITS.relatedEvents.max + 1,
+    resolveLinks: true,
+  } as const;
   return by === 'correlation' ? [...reads, index] : reads;
 }
 
-async function* readShortcuts(reader: EventReader, relation: Relation, signal: AbortSignal): AsyncGenerator<StoredEvent[]> {
+async function* readShortcuts(
+  reader: EventReader,
+  relation: Relation,
+  signal: AbortSignal,
+): AsyncGenerator<StoredEvent[]> {
   for (const request of shortcuts(relation)) {
     try {
       for await (const batch of reader.read(request, signal)) yield batch.flatMap(({ event }) => event ?? []);
@@ -42,7 +51,11 @@ async function* readShortcuts(reader: EventReader, relation: Relation, signal: A
 }
 
 /** The event to read outwards from. There is none in an empty log. */
-async function findOrigin(reader: EventReader, { near }: Relation, signal: AbortSignal): Promise<StoredEvent | undefined> {
+async function findOrigin(
+  reader: EventReader,
+  { near }: Relation,
+  signal: AbortSignal,
+): Promise<StoredEvent | undefined> {
   const place = near && (near.position ? loadPlace(near.position) : await findTime(reader, ALL, near.created, signal));
   const from = positionOf(place);
   const read = from && (await firstEvent(reader, { from, resolveLinks: false }, signal));
@@ -58,12 +71,19 @@ function explain(error: unknown): unknown {
 }
 
 /** `found` grows as the look-up goes on. `$bc-` only adds to it early: `$all` is scanned whatever that holds. */
-export function findRelated(context: LookUpContext, relation: Relation): { lookUp: LookUp; found: readonly Relative[] } {
+export function findRelated(
+  context: LookUpContext,
+  relation: Relation,
+): { lookUp: LookUp; found: readonly Relative[] } {
   const relatives = new Relatives(relation);
   const tried = new Set<string>();
   let outwards: OutwardScan | undefined;
 
-  async function* namedCauses(reader: EventReader, coverage: ScanCoverage, signal: AbortSignal): AsyncGenerator<Scanned> {
+  async function* namedCauses(
+    reader: EventReader,
+    coverage: ScanCoverage,
+    signal: AbortSignal,
+  ): AsyncGenerator<Scanned> {
     const most = tried.size + NAMED_CAUSES;
     // A set's loop also visits what is added meanwhile, so this climbs a chain of causes.
     for (const cause of relatives.wanted) {
@@ -76,7 +96,12 @@ export function findRelated(context: LookUpContext, relation: Relation): { lookU
     }
   }
 
-  async function* scan(reader: EventReader, earlier: ScanCoverage, signal: AbortSignal, stretch = STRETCH): AsyncGenerator<Scanned> {
+  async function* scan(
+    reader: EventReader,
+    earlier: ScanCoverage,
+    signal: AbortSignal,
+    stretch = STRETCH,
+  ): AsyncGenerator<Scanned> {
     try {
       if (!outwards) {
         for await (const events of readShortcuts(reader, relation, signal)) yield { events, coverage: earlier };
@@ -94,5 +119,8 @@ export function findRelated(context: LookUpContext, relation: Relation): { lookU
     }
   }
 
-  return { lookUp: new LookUp(context, (events, direction) => relatives.take(events, direction), scan), found: relatives.found };
+  return {
+    lookUp: new LookUp(context, (events, direction) => relatives.take(events, direction), scan),
+    found: relatives.found,
+  };
 }

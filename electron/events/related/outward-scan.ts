@@ -45,8 +45,19 @@ export class OutwardScan {
     };
   }
 
-  private async *widen(reader: EventReader, direction: Direction, part: Stretch, signal: AbortSignal): AsyncGenerator<Scanned> {
-    for await (const { events, reached, ended } of readStretch(reader, this.edges[direction].position, direction, part, signal)) {
+  private async *widen(
+    reader: EventReader,
+    direction: Direction,
+    part: Stretch,
+    signal: AbortSignal,
+  ): AsyncGenerator<Scanned> {
+    for await (const { events, reached, ended } of readStretch(
+      reader,
+      this.edges[direction].position,
+      direction,
+      part,
+      signal,
+    )) {
       // An edge moves only after its events are taken, so that a stop or a failure skips none.
       yield { events, direction, coverage: this.coverage() };
       this.examined += events.length;

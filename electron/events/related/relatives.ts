@@ -48,8 +48,11 @@ export class Relatives {
     const loose = correlations.length === 0;
     const names = [event.id, place];
     const shares = this.ids.has(event.id) || correlations.some((id) => this.ids.has(id));
-    const touchesLoose = (): boolean => names.some((name) => this.looseCauses.has(name)) || this.members.get(cause ?? '') === true;
-    const touches = loose ? names.some((name) => this.wanted.has(name)) || this.members.has(cause ?? '') : this.adopts && touchesLoose();
+    const touchesLoose = (): boolean =>
+      names.some((name) => this.looseCauses.has(name)) || this.members.get(cause ?? '') === true;
+    const touches = loose
+      ? names.some((name) => this.wanted.has(name)) || this.members.has(cause ?? '')
+      : this.adopts && touchesLoose();
     if (!shares && !touches) {
       if (cause && (loose || this.adopts)) this.passedEffect = true;
       // A cause that belongs to another correlation is not waited for.

@@ -27,7 +27,9 @@ function atOnce(ends: Ends | undefined, kept: bigint): string {
   if (!ends || kept <= ends.first.revision) return '';
   const [from, last] = [ends.first.revision, ends.last.revision];
   if (kept > last) return ' Every event of the stream is hidden at once.';
-  return kept - 1n === from ? ` Revision ${from} is hidden at once.` : ` Revisions ${from} to ${kept - 1n} are hidden at once.`;
+  return kept - 1n === from
+    ? ` Revision ${from} is hidden at once.`
+    : ` Revisions ${from} to ${kept - 1n} are hidden at once.`;
 }
 
 /** A sentence for each limit that `json` makes tighter than `before` has it. */
@@ -60,7 +62,8 @@ export async function describeHiding(
   }
   if (maxAge) {
     const expired = ({ created }: StoredEvent): boolean => created < Date.now() - Number(maxAge) * 1000;
-    const some = ends && expired(ends.first) ? ` The oldest, from revision ${ends.first.revision} on, are hidden at once.` : '';
+    const some =
+      ends && expired(ends.first) ? ` The oldest, from revision ${ends.first.revision} on, are hidden at once.` : '';
     const now = ends && expired(ends.last) ? atOnce(ends, MAX_REVISION) : some;
     sentences.push(`$maxAge hides each event ${maxAge} s after it was written.${now}`);
   }

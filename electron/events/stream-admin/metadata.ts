@@ -35,7 +35,13 @@ export async function writeMetadata(
   signal: AbortSignal,
 ): Promise<StreamAdminOutputs['stream.setMetadata']> {
   const compact = printJson(checkMetadata(json));
-  const event = { id: randomUUID(), type: METADATA_TYPE, isJson: true, data: Buffer.from(compact), metadata: new Uint8Array() };
+  const event = {
+    id: randomUUID(),
+    type: METADATA_TYPE,
+    isJson: true,
+    data: Buffer.from(compact),
+    metadata: new Uint8Array(),
+  };
   const outcome = await store.append(metadataStreamOf(stream), [event], revision ?? 'noStream', signal);
   if (outcome.kind === 'conflict') return { kind: 'conflict', current: await readMetadata(store, stream, signal) };
   // Not read back, as the new $acl may forbid that.

@@ -45,7 +45,9 @@ function cutCycles(nodes: readonly TreeNode[]): void {
 export function buildTree(events: readonly Relative[]): TreeNode[] {
   const nodes = events.toSorted(inLogOrder).map((event): TreeNode => ({ key: placeName(event), event, effects: [] }));
   // A server lets an id be used twice. The first event keeps it.
-  const named = new Map(nodes.toReversed().flatMap((node) => [[node.event.id, node] as const, [node.key, node] as const]));
+  const named = new Map(
+    nodes.toReversed().flatMap((node) => [[node.event.id, node] as const, [node.key, node] as const]),
+  );
   for (const node of nodes) {
     if (node.event.cause === undefined) continue;
     const cause = named.get(node.event.cause);

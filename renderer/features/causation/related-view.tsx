@@ -71,7 +71,11 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
             <Panel id={`${id}-inspector`} defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
-              <RelativeInspector connectionId={connectionId} relative={relative} onClose={() => setSelected(undefined)} />
+              <RelativeInspector
+                connectionId={connectionId}
+                relative={relative}
+                onClose={() => setSelected(undefined)}
+              />
             </Panel>
           </>
         )}

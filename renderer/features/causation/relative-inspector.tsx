@@ -13,11 +13,16 @@ interface RelativeInspectorProps {
 /** The tree holds no payloads, so the selected event is read again. */
 export function RelativeInspector({ connectionId, relative, onClose }: RelativeInspectorProps): ReactNode {
   const ask = useCallback(
-    ({ stream, revision, position }: Relative) => window.riffle.call('event.read', { connectionId, stream, revision, position }),
+    ({ stream, revision, position }: Relative) =>
+      window.riffle.call('event.read', { connectionId, stream, revision, position }),
     [connectionId],
   );
   const loaded = useLatest(relative, ask);
   const read = useMemo(() => loaded?.answer.ok && { event: loaded.answer.value }, [loaded]);
   if (loaded?.answer.ok === false) return <ErrorState error={loaded.answer.error} />;
-  return read && <EventInspector connectionId={connectionId} read={read} busy={loaded?.question !== relative} onClose={onClose} />;
+  return (
+    read && (
+      <EventInspector connectionId={connectionId} read={read} busy={loaded?.question !== relative} onClose={onClose} />
+    )
+  );
 }

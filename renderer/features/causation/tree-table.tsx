@@ -14,10 +14,12 @@ interface TreeTableProps {
   readonly onOpen: (node: TreeNode) => void;
 }
 
+const EVENT_WIDTH = 240;
+const LEVEL_WIDTH = 16;
 const CUTS = { orphan: 'cause not found', cycle: 'in a cycle' };
 
 const COLUMNS: readonly Column<TreeRow>[] = [
-  { title: 'Stream', width: 190, cell: ({ node }) => node.event.stream },
+  { title: 'Stream', cell: ({ node }) => node.event.stream },
   { title: 'Revision', width: 76, numeric: true, cell: ({ node }) => String(node.event.revision) },
   {
     title: 'Since cause',
@@ -25,13 +27,20 @@ const COLUMNS: readonly Column<TreeRow>[] = [
     numeric: true,
     cell: ({ node: { event, cause } }) => cause && formatGap(event.created - cause.event.created),
   },
-  { title: 'Created', width: 184, numeric: true, cell: ({ node }) => <span className="muted">{formatTime(node.event.created)}</span> },
+  {
+    title: 'Created',
+    width: 184,
+    numeric: true,
+    cell: ({ node }) => <span className="muted">{formatTime(node.event.created)}</span>,
+  },
 ];
 
 export function TreeTable({ roots, followed, selected, onSelect, onOpen }: TreeTableProps): ReactNode {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => treeRows(roots, folded), [roots, folded]);
-  const toggle = ({ key }: TreeNode): void => setFolded(folded.symmetricDifference(new Set([key])));
+  const deepest = useMemo(() => rows.reduce((most, { lines }) => Math.max(most, lines.length), 0), [rows]);
+  const toggle = ({ key }: TreeNode): void =>
+    setFolded(new Set(folded.has(key) ? [...folded].filter((other) => other !== key) : [...folded, key]));
 
   const onKeyDown = ({ key }: KeyboardEvent): void => {
     const node = rows.find((row) => row.node.key === selected)?.node;
@@ -77,10 +86,13 @@ export function TreeTable({ roots, followed, selected, onSelect, onOpen }: TreeT
     <div className="fill causation-tree" onKeyDown={onKeyDown}>
       <DataTable
         label="Causation tree"
-        columns={[{ title: 'Event', cell: branch }, ...COLUMNS]}
+        columns={[{ title: 'Event', width: EVENT_WIDTH + LEVEL_WIDTH * deepest, cell: branch }, ...COLUMNS]}
         rows={rows}
         rowKey={({ node }) => node.key}
-        selection={{ keys: selected === undefined ? [] : [selected], onChange: (keys) => onSelect(keys.at(-1)?.toString()) }}
+        selection={{
+          keys: selected === undefined ? [] : [selected],
+          onChange: (keys) => onSelect(keys.at(-1)?.toString()),
+        }}
       />
     </div>
   );

@@ -23,7 +23,10 @@ function askPrevious(input: CallInput<'event.previous'>): Promise<Reply<Previous
 
 /** A comparison lists the last part first. */
 function subjectOf(event: StoredEvent, decoded: DecodedEvent): Subject {
-  return { name: `Revision ${event.revision}, ${formatTime(event.created)}`, parts: payloadParts(event, decoded).reverse() };
+  return {
+    name: `Revision ${event.revision}, ${formatTime(event.created)}`,
+    parts: payloadParts(event, decoded).reverse(),
+  };
 }
 
 /** What changed since the previous event of the same type in the same stream. */
@@ -53,7 +56,11 @@ export function EventChanges({ connectionId, event, decoded }: EventChangesProps
   const { kind, reached } = reply.value;
   if (kind === 'gaveUp') {
     return (
-      <EmptyState icon={History} title={`No earlier ${event.type} so far`} hint={`Looked back to revision ${reached}, and stopped there.`}>
+      <EmptyState
+        icon={History}
+        title={`No earlier ${event.type} so far`}
+        hint={`Looked back to revision ${reached}, and stopped there.`}
+      >
         <Button onClick={() => setResumed({ event, before: reached })}>Look further back</Button>
       </EmptyState>
     );

@@ -24,8 +24,12 @@ export function EventLinks({ connectionId, event, kinship: { correlations, trace
         <Button
           variant="quiet"
           icon={ListTree}
-          title={correlation ?? 'It has no correlation id. This finds the events that name its id, and those that it names.'}
-          onClick={() => openRelatedEvents(connectionId, { by: 'correlation', id: correlation ?? event.id, near: event })}
+          title={
+            correlation ?? 'It has no correlation id. This finds the events that name its id, and those that it names.'
+          }
+          onClick={() =>
+            openRelatedEvents(connectionId, { by: 'correlation', id: correlation ?? event.id, near: event })
+          }
         >
           {correlation === undefined ? 'Find related' : 'Follow correlation'}
         </Button>

@@ -56,11 +56,15 @@ export function withRoles(members: Members, right: string, typed: string): strin
 function merge(base: string, mine: string, theirs: string): string {
   const [was, is, merged] = [new Map(jsonEntries(base)), new Map(jsonEntries(mine)), new Map(jsonEntries(theirs))];
   for (const name of new Set([...was.keys(), ...is.keys()])) {
-    const [before, after, other] = [was, is, merged].map((each) => (each.has(name) ? printCell(each.get(name)) : undefined));
+    const [before, after, other] = [was, is, merged].map((each) =>
+      each.has(name) ? printCell(each.get(name)) : undefined,
+    );
     if (before === after) continue;
     const nested = after?.startsWith('{') && other?.startsWith('{');
     const cell: Cell =
-      nested && after && other ? { kind: 'json', text: merge(before?.startsWith('{') ? before : '{}', after, other) } : is.get(name);
+      nested && after && other
+        ? { kind: 'json', text: merge(before?.startsWith('{') ? before : '{}', after, other) }
+        : is.get(name);
     merged.set(name, cell);
   }
   return printMembers(merged);

@@ -14,7 +14,11 @@ const NUMBERS = {
 const RIGHTS = { $r: 'Read', $w: 'Write', $d: 'Delete', $mr: 'Read metadata', $mw: 'Write metadata' };
 
 /** Keeps what is being typed, which the draft would give back tidied. */
-function DraftField({ value, onText, ...rest }: ComponentProps<typeof Field> & { onText: (text: string) => void }): ReactNode {
+function DraftField({
+  value,
+  onText,
+  ...rest
+}: ComponentProps<typeof Field> & { onText: (text: string) => void }): ReactNode {
   const [typed, setTyped] = useState<string>();
   return (
     <Field
@@ -30,7 +34,13 @@ function DraftField({ value, onText, ...rest }: ComponentProps<typeof Field> & {
 }
 
 /** Disabled while the draft is no object, and so has no `members`. */
-export function MetadataFields({ members, onDraft }: { members?: Members; onDraft: (json: string) => void }): ReactNode {
+export function MetadataFields({
+  members,
+  onDraft,
+}: {
+  members?: Members;
+  onDraft: (json: string) => void;
+}): ReactNode {
   return (
     <>
       <fieldset className="metadata-fields" aria-label="Limits" disabled={!members}>

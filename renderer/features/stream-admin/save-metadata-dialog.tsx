@@ -22,7 +22,12 @@ export function SaveMetadataDialog(props: SaveMetadataDialogProps): ReactNode {
   const preview = useReply('stream.previewMetadata', { connectionId, stream, before: saved.json, json });
   const hiding = preview?.ok ? preview.value : [];
   const write = async (): Promise<Reply<unknown>> => {
-    const reply = await window.riffle.call('stream.setMetadata', { connectionId, stream, json, revision: saved.revision });
+    const reply = await window.riffle.call('stream.setMetadata', {
+      connectionId,
+      stream,
+      json,
+      revision: saved.revision,
+    });
     if (reply.ok) onOutcome(reply.value);
     return reply;
   };
@@ -41,7 +46,11 @@ export function SaveMetadataDialog(props: SaveMetadataDialogProps): ReactNode {
         <MetadataChanges before={['Now', saved.json]} after={['After saving', json]} />
         {preview?.ok === false && <Banner tone="error" {...preview.error} />}
         {hiding.length > 0 && (
-          <Banner tone="warning" message={hiding.join('\n')} hint={'\nThe next scavenge erases hidden events for good.'} />
+          <Banner
+            tone="warning"
+            message={hiding.join('\n')}
+            hint={'\nThe next scavenge erases hidden events for good.'}
+          />
         )}
       </WriteForm>
     </Modal>

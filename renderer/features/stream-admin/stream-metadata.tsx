@@ -10,7 +10,8 @@ export function StreamMetadata({ connectionId, stream }: { connectionId: string;
   const reply = useReply('stream.metadata', { connectionId, stream }, { attempt });
   const reload = (): void => setAttempt(attempt + 1);
   if (!reply) return <LoadingState label="Reading the metadata…" />;
-  if (reply.ok) return <MetadataEditor connectionId={connectionId} stream={stream} loaded={reply.value} onReload={reload} />;
+  if (reply.ok)
+    return <MetadataEditor connectionId={connectionId} stream={stream} loaded={reply.value} onReload={reload} />;
   return (
     <ErrorState error={reply.error}>
       <Button onClick={reload}>Try again</Button>

@@ -21,23 +21,14 @@ function describe({ examined, oldest, outwards, complete }: ScanCoverage): strin
 }
 
 interface ScanSummaryProps extends Pick<ShownLookUp, 'phase' | 'coverage' | 'further' | 'stop'> {
-  /** For a look-up that does not go back from the end, as is `furtherLabel`. */
-  readonly covered?: string;
-  readonly furtherLabel?: string;
   readonly children: ReactNode;
 }
 
 /** Above what a look-up has found, which `children` counts: where it has looked, and the way to stop or go on. */
-export function ScanSummary({
-  phase,
-  coverage,
-  further,
-  stop,
-  covered = phase.kind === 'scanning' && !coverage.oldest ? 'so far' : describe(coverage),
-  furtherLabel = coverage.outwards?.atEnd === false ? 'Look further' : 'Look further back',
-  children,
-}: ScanSummaryProps): ReactNode {
+export function ScanSummary({ phase, coverage, further, stop, children }: ScanSummaryProps): ReactNode {
   const scanning = phase.kind === 'scanning';
+  const covered = scanning && !coverage.oldest ? 'so far' : describe(coverage);
+  const furtherLabel = coverage.outwards?.atEnd === false ? 'Look further' : 'Look further back';
   return (
     <section className="bar slim search-summary" aria-label="Coverage" data-partial={!scanning && !coverage.complete}>
       <strong>{children}</strong>

@@ -1,4 +1,15 @@
-import { ClipboardCheck, FileJson, GitCommitVertical, Info, ListTree, Plus, Rows3, Undo2, Users, X } from 'lucide-react';
+import {
+  ClipboardCheck,
+  FileJson,
+  GitCommitVertical,
+  Info,
+  ListTree,
+  Plus,
+  Rows3,
+  Undo2,
+  Users,
+  X,
+} from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
