@@ -35,6 +35,7 @@ export const LIMITS = {
   resentSchemaIds: { name: 'schema ids in a resend', max: 1_000, unit: 'ids' },
   appendSize: { name: 'append size', max: 16 * MiB, unit: 'bytes' },
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
+  sandboxEvents: { name: 'events in the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;
 
 export type LimitName = keyof typeof LIMITS;

@@ -7,7 +7,7 @@ import type { ReadRequest, Timeline, TopicRead } from '../sources/source.ts';
 import { generateBatch, MAX_LAG, MINUTE, offsetAt } from './timeline.ts';
 import type { SandboxTopic } from './topic.ts';
 
-const HISTORY = 60 * MINUTE;
+export const HISTORY = 60 * MINUTE;
 const LIVE_TICK_MS = 100;
 
 interface Cursor {

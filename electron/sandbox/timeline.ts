@@ -29,7 +29,7 @@ export function offsetAt(topic: SandboxTopic, partition: number, time: number): 
   return low;
 }
 
-function generate(topic: SandboxTopic, partition: number, offset: number): SandboxRecord & { time: number } {
+export function recordAt(topic: SandboxTopic, partition: number, offset: number): SandboxRecord & { time: number } {
   const sequence = offset * topic.partitions + partition;
   const dice = new Dice(sequence);
   const arrival = arrivalTime(topic, sequence);
@@ -44,13 +44,13 @@ export function generateBatch(topic: SandboxTopic, partition: number, start: num
   const bytes = Buffer.allocUnsafe(Math.min(BATCH_BYTES, Math.max(0, end - start) * MAX_RECORD_BYTES));
   // Most queries never look at headers, so they are made again when asked for.
   const readHeaders = (_: Buffer, index: number): RecordHeader[] =>
-    Object.entries(generate(topic, partition, start + index).headers ?? {}).map(([name, value]) => [
+    Object.entries(recordAt(topic, partition, start + index).headers ?? {}).map(([name, value]) => [
       name,
       Buffer.from(value),
     ]);
   const batch = new RecordBatch(partition, bytes, BigInt(start), 0, readHeaders);
   for (let index = 0, at = 0; start + index < end && at + MAX_RECORD_BYTES <= bytes.length; index++) {
-    const { key, value, time } = generate(topic, partition, start + index);
+    const { key, value, time } = recordAt(topic, partition, start + index);
     const keyLength = bytes.write(key, at);
     const valueLength = bytes.write(value, at + keyLength);
     batch.add(index, time, at, keyLength, at + keyLength, valueLength, index);

@@ -69,7 +69,7 @@ export class Cursor {
     if (typeof from === 'bigint') return Number(from) + Number(side === 'after');
     const { index, exact } = this.streams.log.locate(from);
     if (exact) return index + Number(side === 'after');
-    if (index === 0 || index === length) return index;
+    if (index === 0 || (index === length && side === 'before')) return index;
     throw new Refusal('badPosition', `No event is at ${printPosition(from)}.`, 'Use the position of an event.');
   }
 }

@@ -27,7 +27,7 @@ export class Parked {
     };
     // A link's link would resolve only as far as the first, so a parked link points straight to the event.
     const link = linkTo(linkTarget(event) ?? event);
-    this.streams.add(this.stream, { ...link, metadata: Buffer.from(JSON.stringify(note)) });
+    this.streams.append(this.stream, [{ ...link, metadata: Buffer.from(JSON.stringify(note)) }]);
   }
 
   /** Removes those below the revision `stopAt`, and gives them as resolved links. */

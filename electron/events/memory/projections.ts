@@ -25,10 +25,10 @@ export class Projections {
       const event = streams.log.event(addresses[this.projected] as number);
       if (isSystemName(event.stream) || (isSystemName(event.type) && event.type !== LINK_TYPE)) continue;
       const category = categoryOf(event.stream);
-      if (event.revision === 0n) streams.add(STREAMS, linkTo(event));
+      if (event.revision === 0n) streams.append(STREAMS, [linkTo(event)]);
       if (event.type === LINK_TYPE) continue;
-      if (category !== undefined) streams.add(categoryStream(category), linkTo(event));
-      streams.add(typeStream(event.type), linkTo(event));
+      if (category !== undefined) streams.append(categoryStream(category), [linkTo(event)]);
+      streams.append(typeStream(event.type), [linkTo(event)]);
     }
     this.projected = addresses.length;
   }

@@ -68,8 +68,16 @@ export class Streams {
     return found === undefined ? { link: event } : { event: this.log.event(found), link: event };
   }
 
+  /** Revives a soft-deleted stream. */
+  append(stream: string, events: readonly NewEvent[]): void {
+    const first = this.addresses(stream).length;
+    const now = this.clock();
+    for (const event of events) this.add(stream, event, now);
+    if (events.length > 0 && this.isSoftDeleted(stream)) this.truncate(stream, first, true);
+  }
+
   /** Gives the new event's address. */
-  add(stream: string, event: NewEvent, now = this.clock()): number {
+  private add(stream: string, event: NewEvent, now = this.clock()): number {
     const index = this.indexes.get(stream);
     const address = this.log.add(stream, index?.length ?? 0, event, now);
     if (index) index.push(address);

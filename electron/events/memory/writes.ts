@@ -26,11 +26,8 @@ export class Writes {
 
     const { streams } = this;
     const first = streams.addresses(stream).length;
-    for (const [index, event] of events.entries()) {
-      streams.add(stream, event);
-      this.remember(stream, event.id, first + index);
-    }
-    if (events.length > 0 && streams.isSoftDeleted(stream)) streams.truncate(stream, first, true);
+    streams.append(stream, events);
+    for (const [index, { id }] of events.entries()) this.remember(stream, id, first + index);
     return this.appended(stream, first + events.length - 1);
   }
 
