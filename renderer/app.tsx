@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { ActivityDock } from './features/activity/activity-dock.tsx';
 import { Sidebar } from './features/connections/sidebar.tsx';
 import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
@@ -25,11 +26,13 @@ export function App(): ReactNode {
       </Panel>
       <Separator className="splitter" aria-label="Resize the sidebar" />
       <Panel>
-        <main className="column">
-          <WorkspaceBanners />
-          <ResendJobs />
-          <TabArea />
-        </main>
+        <ActivityDock>
+          <main className="column">
+            <WorkspaceBanners />
+            <ResendJobs />
+            <TabArea />
+          </main>
+        </ActivityDock>
       </Panel>
     </Group>
   );

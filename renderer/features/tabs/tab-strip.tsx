@@ -16,6 +16,7 @@ import { isActive } from '../../../shared/run.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
+import { ActivityButton } from '../activity/activity-dock.tsx';
 import { useAnyRun } from '../runs/store.ts';
 import { useIsConsuming } from '../subscriptions/use-consumer.ts';
 import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
@@ -64,6 +65,7 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTa
           onClick={reopenTab}
         />
       )}
+      <ActivityButton />
     </div>
   );
 }
