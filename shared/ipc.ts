@@ -12,6 +12,7 @@ import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import { type StreamAdminOutputs, streamAdminCalls } from './calls/stream-admin.ts';
+import { type StreamOutputs, streamCalls } from './calls/streams.ts';
 import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
@@ -44,6 +45,7 @@ export const callInputs = {
   ...activityCalls,
   ...browseCalls,
   ...lookUpCalls,
+  ...streamCalls,
   ...schemaCalls,
   ...relatedCalls,
   ...streamAdminCalls,
@@ -95,6 +97,7 @@ interface CallOutputs
     SubscriptionOutputs,
     ActivityOutputs,
     BrowseOutputs,
+    StreamOutputs,
     SchemaOutputs,
     RelatedOutputs,
     StreamAdminOutputs,

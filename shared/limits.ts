@@ -34,6 +34,7 @@ export const LIMITS = {
   schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },
   resentSchemaIds: { name: 'schema ids in a resend', max: 1_000, unit: 'ids' },
   appendSize: { name: 'append size', max: 16 * MiB, unit: 'bytes' },
+  foundStreams: { name: 'streams in a look-up', max: 1_000_000, unit: 'streams' },
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
   sandboxEvents: { name: 'events in the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
+import { streamQuerySchema } from './calls/streams.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { relationSchema } from './related-events.ts';
 import { queryRequestSchema, readRangeSchema } from './request-schemas.ts';
@@ -67,6 +68,12 @@ export type StreamTab = z.infer<typeof streamTabSchema>;
 const relatedTabSchema = connectionTabSchema.extend({ kind: z.literal('related'), relation: relationSchema });
 export type RelatedTab = z.infer<typeof relatedTabSchema>;
 
+const streamsTabSchema = connectionTabSchema.extend({
+  kind: z.literal('streams'),
+  query: streamQuerySchema.optional(),
+});
+export type StreamsTab = z.infer<typeof streamsTabSchema>;
+
 const groupsTabSchema = connectionTabSchema.extend({ kind: z.literal('groups'), group: z.string().optional() });
 export type GroupsTab = z.infer<typeof groupsTabSchema>;
 
@@ -90,7 +97,16 @@ const detailsTabSchema = connectionTabSchema.extend({
 export type DetailsTab = z.infer<typeof detailsTabSchema>;
 
 export type Tab =
-  QueryTab | TestTab | TopicTab | StreamTab | RelatedTab | GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab;
+  | QueryTab
+  | TestTab
+  | TopicTab
+  | StreamTab
+  | StreamsTab
+  | RelatedTab
+  | GroupsTab
+  | SubscriptionsTab
+  | SchemasTab
+  | DetailsTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(
@@ -99,6 +115,7 @@ export const tabsSchema = z.object({
       testTabSchema,
       topicTabSchema,
       streamTabSchema,
+      streamsTabSchema,
       relatedTabSchema,
       groupsTabSchema,
       subscriptionsTabSchema,

@@ -19,6 +19,7 @@ import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
 import { streamAdminHandlers } from './stream-admin-handlers.ts';
+import { streamHandlers } from './stream-handlers.ts';
 import { subscriptionHandlers } from './subscription-handlers.ts';
 import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
@@ -45,6 +46,7 @@ export function createHandlers(services: Services): Handlers {
     ...subscriptionHandlers(services),
     ...browseHandlers(services),
     ...lookUpHandlers(services),
+    ...streamHandlers(services),
     ...schemaHandlers(services),
     ...relatedHandlers(services),
     ...streamAdminHandlers(services),

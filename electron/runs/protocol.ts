@@ -1,6 +1,7 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
 import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
+import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
@@ -42,6 +43,8 @@ export interface RunCalls {
   /** Starts a look-up, whose status tells how it fares. */
   findRelated(access: EventAccess, relation: Relation): void;
   relatedFound(start: number): readonly Relative[];
+  findStreams(access: EventAccess): void;
+  foundStreams(query: StreamQuery, start: number, count: number): FoundStreams;
   lookFurther(): void;
   stopLooking(): void;
   stop(): Promise<void>;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowseRequest, RecordDetail } from '../../shared/browse.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
+import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
@@ -12,6 +13,7 @@ import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts'
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import { Browse } from '../browse/browse.ts';
 import type { Presentation } from '../browse/browse-result.ts';
+import { StreamFinder } from '../events/find/finder.ts';
 import type { Looking, LookUpContext } from '../events/look-up.ts';
 import { type EventAccess, openEventReader } from '../events/open.ts';
 import { findRelated } from '../events/related/find-related.ts';
@@ -158,6 +160,16 @@ export class RunHost implements RunCalls {
 
   relatedFound(start: number): readonly Relative[] {
     return this.relatives.slice(start);
+  }
+
+  findStreams(access: EventAccess): void {
+    this.looking = new StreamFinder(this.lookUpContext(access));
+    this.looking.further();
+  }
+
+  foundStreams(query: StreamQuery, start: number, count: number): FoundStreams {
+    if (this.looking instanceof StreamFinder) return this.looking.found(query, start, count);
+    throw new RiffleError('UNSUPPORTED', 'This run does not look for streams.');
   }
 
   lookFurther(): void {

@@ -1,7 +1,7 @@
 import './data-table.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { afterClick, afterKey, type RowKey, type RowSelection } from './row-selection.ts';
 
 const ROW_HEIGHT = 28;
@@ -19,10 +19,22 @@ export interface Column<Row> {
   readonly sortBy?: (row: Row) => string | number;
 }
 
+export interface RowRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Rows that live elsewhere, in an order of their own, and are fetched as they come into view. */
+interface PagedRows<Row> {
+  readonly length: number;
+  slice(start: number, end: number): readonly Row[];
+  onRange(range: RowRange): void;
+}
+
 interface DataTableProps<Row> {
   readonly label: string;
   readonly columns: readonly Column<Row>[];
-  readonly rows: readonly Row[];
+  readonly rows: readonly Row[] | PagedRows<Row>;
   readonly rowKey: (row: Row) => RowKey;
   /** Shown in place of no rows. */
   readonly empty?: string;
@@ -36,7 +48,7 @@ interface Sort {
   readonly descending: boolean;
 }
 
-/** For lists that the window holds whole. Only the rows in view are drawn. */
+/** Only the rows in view are drawn. */
 export function DataTable<Row>({
   label,
   columns,
@@ -48,7 +60,8 @@ export function DataTable<Row>({
 }: DataTableProps<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [sort, setSort] = useState<Sort>();
-  const sorted = sortRows(rows, columns.find(({ title }) => title === sort?.title)?.sortBy, sort?.descending);
+  const sortBy = columns.find(({ title }) => title === sort?.title)?.sortBy;
+  const sorted = 'onRange' in rows ? rows : sortRows(rows, sortBy, sort?.descending);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -58,6 +71,8 @@ export function DataTable<Row>({
   });
   const items = virtualizer.getVirtualItems();
   const first = items[0]?.index ?? 0;
+  const onRange = 'onRange' in rows ? rows.onRange : undefined;
+  useEffect(() => onRange?.({ start: first, end: first + items.length }), [onRange, first, items.length]);
 
   const onKeyDown = (event: KeyboardEvent<HTMLElement>, row: Row): void => {
     const { previousElementSibling, nextElementSibling } = event.currentTarget;
@@ -67,8 +82,9 @@ export function DataTable<Row>({
     else ((event.key === 'ArrowUp' ? previousElementSibling : nextElementSibling) as HTMLElement | null)?.focus();
   };
 
+  const allKeys = (): RowKey[] => sorted.slice(0, rows.length).map(rowKey);
   const selectByKey = (event: KeyboardEvent): void => {
-    const all = sorted.map(rowKey);
+    const all = allKeys();
     const keys = selection && afterKey(selection, all, event);
     if (!keys) return;
     event.preventDefault();
@@ -101,7 +117,7 @@ export function DataTable<Row>({
               tabIndex={onOpen && (index === 0 ? 0 : -1)}
               aria-selected={selection?.keys.includes(rowKey(row))}
               onClick={(event) => {
-                selection?.onChange(afterClick(selection, sorted.map(rowKey), rowKey(row), event));
+                selection?.onChange(afterClick(selection, allKeys(), rowKey(row), event));
                 onOpen?.(row);
               }}
               onKeyDown={onOpen && ((event) => onKeyDown(event, row))}

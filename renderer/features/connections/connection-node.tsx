@@ -1,10 +1,11 @@
-import { Pencil, Plus, RefreshCw, SquareTerminal, Trash2 } from 'lucide-react';
+import { Pencil, Plus, RefreshCw, Search, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { rulesOf } from '../../../shared/connection-kinds.ts';
-import { type Connection, holdsTopics } from '../../../shared/connections.ts';
+import { type Connection, holdsEvents, holdsTopics } from '../../../shared/connections.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { Spinner } from '../../ui/states.tsx';
+import { openStreamsTab } from '../streams/actions.ts';
 import { openBlankTab } from '../tabs/actions.ts';
 import { WritesBadge, WritesMenuItem } from '../writes/switches.tsx';
 import { openDialog } from './dialog-store.ts';
@@ -28,6 +29,7 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
   const menu = (
     <>
       <MenuAction icon={SquareTerminal} label="New query" onSelect={() => openBlankTab(id)} />
+      {holdsEvents(connection) && <MenuAction icon={Search} label="Find streams" onSelect={() => openStreamsTab(id)} />}
       {holdsTopics(connection) && (
         <MenuAction
           icon={Plus}

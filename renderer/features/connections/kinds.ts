@@ -2,6 +2,7 @@ import { DatabaseZap, FlaskConical, History, type LucideIcon, Server } from 'luc
 import type { Connection } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { serverContents } from '../ksqldb/rows.ts';
+import { sandboxContents, storeContents } from '../streams/rows.ts';
 import { type Contents, topicContents } from './rows.ts';
 
 type Kind = Connection['kind'];
@@ -21,10 +22,20 @@ async function listTopics(connectionId: string): Promise<Reply<Contents>> {
   return listed(await window.riffle.call('connection.topics', { connectionId }), topicContents);
 }
 
+/** The Sandbox's event store is made when it is first read, so a start of the app must not list it. */
+export const sandboxStreams = { wanted: false };
+
+async function listSandbox(connectionId: string): Promise<Reply<Contents>> {
+  const topics = await listTopics(connectionId);
+  const recent = sandboxStreams.wanted ? await window.riffle.call('streams.recent', { connectionId }) : undefined;
+  if (recent?.ok === false) return recent;
+  return listed(topics, (contents) => sandboxContents(contents, recent?.value));
+}
+
 /** What the sidebar shows under each kind of connection. */
 export const LISTERS: Record<Kind, (connectionId: string) => Promise<Reply<Contents>>> = {
-  sandbox: listTopics,
+  sandbox: listSandbox,
   kafka: listTopics,
   ksqldb: async (connectionId) => listed(await window.riffle.call('ksqldb.catalog', { connectionId }), serverContents),
-  kurrent: async () => ({ ok: true, value: () => {} }),
+  kurrent: async (connectionId) => listed(await window.riffle.call('streams.recent', { connectionId }), storeContents),
 };

@@ -2,6 +2,7 @@ import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
 import type { ServerContent } from '../ksqldb/content.ts';
+import type { StoreContent } from '../streams/content.ts';
 
 /** What a connection has listed, as the function that adds its rows. */
 export type Contents = (branch: Branch) => void;
@@ -25,6 +26,7 @@ type Content =
   | { readonly kind: 'topic'; readonly topic: TopicInfo }
   | { readonly kind: 'folder'; readonly label: string; readonly count: number; readonly expanded: boolean }
   | { readonly kind: 'ksqldb'; readonly content: ServerContent }
+  | { readonly kind: 'events'; readonly content: StoreContent }
   | { readonly kind: 'note'; readonly text: string }
   | { readonly kind: 'error'; readonly error: ErrorInfo };
 
@@ -33,6 +35,7 @@ export type Row = TreeRow & Content & { readonly connection: Connection };
 /** The rows under one connection. A row's `name` tells it from the others of its kind. */
 export interface Branch {
   readonly filtered: boolean;
+  readonly filter: string;
   matches(name: string): boolean;
   /** Nothing, until the user has opened or closed the row. */
   toggled(kind: Row['kind'], name?: string): boolean | undefined;
@@ -67,6 +70,7 @@ export function connectionRows(connection: Connection, { list, declarations, tog
   const rows: Row[] = [];
   const branch: Branch = {
     filtered: words.length > 0,
+    filter: filter.trim(),
     matches: (name) => words.every((word) => name.toLowerCase().includes(word)),
     toggled: (kind, name) => toggled[keyOf(kind, name)],
     add: (content, level, name) => void rows.push({ key: keyOf(content.kind, name), level, connection, ...content }),

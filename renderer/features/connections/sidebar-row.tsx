@@ -5,6 +5,7 @@ import { groupDigits } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeclaredColumns, DeclaredNode } from '../declarations/declared-nodes.tsx';
 import { ServerRow } from '../ksqldb/server-row.tsx';
+import { StoreRow } from '../streams/store-row.tsx';
 import { openGroupsTab, openSchemasTab } from '../tabs/actions.ts';
 import { ConnectionNode } from './connection-node.tsx';
 import { openDialog } from './dialog-store.ts';
@@ -47,6 +48,8 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
       return <TopicNode connection={connection} topic={row.topic} />;
     case 'ksqldb':
       return <ServerRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
+    case 'events':
+      return <StoreRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
     case 'folder':
       return (
         <TreeItem

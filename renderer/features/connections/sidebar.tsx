@@ -77,7 +77,7 @@ export function Sidebar(): ReactNode {
           onKeyDown={(event) => {
             if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
             event.preventDefault();
-            const first = rows.findIndex(({ kind }) => kind === 'topic' || kind === 'declaration' || kind === 'ksqldb');
+            const first = rows.findIndex(({ kind }) => ['topic', 'declaration', 'ksqldb', 'events'].includes(kind));
             if (first >= 0) tree.current?.focusRow(first);
           }}
         />

@@ -10,7 +10,7 @@ import {
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import { closeRun, runOf, stopRunsOn } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import { LISTERS } from './kinds.ts';
+import { LISTERS, sandboxStreams } from './kinds.ts';
 import type { Listing } from './rows.ts';
 
 export { CONNECTION_ICONS } from './kinds.ts';
@@ -40,6 +40,11 @@ export async function loadListing(connectionId: string): Promise<void> {
   useListings.setState({
     [connectionId]: reply.ok ? { kind: 'loaded', contents: reply.value } : { kind: 'failed', error: reply.error },
   });
+}
+
+export function listSandboxStreams(): void {
+  sandboxStreams.wanted = true;
+  void loadListing(SANDBOX.id);
 }
 
 export function watchServers(): void {

@@ -7,6 +7,7 @@ import type {
   GroupsTab,
   QueryTab,
   SchemasTab,
+  StreamsTab,
   SubscriptionsTab,
   Tab,
   TopicTab,
@@ -96,7 +97,7 @@ function subjectOf(tab: Tab): string {
 }
 
 /** A connection has one such tab for each subject. */
-export function showSoleTab(tab: GroupsTab | SubscriptionsTab | SchemasTab | DetailsTab): void {
+export function showSoleTab(tab: GroupsTab | StreamsTab | SubscriptionsTab | SchemasTab | DetailsTab): void {
   const open = useWorkspace.getState().tabs.find((each) => subjectOf(each) === subjectOf(tab));
   wakeTab(open?.id ?? tab.id);
   if (!open) {

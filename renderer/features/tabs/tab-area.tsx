@@ -16,6 +16,7 @@ import { SourceDetails } from '../ksqldb/source-details.tsx';
 import { QueryView } from '../query/query-view.tsx';
 import { closeRun } from '../runs/store.ts';
 import { SchemasView } from '../schemas/schemas-view.tsx';
+import { StreamsView } from '../streams/streams-view.tsx';
 import { SubscriptionsView } from '../subscriptions/subscriptions-view.tsx';
 import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
 import { TestView } from '../testbench/test-view.tsx';
@@ -83,6 +84,12 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return (
         <Asleep tabId={tab.id} subject="related events">
           <RelatedView tab={tab} />
+        </Asleep>
+      );
+    case 'streams':
+      return (
+        <Asleep tabId={tab.id} subject="streams">
+          <StreamsView tab={tab} />
         </Asleep>
       );
     case 'groups':
