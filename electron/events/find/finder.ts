@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FoundStreams, StreamQuery } from '../../../shared/calls/streams.ts';
 import { categoryStream, STREAMS, typeStream } from '../../../shared/events.ts';
 import { type Looking, LookUp, type LookUpContext } from '../look-up.ts';
 import { Catalogue } from './catalogue.ts';
 import { ProjectionIndex } from './projection-index.ts';
+
+/** While the scan runs, an answer lasts this many times as long as it took, so that answering cannot starve it. */
+const SCAN_SHARE = 5;
 
 type Answer = Pick<FoundStreams, 'categories' | 'types'> & ReturnType<Catalogue['find']>;
 
@@ -18,7 +22,7 @@ export class StreamFinder implements Looking {
   private readonly indexes = new Map<string, ProjectionIndex>();
   /** Those that bear on the last query. */
   private inUse: readonly ProjectionIndex[] = [];
-  private last: { readonly key: string; readonly answer: Answer } | undefined;
+  private last: { query: StreamQuery; version: number; answer: Answer; dueAt: number } | undefined;
 
   constructor(context: LookUpContext) {
     this.context = context;
@@ -54,16 +58,15 @@ export class StreamFinder implements Looking {
 
   /** Kept until something changes, as scrolling asks the same again and again. */
   private answer(query: StreamQuery): Answer {
-    const { version, coverage } = this.scan.status;
-    const key = JSON.stringify([version, query]);
-    if (this.last?.key !== key) {
-      const { scanned, linked } = this.catalogue.find(query, this.began);
-      this.last = {
-        key,
-        answer: { scanned, linked: coverage.complete ? [] : linked, ...this.catalogue.suggestions() },
-      };
-    }
-    return this.last.answer;
+    const { version, coverage, phase } = this.scan.status;
+    const { last } = this;
+    const asked = performance.now();
+    const recent = last && (last.version === version || (phase.kind === 'scanning' && asked < last.dueAt));
+    if (recent && isDeepStrictEqual(last.query, query)) return last.answer;
+    const { scanned, linked } = this.catalogue.find(query, this.began);
+    const answer = { scanned, linked: coverage.complete ? [] : linked, ...this.catalogue.suggestions() };
+    this.last = { query, version, answer, dueAt: asked + (performance.now() - asked) * SCAN_SHARE };
+    return answer;
   }
 
   private indexesFor({ category, type }: StreamQuery): ProjectionIndex[] {
