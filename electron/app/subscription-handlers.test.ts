@@ -145,7 +145,7 @@ describe('consuming', () => {
     expect(await settle([first, third], 'ack')).toBe(1);
     await held(['3:0', '4:0']);
     expect((await call['parked.page']({ ...target, from: '0' })).events).toMatchObject([
-      { stream: target.stream, revision: 1n, reason: expect.stringContaining('Parked in Riffle') },
+      { stream: target.stream, revision: 1n, reason: 'Parked in Riffle' },
     ]);
   });
 

@@ -8,6 +8,8 @@ import { eventLine } from './event-line.ts';
 import { readSome } from './reads.ts';
 
 const PAGE_SIZE = 100;
+/** The server puts this before a consumer's own words, where it would fill the column. */
+const PREAMBLE = /^Client explicitly NAK'ed message\. Client Reason:\s*/;
 
 function describeParked(read: ReadEvent): ParkedEvent {
   const { revision, created, metadata } = original(read);
@@ -15,7 +17,7 @@ function describeParked(read: ReadEvent): ParkedEvent {
     unlessRefused(() => parseValue(new TextDecoder().decode(metadata))),
     'reason',
   );
-  return { ...eventLine(read), parkedRevision: revision, parkedAt: created, reason };
+  return { ...eventLine(read), parkedRevision: revision, parkedAt: created, reason: reason?.replace(PREAMBLE, '') };
 }
 
 /** Oldest first, which is the order of a replay. */

@@ -4,7 +4,6 @@ import { LIMITS } from '../../../shared/limits.ts';
 import type { GroupSettings } from '../../../shared/subscription-groups.ts';
 import { counted } from '../../../shared/wording.ts';
 import { formatDuration } from '../../lib/format.ts';
-import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, Spinner } from '../../ui/states.tsx';
 import { allowWrites, useWritesAllowed } from '../writes/store.ts';
@@ -33,44 +32,41 @@ export function ConsumePane({ target: { connectionId }, settings, consumer }: Co
   if (phase.kind === 'joined')
     return <HeldEvents connectionId={connectionId} joined={phase} onSettle={consumer.settle} />;
   return (
-    <div className="column">
-      {phase.kind === 'idle' && phase.error && <Banner tone="error" {...phase.error} />}
-      <form
-        className="fill"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void consumer.start(Number(bufferSize));
-        }}
-      >
-        <EmptyState icon={Hand} title="Consuming takes events from the real consumers" hint={describeCost(settings)}>
-          <label className="subscription-flag" title="The most events that Riffle holds unsettled">
-            Buffer size
-            <input
-              className="input buffer-size"
-              type="number"
-              required
-              min={1}
-              max={LIMITS.consumerBuffer.max}
-              value={bufferSize}
-              onChange={({ target }) => setBufferSize(target.value)}
-            />
-          </label>
-          {!allowed && (
-            <Button icon={LockOpen} onClick={() => allowWrites(connectionId, true)}>
-              Allow writes
-            </Button>
-          )}
-          <Button type="submit" variant="primary" icon={Play} disabled={!allowed || phase.kind === 'joining'}>
-            Start consuming
+    <form
+      className="column"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void consumer.start(Number(bufferSize));
+      }}
+    >
+      <EmptyState icon={Hand} title="Consuming takes events from the real consumers" hint={describeCost(settings)}>
+        <label className="subscription-flag" title="The most events that Riffle holds unsettled">
+          Buffer size
+          <input
+            className="input buffer-size"
+            type="number"
+            required
+            min={1}
+            max={LIMITS.consumerBuffer.max}
+            value={bufferSize}
+            onChange={({ target }) => setBufferSize(target.value)}
+          />
+        </label>
+        {!allowed && (
+          <Button icon={LockOpen} onClick={() => allowWrites(connectionId, true)}>
+            Allow writes
           </Button>
-          {phase.kind === 'joining' && (
-            <>
-              <Spinner />
-              <Button onClick={consumer.stop}>Cancel</Button>
-            </>
-          )}
-        </EmptyState>
-      </form>
-    </div>
+        )}
+        <Button type="submit" variant="primary" icon={Play} disabled={!allowed || phase.kind === 'joining'}>
+          Start consuming
+        </Button>
+        {phase.kind === 'joining' && (
+          <>
+            <Spinner />
+            <Button onClick={consumer.stop}>Cancel</Button>
+          </>
+        )}
+      </EmptyState>
+    </form>
   );
 }

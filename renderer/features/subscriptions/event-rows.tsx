@@ -34,10 +34,11 @@ interface WithInspectorProps {
   /** Whether there is a row to inspect. */
   readonly open: boolean;
   readonly reply: Reply<ReadEvent | undefined> | undefined;
+  readonly onClose?: () => void;
   readonly children: ReactNode;
 }
 
-export function WithInspector({ connectionId, open, reply, children }: WithInspectorProps): ReactNode {
+export function WithInspector({ connectionId, open, reply, onClose, children }: WithInspectorProps): ReactNode {
   // The last one stays while the next loads, so that the inspector keeps its view.
   const [shown, setShown] = useState(reply);
   if (reply && reply !== shown) setShown(reply);
@@ -50,7 +51,7 @@ export function WithInspector({ connectionId, open, reply, children }: WithInspe
           <Panel defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
             {shown?.ok === false && <ErrorState error={shown.error} />}
             {shown?.ok && shown.value && (
-              <EventInspector connectionId={connectionId} read={shown.value} busy={!reply} />
+              <EventInspector connectionId={connectionId} read={shown.value} busy={!reply} onClose={onClose} />
             )}
           </Panel>
         </>

@@ -20,7 +20,7 @@ const REFRESH_MS = 15_000;
 const COLUMNS: readonly Column<ParkedEvent>[] = [
   {
     title: 'Parked',
-    width: 152,
+    width: 168,
     cell: ({ parkedAt }) => <span className="figures">{formatTime(parkedAt).slice(0, -4)}</span>,
   },
   ...EVENT_COLUMNS,
@@ -111,8 +111,21 @@ export function ParkedPane({ target, parked, onReplay }: ParkedPaneProps): React
           onDismiss={() => setReplayed(false)}
         />
       )}
-      <WithInspector connectionId={target.connectionId} open={chosen !== undefined} reply={read}>
-        {body()}
+      <WithInspector
+        connectionId={target.connectionId}
+        open={chosen !== undefined}
+        reply={read}
+        onClose={() => setKeys([])}
+      >
+        <div className="column">
+          <div className="fill">{body()}</div>
+          {chosen?.reason && (
+            <section className="parked-reason" aria-label="Reason">
+              <h3 className="caption">Reason</h3>
+              <p className="prose">{chosen.reason}</p>
+            </section>
+          )}
+        </div>
       </WithInspector>
       {replay && (
         <ReplayDialog

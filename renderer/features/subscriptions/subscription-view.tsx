@@ -2,6 +2,7 @@ import { Pencil, Rows3, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { GroupState } from '../../../shared/calls/subscriptions.ts';
 import { ALL } from '../../../shared/events.ts';
+import { Banner } from '../../ui/banner.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { Segments } from '../../ui/segments.tsx';
@@ -69,6 +70,9 @@ export function SubscriptionView({ tabId, target, onDeleted }: SubscriptionViewP
               </>
             )}
           </div>
+          {consumer.phase.kind === 'idle' && consumer.phase.error && (
+            <Banner tone="error" {...consumer.phase.error} onDismiss={consumer.stop} />
+          )}
           {section === 'Consumers' && stream !== ALL && <LagChart history={history} />}
           <div className="fill">
             {section === 'Consumers' && <ConsumerTable consumers={state.consumers} />}

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import type { GroupInfo } from '../../../shared/subscription-groups.ts';
-import { counted } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { WriteForm } from '../writes/write-form.tsx';
@@ -44,9 +43,16 @@ export function UpdateDialog({ target, state, onUpdated, onClose }: UpdateDialog
             hint="To start over, delete the group and create it again."
           />
         )}
+        {checkpoint === undefined && (changes.startFrom ?? settings.startFrom) === 'end' && (
+          <Banner
+            tone="warning"
+            message="This group has no checkpoint, so it starts from the end again and passes over any events that wait."
+            hint="To keep them, choose an earlier start."
+          />
+        )}
         <Banner
           tone="warning"
-          message={`An update drops the group's consumers, and it has ${counted(consumers.length, 'consumer')} now.`}
+          message={`An update drops the group's consumers (${consumers.length} now).`}
           hint="They must reconnect, and may get the events since the checkpoint again."
         />
       </WriteForm>
