@@ -123,7 +123,7 @@ describe('lag', () => {
 it('updates only what was edited', async () => {
   const settings = {
     startFrom: 2n ** 53n + 1n,
-    strategy: 'PinnedByCorrelation',
+    strategy: 'Pinned',
     maxSubscribers: 3,
     resolveLinks: true,
   };

@@ -3,8 +3,8 @@ import { RiffleError } from '../../../shared/errors.ts';
 import { ALL, comparePositions, type LogPosition, original, type StoredEvent } from '../../../shared/events.ts';
 import type { GroupInfo } from '../../../shared/subscription-groups.ts';
 import { chunksOf } from '../../system/collections.ts';
+import { readSome } from '../read-some.ts';
 import type { EventRead, EventReader } from '../store.ts';
-import { readSome } from './reads.ts';
 
 const GROUPS_AT_ONCE = 16;
 const NONE: GroupLag = { kind: 'none' };

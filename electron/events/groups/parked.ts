@@ -3,9 +3,9 @@ import { unlessRefused } from '../../../shared/errors.ts';
 import { original, type ReadEvent } from '../../../shared/events.ts';
 import { type GroupName, parkedStream } from '../../../shared/subscription-groups.ts';
 import { parseValue, textOf } from '../../serdes/json/tree.ts';
+import { readSome } from '../read-some.ts';
 import type { EventReader } from '../store.ts';
 import { eventLine } from './event-line.ts';
-import { readSome } from './reads.ts';
 
 const PAGE_SIZE = 100;
 /** The server puts this before a consumer's own words, where it would fill the column. */

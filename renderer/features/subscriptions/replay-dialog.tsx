@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ParkedEvent } from '../../../shared/calls/subscriptions.ts';
+import { placeName } from '../../../shared/related-events.ts';
 import { Modal } from '../../ui/modal.tsx';
 import { WriteForm } from '../writes/write-form.tsx';
 import type { GroupTarget } from './target.ts';
@@ -13,9 +14,7 @@ interface ReplayDialogProps {
 }
 
 export function ReplayDialog({ target, through, onReplayed, onClose }: ReplayDialogProps): ReactNode {
-  const which = through
-    ? `${through.revision}@${through.stream} and every event parked before it go`
-    : 'Every parked event goes';
+  const which = through ? `${placeName(through)} and every event parked before it go` : 'Every parked event goes';
   return (
     <Modal
       role="alertdialog"

@@ -1,8 +1,8 @@
-import { RiffleError } from '../../../shared/errors.ts';
-import type { ReadEvent } from '../../../shared/events.ts';
-import type { EventRead, EventReader } from '../store.ts';
+import { RiffleError } from '../../shared/errors.ts';
+import type { ReadEvent } from '../../shared/events.ts';
+import type { EventRead, EventReader } from './store.ts';
 
-/** A group may wait on a stream that has no event yet, and most have no parked stream. */
+/** All of a short read. A stream that does not exist has no events. */
 export async function readSome(
   reader: EventReader,
   request: EventRead & { readonly count: number },
