@@ -1,19 +1,12 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { type NewEvent, original, type StoredEvent } from '../../../shared/events.ts';
-import type { EventRead, EventReader } from '../store.ts';
+import { readSome } from '../read-some.ts';
+import type { EventReader } from '../store.ts';
 
 /** Of a stream that has no events. */
 export const NO_REVISION = -1n;
 
-type StreamRead = Pick<Extract<EventRead, { stream: string }>, 'stream' | 'from' | 'backwards' | 'count'>;
-
-async function* eventsOf(reader: EventReader, read: StreamRead, signal: AbortSignal): AsyncIterable<StoredEvent> {
-  try {
-    for await (const batch of reader.read({ ...read, resolveLinks: false }, signal)) yield* batch.map(original);
-  } catch (error) {
-    if (!(error instanceof RiffleError && error.code === 'UNKNOWN_STREAM')) throw error;
-  }
-}
+const PAGE = 500;
 
 /** Up to `count` events that end at `last`, oldest first. Nothing for a user who may write the stream but not read it. */
 export async function eventsUpTo(
@@ -21,12 +14,13 @@ export async function eventsUpTo(
   { stream, last, count }: { stream: string; last: bigint | 'end'; count: number },
   signal: AbortSignal,
 ): Promise<StoredEvent[] | undefined> {
-  const events: StoredEvent[] = [];
   try {
-    for await (const event of eventsOf(reader, { stream, from: last, backwards: true, count }, signal)) {
-      events.unshift(event);
-    }
-    return events;
+    const newestFirst = await readSome(
+      reader,
+      { stream, from: last, backwards: true, count, resolveLinks: false },
+      signal,
+    );
+    return newestFirst.map(original).reverse();
   } catch (error) {
     if (error instanceof RiffleError && error.code === 'FORBIDDEN') return undefined;
     throw error;
@@ -51,10 +45,14 @@ export async function lookForIds(
   const found: StoredEvent[] = [];
   let through = after;
   let whole = true;
-  for await (const event of eventsOf(reader, { stream, from: after + 1n }, signal)) {
-    whole &&= event.revision === through + 1n;
-    through = event.revision;
-    if ((found.length > 0 || ids.has(event.id)) && found.push(event) === events.length) break;
+  for (;;) {
+    const page = await readSome(reader, { stream, from: through + 1n, count: PAGE, resolveLinks: false }, signal);
+    for (const event of page.map(original)) {
+      whole &&= event.revision === through + 1n;
+      through = event.revision;
+      if ((found.length > 0 || ids.has(event.id)) && found.push(event) === events.length)
+        return { found, through, whole };
+    }
+    if (page.length < PAGE) return { found, through, whole };
   }
-  return { found, through, whole };
 }
