@@ -49,6 +49,8 @@ export interface IndexRead {
 }
 
 export interface FoundStreams {
+  /** When the look-up began. It knows of no later event. */
+  readonly asOf: number;
   readonly total: number;
   readonly start: number;
   /** Those that the scan has met, the last changed first, and then those that only a projection names. */

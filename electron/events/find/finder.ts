@@ -47,6 +47,7 @@ export class StreamFinder implements Looking {
       ...linked.slice(Math.max(0, start - scanned.length), Math.max(0, end - scanned.length)),
     ];
     return {
+      asOf: this.began,
       total: scanned.length + linked.length,
       start,
       streams: page.map(({ name, last }) => ({ name, last })),

@@ -2,6 +2,8 @@ import { NOT_BEGUN } from '../../../shared/calls/look-ups.ts';
 import type { StreamState } from '../../../shared/calls/streams.ts';
 import { type ErrorCode, toErrorInfo } from '../../../shared/errors.ts';
 import { isSystemName, original } from '../../../shared/events.ts';
+import { chunksOf } from '../../system/collections.ts';
+import { readSome } from '../read-some.ts';
 import { type Stretch, scanAll } from '../scan.ts';
 import type { EventReader } from '../store.ts';
 import { lastEventOf } from './catalogue.ts';
@@ -12,7 +14,6 @@ const RECENT_STREAMS = 10;
 const GLANCE: Stretch = { events: 2000, bytes: 4 * 1024 * 1024 };
 
 const REFUSALS: Partial<Record<ErrorCode, StreamState>> = {
-  UNKNOWN_STREAM: { kind: 'gone' },
   STREAM_DELETED: { kind: 'tombstoned' },
   FORBIDDEN: { kind: 'forbidden' },
 };
@@ -20,10 +21,8 @@ const REFUSALS: Partial<Record<ErrorCode, StreamState>> = {
 async function stateOf(reader: EventReader, stream: string, signal: AbortSignal): Promise<StreamState> {
   const request = { stream, from: 'end', backwards: true, count: 1, resolveLinks: false } as const;
   try {
-    for await (const [last] of reader.read(request, signal)) {
-      if (last) return { kind: 'readable', last: lastEventOf(original(last)) };
-    }
-    return { kind: 'gone' };
+    const [last] = await readSome(reader, request, signal);
+    return last ? { kind: 'readable', last: lastEventOf(original(last)) } : { kind: 'gone' };
   } catch (error) {
     const state = REFUSALS[toErrorInfo(error).code];
     if (state) return state;
@@ -38,8 +37,7 @@ export async function checkStreams(
   signal: AbortSignal,
 ): Promise<StreamState[]> {
   const states: StreamState[] = [];
-  for (let start = 0; start < streams.length; start += READS_AT_ONCE) {
-    const some = streams.slice(start, start + READS_AT_ONCE);
+  for (const some of chunksOf(streams, READS_AT_ONCE)) {
     states.push(...(await Promise.all(some.map((stream) => stateOf(reader, stream, signal)))));
   }
   return states;

@@ -1,7 +1,7 @@
 import { Cog, RefreshCw, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import type { FoundStreams, StreamQuery } from '../../../shared/calls/streams.ts';
-import { formatDuration } from '../../lib/format.ts';
+import { formatDuration, formatTime } from '../../lib/format.ts';
 import { useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Choice, Suggestions } from '../../ui/choice.tsx';
@@ -91,7 +91,15 @@ export function QueryBar({ query, found, nameOnly, onChange, ...on }: QueryBarPr
           />
         </>
       )}
-      <IconButton icon={RefreshCw} label="Refresh the streams" onClick={on.onRefresh} />
+      <Button
+        variant="quiet"
+        icon={RefreshCw}
+        aria-label="Refresh the streams"
+        title="Refresh the streams"
+        onClick={on.onRefresh}
+      >
+        {found && !nameOnly && `As of ${formatTime(found.asOf).slice(11, 19)}`}
+      </Button>
     </form>
   );
 }

@@ -27,7 +27,7 @@ export function sandboxContents(topics: Contents, recent: readonly string[] = []
     if (filter && !expanded) return;
     add({ kind: 'events', content: { kind: 'store', expanded } }, 2, 'store');
     if (!expanded) return;
-    add({ kind: 'events', content: { kind: 'caption', text: 'Its contents last until Riffle closes.', level: 3 } });
+    add({ kind: 'events', content: { kind: 'caption', text: 'Lasts until Riffle closes', level: 3 } });
     addStore(branch, recent, 3);
   };
 }
