@@ -1,5 +1,5 @@
-import { createContext, Script } from 'node:vm';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { interruptible } from '../../system/interruptible.ts';
 import type { EventFilter } from '../store.ts';
 import type { Log } from './log.ts';
 import { Refusal } from './refusal.ts';
@@ -40,20 +40,12 @@ function compile(pattern: string): RegExp {
   }
 }
 
-// Filters use look-ahead, which no linear-time engine has. A script's timeout is what can interrupt backtracking.
-const context = createContext({ work: undefined });
-const script = new Script('work()');
-
+/** Clients' filters use look-ahead, which RE2 lacks, so these are JavaScript's patterns with a time limit. */
 function regexTest(pattern: string): (names: readonly string[]) => boolean[] {
   const regex = compile(pattern);
-  return (names) => {
-    context.work = (): boolean[] => names.map((name) => regex.test(name));
-    try {
-      return script.runInContext(context, { timeout: LIMITS.filterTime.max });
-    } catch {
-      throw limitError('filterTime', `The filter ${pattern}`, { hint: 'Avoid a repetition within a repetition.' });
-    }
-  };
+  const late = (): Error =>
+    limitError('filterTime', `The filter ${pattern}`, { hint: 'Avoid a repetition within a repetition.' });
+  return (names) => interruptible(() => names.map((name) => regex.test(name)), { millis: LIMITS.filterTime.max, late });
 }
 
 export function matcherOf(filter: EventFilter | undefined, log: Log): Matcher {

@@ -1,9 +1,9 @@
-import { createContext, Script } from 'node:vm';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RiffleError } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { interruptible } from '../../system/interruptible.ts';
 import { type JsonValue, textOf } from '../json/tree.ts';
 import { memberPath, misfit } from '../values/fit.ts';
 import type { SchemaDocuments } from './documents.ts';
@@ -62,16 +62,13 @@ function describe({ instancePath, keyword, params, message }: ErrorObject): Riff
   return misfit(path, message ?? 'does not fit');
 }
 
-const timed = { script: new Script('run()'), context: createContext({}) };
-
-/** A schema's patterns are JavaScript's, and one that backtracks can be stopped only this way. */
+/** A schema's patterns are JavaScript's, which may backtrack without end. */
 function withinTime(run: () => boolean): boolean {
-  timed.context.run = run;
+  const late = (): Error => limitError('validationTime', 'The value', { hint: 'Simplify the patterns of the schema.' });
   try {
-    return timed.script.runInContext(timed.context, { timeout: LIMITS.validationTime.max * 1000 });
+    return interruptible(run, { millis: LIMITS.validationTime.max * 1000, late });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw invalid(error);
-    throw limitError('validationTime', 'The value', { hint: 'Simplify the patterns of the schema.' });
+    throw error instanceof RiffleError ? error : invalid(error);
   }
 }
 
