@@ -1,5 +1,6 @@
 import type { BatchDraft, DraftFault, EventDraft, PartDraft } from '../../../shared/calls/append.ts';
 import type { NewEvent } from '../../../shared/events.ts';
+import { lineAndColumn } from '../../../shared/wording.ts';
 import { faultOf } from '../../serdes/json/scanner.ts';
 import { openJson } from '../../serdes/json/tokens.ts';
 import { canHoldTraceIds } from '../../tracing/trace-ids.ts';
@@ -31,7 +32,8 @@ function jsonProblem(text: string): Problem | undefined {
   const end = json.skipValue(json.skipSpace(0), 0);
   const message = faultOf(json, 0, end);
   if (message === undefined) return undefined;
-  return at(json.bytes.toString('utf8', 0, end < 0 ? ~end : json.skipSpace(end)).length, message);
+  const start = json.bytes.toString('utf8', 0, end < 0 ? ~end : json.skipSpace(end)).length;
+  return at(start, message.replace(/byte [\d,]+(?=\.$)/, lineAndColumn(text, start)));
 }
 
 function partProblem({ format, text }: PartDraft): Problem | undefined {

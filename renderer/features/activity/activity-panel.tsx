@@ -10,7 +10,7 @@ import { DataTable, TableFilter } from '../../ui/data-table.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, ErrorState } from '../../ui/states.tsx';
 import { ExportPicker } from './export-picker.tsx';
-import { SPAN_COLUMNS, SpanDetails } from './span-views.tsx';
+import { MAIN_COLUMNS, SPAN_COLUMNS, SpanDetails } from './span-views.tsx';
 
 function useActivity({ filter, errorsOnly }: CallInput<'activity.list'>, paused: boolean): Reply<Activity> | undefined {
   const [reply, setReply] = useState<Reply<Activity>>();
@@ -62,7 +62,7 @@ export function ActivityPanel({ onClose }: { onClose: () => void }): ReactNode {
           activity && (
             <DataTable
               label="Spans"
-              columns={SPAN_COLUMNS}
+              columns={selected ? MAIN_COLUMNS : SPAN_COLUMNS}
               rows={activity.spans}
               rowKey={({ spanId }) => spanId}
               empty="No span matches."

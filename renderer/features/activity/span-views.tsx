@@ -37,7 +37,8 @@ function TraceLink({ span, children }: { span: ActivitySpan; children: string })
   );
 }
 
-export const SPAN_COLUMNS: readonly Column<ActivitySpan>[] = [
+/** Those that fit beside the details. */
+export const MAIN_COLUMNS: readonly Column<ActivitySpan>[] = [
   { title: 'Time', width: 104, cell: ({ startedAt }) => formatTime(startedAt).slice(11) },
   {
     title: 'Operation',
@@ -50,6 +51,10 @@ export const SPAN_COLUMNS: readonly Column<ActivitySpan>[] = [
     cell: ({ attributes, error }) =>
       error ? <span className="span-error">{error}</span> : attributes[ATTRIBUTES.eventType],
   },
+];
+
+export const SPAN_COLUMNS: readonly Column<ActivitySpan>[] = [
+  ...MAIN_COLUMNS,
   { title: 'Duration', width: 84, numeric: true, cell: describeDuration, sortBy: ({ durationMs }) => durationMs },
   { title: 'Trace', width: 90, cell: (span) => <TraceLink span={span}>{span.traceId.slice(0, 8)}</TraceLink> },
 ];
@@ -61,6 +66,7 @@ export function SpanDetails({ span, onClose }: { span: ActivitySpan; onClose: ()
     Span: span.spanId,
     Parent: span.parentSpanId,
     Started: formatTime(span.startedAt),
+    Duration: describeDuration(span) || undefined,
     Connection: connection?.name,
     ...span.attributes,
   };

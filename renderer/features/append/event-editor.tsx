@@ -21,6 +21,7 @@ export function EventEditor({ number, isOnly, autoFocus, event, faults, onReplac
   const change = (changed: Partial<EventDraft>): void => onReplace([{ ...event, ...changed }]);
   return (
     <fieldset className="append-event" aria-label={`Event ${number}`}>
+      {!isOnly && <legend className="caption">Event {number}</legend>}
       <div className="append-event-head">
         <Field
           label="Type"

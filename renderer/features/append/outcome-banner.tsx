@@ -21,10 +21,12 @@ interface OutcomeBannerProps {
 
 export function OutcomeBanner({ outcome, onSubscribe, onExpect, onNewIds }: OutcomeBannerProps): ReactNode {
   if (!outcome.ok) {
-    const { code, message, hint } = outcome.error;
-    const mayBeWritten = ['UNREACHABLE', 'INTERRUPTED', 'WRITES_OFF'].includes(code);
+    const { code, message, hint = '' } = outcome.error;
+    const mayBeWritten = code === 'UNREACHABLE' || code === 'INTERRUPTED';
     const retry = 'Append again to retry: the ids stay, so nothing is written twice.';
-    return <Banner tone="error" message={message} hint={mayBeWritten ? retry : hint} />;
+    // The gate's own hint is for runs, which do write again.
+    if (code === 'WRITES_OFF') return <Banner tone="error" message={message} hint={retry} />;
+    return <Banner tone="error" message={message} hint={mayBeWritten ? `${hint} ${retry}` : hint} />;
   }
   const result = outcome.value;
   const newIds = <Button onClick={onNewIds}>Use new ids</Button>;
