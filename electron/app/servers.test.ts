@@ -48,3 +48,26 @@ it('tries a wrong password once when promoting', async () => {
   await expect(call['promote.script']({ serverId: 'c' })).rejects.toMatchObject({ code: 'AUTHENTICATION' });
   expect(double.requests.map(({ path }) => path)).toEqual(['/info']);
 });
+
+const KURRENT = { kind: 'kurrent', id: 'e', name: 'Events', hosts: 'ann:secret@localhost:2113', tls: {} };
+
+it.each([{ hosts: 'localhost:2114' }, { discover: true }, { tls: undefined }])(
+  "keeps KurrentDB's password out of its hosts, and from settings with %j",
+  async (change) => {
+    const { connections } = await app();
+    const saved = await connections.save({ connection: KURRENT, secrets: {} });
+    expect(saved).toMatchObject({ hosts: 'localhost:2113', auth: { username: 'ann' } });
+    expect(connections.eventAccess('e').secrets).toEqual({ server: 'secret' });
+
+    await connections.save({ connection: { ...saved, ...change }, secrets: {} });
+    await expect(connections.events('e')).rejects.toMatchObject({ code: 'SECRET_NEEDED' });
+  },
+);
+
+it('says when a connection is of the wrong kind', async () => {
+  const { connections, leadTo } = await app();
+  await connections.save({ connection: KURRENT, secrets: {} });
+  await leadTo('http://localhost:8088');
+  expect(() => connections.cluster('e')).toThrow('"Events" is a KurrentDB server, not a Kafka cluster.');
+  expect(() => connections.eventAccess('c')).toThrow('"C" is not an event store.');
+});

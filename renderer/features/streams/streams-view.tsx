@@ -1,8 +1,8 @@
 import './streams.css';
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import type { StreamQuery } from '../../../shared/calls/streams.ts';
-import { counted } from '../../../shared/wording.ts';
+import type { FoundStreams, StreamQuery } from '../../../shared/calls/streams.ts';
+import { counted, groupDigits } from '../../../shared/wording.ts';
 import type { StreamsTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -27,6 +27,15 @@ function whyEmpty({ phase, coverage }: ShownLookUp, { name, category, type, chan
   if (!coverage.complete) return 'No match so far. Look further back, or open a stream by its exact name.';
   if (category || type) return 'No stream matches. A category or an event type must be given whole, in its own case.';
   return name || changedWithinMs ? 'No stream matches.' : 'No streams yet. Open one by name to append its first event.';
+}
+
+/** Goes on with where the scan has looked. */
+function describeCount(
+  { total, fromIndexes }: Pick<FoundStreams, 'total' | 'fromIndexes'> = { total: 0, fromIndexes: 0 },
+): string {
+  const all = counted(total, 'stream');
+  if (fromIndexes === 0) return all;
+  return `${all}: ${groupDigits(fromIndexes)} from a projection, and ${groupDigits(total - fromIndexes)}`;
 }
 
 export function StreamsView({ tab: { id, connectionId, query = EVERY_STREAM } }: { tab: StreamsTab }): ReactNode {
@@ -87,7 +96,7 @@ export function StreamsView({ tab: { id, connectionId, query = EVERY_STREAM } }:
         onEnterList={() => list.current?.querySelector<HTMLElement>('tr[tabindex]')?.focus()}
         onRefresh={lookUp.restart}
       />
-      {(hasList || !error) && <ScanSummary {...lookUp}>{counted(found?.total ?? 0, 'stream')}</ScanSummary>}
+      {(hasList || !error) && <ScanSummary {...lookUp}>{describeCount(found)}</ScanSummary>}
       {error && hasList && <Banner tone={refused ? 'info' : 'error'} {...error} />}
       <div ref={list} className="fill">
         {body()}
