@@ -9,5 +9,5 @@ export function decodePayload(payload: Uint8Array, isJson?: boolean): Decoded {
   if (bytes.length === 0 || !(isJson ?? opensAsJson(bytes, 0, bytes.length))) return asWritten(bytes, 0, bytes.length);
   const cell = jsonCell(bytes, 0, bytes.length);
   if (!(cell instanceof Undecodable)) return { cell, format: 'json' };
-  return { ...asWritten(bytes, 0, bytes.length), fault: cell.message };
+  return { ...asWritten(bytes, 0, bytes.length), fault: cell.cause };
 }

@@ -1,5 +1,5 @@
 import { RefreshCw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { SavedMetadata } from '../../../shared/calls/stream-admin.ts';
 import { MAX_REVISION } from '../../../shared/events.ts';
 import { formatTime } from '../../lib/format.ts';
@@ -16,6 +16,9 @@ import { SaveMetadataDialog } from './save-metadata-dialog.tsx';
 const CHECK_AFTER_MS = 150;
 const QUOTED_LENGTH = 200;
 
+/** A draft outlasts its editor, with the metadata that it began from. */
+const drafts = new Map<string, { saved: SavedMetadata; draft: string }>();
+
 interface MetadataEditorProps {
   readonly connectionId: string;
   readonly stream: string;
@@ -24,14 +27,19 @@ interface MetadataEditorProps {
 }
 
 export function MetadataEditor({ connectionId, stream, loaded, onReload }: MetadataEditorProps): ReactNode {
-  const [saved, setSaved] = useState(loaded);
-  const [draft, setDraft] = useState(() => indentJson(loaded.json));
+  const key = JSON.stringify([connectionId, stream]);
+  const [saved, setSaved] = useState(drafts.get(key)?.saved ?? loaded);
+  const [draft, setDraft] = useState(() => drafts.get(key)?.draft ?? indentJson(loaded.json));
   const [theirs, setTheirs] = useState<SavedMetadata>();
   const [reviewing, setReviewing] = useState(false);
   const members = readMembers(draft);
   const edited = !members || indentJson(draft, '') !== saved.json;
   const check = useReply('stream.checkMetadata', { json: draft }, { afterMs: CHECK_AFTER_MS });
   const fault = check?.ok === false ? check.error : undefined;
+  useEffect(() => {
+    if (edited) drafts.set(key, { saved, draft });
+    else drafts.delete(key);
+  }, [key, edited, saved, draft]);
   const startFrom = (metadata: SavedMetadata, json = indentJson(metadata.json)): void => {
     setSaved(metadata);
     setDraft(json);
@@ -40,23 +48,13 @@ export function MetadataEditor({ connectionId, stream, loaded, onReload }: Metad
 
   return (
     <section className="column stream-metadata" aria-label="Stream metadata">
-      <header className="bar">
+      <header className="bar slim">
         <span className="fill truncate muted" role="status">
           {saved.created === undefined
             ? 'This stream has no metadata yet.'
-            : `Revision ${saved.revision} of its metadata, written ${formatTime(saved.created)}`}
+            : `Metadata revision ${saved.revision}, of ${formatTime(saved.created)}`}
         </span>
         <IconButton icon={RefreshCw} label="Read the metadata again" disabled={edited} onClick={onReload} />
-        <Button disabled={!edited} onClick={() => startFrom(theirs ?? saved)}>
-          Discard changes
-        </Button>
-        <Button
-          variant="primary"
-          disabled={!(edited || saved.unusable) || !check?.ok || theirs !== undefined}
-          onClick={() => setReviewing(true)}
-        >
-          Review and save
-        </Button>
       </header>
       {theirs && (
         <Banner
@@ -97,6 +95,19 @@ export function MetadataEditor({ connectionId, stream, loaded, onReload }: Metad
           {fault && <Banner tone="error" {...fault} />}
         </div>
       </div>
+      <footer className="bar">
+<span className="fill" />
+        <Button disabled={!edited} onClick={() => startFrom(theirs ?? ((loaded.revision ?? -1n) > (saved.revision ?? -1n) ? loaded : saved))}>
+          Discard changes
+        </Button>
+        <Button
+          variant="primary"
+          disabled={!(edited || saved.unusable) || !check?.ok || theirs !== undefined}
+          onClick={() => setReviewing(true)}
+        >
+          Review and save
+        </Button>
+</footer>
       {reviewing && (
         <SaveMetadataDialog
           connectionId={connectionId}
