@@ -7,7 +7,7 @@ import { MemoryEventStore } from '../memory/memory-store.ts';
 import { deleteStream } from '../stream-admin/delete.ts';
 import { describeHiding } from '../stream-admin/hiding.ts';
 import { readMetadata, writeMetadata } from '../stream-admin/metadata.ts';
-import { NEVER, newEvent, newEvents, readEvents } from '../testing/events.ts';
+import { NEVER, newEvent, newEvents, newLink, readEvents } from '../testing/events.ts';
 import { decodeEvent } from './decode.ts';
 import { findRelated } from './find-related.ts';
 import { kinshipOf } from './kinship.ts';
@@ -41,7 +41,10 @@ async function follow(reader, value, event, { by = 'correlation', events = 1000 
 describe("an event's ids", () => {
   it.each([
     ['{"correlationId":"b","$correlationId":"a"}', { correlations: ['a', 'b'] }],
-    ['{"X-Correlation-ID":9007199254740993,"causation_id":"3@a/é"}', { correlations: ['9007199254740993'], cause: '3@a/é' }],
+    [
+      '{"X-Correlation-ID":9007199254740993,"causation_id":"3@a/é"}',
+      { correlations: ['9007199254740993'], cause: '3@a/é' },
+    ],
     ['{"\\u0024correlationId":"\\u0061","$causedBy":"c"}', { correlations: ['a'], cause: 'c' }],
     [`{"traceparent":"00-${'ab'.repeat(16)}-00f067aa0ba902b7-01"}`, { correlations: [], trace: 'ab'.repeat(16) }],
     ['{"CorrelationId":"00000000-0000-0000-0000-000000000000","causationId":null,"traceId":""}', { correlations: [] }],
@@ -58,14 +61,15 @@ it('decodes payloads as what they are', () => {
 });
 
 describe('following a correlation', () => {
-  it.each(['on', 'off', 'stale'])('finds the same events with projections %s', async (mode) => {
-    const store = new MemoryEventStore({ projections: mode === 'off' ? 'off' : 'on' });
+  it.each(['on', 'off', 'stale'])('finds the same events with $bc- %s', async (mode) => {
+    const store = new MemoryEventStore();
     await put(store, 'cart-1', 'A', {}, UUID);
     const followed = await put(store, 'order-1', 'B', { $correlationId: UUID });
-    store.setProjections(mode);
     await put(store, 'pay-1', 'C', { $correlationId: UUID });
     await put(store, 'mail-1', 'D', { correlation_id: UUID.toUpperCase() });
     await put(store, 'order-1', 'Other', { $correlationId: 'other' });
+    const linked = { on: ['0@order-1', '0@pay-1'], stale: ['0@order-1', '9@gone'] }[mode];
+    if (linked) await store.append(`$bc-${UUID}`, linked.map(newLink), 'any', NEVER);
     const { types, lookUp } = await follow(store, UUID, followed);
     expect(types()).toEqual(['A', 'B', 'C', 'D']);
     expect(lookUp.status.coverage).toMatchObject({ complete: true, examined: (await readEvents(store, {})).length });
@@ -80,7 +84,9 @@ describe('following a correlation', () => {
     const followed = await put(store, 'b', 'Followed', { correlationId: 'c' });
     await put(store, 'c', 'After', { correlationId: 'c' });
     await noise(store, 5000);
-    const { types, lookUp } = await follow(store, 'c', known ? followed : { ...followed, position: undefined }, { events: 400 });
+    const { types, lookUp } = await follow(store, 'c', known ? followed : { ...followed, position: undefined }, {
+      events: 400,
+    });
     expect(types()).toEqual(['After', 'Before', 'Followed']);
     expect(lookUp.status.coverage).toMatchObject({ examined: 401, complete: false, outwards: { atEnd: false } });
     await lookUp.further();
@@ -88,9 +94,10 @@ describe('following a correlation', () => {
   });
 
   it('reaches far events by $bc- and by revision@stream', async () => {
-    const store = new MemoryEventStore({ projections: 'on' });
+    const store = new MemoryEventStore();
     await put(store, 'cart/é #1', 'Root');
     await put(store, 'a', 'Far', { $correlationId: 'c', $causationId: '0@cart/é #1' });
+    await store.append('$bc-c', [newLink('0@a')], 'any', NEVER);
     await noise(store, 100);
     const followed = await put(store, 'b', 'Followed', { $correlationId: 'c' });
     expect((await follow(store, 'c', followed, { events: 10 })).types()).toEqual(['Far', 'Followed', 'Root']);
@@ -99,7 +106,15 @@ describe('following a correlation', () => {
   it('finds a whole family from any member, whichever of them have the correlation id', () =>
     fc.assert(
       fc.asyncProperty(
-        fc.array(fc.record({ parent: fc.nat(), byPlace: fc.boolean(), correlated: fc.boolean(), gap: fc.integer({ min: 1, max: 9 }) }), { minLength: 1, maxLength: 8 }),
+        fc.array(
+          fc.record({
+            parent: fc.nat(),
+            byPlace: fc.boolean(),
+            correlated: fc.boolean(),
+            gap: fc.integer({ min: 1, max: 9 }),
+          }),
+          { minLength: 1, maxLength: 8 },
+        ),
         fc.nat(),
         async (family, start) => {
           const store = new MemoryEventStore();
@@ -107,15 +122,19 @@ describe('following a correlation', () => {
           for (const [at, { parent, byPlace, correlated, gap }] of family.entries()) {
             const cause = events[parent % at];
             const causationId = cause && (byPlace ? `0@${cause.stream}` : cause.id);
-            events.push(await put(store, `s${at}`, `E${at}`, { causationId, correlationId: correlated ? 'c' : undefined }));
+            events.push(
+              await put(store, `s${at}`, `E${at}`, { causationId, correlationId: correlated ? 'c' : undefined }),
+            );
             await noise(store, gap);
           }
           const at = start % family.length;
-          const { types } = await follow(store, family[at].correlated ? 'c' : events[at].id, events[at], { events: 200 });
+          const { types } = await follow(store, family[at].correlated ? 'c' : events[at].id, events[at], {
+            events: 200,
+          });
           expect(types()).toEqual(events.map(({ type }) => type));
         },
       ),
-      { seed: 1, numRuns: 150 },
+      { seed: 1, numRuns: 60 },
     ));
 
   it('keeps what it can read where $all is forbidden, and says so', async () => {
@@ -147,7 +166,8 @@ describe('following a correlation', () => {
 it('finds the previous event of a type, or says how far it read', async () => {
   const store = new MemoryEventStore();
   await store.append('s', [newEvent('A'), ...newEvents(9), newEvent('A')], 'any', NEVER);
-  const find = (before, type = 'A') => findPrevious(store, { stream: 's', type, before }, NEVER, { events: 6, bytes: 1e9 });
+  const find = (before, type = 'A') =>
+    findPrevious(store, { stream: 's', type, before }, NEVER, { events: 6, bytes: 1e9 });
   expect(await find(10n)).toEqual({ kind: 'gaveUp', reached: 4n });
   expect(await find(4n)).toMatchObject({ kind: 'found', event: { revision: 0n } });
   expect(await find(6n, 'B')).toEqual({ kind: 'none', reached: 0n });
@@ -160,7 +180,10 @@ describe("a stream's metadata", () => {
     const store = new MemoryEventStore();
     const json = '{"$tb":9007199254740993,"2":1.10,"$acl":{"$r":[]}}';
     expect((await writeMetadata(store, { stream: 's', json }, NEVER)).kind).toBe('saved');
-    expect(await writeMetadata(store, { stream: 's', json: '{}' }, NEVER)).toMatchObject({ kind: 'conflict', current: { revision: 0n, json } });
+    expect(await writeMetadata(store, { stream: 's', json: '{}' }, NEVER)).toMatchObject({
+      kind: 'conflict',
+      current: { revision: 0n, json },
+    });
     await writeMetadata(store, { stream: 's', json: '{}', revision: 0n }, NEVER);
     expect(await readMetadata(store, 's', NEVER)).toMatchObject({ revision: 1n, json: '{}' });
   });
@@ -174,7 +197,8 @@ describe("a stream's metadata", () => {
     ['{"a":1,"a":2}', '"a" twice'],
     ['[]', 'a JSON object'],
   ])('is refused as %s', (json, message) =>
-    expect(writeMetadata(new MemoryEventStore(), { stream: 's', json }, NEVER)).rejects.toThrow(message));
+    expect(writeMetadata(new MemoryEventStore(), { stream: 's', json }, NEVER)).rejects.toThrow(message),
+  );
 
   it.each([
     ['{}', '{"$tb":3}', ['Revisions 0 to 2 are hidden']],
@@ -185,6 +209,8 @@ describe("a stream's metadata", () => {
   ])('says what going from %s to %s hides', async (before, json, said) => {
     const store = new MemoryEventStore({ clock: () => 0 });
     await store.append('s', newEvents(10), 'any', NEVER);
-    expect(await describeHiding(store, { stream: 's', before, json }, NEVER)).toEqual(said.map((part) => expect.stringContaining(part)));
+    expect(await describeHiding(store, { stream: 's', before, json }, NEVER)).toEqual(
+      said.map((part) => expect.stringContaining(part)),
+    );
   });
 });

@@ -2,7 +2,14 @@ import { expect, it } from 'vitest';
 import { buildTree, DRAWN_LEVELS, formatGap, treeRows } from './causation-tree.ts';
 
 function rowsOf(causes, folded = []) {
-  const events = causes.map((cause, at) => ({ id: `e${at}`, type: 'T', stream: 's', revision: BigInt(at), created: at, cause }));
+  const events = causes.map((cause, at) => ({
+    id: `e${at}`,
+    type: 'T',
+    stream: 's',
+    revision: BigInt(at),
+    created: at,
+    cause,
+  }));
   return treeRows(buildTree(events.reverse()), new Set(folded));
 }
 

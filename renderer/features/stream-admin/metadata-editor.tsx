@@ -96,8 +96,11 @@ export function MetadataEditor({ connectionId, stream, loaded, onReload }: Metad
         </div>
       </div>
       <footer className="bar">
-<span className="fill" />
-        <Button disabled={!edited} onClick={() => startFrom(theirs ?? ((loaded.revision ?? -1n) > (saved.revision ?? -1n) ? loaded : saved))}>
+        <span className="fill" />
+        <Button
+          disabled={!edited}
+          onClick={() => startFrom(theirs ?? ((loaded.revision ?? -1n) > (saved.revision ?? -1n) ? loaded : saved))}
+        >
           Discard changes
         </Button>
         <Button
@@ -107,7 +110,7 @@ export function MetadataEditor({ connectionId, stream, loaded, onReload }: Metad
         >
           Review and save
         </Button>
-</footer>
+      </footer>
       {reviewing && (
         <SaveMetadataDialog
           connectionId={connectionId}
