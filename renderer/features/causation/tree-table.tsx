@@ -14,7 +14,7 @@ interface TreeTableProps {
   readonly onOpen: (node: TreeNode) => void;
 }
 
-const EVENT_WIDTH = 240;
+const EVENT_WIDTH = 210;
 const LEVEL_WIDTH = 16;
 const CUTS = { orphan: 'cause not found', cycle: 'in a cycle' };
 
@@ -29,9 +29,13 @@ const COLUMNS: readonly Column<TreeRow>[] = [
   },
   {
     title: 'Created',
-    width: 184,
+    width: 108,
     numeric: true,
-    cell: ({ node }) => <span className="muted">{formatTime(node.event.created)}</span>,
+    cell: ({ node }) => (
+      <span className="muted" title={formatTime(node.event.created)}>
+        {formatTime(node.event.created).split(' ').at(-1)}
+      </span>
+    ),
   },
 ];
 

@@ -92,9 +92,9 @@ export function MetadataEditor({ connectionId, stream, loaded, onReload }: Metad
             value={draft}
             onChange={({ target }) => setDraft(target.value)}
           />
-          {fault && <Banner tone="error" {...fault} />}
         </div>
       </div>
+      {fault && <Banner tone="error" {...fault} />}
       <footer className="bar">
         <span className="fill" />
         <Button
