@@ -14,11 +14,13 @@ import { listSecrets } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
+import { splitQualified } from '../../shared/qualified-names.ts';
 import type { EventAccess } from '../events/open.ts';
 import type { EventStore } from '../events/store.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
+import type { Neighbour } from '../sources/neighbours.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
@@ -65,9 +67,13 @@ export class Connections {
     this.onAnotherCluster = onAnotherCluster;
   }
 
+  get all(): Connection[] {
+    return [SANDBOX, ...this.store.workspace.connections];
+  }
+
   /** Without its secrets. */
   find(connectionId: string): Connection {
-    const connection = [SANDBOX, ...this.store.workspace.connections].find(({ id }) => id === connectionId);
+    const connection = this.all.find(({ id }) => id === connectionId);
     if (connection) return connection;
     throw new RiffleError('UNKNOWN_CONNECTION', 'This connection has been removed.', {
       hint: 'Choose another connection for the tab.',
@@ -89,8 +95,16 @@ export class Connections {
   /** The access of a connection that Riffle's own engine can query. */
   settings(connectionId: string): SourceSettings {
     const access = this.access(connectionId);
-    if (access.kind === 'ksqldb' || access.kind === 'kurrent') throw this.notACluster(connectionId);
-    return access;
+    if (access.kind === 'ksqldb') throw this.notACluster(connectionId);
+    return access.kind === 'kurrent' ? this.eventAccess(connectionId) : access;
+  }
+
+  /** What a name such as `Production/orders` means. */
+  neighbour(name: string): Neighbour | undefined {
+    const named = splitQualified(name, this.all);
+    return (
+      named && { connection: named.connection.name, settings: this.settings(named.connection.id), topic: named.topic }
+    );
   }
 
   /** The access of a connection that has topics. */

@@ -1,10 +1,13 @@
-import type { Connection } from '../../shared/connections.ts';
+import { type Connection, holdsEvents } from '../../shared/connections.ts';
+import { splitQualified } from '../../shared/qualified-names.ts';
 import { readCatalog } from '../ksqldb/explore.ts';
 import type { Knowledge } from '../language/knowledge.ts';
 import { ServerKnowledge } from '../language/server-knowledge.ts';
 import { TopicKnowledge } from '../language/topic-knowledge.ts';
 import type { Notify, RunManager } from '../runs/run-manager.ts';
 import type { Connections } from './connections.ts';
+
+const LOOK_MS = 10_000;
 
 export interface EditorKnowledge {
   of(connectionId: string): Knowledge;
@@ -25,10 +28,27 @@ export function editorKnowledge(connections: Connections, runs: RunManager, noti
     };
   }
 
+  async function holdsStream(connection: Connection, name: string): Promise<boolean> {
+    if (!holdsEvents(connection)) return false;
+    const { findLog } = await import('../events/source/log.ts');
+    const store = await connections.events(connection.id);
+    return (await findLog(store, name, AbortSignal.timeout(LOOK_MS))) !== undefined;
+  }
+
+  async function holds(connectionId: string, name: string): Promise<boolean> {
+    if (await holdsStream(connections.find(connectionId), name)) return true;
+    const named = splitQualified(name, connections.all);
+    if (!named) return false;
+    const { connection, topic } = named;
+    const isListed = (await connections.topics(connection.id)).some((each) => each.name === topic);
+    return isListed || holdsStream(connection, topic);
+  }
+
   const ofTopics = perConnection(
     (connectionId) =>
       new TopicKnowledge({
         list: () => connections.topics(connectionId),
+        holds: (name) => holds(connectionId, name),
         // Throws for a connection that was removed while the sample waited its turn.
         sample: (topic) => runs.outline(connections.settings(connectionId), topic),
         onLearned: announce(connectionId),

@@ -1,4 +1,5 @@
 import { toErrorInfo } from '../../shared/errors.ts';
+import { qualify } from '../../shared/qualified-names.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { Declarations } from '../workspace/declarations.ts';
 import { activityHandlers } from './activity-handlers.ts';
@@ -31,9 +32,14 @@ export function createHandlers(services: Services): Handlers {
   const knowledge = editorKnowledge(connections, runs, notify);
   const contextOf = (connectionId: string): Pick<QueryRequest, 'declarations' | 'decoders'> => ({
     declarations: declarations.statementsOf(connectionId),
-    decoders: store.workspace.topicViews
-      ?.filter((view) => view.connectionId === connectionId)
-      .map(({ topic, decoders }) => ({ topic, ...decoders })),
+    decoders: store.workspace.topicViews?.flatMap(({ connectionId: owner, topic, decoders }) => {
+      const connection = connections.all.find(({ id }) => id === owner);
+      const names = [
+        ...(owner === connectionId ? [topic] : []),
+        ...(connection ? [qualify(connection.name, topic)] : []),
+      ];
+      return names.map((name) => ({ topic: name, ...decoders }));
+    }),
   });
   return {
     ...languageHandlers(knowledge, declarations),

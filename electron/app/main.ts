@@ -57,6 +57,7 @@ async function start(userDataDir: string): Promise<void> {
   const runs: RunManager = new RunManager(tracing.listeningTo(spawnRun), notify, written, () =>
     connections.events(SANDBOX.id),
   );
+  runs.findNeighbour = async (name) => connections.neighbour(name);
   const writes: WriteGate = new WriteGate({
     openWriter: (connectionId, signal) => openWriter(connections.cluster(connectionId), written, signal),
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),

@@ -3,6 +3,8 @@ import { RiffleError } from '../../shared/errors.ts';
 import { listSecrets, type SecretName } from '../../shared/kafka-secrets.ts';
 import type { KafkaAccess, KafkaSettings, Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess, KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
+import type { KurrentAccess, KurrentSettings } from '../../shared/kurrent-settings.ts';
+import { parseConnectionString } from '../../shared/kurrent-string.ts';
 import { splitCredentials, splitUrl } from '../../shared/url-credentials.ts';
 import { parseClientConfig, readConfigFile } from '../client-config/client-config.ts';
 import { printable } from './messages.ts';
@@ -36,12 +38,13 @@ function withEnvironment<Settings extends ConnectionSettings>(
   whyAbsent: string,
 ): Settings & { secrets: Secrets } {
   const slots = rulesOf(settings).secretSlots(settings);
+  const variables = settings.kind === 'kurrent' ? { ...VARIABLES, server: 'RIFFLE_KURRENT_PASSWORD' } : VARIABLES;
   const secrets: Secrets = {};
-  for (const { name } of slots) secrets[name] = given[name] || process.env[VARIABLES[name]] || undefined;
+  for (const { name } of slots) secrets[name] = given[name] || process.env[variables[name]] || undefined;
   const missing = slots.filter(({ name, required }) => required && !secrets[name]);
   if (missing.length === 0) return { ...settings, secrets };
   throw new RiffleError('SECRET_NEEDED', `This connection needs ${listSecrets(missing)}, ${whyAbsent}.`, {
-    hint: `Set ${missing.map(({ name }) => VARIABLES[name]).join(' and ')} in the environment.`,
+    hint: `Set ${missing.map(({ name }) => variables[name]).join(' and ')} in the environment.`,
   });
 }
 
@@ -58,6 +61,14 @@ export function namedAccess(named: KafkaSettings, registryUrl: string | undefine
 export function serverAccess(named: KsqlDbSettings): KsqlDbAccess {
   const { settings, secrets } = rulesOf(named).splitCredentials(named);
   return withEnvironment(settings, secrets, NO_KEYRING);
+}
+
+/** For --kurrent, or for --connection with what was saved. */
+export function kurrentAccess(named: string | KurrentSettings): KurrentAccess {
+  if (typeof named !== 'string') return withEnvironment(named, {}, NO_KEYRING);
+  const { settings, secrets, notes } = parseConnectionString(named);
+  for (const note of notes) process.stderr.write(`${printable(`warning: ${note}`)}\n`);
+  return withEnvironment(settings, secrets, 'which the connection string does not give');
 }
 
 export async function configuredAccess(path: string, { kafka, registry }: ConnectionOptions): Promise<KafkaAccess> {

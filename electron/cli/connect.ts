@@ -1,15 +1,22 @@
+import type { Connection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
-import type { KurrentSettings } from '../../shared/kurrent-settings.ts';
+import { severalNamed, splitQualified } from '../../shared/qualified-names.ts';
 import { didYouMean } from '../../shared/suggest.ts';
+import type { WorkspaceDeclaration } from '../../shared/workspace.ts';
+import type { EventAccess } from '../events/open.ts';
+import type { OpenReader } from '../events/source/source.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
+import { type Neighbour, withNeighbours } from '../sources/neighbours.ts';
 import { overlay } from '../sources/overlay.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import { CommandWriter } from './command-writer.ts';
 import type { ConnectionOptions, QueryOptions } from './options.ts';
 
-interface Connected {
+export interface Connected {
+  /** Of the first of the connections that the options name. */
+  readonly kind: SourceSettings['kind'];
   readonly source: Source;
   readonly writer: CommandWriter;
   readonly declarations?: string[];
@@ -27,14 +34,46 @@ const cluster = (): Promise<typeof import('./cluster-access.ts')> => import('./c
 export async function connect(options: ConnectionOptions): Promise<Connected> {
   const files = options.file && ({ kind: 'files', files: options.file } as const);
   const named = await namedSettings(options);
-  const settings = named?.settings ?? files ?? { kind: 'sandbox' };
+  const events = options.kurrent === undefined ? undefined : (await cluster()).kurrentAccess(options.kurrent);
+  // A file hides a topic of its name, and in a query a topic hides a stream.
+  const [settings = { kind: 'sandbox' }, ...others] = [named?.settings, events, files].filter(
+    (each) => each !== undefined,
+  );
   const written = new WrittenStore();
-  const source = await openSource(settings, written);
+  const open = (each: SourceSettings): Promise<Source> => openSource(each, written, openEvents);
+  let source = await open(settings);
+  for (const other of others) source = overlay(await open(other), source);
   return {
-    source: named && files ? overlay(await openSource(files, written), source) : source,
+    kind: settings.kind,
+    source: withNeighbours(source, settings, { open, find: (name) => savedNeighbour(name, options.userDataDir) }),
     writer: new CommandWriter(settings, written, options),
     declarations: named?.declarations,
   };
+}
+
+async function openEvents(access: EventAccess): Promise<OpenReader> {
+  if (access.kind === 'sandbox') return (await import('../sandbox/events/store.ts')).createSandboxStore();
+  return (await import('../kurrent/open.ts')).openKurrent(access);
+}
+
+async function savedNeighbour(name: string, userDataDir: string | undefined): Promise<Neighbour | undefined> {
+  const named = splitQualified(name, (await readSaved(userDataDir)).connections);
+  return named && { connection: named.connection.name, settings: await accessOf(named.connection), topic: named.topic };
+}
+
+async function accessOf(connection: Connection, registry?: string): Promise<SourceSettings> {
+  switch (connection.kind) {
+    case 'sandbox':
+      return { kind: 'sandbox' };
+    case 'kafka':
+      return (await cluster()).namedAccess(connection, registry);
+    case 'kurrent':
+      return (await cluster()).kurrentAccess(connection);
+    default:
+      throw new RiffleError('UNSUPPORTED', `"${connection.name}" is a ksqlDB server, not a Kafka cluster.`, {
+        hint: 'Use riffle query, with SELECT or PRINT.',
+      });
+  }
 }
 
 async function namedSettings(options: ConnectionOptions): Promise<Named | undefined> {
@@ -46,19 +85,7 @@ async function namedSettings(options: ConnectionOptions): Promise<Named | undefi
   }
   if (connection === undefined) return undefined;
   const saved = await savedConnection(connection, options.userDataDir);
-  const { settings } = saved;
-  if (settings.kind === 'ksqldb') {
-    throw new RiffleError('UNSUPPORTED', `"${connection}" is a ksqlDB server, not a Kafka cluster.`, {
-      hint: 'Use riffle query, with SELECT or PRINT.',
-    });
-  }
-  if (settings.kind === 'kurrent') {
-    throw new RiffleError('UNSUPPORTED', `"${connection}" is a KurrentDB server, not a Kafka cluster.`);
-  }
-  return {
-    ...saved,
-    settings: settings.kind === 'kafka' ? (await cluster()).namedAccess(settings, registry) : settings,
-  };
+  return { ...saved, settings: await accessOf(saved.settings, registry) };
 }
 
 /** The ksqlDB server that the options name, if they name one. */
@@ -71,10 +98,9 @@ export async function namedServer(options: QueryOptions): Promise<KsqlDbSettings
   return saved?.settings.kind === 'ksqldb' ? saved.settings : undefined;
 }
 
-async function savedConnection(
-  name: string,
+async function readSaved(
   userDataDir: string | undefined,
-): Promise<Named<SourceSettings | KsqlDbSettings | KurrentSettings>> {
+): Promise<{ folder: string; connections: Connection[]; declarations: WorkspaceDeclaration[] }> {
   // These bring in zod, which no other run should have to wait for.
   const [{ SANDBOX }, { defaultUserDataDir }, { readWorkspace }] = await Promise.all([
     import('../../shared/connections.ts'),
@@ -82,14 +108,14 @@ async function savedConnection(
     import('../workspace/workspace-file.ts'),
   ]);
   const folder = userDataDir ?? defaultUserDataDir();
-  const { connections: saved, declarations = [] } = await readWorkspace(folder);
-  const connections = [SANDBOX, ...saved];
+  const { connections, declarations = [] } = await readWorkspace(folder);
+  return { folder, connections: [SANDBOX, ...connections], declarations };
+}
+
+async function savedConnection(name: string, userDataDir: string | undefined): Promise<Named<Connection>> {
+  const { folder, connections, declarations } = await readSaved(userDataDir);
   const [match, another] = connections.filter((connection) => connection.name === name);
-  if (another) {
-    throw new RiffleError('UNKNOWN_CONNECTION', `Several connections are named "${name}".`, {
-      hint: 'Give each a name of its own in the app.',
-    });
-  }
+  if (another) throw severalNamed(name);
   if (match) {
     const own = declarations.filter(({ connectionId }) => connectionId === match.id);
     return { settings: match, declarations: own.map(({ text }) => text) };

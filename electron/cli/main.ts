@@ -19,7 +19,7 @@ function protectComments(args: readonly string[]): string[] {
 async function main(args: readonly string[]): Promise<number> {
   let status: number = EXIT.done;
   const program = new Command('riffle')
-    .description("Reads, searches and runs ksqlDB's SQL straight on Kafka topics and NDJSON files.")
+    .description("Reads, searches and runs ksqlDB's SQL straight on Kafka topics, event streams and NDJSON files.")
     .version(version)
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
@@ -32,8 +32,10 @@ async function main(args: readonly string[]): Promise<number> {
         : await (await import('./query.ts')).query(text, options);
     });
   addReadOptions(program.command('read'))
-    .description("Print a topic's records, a line of JSON each. With no connection, it reads the Sandbox.")
-    .argument('<topic>', 'the name of the topic')
+    .description(
+      "Print a topic's records or a stream's events, a line of JSON each. With no connection, it reads the Sandbox.",
+    )
+    .argument('<name>', 'a topic, or with --kurrent a stream, $ce-CATEGORY, $et-TYPE or $all')
     .action(async (topic: string, options: ReadOptions) => {
       status = await (await import('./read.ts')).read(topic, options);
     });

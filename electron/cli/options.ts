@@ -11,6 +11,7 @@ export interface ConnectionOptions {
   readonly kafka?: string;
   readonly config?: string;
   readonly registry?: string;
+  readonly kurrent?: string;
   readonly file?: FileSettings['files'];
   readonly connection?: string;
   readonly userDataDir?: string;
@@ -42,6 +43,7 @@ export function addConnectionOptions(command: Command): Command {
     .option('--kafka <host:port>', 'a Kafka cluster; separate several addresses with commas')
     .option('--config <file>', "a cluster's client.properties or kcat config, with its TLS, SASL and registry")
     .option('--registry <url>', "the cluster's Schema Registry")
+    .option('--kurrent <connection-string>', 'a KurrentDB event store, whose streams are named as topics are')
     .option('--file <name=path>', 'an NDJSON file, or - for standard input, as the topic NAME; repeatable', addFile)
     .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts(['kafka', 'config']))
     .option('--user-data-dir <folder>', "where --connection looks, if not in the app's usual folder")
@@ -72,7 +74,12 @@ export function addRangeOptions(command: Command): Command {
 export function addQueryOptions(command: Command): Command {
   addConnectionOptions(command)
     .addOption(
-      new Option('--ksqldb <url>', 'run the text on this ksqlDB server').conflicts(['kafka', 'config', 'connection']),
+      new Option('--ksqldb <url>', 'run the text on this ksqlDB server').conflicts([
+        'kafka',
+        'config',
+        'kurrent',
+        'connection',
+      ]),
     )
     .option('--bearer', 'send RIFFLE_KSQLDB_PASSWORD to --ksqldb as a bearer token')
     .option('--property <name=value>', 'a property for each statement on a ksqlDB server; repeatable', addPair)

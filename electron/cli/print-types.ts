@@ -36,7 +36,9 @@ export async function withTypes(request: RequestText, options: QueryOptions): Pr
     // The first pass shows which topics the answer rests on.
     const unsampled = await read();
     const listed = new Set((await source.listTopics(signal)).map(({ name }) => name.toUpperCase()));
-    const topics = [...shapes.keys()].filter((topic) => listed.has(topic.toUpperCase()));
+    const topics: string[] = [];
+    for (const topic of shapes.keys())
+      if (listed.has(topic.toUpperCase()) || (await source.locate?.(topic, signal))) topics.push(topic);
     if (topics.length === 0) return unsampled;
     for (const topic of topics) shapes.set(topic, (await sampleTopic(topic, source, signal, { decoders })).shape);
     return withoutChoices(await read());

@@ -1,11 +1,14 @@
 import { createWriteStream, fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import type { Decoders } from '../../shared/decoding.ts';
+import { RiffleError } from '../../shared/errors.ts';
 import { RecordLines } from '../browse/record-lines.ts';
 import { type RecordSink, Scan, type ScanRequest } from '../browse/scan.ts';
 import { openDecoders } from '../decoding/open.ts';
-import type { Source } from '../sources/source.ts';
-import { connect } from './connect.ts';
+import type { EventSource } from '../events/source/source.ts';
+import { locateIn } from '../sources/lookup.ts';
+import type { Located, Source } from '../sources/source.ts';
+import { type Connected, connect } from './connect.ts';
 import { chooseDecoders } from './decoder-options.ts';
 import { EXIT } from './exit-status.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -15,19 +18,18 @@ import type { ReadOptions } from './read-options.ts';
 import { Reporter } from './reporter.ts';
 
 /** Runs `riffle read`, and gives its exit status. */
-export async function read(topic: string, options: ReadOptions): Promise<number> {
+export async function read(name: string, options: ReadOptions): Promise<number> {
   const signal = interruptSignal();
   const reporter = new Reporter(process.stderr);
-  const scan = new Scan(toRequest(topic, options), reporter.report, signal);
   let failure: string | undefined;
   try {
     const chosen = await chooseDecoders(options);
-    const { source } = await connect(options);
-    const sink = printer({ topic, chosen, source, scan, reporter, signal });
+    const { source, kind } = await connect(options);
     try {
-      await scan.run(source, sink);
+      const located = await locate(source, kind, name, signal);
+      await print(located.source, toRequest(located.topic, options), { chosen, reporter, signal });
     } finally {
-      await Promise.all([sink.finish(), source.close()]);
+      await source.close();
     }
   } catch (error) {
     // An interrupt is how following ends. A bounded read that it cuts short must not pass for a whole answer.
@@ -37,6 +39,26 @@ export async function read(topic: string, options: ReadOptions): Promise<number>
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);
   return failure === undefined && reporter.report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
+}
+
+async function locate(source: Source, kind: Connected['kind'], name: string, signal: AbortSignal): Promise<Located> {
+  // Listing a cluster's topics takes time, and the read says by itself when its topic is missing.
+  const located = await (kind === 'kafka' ? source.locate?.(name, signal) : locateIn(source, name, signal));
+  if (located || kind !== 'kurrent') return located ?? { source, topic: name };
+  throw new RiffleError('UNKNOWN_STREAM', `There is no stream named "${name}".`, {
+    hint: 'It was never written to, or has been soft-deleted. Names are matched exactly.',
+  });
+}
+
+async function print(
+  source: Source | EventSource,
+  request: ScanRequest,
+  { chosen, reporter, signal }: Pick<Printing, 'chosen' | 'reporter' | 'signal'>,
+): Promise<void> {
+  if ('readEvents' in source) return (await import('./read-events.ts')).printEvents(source, request, reporter, signal);
+  const scan = new Scan(request, reporter.report, signal);
+  const sink = printer({ topic: request.topic, chosen, source, scan, reporter, signal });
+  await scan.run(source, sink).finally(sink.finish);
 }
 
 function toRequest(topic: string, options: ReadOptions): ScanRequest {

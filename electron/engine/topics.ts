@@ -58,6 +58,11 @@ export class Topics {
     });
   }
 
+  /** It is an event stream, or lies on another connection. */
+  isUnlisted(name: string): boolean {
+    return this.located.has(name);
+  }
+
   /** Takes a name that `find` gave. */
   read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead> {
     const { source, topic } = this.placeOf(request.topic);

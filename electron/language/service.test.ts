@@ -24,9 +24,10 @@ const ADULTS = {
 function setUp({ saved = [USERS, ADULTS], mayConnect = true } = {}) {
   const access = {
     list: vi.fn(async () => Object.keys(RECORDS).map((name) => ({ name }))),
+    holds: async (name) => name === 'order-1',
     sample: vi.fn(async (topic) => {
       const sample = new Sample();
-      sample.addValue(Buffer.from(RECORDS[topic]));
+      sample.addValue(Buffer.from(RECORDS[topic] ?? '{"placed":1}'));
       return structuredClone(outlineOf(sample.shape));
     }),
     onLearned: vi.fn(),

@@ -7,16 +7,27 @@ const SAMPLES_KEPT = 100;
 
 export interface TopicAccess {
   list(): Promise<readonly TopicInfo[]>;
+  /** Whether a name that is not listed is an event stream's, or one on another connection. */
+  holds(name: string): Promise<boolean>;
   sample(topic: string): Promise<Outline>;
   onLearned(): void;
+}
+
+/** Moves an entry to the end, and forgets those that were used longest ago. */
+function touch<Value>(entries: Map<string, Remembered<Value>>, name: string): Remembered<Value> {
+  const entry = entries.get(name) ?? new Remembered<Value>();
+  entries.delete(name);
+  entries.set(name, entry);
+  for (const oldest of [...entries.keys()].slice(0, -SAMPLES_KEPT)) entries.delete(oldest);
+  return entry;
 }
 
 /** A cluster's topics, and samples of those that the editor has asked about. */
 export class TopicKnowledge implements Knowledge {
   private readonly access: TopicAccess;
   private readonly list = new Remembered<readonly TopicInfo[]>();
-  /** The one used last is last. */
   private readonly samples = new Map<string, Remembered<Outline>>();
+  private readonly unlisted = new Map<string, Remembered<boolean>>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(access: TopicAccess) {
@@ -28,9 +39,9 @@ export class TopicKnowledge implements Knowledge {
     return this.list.value;
   }
 
-  /** False until the topics have been listed. */
+  /** False until the name has been looked for. */
   lacks(name: string): boolean {
-    return this.topics !== undefined && this.spelling(name) === undefined;
+    return this.spelling(name) === undefined && this.unlisted.get(name)?.value === false;
   }
 
   outline(name: string): Outline | undefined {
@@ -40,26 +51,34 @@ export class TopicKnowledge implements Knowledge {
 
   /** Lists the topics, and samples those named that exist, so that a half-typed name costs nothing. */
   async learn(names: Iterable<string>): Promise<void> {
-    const { list, onLearned } = this.access;
+    const { list, holds, onLearned } = this.access;
     await this.list.refresh(list, () => LIST_FRESH_MS, onLearned);
+    if (!this.topics) return;
     await Promise.all(
-      [...names]
-        .flatMap((name) => this.spelling(name) ?? [])
-        .slice(0, SAMPLES_KEPT)
-        .map((topic) => this.sample(topic)),
+      [...names].slice(0, SAMPLES_KEPT).map(async (name) => {
+        if (this.listed(name) === undefined)
+          await touch(this.unlisted, name).refresh(
+            () => holds(name),
+            () => LIST_FRESH_MS,
+            onLearned,
+          );
+        const topic = this.spelling(name);
+        if (topic !== undefined) await this.sample(topic);
+      }),
     );
   }
 
   private spelling(name: string): string | undefined {
+    return this.listed(name) ?? (this.unlisted.get(name)?.value ? name : undefined);
+  }
+
+  private listed(name: string): string | undefined {
     const alike = this.topics?.filter((topic) => topic.name.toUpperCase() === name.toUpperCase()) ?? [];
     return (alike.length === 1 ? alike[0] : alike.find((topic) => topic.name === name))?.name;
   }
 
   private sample(topic: string): Promise<void> {
-    const sample = this.samples.get(topic) ?? new Remembered<Outline>();
-    this.samples.delete(topic);
-    this.samples.set(topic, sample);
-    for (const oldest of [...this.samples.keys()].slice(0, -SAMPLES_KEPT)) this.samples.delete(oldest);
+    const sample = touch(this.samples, topic);
     const inTurn = (): Promise<Outline> => {
       // Each sample takes a process.
       const taken = this.queue.then(() => this.access.sample(topic));

@@ -1,4 +1,5 @@
 import type { PromoteRequest, Promotion } from '../../shared/calls/promote.ts';
+import { RiffleError } from '../../shared/errors.ts';
 import { canonicalName, type Identifier, type Select } from '../../shared/ksql/ast.ts';
 import { type Catalog, relationsOf, type Writer } from '../../shared/ksql/check/catalog.ts';
 import { invalid } from '../../shared/ksql/check/definitions.ts';
@@ -62,6 +63,12 @@ async function sampleSources(
     const written = local.topicOf(each);
     if (profiles.has(written.text)) continue;
     const topic = await topics.find(written, local.declarationOf(each) ? [] : local.sourceNames);
+    if (topics.isUnlisted(topic)) {
+      throw new RiffleError('UNSUPPORTED', `A ksqlDB server reads only its own cluster's topics, and not "${topic}".`, {
+        span: written.span,
+        hint: 'Send it to a topic of that cluster first.',
+      });
+    }
     const chosen = job.decoders?.find((decoders) => (decoders.topic ?? topic) === topic);
     const profile = await profileTopic(topic, source, signal, chosen);
     if (profile.key.shape.kinds !== 0) profile.value.shape.keys = { shape: profile.key.shape };

@@ -4,6 +4,7 @@ import type { EventReader } from '../events/store.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Entity, RequestSettings } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { Neighbour, Neighbourhood } from '../sources/neighbours.ts';
 import { asBuffer, packRecords, unpackRecords } from '../sources/packed-records.ts';
 import type { NewRecord, TopicWriter } from '../sources/writer.ts';
 import { stamp } from '../sources/writing.ts';
@@ -15,6 +16,7 @@ const RECORDS_PER_CALL = 5000;
 /** What a run's process may ask of main, which alone writes, and which holds what was written to the Sandbox. */
 export interface MainCalls extends WrittenTopics, ServerWriter, EventCalls, Pick<TopicWriter, 'prepare'> {
   write(topic: string, packed: Uint8Array): Promise<void>;
+  neighbour: Neighbourhood['find'];
 }
 
 export interface MainRequest {
@@ -29,8 +31,10 @@ export function serveRun(
   writer: TopicWriter,
   serverWriter: ServerWriter,
   events: EventCalls,
+  neighbour: Neighbourhood['find'],
 ): MainCalls {
   return {
+    neighbour,
     ...events,
     names: () => written.names(),
     offsetAt: (topic, time) => written.offsetAt(topic, time),
@@ -90,6 +94,10 @@ export class MainClient implements WrittenTopics, TopicWriter, ServerWriter {
       await this.ask('write', topic, packRecords(part));
       this.count(part.length);
     }
+  }
+
+  neighbour(name: string): Promise<Neighbour | undefined> {
+    return this.ask('neighbour', name);
   }
 
   permit(): Promise<void> {

@@ -2,6 +2,7 @@ import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { Neighbourhood } from '../sources/neighbours.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { refusingWriter } from '../sources/writing.ts';
 import { type EventCalls, type SandboxEvents, serveEvents } from './event-relay.ts';
@@ -41,6 +42,7 @@ export class RunClient {
   /** Why there is no process to talk to any more. */
   lost: RiffleError | undefined;
   readonly exited: Promise<void>;
+  findNeighbour: Neighbourhood['find'] = async () => undefined;
 
   private readonly process: RunProcess;
   private readonly written: WrittenTopics;
@@ -116,7 +118,7 @@ export class RunClient {
   }
 
   private async serve({ id, name, args }: MainRequest): Promise<void> {
-    const calls = serveRun(this.written, this.writer, this.serverWriter, this.events);
+    const calls = serveRun(this.written, this.writer, this.serverWriter, this.events, this.findNeighbour);
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);
   }

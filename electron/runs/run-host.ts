@@ -23,8 +23,8 @@ import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
-import type { WrittenTopics } from '../sandbox/written-store.ts';
-import type { SourceSettings } from '../sources/registry.ts';
+import { withNeighbours } from '../sources/neighbours.ts';
+import type { openSource, SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { fileError } from '../system/file-error.ts';
@@ -39,7 +39,7 @@ import { writeCsv } from './write-csv.ts';
 const FLUSH_MS = 150;
 
 export interface Engine {
-  openSource(settings: SourceSettings, written: WrittenTopics): Promise<Source>;
+  openSource: typeof openSource;
   runQuery(
     query: QueryRequest,
     context: { source: Source; sink: ResultSink; report: RunReport; signal: AbortSignal; writer: TopicWriter },
@@ -260,7 +260,9 @@ export class RunHost implements RunCalls {
   }
 
   private async withSource<Value>(settings: SourceSettings, use: (source: Source) => Promise<Value>): Promise<Value> {
-    const source = await this.engine.openSource(settings, this.main);
+    const open = (each: SourceSettings): Promise<Source> =>
+      this.engine.openSource(each, this.main, (access) => this.openTraced(access));
+    const source = withNeighbours(await open(settings), settings, { open, find: (name) => this.main.neighbour(name) });
     try {
       return await use(source);
     } finally {

@@ -8,6 +8,7 @@ import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } fr
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Outline } from '../language/outline.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { Neighbourhood } from '../sources/neighbours.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import { replaceFile } from '../system/replace-file.ts';
 import type { SandboxEvents } from './event-relay.ts';
@@ -51,6 +52,8 @@ function endOf({ client }: Run): AbortSignal {
 
 /** Main's register of runs, each in a process of its own. */
 export class RunManager {
+  /** A run gets another connection's secrets only by naming it. */
+  findNeighbour: Neighbourhood['find'] = async () => undefined;
   private readonly pool: ProcessPool;
   private readonly notify: Notify;
   private readonly runs = new Map<string, Run>();
@@ -127,7 +130,7 @@ export class RunManager {
   /** Makes one call in a process of its own, which `close` cuts short. */
   async once<Value>(runId: string, ask: (client: RunClient) => Promise<Value>): Promise<Value> {
     void this.close(runId);
-    const run: Run = { client: this.pool.take() };
+    const run: Run = { client: this.take() };
     this.runs.set(runId, run);
     try {
       return await ask(run.client);
@@ -204,7 +207,7 @@ export class RunManager {
   /** Gives the run a process, whose statuses go to the window. */
   private begin(runId: string, onDeclarations?: (declarations: readonly SavedDeclaration[]) => void): Run {
     void this.close(runId);
-    const run: Run = { client: this.pool.take() };
+    const run: Run = { client: this.take() };
     this.runs.set(runId, run);
     const publish = (status: RunStatus): void => {
       run.status = status;
@@ -221,13 +224,17 @@ export class RunManager {
   }
 
   private async sample<Value>(ask: (client: RunClient) => Promise<Value>): Promise<Value> {
-    const client = this.pool.take();
+    const client = this.take();
     const complaint = runLost('Sampling the topic took too long.', 'Check the connection, and try again.');
     try {
       return await client.within(SAMPLE_PATIENCE_MS, complaint, ask(client));
     } finally {
       void client.close();
     }
+  }
+
+  private take(): RunClient {
+    return Object.assign(this.pool.take(), { findNeighbour: this.findNeighbour });
   }
 
   private find(runId: string): Run {

@@ -5,6 +5,7 @@ import type { Registry } from '../../registry/registry.ts';
 import { RunReport } from '../../results/run-report.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../../results/sink.ts';
 import { TableStore } from '../../results/table-store.ts';
+import type { Source } from '../../sources/source.ts';
 import { EVERYTHING } from '../../sources/testing/records.ts';
 import type { NewRecord } from '../../sources/writer.ts';
 import { runQuery } from '../run-query.ts';
@@ -12,6 +13,8 @@ import { type Delivery, memorySource, type TestRecord } from './memory-source.ts
 
 interface Options extends Delivery, Partial<SinkNeeds> {
   registry?: Registry;
+  /** Puts other sources around the records. */
+  wrap?: (source: Source) => Source;
   request?: Partial<QueryRequest>;
   /** Rows cannot be taken back, as in a pipe. */
   piped?: boolean;
@@ -61,7 +64,13 @@ export async function query(text: string, records: (string | TestRecord)[], opti
   };
   await runQuery(
     { text, range: EVERYTHING, ...options.request },
-    { source: { ...source, registry: options.registry }, sink, report, writer, signal: new AbortController().signal },
+    {
+      source: (options.wrap ?? ((same) => same))({ ...source, registry: options.registry }),
+      sink,
+      report,
+      writer,
+      signal: new AbortController().signal,
+    },
   );
   return {
     rows: (table?.rows(0, table.rowCount) ?? log).map(({ cells }) => cells.map(plain)),

@@ -20,6 +20,7 @@ const TWEET =
 async function contextWith() {
   const knowledge = new TopicKnowledge({
     list: async () => Object.keys(RECORDS).map((name) => ({ name })),
+    holds: async () => false,
     sample: async (topic) => {
       const sample = new Sample();
       sample.addValue(Buffer.from(RECORDS[topic]));

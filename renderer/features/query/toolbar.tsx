@@ -33,7 +33,8 @@ interface ToolbarProps {
 export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): ReactNode {
   const inFront = useInFront();
   const running = useRun(tab.id, (run) => isActive(run.status.phase));
-  const onServer = useConnections().find(({ id }) => id === tab.connectionId)?.kind === 'ksqldb';
+  const kind = useConnections().find(({ id }) => id === tab.connectionId)?.kind;
+  const onServer = kind === 'ksqldb';
   const stop = (): void => stopRun(tab.id);
   useShortcut('run', onRun, inFront);
   useShortcut('stop', stop, inFront);
@@ -60,7 +61,7 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       {onServer ? <StartPicker tab={tab} /> : <EngineSettings tab={tab} target={target} joins={joins} />}
       <SettingsPicker tab={tab} onServer={onServer} />
       <span className="fill" />
-      {!onServer && (
+      {!onServer && kind !== 'kurrent' && (
         <>
           <PromoteButton tab={tab} target={target} />
           <SendButton connectionId={tab.connectionId} onSend={onSend} />
