@@ -10,6 +10,7 @@ export const STEP_NAMES = {
   tls: 'TLS',
   token: 'Token',
   signIn: 'Sign-in',
+  gossip: 'Gossip',
   metadata: 'Metadata',
   clusterId: 'Cluster id',
   subjects: 'Subjects',

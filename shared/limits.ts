@@ -36,6 +36,7 @@ export const LIMITS = {
   appendSize: { name: 'append size', max: 16 * MiB, unit: 'bytes' },
   foundStreams: { name: 'streams in a look-up', max: 1_000_000, unit: 'streams' },
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
+  eventMessage: { name: 'event size', max: 17 * MiB, unit: 'bytes' },
   sandboxEvents: { name: 'events in the Sandbox', max: 256 * MiB, unit: 'bytes' },
 } as const;
 

@@ -4,7 +4,7 @@ import type { KafkaSettings, RegistrySettings, Secrets } from './kafka-settings.
 const WITH_CREDENTIALS =
   /^(?<scheme>[a-z][a-z\d+]*:\/\/)?(?!\w+:\/\/)(?<user>[^/:]*)(?::(?<password>.*))?@(?<rest>.*)$/is;
 
-function percentDecoded(text: string): string {
+export function percentDecoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

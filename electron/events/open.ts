@@ -1,4 +1,3 @@
-import { RiffleError } from '../../shared/errors.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
 import type { EventReader } from './store.ts';
 
@@ -10,7 +9,7 @@ export async function openEventReader(
   access: EventAccess,
   sandbox: EventReader,
 ): Promise<EventReader & { close(): Promise<void> }> {
-  if (access.kind === 'kurrent') throw new RiffleError('UNSUPPORTED', 'KurrentDB cannot be read yet.');
+  if (access.kind === 'kurrent') return (await import('../kurrent/open.ts')).openKurrent(access);
   return {
     read: (request, signal) => sandbox.read(request, signal),
     subscribe: (request, signal) => sandbox.subscribe(request, signal),

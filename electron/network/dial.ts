@@ -18,6 +18,8 @@ export interface Destination {
   readonly proxy?: SocksProxy;
   /** To offer by ALPN, the preferred one first. */
   readonly protocols?: readonly string[];
+  /** How long the TLS handshake may take, if not the usual time. */
+  readonly handshakeMillis?: number;
 }
 
 /** Has a socket read straight into memory of the reader's choosing. */
@@ -129,11 +131,15 @@ function secured(socket: Socket, { hasIdentity }: ClientTls, { to, signal }: Att
     if (error instanceof RiffleError) throw error;
     throw isHangUp(error) ? handshakeCutShort(to.address) : tlsFailure(to.address, error, hasIdentity);
   });
-  return within(handshake, handshakeLimit(to.address, 'tls'), signal);
+  return within(handshake, handshakeLimit(to.address, 'tls', to.handshakeMillis), signal);
 }
 
-function handshakeLimit(address: Address, step: ConnectionStep): { millis: number; late(): Error } {
-  return { millis: HANDSHAKE_TIMEOUT_MILLIS, late: () => silence(address, HANDSHAKE_TIMEOUT_MILLIS, step) };
+function handshakeLimit(
+  address: Address,
+  step: ConnectionStep,
+  millis = HANDSHAKE_TIMEOUT_MILLIS,
+): { millis: number; late(): Error } {
+  return { millis, late: () => silence(address, millis, step) };
 }
 
 function readingInto(reader: InPlaceReader): OnReadOpts {
