@@ -2,12 +2,12 @@ import type { TlsOptions } from 'node:tls';
 import { authorizationOf, type Credentials } from './authorization.ts';
 import type { Entity } from './ksqldb/entities.ts';
 import { type InsertedRow, recordOfRow } from './ksqldb/inserts.ts';
-import { listen } from './ksqldb/listener.ts';
 import type { Behaviour, Mishap } from './ksqldb/mishaps.ts';
 import { Routes, type SeenRequest } from './ksqldb/routes.ts';
 import { Server } from './ksqldb/server.ts';
 import { Session } from './ksqldb/session.ts';
 import { runStatements } from './ksqldb/statements.ts';
+import { listen } from './listener.ts';
 
 export interface KsqlDbDoubleOptions extends Partial<Behaviour> {
   /** By default a free one. */

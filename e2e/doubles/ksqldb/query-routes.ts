@@ -1,10 +1,10 @@
 import { prepareScript } from '../../../electron/engine/script.ts';
 import { parseStatement } from '../../../shared/ksql/parser.ts';
 import { splitStatements } from '../../../shared/ksql/script.ts';
+import type { Request } from '../listener.ts';
 import type { Body } from './bodies.ts';
 import { Delivery } from './delivery.ts';
 import { DELIMITED, framingFor, legacyFramingFor, PLAIN_JSON, WRAPPED } from './framings.ts';
-import type { Request } from './listener.ts';
 import type { Mishaps } from './mishaps.ts';
 import { phraseOf } from './phrases.ts';
 import { answerPrint } from './print.ts';
