@@ -14,7 +14,7 @@ import { CheckReport } from './check-report.tsx';
 import { ConfigImport, ConfigNotes } from './config-import.tsx';
 import { SegmentsField, TextField } from './fields.tsx';
 import { FORMS, KIND_NAMES } from './kind-forms.tsx';
-import { looksLikeConfig } from './looks-like-config.ts';
+import { looksLikeConfig, looksLikeKurrentString } from './looks-like-config.ts';
 import { useForm } from './use-form.ts';
 
 type Outcome =
@@ -52,7 +52,9 @@ export function ConnectionDialog({
     dropOutcome();
   });
   const { connection, secrets, config, ready, whyMemoryOnly } = form;
-  const { description, takesConfig, Fields } = FORMS[form.draft.kind];
+  const { description, takesConfig, Fields } = FORMS[connection.kind];
+  // The form already says what is wrong with the string.
+  const isUnread = connection.kind === 'kurrent' && form.pasted?.kind === 'refused';
 
   // Straight to a secret that must be entered again, or to what a config has left out.
   useEffect(() => {
@@ -62,7 +64,7 @@ export function ConnectionDialog({
   }, [ready, config]);
 
   const test = async (): Promise<void> => {
-    if (!element.current?.reportValidity()) return;
+    if (!element.current?.reportValidity() || isUnread) return;
     const testing: Outcome = { kind: 'testing' };
     setOutcome(testing);
     const reply = await window.riffle.call('connection.test', { connection, secrets });
@@ -74,6 +76,7 @@ export function ConnectionDialog({
   };
 
   const save = async (): Promise<void> => {
+    if (isUnread) return;
     const error = await saveConnection({ connection, secrets });
     if (error) setOutcome({ kind: 'failed', error });
     else onClose();
@@ -91,6 +94,11 @@ export function ConnectionDialog({
   const catchConfig = (event: ClipboardEvent): void => {
     const text = event.clipboardData.getData('text');
     const field = event.target as HTMLInputElement | HTMLTextAreaElement;
+    if (looksLikeKurrentString(text) && field.type !== 'password' && (!saved || saved.kind === 'kurrent')) {
+      event.preventDefault();
+      form.applyString(text);
+      return;
+    }
     if (!looksLikeConfig(text) || field.type === 'password' || (field.type === 'textarea' && field.value)) return;
     // The text area keeps it, to be corrected if it cannot be read.
     if (field.type !== 'textarea') event.preventDefault();
@@ -118,7 +126,7 @@ export function ConnectionDialog({
             <SegmentsField
               label="Kind"
               names={KIND_NAMES}
-              value={form.draft.kind}
+              value={connection.kind}
               onChange={(kind) => form.change({ kind })}
             />
           )}

@@ -50,3 +50,12 @@ it("gives back a server's settings unchanged, and never names one after its pass
   expect(toConnection('k', toDraft('Prod', server))).toEqual(server);
   expect(toConnection('k', toDraft('', { ...server, url: 'https://me:hush@s' })).name).toBe('https://s');
 });
+
+it.each([
+  {},
+  { tls: {}, auth: { kind: 'basic', username: 'me' } },
+  { discover: true, nodePreference: 'follower', tls: { caFile: '/a' }, auth: { kind: 'bearer' } },
+])('gives back KurrentDB with %j unchanged', (settings) => {
+  const connection = { kind: 'kurrent', id: 'k', name: 'Events', hosts: 'a:1', ...settings };
+  expect(toConnection('k', toDraft('Events', connection))).toEqual(connection);
+});

@@ -1,6 +1,7 @@
 import { type ConnectionSettings, rulesOf } from '../../../../shared/connection-kinds.ts';
 import type { SavedConnection } from '../../../../shared/connections.ts';
 import type { KafkaSettings, RegistrySettings, SaslSettings, TlsSettings } from '../../../../shared/kafka-settings.ts';
+import type { KurrentSettings } from '../../../../shared/kurrent-settings.ts';
 import { parseExtensions } from '../../../../shared/sasl-extensions.ts';
 import { splitUrl } from '../../../../shared/url-credentials.ts';
 
@@ -17,7 +18,7 @@ type EndpointDraft = Record<`${Endpoint}${'Url' | 'Username'}`, string> &
 
 /** The form's text. A field keeps it while another choice hides it. */
 export interface Draft extends Readonly<EndpointDraft> {
-  readonly kind: 'kafka' | 'ksqldb';
+  readonly kind: ConnectionSettings['kind'];
   readonly name: string;
   readonly bootstrap: string;
   readonly tls: boolean;
@@ -35,6 +36,11 @@ export interface Draft extends Readonly<EndpointDraft> {
   readonly proxyUsername: string;
   readonly addressMap: readonly { readonly advertised: string; readonly local: string }[];
   readonly cap: string;
+  readonly hosts: string;
+  readonly discover: boolean;
+  readonly nodePreference: NonNullable<KurrentSettings['nodePreference']>;
+  /** Of a server that has no URL to say so. */
+  readonly serverTls: boolean;
 }
 
 function toFiles({ caFile = '', certificateFile = '', keyFile = '' }: TlsSettings = {}): Files {
@@ -43,12 +49,13 @@ function toFiles({ caFile = '', certificateFile = '', keyFile = '' }: TlsSetting
 
 export function toDraft(name: string, settings: ConnectionSettings): Draft {
   const kafka: Partial<KafkaSettings> = settings.kind === 'kafka' ? settings : {};
-  const server = settings.kind === 'ksqldb' ? settings : undefined;
+  const server = settings.kind === 'kafka' ? undefined : settings;
+  const kurrent = settings.kind === 'kurrent' ? settings : undefined;
   const { bootstrap = '', tls, sasl, registry, proxy, addressMap = [], maxBytesPerSecond } = kafka;
   const oauth = sasl?.mechanism === 'OAUTHBEARER' ? sasl : undefined;
   const iam = sasl?.mechanism === 'AWS_MSK_IAM' ? sasl : undefined;
   return {
-    kind: server ? 'ksqldb' : 'kafka',
+    kind: settings.kind,
     name,
     bootstrap,
     tls: tls !== undefined,
@@ -68,7 +75,7 @@ export function toDraft(name: string, settings: ConnectionSettings): Draft {
     registryAuth: registry?.auth?.kind ?? 'none',
     registryUsername: registry?.auth?.kind === 'basic' ? registry.auth.username : '',
     registryFiles: toFiles(registry?.tls),
-    serverUrl: server?.url ?? '',
+    serverUrl: server?.kind === 'ksqldb' ? server.url : '',
     serverAuth: server?.auth?.kind ?? 'none',
     serverUsername: server?.auth?.kind === 'basic' ? server.auth.username : '',
     serverFiles: toFiles(server?.tls),
@@ -76,6 +83,10 @@ export function toDraft(name: string, settings: ConnectionSettings): Draft {
     proxyUsername: proxy?.username ?? '',
     addressMap,
     cap: maxBytesPerSecond ? String(maxBytesPerSecond / BYTES_PER_MB) : '',
+    hosts: kurrent?.hosts ?? '',
+    discover: kurrent?.discover ?? false,
+    nodePreference: kurrent?.nodePreference ?? 'leader',
+    serverTls: !kurrent || kurrent.tls !== undefined,
   };
 }
 
@@ -159,9 +170,26 @@ function toKafka(draft: Draft): KafkaSettings {
   };
 }
 
+function toKurrent(draft: Draft): KurrentSettings {
+  const { discover, nodePreference } = draft;
+  return {
+    kind: 'kurrent',
+    hosts: draft.hosts.trim(),
+    discover: discover || undefined,
+    nodePreference: nodePreference === 'leader' ? undefined : nodePreference,
+    auth: toEndpoint(draft, 'server').auth,
+    tls: draft.serverTls ? toTls(draft.serverFiles) : undefined,
+  };
+}
+
+const SETTINGS: Record<Draft['kind'], (draft: Draft) => ConnectionSettings> = {
+  kafka: toKafka,
+  ksqldb: (draft) => ({ kind: 'ksqldb', ...toEndpoint(draft, 'server') }),
+  kurrent: toKurrent,
+};
+
 export function toConnection(id: string, draft: Draft): SavedConnection {
-  const { kind } = draft;
-  const settings = kind === 'kafka' ? toKafka(draft) : { kind, ...toEndpoint(draft, 'server') };
+  const settings = SETTINGS[draft.kind](draft);
   // A name is shown and saved as it is, so it must not take a password from the address.
   const address = splitUrl(rulesOf(settings).address(settings)).url;
   return { ...settings, id, name: optional(draft.name) ?? address.slice(0, 200) };

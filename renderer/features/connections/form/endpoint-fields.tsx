@@ -27,7 +27,6 @@ export function EndpointFields({ form, endpoint, ...urlField }: EndpointFieldsPr
   const labels = LABELS[endpoint];
   const url = form.draft[`${endpoint}Url`].trim();
   const required = endpoint === 'server';
-  const auth = required || url ? form.draft[`${endpoint}Auth`] : undefined;
   return (
     <>
       <UrlField
@@ -39,14 +38,23 @@ export function EndpointFields({ form, endpoint, ...urlField }: EndpointFieldsPr
         asUser={(username) => ({ [`${endpoint}Username`]: username, [`${endpoint}Auth`]: 'basic' })}
         {...urlField}
       />
-      {auth && (
-        <SegmentsField
-          label="Sign-in"
-          names={AUTHS}
-          value={auth}
-          onChange={(chosen) => form.change({ [`${endpoint}Auth`]: chosen })}
-        />
-      )}
+      {(required || url) && <SignInFields form={form} endpoint={endpoint} />}
+      {usesTls(url) && <TlsFields form={form} name={`${endpoint}Files`} {...FILE_SECRETS[endpoint]} />}
+    </>
+  );
+}
+
+export function SignInFields({ form, endpoint }: Pick<EndpointFieldsProps, 'form' | 'endpoint'>): ReactNode {
+  const labels = LABELS[endpoint];
+  const auth = form.draft[`${endpoint}Auth`];
+  return (
+    <>
+      <SegmentsField
+        label="Sign-in"
+        names={AUTHS}
+        value={auth}
+        onChange={(chosen) => form.change({ [`${endpoint}Auth`]: chosen })}
+      />
       {auth === 'bearer' && <SecretField form={form} name={endpoint} label={labels.token} />}
       {auth === 'basic' && (
         <div className="form-pairs">
@@ -54,7 +62,6 @@ export function EndpointFields({ form, endpoint, ...urlField }: EndpointFieldsPr
           <SecretField form={form} name={endpoint} label={labels.password} />
         </div>
       )}
-      {usesTls(url) && <TlsFields form={form} name={`${endpoint}Files`} {...FILE_SECRETS[endpoint]} />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { splitUrl } from '../../../../shared/url-credentials.ts';
 import type { Draft } from './draft.ts';
 import { EndpointFields } from './endpoint-fields.tsx';
 import { Section, TextField } from './fields.tsx';
+import { KurrentFields } from './kurrent-fields.tsx';
 import { NetworkSection } from './network-section.tsx';
 import { SecuritySection } from './security-section.tsx';
 import type { Form } from './use-form.ts';
@@ -57,6 +58,11 @@ export const FORMS: Readonly<Record<Draft['kind'], KindForm>> = {
         />
       </div>
     ),
+  },
+  kurrent: {
+    name: 'KurrentDB',
+    description: 'Reading acknowledges nothing, and nothing changes until you allow writes.',
+    Fields: KurrentFields,
   },
 };
 

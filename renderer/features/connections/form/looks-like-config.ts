@@ -7,3 +7,7 @@ const CONFIG = new RegExp(String.raw`(${KEY})${ASSIGNED}|\b(kcat|kafkacat)\s+-`,
 export function looksLikeConfig(text: string): boolean {
   return CONFIG.test(text);
 }
+
+export function looksLikeKurrentString(text: string): boolean {
+  return /^\s*["'`]?(kurrentdb|kurrent|kdb|esdb)(\+\w*)?:\/\//i.test(text);
+}

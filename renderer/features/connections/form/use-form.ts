@@ -2,13 +2,20 @@ import { useEffect, useState } from 'react';
 import type { ImportedConfig } from '../../../../shared/calls/connections.ts';
 import { rulesOf } from '../../../../shared/connection-kinds.ts';
 import type { SavedConnection } from '../../../../shared/connections.ts';
+import { type ErrorInfo, toErrorInfo } from '../../../../shared/errors.ts';
 import type { SecretName, SecretSlot } from '../../../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../../../shared/kafka-settings.ts';
+import { parseConnectionString } from '../../../../shared/kurrent-string.ts';
 import { useReply } from '../../../lib/use-reply.ts';
 import { type Draft, toConnection, toDraft, withConfig } from './draft.ts';
 
 /** Where a secret stands in main. `moved` is saved, but for other addresses or security than the form now has. */
 export type Standing = 'none' | 'saved' | 'imported' | 'moved' | 'lost';
+
+/** What came of a KurrentDB connection string. */
+type Pasted =
+  | { readonly kind: 'read'; readonly notes: readonly string[] }
+  | { readonly kind: 'refused'; readonly error: ErrorInfo };
 
 export interface Form {
   readonly draft: Draft;
@@ -17,6 +24,7 @@ export interface Form {
   readonly secrets: Secrets;
   readonly slots: readonly SecretSlot[];
   readonly config?: ImportedConfig;
+  readonly pasted?: Pasted;
   /** Main has said which secrets it holds. */
   readonly ready: boolean;
   readonly whyMemoryOnly?: string;
@@ -24,6 +32,8 @@ export interface Form {
   change(change: Partial<Draft>): void;
   setSecret(name: SecretName, value: string | undefined): void;
   applyConfig(config: ImportedConfig): void;
+  /** One that cannot be read stays in the hosts' field, to be corrected. */
+  applyString(text: string): void;
 }
 
 export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | undefined, onEdit: () => void): Form {
@@ -33,6 +43,7 @@ export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | 
   );
   const [secrets, setSecrets] = useState<Secrets>({});
   const [config, setConfig] = useState<ImportedConfig>();
+  const [pasted, setPasted] = useState<Pasted>();
   const reply = useReply('connection.secrets', { connectionId: id });
   const status = reply?.ok ? reply.value : undefined;
   const connection = toConnection(id, draft);
@@ -44,6 +55,7 @@ export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | 
     secrets,
     slots: rulesOf(connection).secretSlots(connection),
     config,
+    pasted,
     ready: reply !== undefined,
     whyMemoryOnly: status?.whyMemoryOnly,
     standing({ name, audience }) {
@@ -56,6 +68,7 @@ export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | 
     },
     change(change) {
       setDraft((earlier) => ({ ...earlier, ...change }));
+      if (change.hosts !== undefined) setPasted(undefined);
       onEdit();
     },
     setSecret(name, value) {
@@ -70,6 +83,18 @@ export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | 
         ...(registry && !imported.settings.registry && { registry }),
       }));
       setConfig(imported);
+      onEdit();
+    },
+    applyString(text) {
+      try {
+        const { settings, secrets: given, notes } = parseConnectionString(text);
+        setDraft(({ name }) => toDraft(name, settings));
+        setSecrets(given);
+        setPasted({ kind: 'read', notes });
+      } catch (error) {
+        setDraft((earlier) => ({ ...earlier, kind: 'kurrent', hosts: text.trim() }));
+        setPasted({ kind: 'refused', error: toErrorInfo(error) });
+      }
       onEdit();
     },
   };
