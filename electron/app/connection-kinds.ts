@@ -29,8 +29,8 @@ const DRIVERS: { [Kind in ConnectionSettings['kind']]: Driver<SettingsOf<Kind>> 
     check: async (access, signal) => (await import('../ksqldb/client/check.ts')).checkKsqlDb(access, signal),
   },
   kurrent: {
-    validate: async () => {},
-    check: () => Promise.reject(new Error('KurrentDB has no client yet.')),
+    validate: async (settings) => void (await import('../kurrent/seeds.ts')).parseSeeds(settings),
+    check: async (access, signal) => (await import('../kurrent/check.ts')).checkKurrent(access, signal),
   },
 };
 

@@ -38,7 +38,7 @@ async function tidy(form: ConnectionForm): Promise<ConnectionForm> {
 
 async function openEventStore(access: EventAccess): Promise<EventStore> {
   if (access.kind === 'sandbox') return (await import('../sandbox/events/store.ts')).createSandboxStore();
-  throw new Error(`There is no store for ${access.kind} yet.`);
+  return (await import('../kurrent/open.ts')).openKurrent(access);
 }
 
 /** The saved connections, with a source for each whose topics have been asked for. Runs open their own. */
