@@ -1,13 +1,16 @@
 import { defineConfig } from '@playwright/test';
 import { brokerObstacle } from './scripts/kafka/jars.ts';
 
+const KAFKA_SPECS = '**/*kafka*.spec.ts';
 // `npm test` says so loudly when this is false.
 const withKafka = process.env.CI === 'true' || brokerObstacle() === undefined;
 
 export default defineConfig({
   testDir: 'e2e',
-  testMatch: '**/*.spec.ts',
-  testIgnore: withKafka ? [] : '**/*kafka*.spec.ts',
+  projects: [
+    { name: 'app', testMatch: '**/*.spec.ts', testIgnore: KAFKA_SPECS, outputDir: 'test-results/app' },
+    ...(withKafka ? [{ name: 'kafka', testMatch: KAFKA_SPECS, outputDir: 'test-results/kafka' }] : []),
+  ],
   globalSetup: ['./scripts/electron/global-setup.ts', ...(withKafka ? ['./scripts/kafka/global-setup.ts'] : [])],
   // The specs share one broker, and one display with its focus and clipboard.
   workers: 1,

@@ -9,7 +9,6 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          maxWorkers: '100%',
           include: [`${ROOTS}/**/*.test.{ts,tsx}`],
           exclude: [KAFKA_TESTS],
           testTimeout: 30_000,

@@ -40,6 +40,7 @@ export async function runInForeground(
   options: SpawnOptions = {},
 ): Promise<number> {
   const child = spawn(command, args, { stdio: 'inherit', ...options });
+  child.stdout?.pipe(process.stdout);
   const stopListening = onStopRequest((signal) => child.kill(signal));
   return exitStatus(child).finally(stopListening);
 }

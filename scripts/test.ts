@@ -1,3 +1,4 @@
+import type { StdioOptions } from 'node:child_process';
 import { join } from 'node:path';
 import { buildIfStale } from './build.ts';
 import { runInForeground, runScript, SetupError, say } from './commands.ts';
@@ -6,6 +7,11 @@ import { prepareApp } from './electron/prepare.ts';
 import provideBroker from './kafka/global-setup.ts';
 import { brokerObstacle } from './kafka/jars.ts';
 import { ROOT } from './root.mjs';
+
+const VITEST = 'vitest/vitest.mjs';
+const PLAYWRIGHT = '@playwright/test/cli.js';
+
+const statuses = new Map<string, number>();
 
 await runScript(async () => {
   const obstacle = brokerObstacle();
@@ -17,28 +23,32 @@ await runScript(async () => {
   await prepareApp();
   const stopBroker = obstacle ? undefined : await provideBroker();
   try {
-    const vitest = await runTool('vitest/vitest.mjs', 'run', ...(obstacle ? ['--project=unit'] : []));
-    if (wasInterrupted(vitest)) return vitest;
-    const playwright = await runTool('@playwright/test/cli.js', 'test');
+    // Two lanes keep two cores busy. The broker and the display each serve one suite at a time.
+    const onBroker = obstacle ? Promise.resolve() : runSuite('Kafka tests', VITEST, 'run', '--project=kafka');
+    await Promise.all([
+      onBroker.then(() => runSuite('Unit tests', VITEST, 'run', '--project=unit')),
+      Promise.all([onBroker, runSuite('App', PLAYWRIGHT, 'test', '--project=app')]).then(() =>
+        obstacle ? undefined : runSuite('App on Kafka', PLAYWRIGHT, 'test', '--project=kafka'),
+      ),
+    ]);
 
-    say(`\nVitest ${outcome(vitest)}. Playwright ${outcome(playwright)}.`);
+    say(`\n${[...statuses].map(([suite, status]) => `${suite}: ${status === 0 ? 'passed' : 'FAILED'}.`).join(' ')}`);
     if (obstacle) warnOfSkipping(obstacle);
-    return vitest || playwright;
+    return Math.max(...statuses.values());
   } finally {
     await stopBroker?.();
   }
 });
 
-function runTool(script: string, ...args: string[]): Promise<number> {
-  return runInForeground(process.execPath, [join(ROOT, 'node_modules', script), ...args]);
-}
-
-function wasInterrupted(status: number): boolean {
-  return status > 128;
-}
-
-function outcome(status: number): string {
-  return status === 0 ? 'passed' : 'FAILED';
+async function runSuite(suite: string, script: string, ...args: string[]): Promise<void> {
+  const wasInterrupted = [...statuses.values()].some((status) => status > 128);
+  if (wasInterrupted) return;
+  // Two suites share the terminal, and through a pipe neither redraws it.
+  const stdio: StdioOptions = ['ignore', 'pipe', 'inherit'];
+  statuses.set(
+    suite,
+    await runInForeground(process.execPath, [join(ROOT, 'node_modules', script), ...args], { stdio }),
+  );
 }
 
 function warnOfSkipping(obstacle: string): void {
