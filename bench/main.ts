@@ -9,6 +9,7 @@ import { wholeNumber } from '../scripts/options.ts';
 import { type Contender, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { timeKsqlDb } from './ksqldb.ts';
+import { timeKurrent } from './kurrent.ts';
 import { measure, runOnce } from './measure.ts';
 import { timeNewest } from './newest.ts';
 import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scenarios.ts';
@@ -16,8 +17,12 @@ import { disagreements, formatResults, formatScaling, type Result, type Scaling 
 import { SCENARIOS } from './scenarios.ts';
 
 const NEWEST = { name: 'newest' };
-const KSQLDB = { name: 'ksqldb' };
-const NAMES = [...SCENARIOS, NEWEST, KSQLDB, ...OPERATOR_SCENARIOS].map(({ name }) => name);
+/** These need no broker. */
+const ON_DOUBLES = [
+  { name: 'ksqldb', time: timeKsqlDb },
+  { name: 'kurrent', time: timeKurrent },
+];
+const NAMES = [...SCENARIOS, NEWEST, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(({ name }) => name);
 const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.`;
 
 const options = new Command('npm run bench --')
@@ -38,8 +43,8 @@ const recordCount = options.records.toLocaleString('en');
 await runScript(async () => {
   exitOnStopRequest(130);
   await buildIfStale('cli', 'bench');
-  if (options.only?.every((name) => name === KSQLDB.name)) {
-    console.log([MACHINE, ...(await runKsqlDb())].join('\n\n'));
+  if (options.only?.every((name) => ON_DOUBLES.some((scenario) => scenario.name === name))) {
+    console.log([MACHINE, ...(await runOnDoubles())].join('\n\n'));
     return 0;
   }
   for (const command of ['kcat', 'jq']) await requireCommand('The benchmark', command);
@@ -56,7 +61,7 @@ await runScript(async () => {
     if (!options.hold)
       return report(dataset, await runScenarios(dataset), await runScalings(dataset), [
         ...(await runNewest(dataset)),
-        ...(await runKsqlDb()),
+        ...(await runOnDoubles()),
       ]);
     printCommands(dataset);
     say(await broker.ended);
@@ -102,10 +107,13 @@ async function runNewest({ topics: { deep } }: Dataset): Promise<string[]> {
   ];
 }
 
-async function runKsqlDb(): Promise<string[]> {
-  if (!isChosen(KSQLDB)) return [];
-  say(KSQLDB.name);
-  return timeKsqlDb(options.records, options.rounds);
+async function runOnDoubles(): Promise<string[]> {
+  const remarks: string[] = [];
+  for (const { name, time } of ON_DOUBLES.filter(isChosen)) {
+    say(name);
+    remarks.push(...(await time(options.records, options.rounds)));
+  }
+  return remarks;
 }
 
 function report(

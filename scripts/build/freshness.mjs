@@ -10,7 +10,7 @@ const SOURCES = {
   cli: ['electron', 'shared'],
   app: ['electron', 'shared'],
   renderer: ['renderer', 'shared'],
-  bench: ['bench/programs', 'electron', 'shared'],
+  bench: ['bench/programs', 'bench/event-tally.ts', 'electron', 'shared'],
 };
 const COMMON_SOURCES = ['scripts/build', 'tsconfig.base.json', 'package.json', 'package-lock.json'];
 const NEVER_BUNDLED = /^testing$|\.test\.tsx?$|^\./;
