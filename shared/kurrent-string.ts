@@ -15,7 +15,7 @@ export const CREDENTIALS_NEED_TLS = 'The user name and password are not sent, be
 const SCHEME = /^(?:kurrentdb|kurrent|kdb|esdb)(?<discover>\+discover)?:\/\//i;
 const HOST = /^(?:\[[\da-f:.]+\]|(?!\d+(?::|$))[\p{L}\p{N}_.-]+)(?::(?<port>[^:]*))?$/iu;
 const EXAMPLE = 'It looks like kurrentdb://user:password@host:2113?tls=true.';
-const ESCAPE = 'In a user name or password, write @ as %40, ? as %3F and / as %2F.';
+const ESCAPE = 'In a user name, a password or an option, write @ as %40, ? as %3F and / as %2F.';
 
 const FILES = ['tlsCAFile', 'userCertFile', 'userKeyFile'] as const;
 /** They tune the official clients, whose timing and error handling Riffle does not share. */
@@ -43,8 +43,8 @@ export function parseConnectionString(pasted: string): ConnectionString {
 
   const queryAt = startOfOptions(rest);
   const { url, username, password } = splitUrl(`kdb://${rest.slice(0, queryAt)}`);
-  if (password && /\?\w+=/.test(rest.slice(0, queryAt))) {
-    throw bad('It is not clear where the password ends in the connection string.', ESCAPE);
+  if (/\?\w+=/.test(rest.slice(0, queryAt))) {
+    throw bad('It is not clear which "@" of the connection string comes before its host.', ESCAPE);
   }
   if (password && !username) throw bad('The connection string has a password but no user name.', EXAMPLE);
   const hosts = parseHosts(url.slice('kdb://'.length));

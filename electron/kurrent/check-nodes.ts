@@ -1,6 +1,5 @@
 import { status } from '@grpc/grpc-js';
 import { ServerFeaturesService } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/serverfeatures_grpc_pb.js';
-import { Empty } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/shared_pb.js';
 import { StreamsService } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/streams_grpc_pb.js';
 import type { CheckedServer, ConnectionCheck } from '../../shared/connection-check.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
@@ -12,6 +11,7 @@ import { untilAborted } from '../system/signals.ts';
 import { answerOf, Call } from './call.ts';
 import { Cluster } from './cluster.ts';
 import type { Link } from './link.ts';
+import { shared } from './messages.ts';
 import { newestOfAll } from './reads.ts';
 import { explain, notKurrent, Refusal } from './refusals.ts';
 import { parseSeeds } from './seeds.ts';
@@ -96,7 +96,7 @@ async function examine(cluster: Cluster, link: Link): Promise<Findings> {
     .then(() => true, tolerating(status.PERMISSION_DENIED))
     .finally(read.cancel);
   const method = ServerFeaturesService.getSupportedMethods;
-  const call = new Call(link, method, headers, cluster.closed).sendAll([new Empty()]);
+  const call = new Call(link, method, headers, cluster.closed).sendAll([new shared.Empty()]);
   const features = await answerOf(call, method).catch(tolerating(status.UNIMPLEMENTED));
   return {
     version: /^\d[\w.+-]{0,40}/.exec(features?.getEventStoreServerVersion() ?? '')?.[0],

@@ -1,6 +1,5 @@
 import { Metadata } from '@grpc/grpc-js';
 import { GossipService } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/gossip_grpc_pb.js';
-import { Empty } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/shared_pb.js';
 import { RiffleError } from '../../shared/errors.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
 import { type Address, formatAddress } from '../network/address.ts';
@@ -9,8 +8,10 @@ import { credentials } from '../network/credentials.ts';
 import { ConnectionError, invalidSettings, restate, unreachable } from '../network/failures.ts';
 import { anySignal, scoped, untilAborted } from '../system/signals.ts';
 import { answerOf, Call } from './call.ts';
+import { connectionClosed } from './closed.ts';
 import { type Member, rankMembers } from './gossip.ts';
 import { Link } from './link.ts';
+import { shared } from './messages.ts';
 import { explain, Refusal } from './refusals.ts';
 import { parseSeeds } from './seeds.ts';
 
@@ -126,7 +127,7 @@ export class Cluster {
   }
 
   close(): void {
-    this.closing.abort(new RiffleError('KURRENT', 'The connection has been closed.', { hint: 'Try again.' }));
+    this.closing.abort(connectionClosed());
     this.leader?.close();
     this.preferred?.then(
       (link) => link.close(),
@@ -155,7 +156,7 @@ export class Cluster {
   private async gossipOf(address: Address, signal: AbortSignal): Promise<Gossip> {
     const seed = await this.open(address, signal);
     try {
-      const call = new Call(seed, GossipService.read, this.headers(), signal).sendAll([new Empty()]);
+      const call = new Call(seed, GossipService.read, this.headers(), signal).sendAll([new shared.Empty()]);
       const members = rankMembers(await answerOf(call, GossipService.read), this.access.nodePreference);
       if (members.length > 0) return { seed, members };
       const message = `${formatAddress(address)} knows of no node that is ready.`;

@@ -1,16 +1,16 @@
-import { Empty, StreamIdentifier, UUID } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/shared_pb.js';
 import { RiffleError } from '../../shared/errors.ts';
 import type { LogPosition } from '../../shared/events.ts';
 import type { EventFilter } from '../events/store.ts';
+import { shared } from './messages.ts';
 
 // The protocol declares each of these anew for every request that has one.
 
-export function streamIdentifier(stream: string): StreamIdentifier {
-  return new StreamIdentifier().setStreamName(Buffer.from(stream));
+export function streamIdentifier(stream: string): shared.StreamIdentifier {
+  return new shared.StreamIdentifier().setStreamName(Buffer.from(stream));
 }
 
-export function uuid(id: string): UUID {
-  return new UUID().setString(id);
+export function uuid(id: string): shared.UUID {
+  return new shared.UUID().setString(id);
 }
 
 /** The generated classes would wrap a number that is out of range, and so name another event. */
@@ -31,12 +31,12 @@ export function withPosition<Field extends PositionField>(field: Field, { commit
 }
 
 interface StartField {
-  setStart(value: Empty): this;
-  setEnd(value: Empty): this;
+  setStart(value: shared.Empty): this;
+  setEnd(value: shared.Empty): this;
 }
 
 export function atEdge<Field extends StartField>(field: Field, edge: 'start' | 'end'): Field {
-  return edge === 'start' ? field.setStart(new Empty()) : field.setEnd(new Empty());
+  return edge === 'start' ? field.setStart(new shared.Empty()) : field.setEnd(new shared.Empty());
 }
 
 interface ExpressionField {

@@ -1,16 +1,16 @@
-import { type ClusterInfo, MemberInfo } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/gossip_pb.js';
 import type { KurrentSettings } from '../../shared/kurrent-settings.ts';
 import { type Address, parseHostAndPort } from '../network/address.ts';
+import { gossip } from './messages.ts';
 
 export interface Member {
   readonly address: Address;
   readonly role: 'leader' | 'follower' | 'readOnlyReplica';
 }
 
-const { VNodeState } = MemberInfo;
+const { VNodeState } = gossip.MemberInfo;
 
 /** A node in any other state serves no client. */
-const ROLES = new Map<MemberInfo.VNodeState, Member['role']>([
+const ROLES = new Map<gossip.MemberInfo.VNodeState, Member['role']>([
   [VNodeState.LEADER, 'leader'],
   [VNodeState.FOLLOWER, 'follower'],
   [VNodeState.READONLYREPLICA, 'readOnlyReplica'],
@@ -19,8 +19,11 @@ const ROLES = new Map<MemberInfo.VNodeState, Member['role']>([
 ]);
 
 /** The members that can serve, the preferred ones first, and in random order otherwise. */
-export function rankMembers(gossip: ClusterInfo, preference: KurrentSettings['nodePreference'] = 'leader'): Member[] {
-  const members = gossip.getMembersList().flatMap((member) => {
+export function rankMembers(
+  cluster: gossip.ClusterInfo,
+  preference: KurrentSettings['nodePreference'] = 'leader',
+): Member[] {
+  const members = cluster.getMembersList().flatMap((member) => {
     const role = ROLES.get(member.getState());
     const endPoint = member.getHttpEndPoint();
     const address = endPoint && parseHostAndPort(endPoint.getAddress(), endPoint.getPort());

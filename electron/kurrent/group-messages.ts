@@ -1,51 +1,52 @@
-import {
-  CreateReq,
-  type SubscriptionInfo,
-  UpdateReq,
-} from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/persistentsubscriptions_pb.js';
-import { Empty } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/shared_pb.js';
 import { RiffleError } from '../../shared/errors.ts';
 import { ALL, type LogPosition } from '../../shared/events.ts';
 import type { GroupInfo, GroupName, GroupSettings } from '../../shared/subscription-groups.ts';
 import type { EventFilter } from '../events/store.ts';
 import { atEdge, streamIdentifier, uint64, withFilter, withPosition } from './fields.ts';
+import { persistent, shared } from './messages.ts';
 
 const STRATEGIES = new Map([
-  ['DispatchToSingle', CreateReq.ConsumerStrategy.DISPATCHTOSINGLE],
-  ['RoundRobin', CreateReq.ConsumerStrategy.ROUNDROBIN],
-  ['Pinned', CreateReq.ConsumerStrategy.PINNED],
+  ['DispatchToSingle', persistent.CreateReq.ConsumerStrategy.DISPATCHTOSINGLE],
+  ['RoundRobin', persistent.CreateReq.ConsumerStrategy.ROUNDROBIN],
+  ['Pinned', persistent.CreateReq.ConsumerStrategy.PINNED],
 ]);
 const END_OF_STREAM = 2n ** 64n - 1n;
 
-export function createRequest(name: GroupName, settings: GroupSettings, filter: EventFilter | undefined): CreateReq {
-  const fields = withSettings(new CreateReq.Settings(), settings).setConsumerStrategy(settings.strategy);
-  const options = new CreateReq.Options().setGroupName(name.group).setSettings(fields);
+export function createRequest(
+  name: GroupName,
+  settings: GroupSettings,
+  filter: EventFilter | undefined,
+): persistent.CreateReq {
+  const fields = withSettings(new persistent.CreateReq.Settings(), settings).setConsumerStrategy(settings.strategy);
+  const options = new persistent.CreateReq.Options().setGroupName(name.group).setSettings(fields);
   if (name.stream !== ALL) {
-    options.setStream(startingInStream(new CreateReq.StreamOptions(), options, name, settings));
+    options.setStream(startingInStream(new persistent.CreateReq.StreamOptions(), options, name, settings));
   } else {
-    const all = startingInAll(new CreateReq.AllOptions(), new CreateReq.Position(), settings);
-    const { FilterOptions } = CreateReq.AllOptions;
+    const all = startingInAll(new persistent.CreateReq.AllOptions(), new persistent.CreateReq.Position(), settings);
+    const { FilterOptions } = persistent.CreateReq.AllOptions;
     if (filter) all.setFilter(withFilter(new FilterOptions(), new FilterOptions.Expression(), filter));
-    else all.setNoFilter(new Empty());
+    else all.setNoFilter(new shared.Empty());
     options.setAll(all);
   }
-  return new CreateReq().setOptions(options);
+  return new persistent.CreateReq().setOptions(options);
 }
 
-export function updateRequest(name: GroupName, settings: GroupSettings): UpdateReq {
+export function updateRequest(name: GroupName, settings: GroupSettings): persistent.UpdateReq {
   if (!STRATEGIES.has(settings.strategy)) {
     throw new RiffleError('UNSUPPORTED', `KurrentDB cannot keep the strategy ${settings.strategy} through an update.`, {
       hint: 'Choose another strategy, or delete the subscription and create it again.',
     });
   }
-  const fields = withSettings(new UpdateReq.Settings(), settings);
-  const options = new UpdateReq.Options().setGroupName(name.group).setSettings(fields);
-  if (name.stream !== ALL) options.setStream(startingInStream(new UpdateReq.StreamOptions(), options, name, settings));
-  else options.setAll(startingInAll(new UpdateReq.AllOptions(), new UpdateReq.Position(), settings));
-  return new UpdateReq().setOptions(options);
+  const fields = withSettings(new persistent.UpdateReq.Settings(), settings);
+  const options = new persistent.UpdateReq.Options().setGroupName(name.group).setSettings(fields);
+  if (name.stream !== ALL)
+    options.setStream(startingInStream(new persistent.UpdateReq.StreamOptions(), options, name, settings));
+  else
+    options.setAll(startingInAll(new persistent.UpdateReq.AllOptions(), new persistent.UpdateReq.Position(), settings));
+  return new persistent.UpdateReq().setOptions(options);
 }
 
-function withSettings<Fields extends CreateReq.Settings | UpdateReq.Settings>(
+function withSettings<Fields extends persistent.CreateReq.Settings | persistent.UpdateReq.Settings>(
   fields: Fields,
   settings: GroupSettings,
 ): Fields {
@@ -66,9 +67,9 @@ function withSettings<Fields extends CreateReq.Settings | UpdateReq.Settings>(
 }
 
 /** The protocol has two places for a stream and its start, and the official clients fill in both. */
-function startingInStream<Place extends CreateReq.StreamOptions | UpdateReq.StreamOptions>(
+function startingInStream<Place extends persistent.CreateReq.StreamOptions | persistent.UpdateReq.StreamOptions>(
   place: Place,
-  options: CreateReq.Options | UpdateReq.Options,
+  options: persistent.CreateReq.Options | persistent.UpdateReq.Options,
   { stream }: GroupName,
   { startFrom }: GroupSettings,
 ): Place {
@@ -82,9 +83,9 @@ function startingInStream<Place extends CreateReq.StreamOptions | UpdateReq.Stre
   return place;
 }
 
-function startingInAll<Place extends CreateReq.AllOptions | UpdateReq.AllOptions>(
+function startingInAll<Place extends persistent.CreateReq.AllOptions | persistent.UpdateReq.AllOptions>(
   place: Place,
-  position: CreateReq.Position | UpdateReq.Position,
+  position: persistent.CreateReq.Position | persistent.UpdateReq.Position,
   { startFrom }: GroupSettings,
 ): Place {
   if (typeof startFrom === 'bigint') throw wrongStart('A subscription to $all starts at a position.');
@@ -97,7 +98,7 @@ function wrongStart(message: string): RiffleError {
   return new RiffleError('INVALID_RANGE', message, { hint: 'Give one, or choose the start or the end.' });
 }
 
-export function groupInfo(info: SubscriptionInfo): GroupInfo {
+export function groupInfo(info: persistent.SubscriptionInfo): GroupInfo {
   return {
     stream: info.getEventSource(),
     group: info.getGroupName(),

@@ -1,10 +1,13 @@
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
 import type { EventStore } from '../events/store.ts';
+import { connectionClosed } from './closed.ts';
 
 /** Dials on first use, and loads gRPC only then. */
 export function openKurrent(access: KurrentAccess): EventStore {
   let loading: Promise<EventStore> | undefined;
-  const store = (): Promise<EventStore> => {
+  let isClosed = false;
+  const store = async (): Promise<EventStore> => {
+    if (isClosed) throw connectionClosed();
     loading ??= import('./store.ts').then(({ kurrentStore }) => kurrentStore(access));
     return loading;
   };
@@ -26,6 +29,9 @@ export function openKurrent(access: KurrentAccess): EventStore {
       replayParked: async (...call) => (await store()).groups.replayParked(...call),
       consume: async (...call) => (await store()).groups.consume(...call),
     },
-    close: async () => (await loading)?.close(),
+    async close() {
+      isClosed = true;
+      await (await loading)?.close();
+    },
   };
 }

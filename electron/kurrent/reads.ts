@@ -1,6 +1,4 @@
-import { Empty } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/shared_pb.js';
 import { StreamsService } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/streams_grpc_pb.js';
-import { ReadReq } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/streams_pb.js';
 import { ALL, type ReadEvent } from '../../shared/events.ts';
 import type { EventRead, EventSelection, SubscriptionMessage } from '../events/store.ts';
 import { pause, scoped } from '../system/signals.ts';
@@ -9,13 +7,14 @@ import { failureOf, start } from './caller.ts';
 import type { Cluster } from './cluster.ts';
 import { decodeReply } from './decode.ts';
 import { atEdge, streamIdentifier, uint64, withFilter, withPosition } from './fields.ts';
+import { shared, streams } from './messages.ts';
 import { Refusal, unknownStream } from './refusals.ts';
 
-const { Options } = ReadReq;
+const { Options } = streams.ReadReq;
 const EVERY_EVENT = Number.MAX_SAFE_INTEGER;
 const SEARCH_CHECK_MILLIS = 2_000;
 
-type Next = (call: Call<ReadReq>, isFirst: boolean) => Promise<Buffer[] | undefined>;
+type Next = (call: Call<streams.ReadReq>, isFirst: boolean) => Promise<Buffer[] | undefined>;
 
 export async function* read(
   cluster: Cluster,
@@ -41,14 +40,14 @@ export function subscribe(
 async function* messages(
   cluster: Cluster,
   { stream = ALL }: EventSelection,
-  options: ReadReq.Options,
+  options: streams.ReadReq.Options,
   next: Next,
   signal: AbortSignal,
 ): AsyncGenerator<SubscriptionMessage> {
   const errand = { method: StreamsService.read, action: `read "${stream}"`, stream };
   const { call, first } = await start(cluster, errand, signal, async (call) => ({
     call,
-    first: await next(call.sendAll([new ReadReq().setOptions(options)]), true),
+    first: await next(call.sendAll([new streams.ReadReq().setOptions(options)]), true),
   }));
   try {
     for (let batch = first; batch; batch = await next(call, false)) {
@@ -74,7 +73,11 @@ async function* messages(
 }
 
 /** A filtered read may rightly be silent for long, so meanwhile the node must show that it can still read. */
-function nextMatches(cluster: Cluster, call: Call<ReadReq>, signal: AbortSignal): Promise<Buffer[] | undefined> {
+function nextMatches(
+  cluster: Cluster,
+  call: Call<streams.ReadReq>,
+  signal: AbortSignal,
+): Promise<Buffer[] | undefined> {
   const watch = async (waiting: AbortSignal): Promise<Buffer[] | undefined> => {
     for (;;) {
       await pause(SEARCH_CHECK_MILLIS, waiting);
@@ -93,21 +96,21 @@ function nextMatches(cluster: Cluster, call: Call<ReadReq>, signal: AbortSignal)
 }
 
 /** The least that shows a node to be able to read. */
-export function newestOfAll(): ReadReq {
-  return new ReadReq().setOptions(readOptions({ from: 'end', backwards: true, count: 1, resolveLinks: false }));
+export function newestOfAll(): streams.ReadReq {
+  return new streams.ReadReq().setOptions(readOptions({ from: 'end', backwards: true, count: 1, resolveLinks: false }));
 }
 
-function readOptions(request: EventRead): ReadReq.Options {
+function readOptions(request: EventRead): streams.ReadReq.Options {
   return selecting(request)
     .setReadDirection(request.backwards ? Options.ReadDirection.BACKWARDS : Options.ReadDirection.FORWARDS)
     .setCount(uint64(BigInt(Math.min(request.count ?? EVERY_EVENT, EVERY_EVENT))));
 }
 
-function selecting(selection: EventSelection): ReadReq.Options {
+function selecting(selection: EventSelection): streams.ReadReq.Options {
   const options = new Options()
     .setResolveLinks(selection.resolveLinks)
-    .setUuidOption(new Options.UUIDOption().setString(new Empty()))
-    .setNoFilter(new Empty());
+    .setUuidOption(new Options.UUIDOption().setString(new shared.Empty()))
+    .setNoFilter(new shared.Empty());
   if (selection.stream !== undefined) {
     const { stream, from } = selection;
     const place = new Options.StreamOptions().setStreamIdentifier(streamIdentifier(stream));

@@ -1,17 +1,11 @@
-import { Empty } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/shared_pb.js';
 import { StreamsService } from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/streams_grpc_pb.js';
-import {
-  AppendReq,
-  type AppendResp,
-  DeleteReq,
-  TombstoneReq,
-} from '@kurrent/kurrentdb-client/generated/kurrentdb/protocols/v1/streams_pb.js';
 import type { ExpectedState, LogPosition, NewEvent } from '../../shared/events.ts';
 import type { AppendOutcome, Conflict, EventStore } from '../events/store.ts';
 import { ask } from './caller.ts';
 import type { Cluster } from './cluster.ts';
 import { NO_POSITION } from './decode.ts';
 import { streamIdentifier, uint64, uuid } from './fields.ts';
+import { shared, streams } from './messages.ts';
 import type { Refusal } from './refusals.ts';
 
 export async function append(
@@ -29,8 +23,8 @@ export async function append(
     ifLost: 'The events may have been written. Sending them again with the same ids will not write them twice.',
   };
   const requests = [
-    new AppendReq().setOptions(expecting(new AppendReq.Options(), stream, expected)),
-    ...events.map((event) => new AppendReq().setProposedMessage(proposed(event))),
+    new streams.AppendReq().setOptions(expecting(new streams.AppendReq.Options(), stream, expected)),
+    ...events.map((event) => new streams.AppendReq().setProposedMessage(proposed(event))),
   ];
   const answer = await ask(cluster, errand, requests, signal);
   const success = answer.getSuccess();
@@ -61,13 +55,13 @@ export async function remove(
       ? await ask(
           cluster,
           { ...errand, method: StreamsService.delete },
-          [new DeleteReq().setOptions(expecting(new DeleteReq.Options(), stream, expected))],
+          [new streams.DeleteReq().setOptions(expecting(new streams.DeleteReq.Options(), stream, expected))],
           signal,
         )
       : await ask(
           cluster,
           { ...errand, method: StreamsService.tombstone },
-          [new TombstoneReq().setOptions(expecting(new TombstoneReq.Options(), stream, expected))],
+          [new streams.TombstoneReq().setOptions(expecting(new streams.TombstoneReq.Options(), stream, expected))],
           signal,
         );
   return 'kind' in answer ? answer : { kind: 'deleted', position: positionOf(answer.getPosition()) };
@@ -79,27 +73,25 @@ function conflictOf(refusal: Refusal): Conflict | undefined {
   return { kind: 'conflict', actual: /^\d+$/.test(actual) ? BigInt(actual) : undefined };
 }
 
-function expecting<Options extends AppendReq.Options | DeleteReq.Options | TombstoneReq.Options>(
-  options: Options,
-  stream: string,
-  expected: ExpectedState,
-): Options {
+function expecting<
+  Options extends streams.AppendReq.Options | streams.DeleteReq.Options | streams.TombstoneReq.Options,
+>(options: Options, stream: string, expected: ExpectedState): Options {
   options.setStreamIdentifier(streamIdentifier(stream));
-  if (expected === 'any') options.setAny(new Empty());
-  else if (expected === 'noStream') options.setNoStream(new Empty());
-  else if (expected === 'streamExists') options.setStreamExists(new Empty());
+  if (expected === 'any') options.setAny(new shared.Empty());
+  else if (expected === 'noStream') options.setNoStream(new shared.Empty());
+  else if (expected === 'streamExists') options.setStreamExists(new shared.Empty());
   else options.setRevision(uint64(expected));
   return options;
 }
 
-function proposed({ id, type, isJson, data, metadata }: NewEvent): AppendReq.ProposedMessage {
-  const message = new AppendReq.ProposedMessage().setId(uuid(id)).setData(data).setCustomMetadata(metadata);
+function proposed({ id, type, isJson, data, metadata }: NewEvent): streams.AppendReq.ProposedMessage {
+  const message = new streams.AppendReq.ProposedMessage().setId(uuid(id)).setData(data).setCustomMetadata(metadata);
   message.getMetadataMap().set('type', type);
   message.getMetadataMap().set('content-type', isJson ? 'application/json' : 'application/octet-stream');
   return message;
 }
 
-function positionOf(field: AppendResp.Position | undefined): LogPosition | undefined {
+function positionOf(field: streams.AppendResp.Position | undefined): LogPosition | undefined {
   if (!field) return undefined;
   const commit = BigInt(field.getCommitPosition());
   return commit === NO_POSITION ? undefined : { commit, prepare: BigInt(field.getPreparePosition()) };
