@@ -4,6 +4,7 @@ import { type AdminOutputs, adminCalls } from './calls/admin.ts';
 import { type AppendOutputs, appendCalls } from './calls/append.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
+import { type EventOutputs, eventCalls } from './calls/events.ts';
 import { id, index } from './calls/fields.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
@@ -46,6 +47,7 @@ export const callInputs = {
   ...browseCalls,
   ...lookUpCalls,
   ...streamCalls,
+  ...eventCalls,
   ...schemaCalls,
   ...relatedCalls,
   ...streamAdminCalls,
@@ -65,7 +67,8 @@ export const callInputs = {
   'run.start': z.object({ runId: id, connectionId: id, query: queryRequestSchema }),
   'run.stop': z.object({ runId: id }),
   'run.close': z.object({ runId: id }),
-  'run.rows': z.object({ runId: id, start: index, count: index.max(1000) }),
+  /** `above` is the `RunStatus.above` that `start` goes by, since more rows may have been added at the top. */
+  'run.rows': z.object({ runId: id, start: index, count: index.max(1000), above: index.optional() }),
   'run.chart': z.object({ runId: id, measure: index.optional() }),
   'run.problems': z.object({ runId: id }),
   /** Main asks where to save, so the window never names a path. */
@@ -98,6 +101,7 @@ interface CallOutputs
     ActivityOutputs,
     BrowseOutputs,
     StreamOutputs,
+    EventOutputs,
     SchemaOutputs,
     RelatedOutputs,
     StreamAdminOutputs,

@@ -4,6 +4,7 @@ import type { Cell } from './cell.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { queryRequestSchema } from './request-schemas.ts';
 import type { Column, ResultShape } from './result.ts';
+import type { StreamStatus } from './stream-view.ts';
 
 export type QueryRequest = z.infer<typeof queryRequestSchema>;
 
@@ -110,6 +111,9 @@ export interface RunStatus {
   /** Empty for a statement that reads no records. */
   readonly plan: readonly Readonly<PlanNode>[];
   readonly browse?: BrowseStatus;
+  readonly events?: StreamStatus;
+  /** Of a result that also grows at its top: how many rows lie above the one that it began with. */
+  readonly above?: number;
   /** Of a run on a server. */
   readonly server?: ServerStatus;
 }

@@ -1,8 +1,19 @@
 import { z } from 'zod';
-import type { LogPosition } from './events.ts';
+import { comparePositions, type LogPosition, printPosition } from './events.ts';
 
 /** A revision of a stream, or a position in `$all`. */
 export type Place = bigint | LogPosition;
+
+/** Both are of one stream, or both of `$all`. */
+export function comparePlaces(a: Place, b: Place): number {
+  if (typeof a === 'object' && typeof b === 'object') return comparePositions(a, b);
+  return a < b ? -1 : Number(a > b);
+}
+
+/** "revision 3", or a position as the server writes it. */
+export function describePlace(place: Place): string {
+  return typeof place === 'bigint' ? `revision ${place}` : printPosition(place);
+}
 
 const digits = z.string().regex(/^\d{1,20}$/);
 
@@ -45,3 +56,33 @@ export const streamTabFields = {
   /** How far `$all` has been followed. */
   checkpoint: savedPlaceSchema.optional(),
 };
+
+/** Every view has these columns, and after them one for each field of the data. */
+export const EVENT_COLUMNS = [
+  'Time',
+  'Stream',
+  'Revision',
+  'Position',
+  'Type',
+  'Id',
+  'Link',
+  'Link target',
+  'Data',
+  'Metadata',
+] as const;
+export type EventColumn = (typeof EVENT_COLUMNS)[number];
+
+/** What lies beyond the events that a view has loaded, on one side. */
+export type Edge = 'more' | 'loading' | 'ended';
+
+export interface StreamStatus {
+  readonly older: Edge;
+  readonly newer: Edge;
+  readonly activity?: 'seeking' | 'loadingRest' | 'catchingUp' | 'reconnecting';
+  /** Of a stream: the last that it is known to have, loaded or not. */
+  readonly lastRevision?: bigint;
+  /** While following `$all`: the view has every match up to here. */
+  readonly checkpoint?: Place;
+  /** The stream has no events to read: it was never written, or was soft-deleted. */
+  readonly absence?: 'missing' | 'softDeleted';
+}

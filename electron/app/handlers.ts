@@ -9,6 +9,7 @@ import { browseHandlers } from './browse-handlers.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
 import { editorKnowledge } from './editor-knowledge.ts';
+import { eventHandlers } from './event-handlers.ts';
 import { FileChooser, fileStem } from './file-chooser.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
@@ -53,6 +54,7 @@ export function createHandlers(services: Services): Handlers {
     ...browseHandlers(services),
     ...lookUpHandlers(services),
     ...streamHandlers(services),
+    ...eventHandlers(services),
     ...schemaHandlers(services),
     ...relatedHandlers(services),
     ...streamAdminHandlers(services),
@@ -75,7 +77,7 @@ export function createHandlers(services: Services): Handlers {
     },
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),
-    'run.rows': ({ runId, start, count }) => runs.client(runId).call('rows', start, count),
+    'run.rows': ({ runId, start, count, above }) => runs.client(runId).call('rows', start, count, above),
     'run.chart': ({ runId, measure }) => runs.client(runId).call('chart', measure),
     'run.problems': ({ runId }) => runs.client(runId).call('problems'),
     'run.export': async ({ runId, suggestedName }) => {

@@ -80,18 +80,20 @@ function shorten(cell: Cell): Cell {
 }
 
 /** For the grid, with only the start of a long value. */
-export function rowOf(decoded: DecodedRecord, fields: readonly RecordField[], isOpen: boolean): Row {
-  const { record, key } = decoded;
-  const whole = cellsOf(decoded, fields);
+export function shortenedRow(whole: readonly Cell[]): Row {
   const cells = whole.map(shorten);
   const shortened = cells.flatMap((cell, column) => (cell === whole[column] ? [] : column));
+  return { cells, ...(shortened.length > 0 && { shortened }) };
+}
+
+export function rowOf(decoded: DecodedRecord, fields: readonly RecordField[], isOpen: boolean): Row {
+  const { record, key } = decoded;
   const faults = (['key', 'value'] as const).flatMap((side) => {
     const { fault } = decoded[side];
     return fault === undefined ? [] : describeFault(side, fault);
   });
   return {
-    cells,
-    ...(shortened.length > 0 && { shortened }),
+    ...shortenedRow(cellsOf(decoded, fields)),
     origin: {
       partition: record.partition,
       offset: String(record.offset),

@@ -1,9 +1,12 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
+import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
 import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
+import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
+import type { ReadEvent } from '../../shared/events.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { Relation, Relative } from '../../shared/related-events.ts';
@@ -40,6 +43,11 @@ export interface RunCalls {
   record(row: number): Promise<RecordDetail>;
   /** A browse's rows from `start` on, for `unpackKept`: at least one if there is any, and at most a few megabytes more. */
   records(start: number, count: number): Uint8Array;
+  /** As `start`, for a stream's events. */
+  browseEvents(access: EventAccess, request: StreamRequest): void;
+  steerEvents(command: StreamCommand): void;
+  event(key: number): ReadEvent;
+  eventCell(key: number, column: number): Cell;
   /** Starts a look-up, whose status tells how it fares. */
   findRelated(access: EventAccess, relation: Relation): void;
   relatedFound(start: number): readonly Relative[];
@@ -51,7 +59,7 @@ export interface RunCalls {
   /** Ends a run that is still going, as a failure. */
   fail(error: ErrorInfo): void;
   close(): Promise<void>;
-  rows(start: number, count: number): Promise<RowPage>;
+  rows(start: number, count: number, above?: number): Promise<RowPage>;
   chart(measure: number | undefined): ChartData;
   problems(): readonly RecordProblem[];
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */

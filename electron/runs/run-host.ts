@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowseRequest, RecordDetail } from '../../shared/browse.ts';
+import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
+import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
+import type { ReadEvent } from '../../shared/events.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { Shape } from '../../shared/ksql/check/shape.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
@@ -13,6 +16,7 @@ import type { QueryRequest, RecordProblem, RunPhase } from '../../shared/run.ts'
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import { Browse } from '../browse/browse.ts';
 import type { Presentation } from '../browse/browse-result.ts';
+import { StreamBrowse } from '../events/browse/stream-browse.ts';
 import { StreamFinder } from '../events/find/finder.ts';
 import type { Looking, LookUpContext } from '../events/look-up.ts';
 import { type EventAccess, openEventReader } from '../events/open.ts';
@@ -58,6 +62,7 @@ export class RunHost implements RunCalls {
   private readonly reading = new AbortController();
   private readonly closing = new AbortController();
   private browsing: Browse | undefined;
+  private stream: StreamBrowse | undefined;
   private relatives: readonly Relative[] = [];
   private looking: Looking | undefined;
   private publisher: StatusPublisher | undefined;
@@ -152,6 +157,24 @@ export class RunHost implements RunCalls {
     return this.browsed.result.packed(start, count);
   }
 
+  browseEvents(access: EventAccess, request: StreamRequest): void {
+    const stream = new StreamBrowse(request, this.report);
+    this.stream = stream;
+    this.run(() => this.withEvents(access, (reader) => stream.run(reader, this.reading.signal)));
+  }
+
+  steerEvents(command: StreamCommand): void {
+    this.stream?.steer(command);
+  }
+
+  event(key: number): ReadEvent {
+    return this.viewed.result.event(key);
+  }
+
+  eventCell(key: number, column: number): Cell {
+    return this.viewed.result.cell(key, column);
+  }
+
   findRelated(access: EventAccess, relation: Relation): void {
     const { lookUp, found } = findRelated(this.lookUpContext(access), relation);
     [this.looking, this.relatives] = [lookUp, found];
@@ -203,8 +226,9 @@ export class RunHost implements RunCalls {
     await Promise.all([this.sourceClosed, this.result.close()]);
   }
 
-  async rows(start: number, count: number): Promise<RowPage> {
-    return { version: this.result.version, start, rows: await this.result.rows(start, count) };
+  async rows(start: number, count: number, above?: number): Promise<RowPage> {
+    const added = this.stream && above !== undefined ? this.stream.result.above - above : 0;
+    return { version: this.result.version, start, rows: await this.result.rows(start + added, count) };
   }
 
   chart(measure: number | undefined): ChartData {
@@ -215,9 +239,13 @@ export class RunHost implements RunCalls {
     return this.report.problems;
   }
 
-  export(temporaryPath: string, path: string): Promise<number | undefined> {
+  async export(temporaryPath: string, path: string): Promise<number | undefined> {
     this.exporting = new AbortController();
     const { signal } = this.exporting;
+    if (this.stream) {
+      this.emit({ kind: 'exportProgress', rows: 0, total: this.result.rowCount });
+      if (!(await this.stream.loadRest(signal))) return undefined;
+    }
     return this.result.withSnapshot(async (snapshot) => {
       const total = snapshot.rowCount;
       try {
@@ -235,7 +263,12 @@ export class RunHost implements RunCalls {
   }
 
   private get result(): ServedResult {
-    return this.browsing?.result ?? this.stored;
+    return this.browsing?.result ?? this.stream?.result ?? this.stored;
+  }
+
+  private get viewed(): StreamBrowse {
+    if (!this.stream) throw new RiffleError('UNSUPPORTED', 'This run does not show a stream.');
+    return this.stream;
   }
 
   private get browsed(): Browse {
@@ -337,6 +370,8 @@ export class RunHost implements RunCalls {
       notices,
       plan,
       browse: this.browsing?.status,
+      events: this.stream?.status,
+      above: this.stream?.result.above,
       server: this.report.server,
     };
   }

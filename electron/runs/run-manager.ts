@@ -1,10 +1,12 @@
 import type { BrowseRequest } from '../../shared/browse.ts';
+import type { StreamRequest } from '../../shared/calls/events.ts';
 import { NOT_BEGUN } from '../../shared/calls/look-ups.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } from '../../shared/run.ts';
+import type { EventAccess } from '../events/open.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Outline } from '../language/outline.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
@@ -103,6 +105,10 @@ export class RunManager {
 
   async browse(runId: string, settings: SourceSettings, request: BrowseRequest): Promise<void> {
     await this.begin(runId).client.call('browse', settings, request);
+  }
+
+  async browseEvents(runId: string, access: EventAccess, request: StreamRequest): Promise<void> {
+    await this.begin(runId).client.call('browseEvents', access, request);
   }
 
   /** A process for a look-up, whose statuses go to the window. It is for the caller to start one there. */

@@ -16,6 +16,7 @@ const SHORTCUTS = {
   previousTab: 'Ctrl+Shift+Tab',
   findTopic: 'Mod+P',
   search: 'Mod+F',
+  goTo: 'Mod+G',
   copy: 'Mod+C',
 } as const;
 

@@ -30,7 +30,9 @@ export function watchExports(): void {
   });
 }
 
-function isPartial({ phase, browse, server }: RunStatus): boolean {
+function isPartial({ phase, browse, server, events }: RunStatus): boolean {
+  // A view of a stream loads the rest before it is exported.
+  if (events) return false;
   if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;
   if (phase.kind === 'stopped' && server) return !server.endless;
   if (phase.kind === 'stopped') return browse !== undefined && coverageOf(browse.partitions).unread > 0;

@@ -8,7 +8,7 @@ const MAX_CELL_LENGTH = 400;
 const LONG_CELL_LENGTH = 48;
 
 export interface Flag {
-  readonly label: 'aborted' | 'uncommitted' | 'undecoded';
+  readonly label: 'aborted' | 'uncommitted' | 'undecoded' | 'link' | 'dead link';
   readonly cause: string;
 }
 

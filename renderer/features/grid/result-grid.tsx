@@ -39,8 +39,11 @@ export interface GridCell {
 export interface ResultGridProps {
   readonly run: AnyRun;
   /** By default a query's. Called again only when the run's columns or generation change. */
-  readonly columnsFor?: (columns: readonly Column[]) => GridColumn[];
+  readonly columnsFor?: (columns: readonly Column[], sample: readonly Row[]) => GridColumn[];
   readonly opening?: Opening;
+  /** New rows come at the top, and those at the bottom are older ones. */
+  readonly newestFirst?: boolean;
+  /** Here and in a GridCell, `index` leaves out the rows that `RunStatus.above` counts. */
   readonly onSelect: (row: Row, index: number) => void;
   readonly onInspect: () => void;
   readonly onCopy?: (cell: GridCell) => void;
@@ -63,12 +66,15 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
   const layoutKey = JSON.stringify([status.shape, status.columns, status.generation]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` stands for what it needs of the status
   useEffect(() => {
-    const { shape, columns, rowCount, generation } = status;
-    const start = opening === 'tail' ? Math.max(0, rowCount - SAMPLE_ROWS) : 0;
+    const { shape, columns, rowCount, generation, above = 0 } = status;
+    const first = typeof opening === 'object' ? opening.key + above : opening === 'tail' ? rowCount : 0;
+    const start = Math.max(0, Math.min(first, rowCount - SAMPLE_ROWS));
     let wanted = true;
-    void window.riffle.call('run.rows', { runId: id, start, count: SAMPLE_ROWS }).then((reply) => {
+    void window.riffle.call('run.rows', { runId: id, start, count: SAMPLE_ROWS, above }).then((reply) => {
       if (wanted)
-        setLayout(reply.ok ? { ok: true, value: { shape, columns, sample: { ...reply.value, generation } } } : reply);
+        setLayout(
+          reply.ok ? { ok: true, value: { shape, columns, sample: { ...reply.value, generation, above } } } : reply,
+        );
     });
     return () => {
       wanted = false;
@@ -84,6 +90,7 @@ function copyCell({ column, row }: GridCell): void {
 
 function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   const { run, layout, columnsFor, opening = 'tail', onSelect, onInspect, onCopy = copyCell, onMenu } = props;
+  const { newestFirst = false } = props;
   const { status } = run;
   const inFront = useInFront();
   const [feed, setFeed] = useState<RowFeed>();
@@ -96,7 +103,7 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new layout calls for new definitions
   const columnDefs = useMemo(() => {
     const { shape, columns, sample } = layout;
-    return (columnsFor?.(columns) ?? gridColumns(shape, columns, sample.rows)).map((column) =>
+    return (columnsFor?.(columns, sample.rows) ?? gridColumns(shape, columns, sample.rows)).map((column) =>
       columnDef(column, sample.rows),
     );
   }, [layout]);
@@ -111,7 +118,11 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   const onReady = ({ api }: GridReadyEvent<LoadedRow>): void => {
     api.setGridAriaProperty('label', 'Rows');
     setFeed(
-      new RowFeed(api, run.id, status, opening, layout.sample, { onPark: setParkedAt, onSelect, onError: setError }),
+      new RowFeed(api, run.id, status, { opening, newestFirst }, layout.sample, {
+        onPark: setParkedAt,
+        onSelect,
+        onError: setError,
+      }),
     );
   };
 
@@ -128,16 +139,20 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   const onKeyDown = (pressed: CellKeyDownEvent<LoadedRow> | FullWidthCellKeyDownEvent<LoadedRow>): void => {
     const { event, data, rowIndex } = pressed;
     if (!(event instanceof KeyboardEvent && 'colDef' in pressed && data) || rowIndex === null) return;
-    if (isShortcut(event, 'copy')) onCopy({ row: data.row, index: rowIndex, column: pressed.colDef.context });
+    if (isShortcut(event, 'copy'))
+      onCopy({ row: data.row, index: feed?.keyAt(rowIndex) ?? rowIndex, column: pressed.colDef.context });
     else if (event.key === 'Enter') onInspect();
   };
 
   const onContextMenu = ({ event, data, rowIndex, colDef }: CellContextMenuEvent<LoadedRow>): void => {
     if (!(event instanceof MouseEvent && data) || rowIndex === null) return;
-    onMenu?.({ row: data.row, index: rowIndex, column: colDef.context }, { x: event.clientX, y: event.clientY });
+    onMenu?.(
+      { row: data.row, index: feed?.keyAt(rowIndex) ?? rowIndex, column: colDef.context },
+      { x: event.clientX, y: event.clientY },
+    );
   };
 
-  const newRows = parkedAt === undefined ? 0 : status.rowCount - parkedAt;
+  const newRows = parkedAt === undefined || newestFirst ? 0 : status.rowCount - (status.above ?? 0) - parkedAt;
   return (
     <div className="column">
       {error && <Banner tone="error" {...error} />}

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { BrowseRequest } from '../../../shared/browse.ts';
+import type { StreamRequest } from '../../../shared/calls/events.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { noCounts, type QueryRequest, type RunStatus } from '../../../shared/run.ts';
 
@@ -23,7 +24,12 @@ export interface Browse extends Started {
   readonly request: BrowseRequest;
 }
 
-export type AnyRun = Run | Browse;
+export interface StreamRun extends Started {
+  readonly kind: 'stream';
+  readonly request: StreamRequest;
+}
+
+export type AnyRun = Run | Browse | StreamRun;
 
 const STARTING: RunStatus = {
   phase: { kind: 'starting' },
@@ -54,6 +60,10 @@ export function useRun<Part>(tabId: string, select: (run: Run) => Part): Part | 
 
 export function useBrowse<Part>(tabId: string, select: (run: Browse) => Part): Part | undefined {
   return useAnyRun(tabId, (run) => (run.kind === 'browse' ? select(run) : undefined));
+}
+
+export function useStreamRun<Part>(tabId: string, select: (run: StreamRun) => Part): Part | undefined {
+  return useAnyRun(tabId, (run) => (run.kind === 'stream' ? select(run) : undefined));
 }
 
 export function runOf(tabId: string): AnyRun | undefined {
@@ -119,6 +129,12 @@ export function startBrowse(
   const request = { ...wanted, askAboveBytes: allowLargeRead ? undefined : ASK_ABOVE_BYTES };
   return replaceRun(tabId, { kind: 'browse', ...started(connectionId), request }, (runId) =>
     window.riffle.call('browse.start', { runId, connectionId, request }),
+  );
+}
+
+export function startStreamRun(tabId: string, connectionId: string, request: StreamRequest): Promise<void> {
+  return replaceRun(tabId, { kind: 'stream', ...started(connectionId), request }, (runId) =>
+    window.riffle.call('events.browse', { runId, connectionId, request }),
   );
 }
 

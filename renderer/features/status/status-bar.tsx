@@ -29,13 +29,20 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
   );
 }
 
-export function StatusFrame({ run, children }: { run: AnyRun | undefined; children: ReactNode }): ReactNode {
+interface StatusFrameProps {
+  readonly run: AnyRun | undefined;
+  /** Where the run can say more exactly what it is doing. */
+  readonly phaseName?: string;
+  readonly children: ReactNode;
+}
+
+export function StatusFrame({ run, phaseName, children }: StatusFrameProps): ReactNode {
   const phase = run?.status.phase;
   const paused = phase && isActive(phase) && run.status.browse?.paused;
   return (
     <section className="status-bar figures" aria-label="Run status">
       <span className="phase" role="status" data-phase={paused ? 'waiting' : phase?.kind}>
-        {paused ? 'Paused' : phase ? PHASE_NAMES[phase.kind] : 'Ready'}
+        {phaseName ?? (paused ? 'Paused' : phase ? PHASE_NAMES[phase.kind] : 'Ready')}
       </span>
       {/* A server does not say how many rows are to come. */}
       {phase?.kind === 'reading' && !run?.status.server && (
@@ -53,6 +60,14 @@ export function StatusFrame({ run, children }: { run: AnyRun | undefined; childr
 function RunFigures({ run }: { run: AnyRun }): ReactNode {
   const { phase, rowCount, recordsPerSecond, elapsedMs, server, shape } = run.status;
   const rate = Math.round(recordsPerSecond);
+  if (run.kind === 'stream') {
+    return (
+      <>
+        <strong>{counted(rowCount, 'event')}</strong>
+        <span className="fill truncate">{rate > 0 && `${formatCompact(rate)}/s`}</span>
+      </>
+    );
+  }
   const unit = !server ? 'record' : shape?.kind === 'table' ? 'update' : 'row';
   return (
     <>

@@ -26,7 +26,13 @@ export function Asleep({ tabId, subject, children }: AsleepProps): ReactNode {
   return awake ? children : <NotLoaded subject={subject} onLoad={() => wakeTab(tabId)} />;
 }
 
-export function NotLoaded({ subject, onLoad }: { subject: string; onLoad: () => void }): ReactNode {
+interface NotLoadedProps {
+  readonly subject: string;
+  readonly verb?: string;
+  readonly onLoad: () => void;
+}
+
+export function NotLoaded({ subject, verb = 'Load', onLoad }: NotLoadedProps): ReactNode {
   const hint = (
     <>
       Nothing is read until you ask. Press <kbd>{shortcutLabel('run')}</kbd>, or:
@@ -35,7 +41,7 @@ export function NotLoaded({ subject, onLoad }: { subject: string; onLoad: () => 
   return (
     <EmptyState icon={Play} title="Not loaded yet" hint={hint}>
       <Button variant="primary" onClick={onLoad}>
-        Load {subject}
+        {verb} {subject}
       </Button>
     </EmptyState>
   );

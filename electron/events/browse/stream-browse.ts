@@ -1,0 +1,236 @@
+import type { StreamCommand, StreamRequest } from '../../../shared/calls/events.ts';
+import { RiffleError } from '../../../shared/errors.ts';
+import { ALL, type ReadEvent } from '../../../shared/events.ts';
+import type { RunPhase } from '../../../shared/run.ts';
+import type { Place, StreamStatus } from '../../../shared/stream-view.ts';
+import type { RunReport } from '../../results/run-report.ts';
+import { Changes } from '../../system/changes.ts';
+import { scoped, untilAborted } from '../../system/signals.ts';
+import { follow, readResuming } from '../follow.ts';
+import type { EventReader } from '../store.ts';
+import { EventResult, type Side } from './event-result.ts';
+import { explainAbsence, findHead, findOrigin } from './locate.ts';
+import { distanceOf, selectionOf } from './places.ts';
+import { SideProgress } from './side-progress.ts';
+
+const SIDES = ['older', 'newer'] as const;
+
+/** One view of a stream or of `$all`. It reads each way as far as it is asked to, and may follow the newer end. */
+export class StreamBrowse {
+  readonly result: EventResult;
+
+  private readonly request: StreamRequest;
+  private readonly report: RunReport;
+  private readonly sides: Record<Side, SideProgress>;
+  private readonly changes = new Changes();
+  /** Ends what a side is doing, so that it looks again at what is wanted of it. */
+  private readonly tasks: Partial<Record<Side, AbortController>> = {};
+  /** Why a side's reading is held up. */
+  private readonly outages = new Map<Side, string>();
+  private stage: 'locating' | 'reading' | 'over' = 'locating';
+  private seekFraction: number | undefined;
+  private head: Place | undefined;
+  private floor: Place | undefined;
+  private absence: StreamStatus['absence'];
+  private live: boolean;
+  private subscription: 'catchingUp' | 'live' | undefined;
+
+  constructor(request: StreamRequest, report: RunReport) {
+    this.request = request;
+    this.report = report;
+    this.live = request.live ?? false;
+    this.sides = { older: new SideProgress(request, 'older'), newer: new SideProgress(request, 'newer') };
+    this.result = new EventResult(request.newestFirst ?? false, (side) => {
+      if (this.sides[side].edge !== 'more') return;
+      this.sides[side].wantMore();
+      this.changed();
+    });
+  }
+
+  get status(): StreamStatus {
+    const { older, newer } = this.sides;
+    const edge = ({ edge }: SideProgress): StreamStatus['older'] =>
+      edge === 'loading' && this.stage === 'over' ? 'more' : edge;
+    const known = [this.head, newer.kept > 0 ? newer.reached : undefined].filter((place) => typeof place === 'bigint');
+    return {
+      older: edge(older),
+      newer: edge(newer),
+      activity: this.activity,
+      lastRevision: known.reduce<bigint | undefined>((a, b) => (a !== undefined && a > b ? a : b), undefined),
+      checkpoint: this.request.stream === ALL && this.subscription ? newer.reached : undefined,
+      absence: this.result.rowCount === 0 ? this.absence : undefined,
+    };
+  }
+
+  /** Ends only by `signal`, or by a failure. */
+  async run(reader: EventReader, signal: AbortSignal): Promise<void> {
+    try {
+      await this.locate(reader, signal);
+      this.stage = 'reading';
+      this.changed();
+      await scoped([signal], (both) => Promise.all(SIDES.map((side) => this.drive(side, reader, both))));
+    } finally {
+      this.stage = 'over';
+      this.changes.notify();
+    }
+  }
+
+  steer(command: StreamCommand): void {
+    if (command === 'follow' || command === 'unfollow') {
+      if (this.live === (command === 'follow')) return;
+      this.live = !this.live;
+      this.tasks.newer?.abort();
+    }
+    for (const side of SIDES) {
+      const progress = this.sides[side];
+      if (command === 'loadMore') progress.wantMore();
+      else if (command === 'loadRest') progress.wanted = Number.POSITIVE_INFINITY;
+      else if (command === 'stopLoading') {
+        progress.wanted = 0;
+        if (side === 'older' || !this.subscription) this.tasks[side]?.abort();
+      }
+    }
+    this.changed();
+  }
+
+  /** Whether the view is now whole, which it is not if `signal` or the user cancelled. */
+  async loadRest(signal: AbortSignal): Promise<boolean> {
+    this.steer('loadRest');
+    const isWhole = (): boolean => this.stage !== 'locating' && SIDES.every((side) => this.sides[side].ended);
+    while (!isWhole()) {
+      if (this.stage === 'over') {
+        throw new RiffleError('INTERRUPTED', 'Reading ended before the view held all of its events.', {
+          hint: 'Read it again first.',
+        });
+      }
+      if (this.sides.older.wanted !== Number.POSITIVE_INFINITY) return false;
+      await untilAborted(this.changes.next(), signal).catch(() => this.steer('stopLoading'));
+    }
+    return true;
+  }
+
+  private get activity(): StreamStatus['activity'] {
+    if (this.stage === 'over') return undefined;
+    if (this.stage === 'locating') return this.seekFraction === undefined ? undefined : 'seeking';
+    if (this.outages.size > 0) return 'reconnecting';
+    const { older, newer } = this.sides;
+    if ([older, newer].some(({ ended, wanted }) => !ended && wanted === Number.POSITIVE_INFINITY)) return 'loadingRest';
+    return this.subscription === 'catchingUp' ? 'catchingUp' : undefined;
+  }
+
+  /** The share of the stream that has been read, going by places. */
+  private get fraction(): number {
+    const { older, newer } = this.sides;
+    const [floor, head] = [distanceOf(this.floor), distanceOf(this.head)];
+    const low = older.ended ? floor : distanceOf(older.reached ?? this.head);
+    const high = distanceOf(newer.reached ?? newer.pending);
+    return head > floor ? Math.min(1, Math.max(0, (high - low) / (head - floor))) : 1;
+  }
+
+  private get phase(): RunPhase {
+    const { activity, seekFraction } = this;
+    if (this.stage === 'locating') {
+      return seekFraction === undefined ? { kind: 'starting' } : { kind: 'reading', fraction: seekFraction };
+    }
+    const [reason] = this.outages.values();
+    if (reason !== undefined) return { kind: 'waiting', reason };
+    if (this.subscription === 'live' && !activity) return { kind: 'live' };
+    const busy = this.live || SIDES.some((side) => this.sides[side].edge === 'loading');
+    return busy ? { kind: 'reading', fraction: this.fraction } : { kind: 'done' };
+  }
+
+  private changed(): void {
+    this.report.phase = this.phase;
+    this.report.onChange();
+    this.changes.notify();
+  }
+
+  private async locate(reader: EventReader, signal: AbortSignal): Promise<void> {
+    const { request } = this;
+    try {
+      this.head = await findHead(reader, request, signal);
+    } catch (error) {
+      if (!(error instanceof RiffleError && error.code === 'UNKNOWN_STREAM')) throw error;
+      this.absence = await explainAbsence(reader, request.stream, signal);
+      if (!request.wait) throw error;
+    }
+    const origin = await findOrigin(reader, request, this.head, signal, (fraction) => {
+      this.seekFraction = fraction;
+      this.changed();
+    });
+    if (origin.kind === 'after') {
+      this.report.setNotice('start', origin.notice);
+      if (!origin.hasOlder) this.floor = origin.place;
+    }
+    for (const side of SIDES) this.sides[side].begin(origin, this.head);
+  }
+
+  private async drive(side: Side, reader: EventReader, signal: AbortSignal): Promise<never> {
+    const progress = this.sides[side];
+    for (;;) {
+      signal.throwIfAborted();
+      const follows = side === 'newer' && this.live;
+      if (!follows && progress.edge !== 'loading') {
+        await untilAborted(this.changes.next(), signal);
+        continue;
+      }
+      const task = new AbortController();
+      this.tasks[side] = task;
+      try {
+        // A subscription leaves out the event at its start, so that one has to be read.
+        await scoped([signal, task.signal], (either) =>
+          follows && progress.pending === undefined ? this.subscribe(reader, either) : this.read(side, reader, either),
+        );
+      } catch (error) {
+        if (!task.signal.aborted) throw error;
+      }
+      this.outages.delete(side);
+      this.changed();
+    }
+  }
+
+  private async read(side: Side, reader: EventReader, signal: AbortSignal): Promise<void> {
+    const progress = this.sides[side];
+    const request = progress.nextRead();
+    let received = 0;
+    for await (const batch of readResuming(reader, request, signal, (reason) => this.holdUp(side, reason))) {
+      received += batch.length;
+      await this.add(side, batch, signal);
+    }
+    signal.throwIfAborted();
+    if (received === request.count) return;
+    progress.ended = true;
+    if (side === 'newer' && this.head !== undefined) progress.advance(this.head);
+  }
+
+  private async subscribe(reader: EventReader, signal: AbortSignal): Promise<void> {
+    const { newer } = this.sides;
+    this.subscription = 'catchingUp';
+    this.changed();
+    try {
+      for await (const message of follow(reader, selectionOf(this.request, newer.reached ?? 'start'), signal)) {
+        if (message.kind === 'events') await this.add('newer', message.events, signal);
+        else if (message.kind === 'checkpoint') newer.advance(message.position);
+        else this.subscription = message.kind === 'caughtUp' ? 'live' : 'catchingUp';
+        if (message.kind === 'caughtUp') newer.ended = true;
+        this.holdUp('newer', message.kind === 'reconnecting' ? message.reason : undefined);
+      }
+    } finally {
+      this.subscription = undefined;
+    }
+  }
+
+  private holdUp(side: Side, reason: string | undefined): void {
+    if (reason === undefined) this.outages.delete(side);
+    else this.outages.set(side, reason);
+    this.changed();
+  }
+
+  private async add(side: Side, batch: readonly ReadEvent[], signal: AbortSignal): Promise<void> {
+    this.result.add(side, this.sides[side].take(batch));
+    this.report.counts.read += batch.length;
+    this.report.counts.matched = this.result.rowCount;
+    this.holdUp(side, undefined);
+    await this.result.spools[side].ready(signal);
+  }
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import { EVENT_COLUMNS } from '../../../shared/stream-view.ts';
+import type { StreamTab } from '../../../shared/workspace.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { Button } from '../../ui/button.tsx';
+import { LazyGrid } from '../grid/lazy-grid.tsx';
+import type { Opening } from '../grid/row-feed.ts';
+import { type StreamRun, useStreamRun } from '../runs/store.ts';
+import { clipboardText } from '../values/display.ts';
+import { jumpTo, readEvents } from './actions.ts';
+import { eventGridColumns } from './event-columns.ts';
+import { NoEvents, NotRead } from './no-events.tsx';
+import { Timeline } from './timeline.tsx';
+import { openingKey } from './view-start.ts';
+
+interface EventsPaneProps {
+  readonly tab: StreamTab;
+  readonly selected: number | undefined;
+  readonly onSelect: (key: number) => void;
+  readonly onInspect: () => void;
+  readonly onAppend: () => void;
+}
+
+function gridOpening({ request }: StreamRun, selected: number | undefined): Opening {
+  const key = selected ?? openingKey(request);
+  if (key !== undefined) return { key, selected: selected !== undefined };
+  return request.newestFirst ? 'top' : 'tail';
+}
+
+export function EventsPane({ tab, selected, onSelect, onInspect, onAppend }: EventsPaneProps): ReactNode {
+  const run = useStreamRun(tab.id, (whole) => whole);
+  if (!run) return <NotRead tab={tab} />;
+  const { phase, rowCount, notices } = run.status;
+  const copy = async (key: number, column: number): Promise<void> => {
+    const reply = await window.riffle.call('events.cell', { runId: run.id, key, column });
+    if (reply.ok) await navigator.clipboard.writeText(clipboardText(reply.value));
+  };
+  return (
+    <section className="column fill" aria-label="Result">
+      <div className="result-notices">
+        {phase.kind === 'failed' && rowCount > 0 && (
+          <Banner tone="error" message={`The read ended early. ${phase.error.message}`} hint={phase.error.hint}>
+            <Button onClick={() => readEvents(tab)}>Read again</Button>
+          </Banner>
+        )}
+        {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
+        {notices.map((notice) => (
+          <Banner key={notice} tone="info" message={notice} />
+        ))}
+      </div>
+      <div className="fill" key={run.id}>
+        {rowCount === 0 ? (
+          <NoEvents tab={tab} run={run} onAppend={onAppend} />
+        ) : tab.layout === 'Grid' ? (
+          <LazyGrid
+            run={run}
+            columnsFor={(columns, sample) => eventGridColumns(tab.stream, columns, sample)}
+            opening={gridOpening(run, selected)}
+            newestFirst={run.request.newestFirst}
+            onSelect={(_, key) => onSelect(key)}
+            onInspect={onInspect}
+            onCopy={({ index, column }) => copy(index, Number(column.id))}
+          />
+        ) : (
+          <Timeline
+            run={run}
+            selected={selected}
+            onSelect={onSelect}
+            onInspect={onInspect}
+            onCopy={(key) => copy(key, EVENT_COLUMNS.indexOf('Data'))}
+            onJump={(kind) => jumpTo(tab, { kind })}
+          />
+        )}
+      </div>
+    </section>
+  );
+}
