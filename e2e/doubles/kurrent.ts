@@ -42,7 +42,7 @@ export interface DoubleNode {
 export interface KurrentDouble extends Omit<DoubleNode, 'elect'> {
   /** To the first node. A secure double's signs in as `admin`, and names the authority's file. */
   readonly connectionString: string;
-  /** It outlives `stop` and `restart`, which apply to every node. */
+  /** It outlives `stop` and `restart`, which apply to every node. A restart takes groups back to their checkpoints. */
   readonly store: MemoryEventStore;
   readonly nodes: readonly DoubleNode[];
   readonly users: typeof USERS;
@@ -102,6 +102,7 @@ export async function startKurrentDouble(options: KurrentDoubleOptions = {}): Pr
   const first = await startNode('leader', port);
   const nodes = [first];
   for (const role of replicas) nodes.push(await startNode(role));
+  const stop = async (): Promise<void> => void (await Promise.all(nodes.map((node) => node.stop())));
   const { address } = first;
   const { username, password } = USERS.admin;
 
@@ -129,7 +130,11 @@ export async function startKurrentDouble(options: KurrentDoubleOptions = {}): Pr
     dropSubscriptions(ending) {
       for (const call of server.subscriptions) void server.mishaps.end(call, ending);
     },
-    stop: async () => void (await Promise.all(nodes.map((node) => node.stop()))),
-    restart: async () => void (await Promise.all(nodes.map((node) => node.restart()))),
+    stop,
+    async restart() {
+      await stop();
+      store.groups.restart();
+      await Promise.all(nodes.map((node) => node.restart()));
+    },
   };
 }

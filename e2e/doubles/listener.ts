@@ -20,6 +20,8 @@ interface Listener {
 }
 
 const HTTP2_PREFACE = 'PRI';
+/** With more than this waiting to be read, Node refuses a connection's other calls. Its default is less than one large event. */
+const SESSION_MEGABYTES = 1024;
 
 /** Serves HTTP/1.1 and HTTP/2 on one port: by prior knowledge in clear text, and by ALPN under TLS. */
 export async function listen(
@@ -33,7 +35,10 @@ export async function listen(
     const connection = connections.get(request.socket.remotePort);
     if (connection) void answer(request, response, connection);
   };
-  const servers = { 1: createHttp1Server(onRequest), 2: createHttp2Server(onRequest) };
+  const servers = {
+    1: createHttp1Server(onRequest),
+    2: createHttp2Server({ maxSessionMemory: SESSION_MEGABYTES }, onRequest),
+  };
 
   function serve(socket: Socket, version: 1 | 2): void {
     const { remotePort } = socket;

@@ -35,10 +35,6 @@ function managing(change: (...context: Parameters<Handler>) => Promise<void>): H
 
 const create = managing(async (call, { store }) => {
   const [name, options] = await ask(call, persistent.CreateReq);
-  const groups = await store.groups.list(call.signal);
-  if (groups.some(({ stream, group }) => stream === name.stream && group === name.group)) {
-    throw groupRefusal('persistent-subscription-exists', name);
-  }
   await store.groups.create(name, settingsOf(options), filterOf(options.getAll()?.getFilter()), call.signal);
 });
 
@@ -57,12 +53,7 @@ const replayParked = managing(async (call, { store }) => {
   await store.groups.replayParked(name, options.hasStopAt() ? BigInt(options.getStopAt()) : undefined, call.signal);
 });
 
-const restartSubsystem = managing(async (_, { subscriptions }) => {
-  for (const call of subscriptions) {
-    const { stream = '', group } = call.subject;
-    if (group !== undefined) call.end(groupRefusal('persistent-subscription-dropped', { stream, group }));
-  }
-});
+const restartSubsystem = managing(async (_, { store }) => store.groups.restart());
 
 const getInfo: Handler = async (call, { store }, access) => {
   access.requireRole(ALL);
@@ -104,12 +95,12 @@ const consume: Handler = async (call, server, access) => {
   call.subject = name;
   await access.require('$r', name.stream);
 
-  const { groups } = server.store;
-  const { settings, consumers } = await groups.info(name, call.signal);
-  if (settings.maxSubscribers > 0 && consumers.length >= settings.maxSubscribers) {
-    throw groupRefusal('maximum-subscribers-reached', name);
-  }
-  const consumer = await groups.consume(name, options.getBufferSize(), call.signal);
+  const { remoteAddress, remotePort } = call.request.socket;
+  const consumer = await server.store.groups.consume(name, options.getBufferSize(), call.signal, {
+    name: call.header('connection-name') ?? '',
+    from: `${remoteAddress}:${remotePort}`,
+    username: access.username,
+  });
   server.noteSubscription(call);
   settleAll(messages, consumer).catch((error: unknown) => call.end(refusalOf(error, name)));
 
@@ -119,13 +110,8 @@ const consume: Handler = async (call, server, access) => {
     server.eventsSent += events.length;
     return call.write(eventFrames(events, form, retryCount));
   });
-  try {
-    await send([], 0);
-    for await (const { read, retryCount } of consumer.deliveries) await send([read], retryCount);
-  } finally {
-    // Whatever ends the deliveries, other than the end of the call, is a change to the group.
-    call.end(groupRefusal('persistent-subscription-dropped', name));
-  }
+  await send([], 0);
+  for await (const { read, retryCount } of consumer.deliveries) await send([read], retryCount);
 };
 
 export const GROUP_METHODS: Readonly<Record<string, Handler>> = {

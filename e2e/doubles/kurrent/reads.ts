@@ -11,6 +11,7 @@ import { invalid, required } from './refusal.ts';
 import type { Handler, Server } from './server.ts';
 
 const { ReadReq, ReadResp } = streams;
+const SEARCH_WINDOW = 32;
 
 function selectionOf(options: streams.ReadReq.Options): EventSelection {
   const resolveLinks = options.getResolveLinks();
@@ -53,7 +54,13 @@ async function sendLastRevision(call: Call, { store }: Server, stream: string): 
   }
 }
 
-async function sendSubscription(call: Call, server: Server, selection: EventSelection, form: UuidForm): Promise<void> {
+async function sendSubscription(
+  call: Call,
+  server: Server,
+  selection: EventSelection,
+  form: UuidForm,
+  checkpointEvery: number,
+): Promise<void> {
   server.noteSubscription(call);
   const send = server.mishaps.interrupting(call, (events) => {
     server.eventsSent += events.length;
@@ -62,7 +69,7 @@ async function sendSubscription(call: Call, server: Server, selection: EventSele
   let reached: bigint | LogPosition | undefined = typeof selection.from === 'string' ? undefined : selection.from;
   const now = (): timestamps.Timestamp => timestamps.Timestamp.fromDate(new Date());
 
-  for await (const message of server.store.subscribe(selection, call.signal)) {
+  for await (const message of server.store.subscribe(selection, call.signal, checkpointEvery)) {
     switch (message.kind) {
       case 'confirmed':
         await call.send(
@@ -110,7 +117,9 @@ export const read: Handler = async (call, server, access) => {
 
   if (options.hasSubscription()) {
     if (backwards) throw invalid('A subscription cannot go backwards.');
-    return sendSubscription(call, server, selection, form);
+    const filter = options.getFilter();
+    const checkpointEvery = (filter?.getMax() || SEARCH_WINDOW) * (filter?.getCheckpointintervalmultiplier() || 1);
+    return sendSubscription(call, server, selection, form, checkpointEvery);
   }
   if (!options.hasCount()) throw invalid('The request has neither a count nor a subscription.');
 

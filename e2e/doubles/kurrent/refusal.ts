@@ -1,4 +1,5 @@
 import { status } from '@grpc/grpc-js';
+import { Refusal as StoreRefusal } from '../../../electron/events/memory/refusal.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import type { GroupName } from '../../../shared/subscription-groups.ts';
 
@@ -39,6 +40,12 @@ const GROUP_REFUSALS = {
   'maximum-subscribers-reached': [status.FAILED_PRECONDITION, 'has all the subscribers that it allows'],
 } as const;
 
+const GROUP_EXCEPTIONS: Partial<Record<StoreRefusal['reason'], keyof typeof GROUP_REFUSALS>> = {
+  groupExists: 'persistent-subscription-exists',
+  groupDropped: 'persistent-subscription-dropped',
+  tooManySubscribers: 'maximum-subscribers-reached',
+};
+
 export function groupRefusal(
   exception: keyof typeof GROUP_REFUSALS,
   { stream, group }: GroupName,
@@ -69,6 +76,8 @@ export function refusalOf(error: unknown, { stream = '', group }: Partial<GroupN
     });
   }
   if (group === undefined) return error.code === 'INTERRUPTED' ? shuttingDown() : invalid(error.message);
+  const exception = error instanceof StoreRefusal && GROUP_EXCEPTIONS[error.reason];
+  if (exception) return groupRefusal(exception, { stream, group });
   return error.code === 'UNKNOWN_GROUP'
     ? groupRefusal('persistent-subscription-does-not-exist', { stream, group })
     : groupRefusal('persistent-subscription-failed', { stream, group }, error.message);

@@ -38,7 +38,7 @@ const listFeatures: Handler = (call, server) => {
   return call.send(new features.SupportedMethods().setMethodsList(methods).setEventStoreServerVersion(version));
 };
 
-const ROUTES = Object.entries({
+const ROUTES = Object.entries<Record<string, Handler>>({
   [STREAMS]: {
     Read: read,
     Append: append,
@@ -50,7 +50,7 @@ const ROUTES = Object.entries({
   'event_store.client.gossip.Gossip': { Read: readGossip },
   'event_store.client.server_features.ServerFeatures': { GetSupportedMethods: listFeatures },
 }).flatMap(([service, methods]) =>
-  Object.entries<Handler>(methods).map(([method, handle]) => ({
+  Object.entries(methods).map(([method, handle]) => ({
     service,
     method,
     handle,

@@ -1,4 +1,5 @@
 import { status } from '@grpc/grpc-js';
+import { sizeOf } from '../../../electron/events/memory/memory-store.ts';
 import type { AppendOutcome } from '../../../electron/events/store.ts';
 import type { ExpectedState, NewEvent } from '../../../shared/events.ts';
 import type { Access } from './access.ts';
@@ -47,12 +48,8 @@ export function eventOf(message: streams.AppendReq.ProposedMessage | streams.Bat
 export async function write(call: Call, server: Server, access: Access, append: Append): Promise<AppendOutcome> {
   const { stream, events, expected } = append;
   await access.require('$w', stream);
-  const { maxAppendBytes } = server.behaviour;
-  const size = events.reduce(
-    (sum, { data, metadata, type }) => sum + data.length + metadata.length + 2 * type.length,
-    0,
-  );
-  if (size > maxAppendBytes) {
+  const maxAppendBytes = Math.min(server.behaviour.maxAppendBytes, server.store.maxAppendSize);
+  if (events.reduce((size, event) => size + sizeOf(event), 0) > maxAppendBytes) {
     throw new Refusal(status.INVALID_ARGUMENT, `Maximum Append Size of ${maxAppendBytes} Exceeded.`, {
       exception: 'maximum-append-size-exceeded',
       'maximum-append-size': String(maxAppendBytes),
