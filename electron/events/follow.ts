@@ -151,7 +151,7 @@ function movedTo(selection: EventSelection, read: ReadEvent): EventSelection {
     : { ...selection, from: original(read).revision };
 }
 
-function positionOf(read: ReadEvent): LogPosition {
+export function positionOf(read: ReadEvent): LogPosition {
   const { position } = original(read);
   if (!position) throw new RiffleError('KURRENT', 'The server sent an event of $all without its position.');
   return position;

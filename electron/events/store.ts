@@ -3,7 +3,8 @@ import type { GroupInfo, GroupName, GroupSettings, Verdict } from '../../shared/
 
 /** Applies to `$all` only. The store tests it, so a read that matches little may be silent for long. */
 export type EventFilter = { readonly on: 'stream' | 'type' } & (
-  { readonly prefixes: readonly string[] } | { readonly regex: string }
+  | { readonly prefixes: readonly string[] }
+  | { readonly regex: string }
 );
 
 interface InStream {

@@ -1,15 +1,13 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { ALL, isSystemName, original, type ReadEvent } from '../../../shared/events.ts';
 import type { Place, StreamView } from '../../../shared/stream-view.ts';
+import { positionOf } from '../follow.ts';
 import type { EventFilter, EventSelection } from '../store.ts';
 
 const NO_SYSTEM_TYPES: EventFilter = { on: 'type', regex: '^[^$].*' };
 
 export function placeOf({ stream }: StreamView, read: ReadEvent): Place {
-  const { revision, position } = original(read);
-  if (stream !== ALL) return revision;
-  if (!position) throw new RiffleError('KURRENT', 'The server sent an event of $all without its position.');
-  return position;
+  return stream === ALL ? positionOf(read) : original(read).revision;
 }
 
 export function selectionOf({ stream, filter, system }: StreamView, from: Place | 'start' | 'end'): EventSelection {

@@ -5,7 +5,7 @@ import type { RunPhase } from '../../../shared/run.ts';
 import type { Place, StreamStatus } from '../../../shared/stream-view.ts';
 import type { RunReport } from '../../results/run-report.ts';
 import { Changes } from '../../system/changes.ts';
-import { scoped, untilAborted } from '../../system/signals.ts';
+import { pause, scoped, untilAborted } from '../../system/signals.ts';
 import { follow, readResuming } from '../follow.ts';
 import type { EventReader } from '../store.ts';
 import { EventResult, type Side } from './event-result.ts';
@@ -14,6 +14,7 @@ import { distanceOf, selectionOf } from './places.ts';
 import { SideProgress } from './side-progress.ts';
 
 const SIDES = ['older', 'newer'] as const;
+const RETRY_MS = 500;
 
 /** One view of a stream or of `$all`. It reads each way as far as it is asked to, and may follow the newer end. */
 export class StreamBrowse {
@@ -28,6 +29,7 @@ export class StreamBrowse {
   /** Why a side's reading is held up. */
   private readonly outages = new Map<Side, string>();
   private stage: 'locating' | 'reading' | 'over' = 'locating';
+  private isLocated = false;
   private seekFraction: number | undefined;
   private head: Place | undefined;
   private floor: Place | undefined;
@@ -66,6 +68,7 @@ export class StreamBrowse {
   async run(reader: EventReader, signal: AbortSignal): Promise<void> {
     try {
       await this.locate(reader, signal);
+      this.isLocated = true;
       this.stage = 'reading';
       this.changed();
       await scoped([signal], (both) => Promise.all(SIDES.map((side) => this.drive(side, reader, both))));
@@ -96,7 +99,7 @@ export class StreamBrowse {
   /** Whether the view is now whole, which it is not if `signal` or the user cancelled. */
   async loadRest(signal: AbortSignal): Promise<boolean> {
     this.steer('loadRest');
-    const isWhole = (): boolean => this.stage !== 'locating' && SIDES.every((side) => this.sides[side].ended);
+    const isWhole = (): boolean => this.isLocated && SIDES.every((side) => this.sides[side].ended);
     while (!isWhole()) {
       if (this.stage === 'over') {
         throw new RiffleError('INTERRUPTED', 'Reading ended before the view held all of its events.', {
@@ -182,10 +185,14 @@ export class StreamBrowse {
           follows && progress.pending === undefined ? this.subscribe(reader, either) : this.read(side, reader, either),
         );
       } catch (error) {
-        if (!task.signal.aborted) throw error;
+        // The store was there when the view began, so it is waited for also where no call was open as it went down.
+        if (error instanceof RiffleError && error.code === 'UNREACHABLE') {
+          this.holdUp(side, error.message);
+          await pause(RETRY_MS, signal);
+          if (!task.signal.aborted) continue;
+        } else if (!task.signal.aborted) throw error;
       }
-      this.outages.delete(side);
-      this.changed();
+      this.holdUp(side, undefined);
     }
   }
 

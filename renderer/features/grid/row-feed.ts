@@ -124,7 +124,8 @@ export class RowFeed implements IDatasource {
 
   follow(): void {
     this.parked = false;
-    this.fromTop = this.newestFirst;
+    // Keeping to a tail that loads as it is seen would page through the whole stream.
+    this.fromTop = this.newestFirst || (this.status.events?.newer ?? 'ended') !== 'ended';
     this.listener.onPark(undefined);
     this.refresh();
   }
