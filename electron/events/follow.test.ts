@@ -133,3 +133,15 @@ describe.each(SELECTIONS)('readResuming, of %s,', (_, selection) => {
     expect(onWaiting).toHaveBeenCalledWith(expect.stringContaining('cut short'));
   });
 });
+
+it('readResuming fetches again what a drop took from a lagging reader', async () => {
+  const { double, client } = await connected();
+  await double.store.append('a', newEvents(4000), 'any', NEVER);
+  double.misbehave({ kind: 'interrupt', afterEvents: 3900, end: 'error' }, 1);
+  const events: ReadEvent[] = [];
+  for await (const batch of readResuming(client, { from: 'start', resolveLinks: false }, NEVER)) {
+    if (events.length === 0) await expect.poll(() => double.eventsSent).toBeGreaterThanOrEqual(3900);
+    events.push(...batch);
+  }
+  expect(idsOf(events)).toEqual(idsOf(await readEvents(double.store, {})));
+});
