@@ -11,7 +11,7 @@ import type { Link } from './link.ts';
 import { notKurrent, Refusal } from './refusals.ts';
 
 /** How long a server may take over something that it has at hand. */
-export const ANSWER_MILLIS = 8_000;
+const ANSWER_MILLIS = 8_000;
 
 /** How much may wait for the reader before the server is held back. */
 const BATCH_BYTES = 512 * 1024;

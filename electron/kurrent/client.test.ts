@@ -210,7 +210,7 @@ describe('silence', () => {
     expect((await idling).value).toMatchObject({ kind: 'events' });
   });
 
-  it('of a filtered read is borne while the node answers other reads', async () => {
+  it('of a filtered read may outlast the limit for other reads', async () => {
     const { double, client } = await connected();
     await client.append('a', newEvents(1), 'any', NEVER);
     double.misbehave({ kind: 'hang' }, 1);
