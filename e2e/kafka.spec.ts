@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { startKurrentDouble } from './doubles/kurrent.ts';
 import { BROKER, expect, test } from './fixtures.ts';
 
 const MINUTE = 60_000;
@@ -9,7 +10,7 @@ const NOON = Date.parse('2024-03-01T12:00:00Z');
 /** The broker would delete records this old. */
 const KEEP = { 'retention.ms': -1 };
 
-test('connect, watch a windowed query, export it, restart, and leave no trace', async ({
+test('connect, watch a windowed query, export it, restart, join it with events, and leave no trace', async ({
   open,
   kafka,
   topic,
@@ -88,6 +89,24 @@ test('connect, watch a windowed query, export it, restart, and leave no trace', 
   await expect(restarted.sidebar.item('Local')).toHaveAttribute('aria-expanded', 'false');
   await restarted.query.button('Run').click();
   await restarted.query.expectFigures('21,000 read');
+
+  const server = await startKurrentDouble();
+  try {
+    for (const stream of ['order-a/b #1', 'cart-1']) {
+      const data = Buffer.from('{"region":"west","total":9007199254740993}');
+      const event = { id: crypto.randomUUID(), type: 'Placed', isJson: true, data, metadata: Buffer.of() };
+      await server.store.append(stream, [event], 'any', new AbortController().signal);
+    }
+    const connection = { kind: 'kurrent', id: 'events', name: 'Events', hosts: server.address };
+    await restarted.page.evaluate((saved) => window.riffle.call('connection.save', saved), { connection, secrets: {} });
+    await restarted.query.run(
+      `SELECT e.ROWSTREAM, e.total, COUNT(*) FROM \`Events/$ce-order\` e JOIN ${topic} s WITHIN 36500 DAYS ON e.region = s.region GROUP BY e.ROWSTREAM, e.total EMIT CHANGES;`,
+    );
+    const west = sent.filter(({ region }) => region === 'west').length;
+    await expect.poll(() => restarted.results.rows()).toEqual([['order-a/b #1', '9007199254740993', String(west)]]);
+  } finally {
+    await server.stop();
+  }
 
   expect({ topics: await kafka.topics(), groups: await kafka.groups() }).toEqual(before);
 });
