@@ -15,7 +15,7 @@ import type { Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
 import { splitQualified } from '../../shared/qualified-names.ts';
-import type { EventAccess } from '../events/open.ts';
+import { type EventAccess, openEventStore } from '../events/open.ts';
 import type { EventStore } from '../events/store.ts';
 import type { KsqlDbServer } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
@@ -36,19 +36,15 @@ async function tidy(form: ConnectionForm): Promise<ConnectionForm> {
   return { connection, secrets: { ...form.secrets, ...secrets } };
 }
 
-async function openEventStore(access: EventAccess): Promise<EventStore> {
-  if (access.kind === 'sandbox') return (await import('../sandbox/events/store.ts')).createSandboxStore();
-  return (await import('../kurrent/open.ts')).openKurrent(access);
-}
+type OpenEvents = (access: EventAccess, connectionId: string) => Promise<EventStore>;
 
 /** The saved connections, with a source for each whose topics have been asked for. Runs open their own. */
 export class Connections {
-  /** Is given each event store as it is opened. */
-  wrapEvents = async (store: EventStore, _connectionId: string): Promise<EventStore> => store;
   private readonly store: WorkspaceStore;
   private readonly secrets: SecretStore;
   private readonly written: WrittenTopics;
   private readonly onAnotherCluster: (connectionId: string) => void;
+  private readonly openEvents: OpenEvents;
   private readonly unlocked = new WeakMap<SavedConnection, Access>();
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
   private readonly stores = new Map<string, Promise<EventStore>>();
@@ -60,7 +56,9 @@ export class Connections {
     secrets: SecretStore,
     written: WrittenTopics,
     onAnotherCluster: (connectionId: string) => void,
+    openEvents: OpenEvents = openEventStore,
   ) {
+    this.openEvents = openEvents;
     this.store = store;
     this.secrets = secrets;
     this.written = written;
@@ -125,9 +123,7 @@ export class Connections {
 
   /** Main's own store, which stays open until the connection is edited or removed. */
   async events(connectionId: string): Promise<EventStore> {
-    const store =
-      this.stores.get(connectionId) ??
-      openEventStore(this.eventAccess(connectionId)).then((opened) => this.wrapEvents(opened, connectionId));
+    const store = this.stores.get(connectionId) ?? this.openEvents(this.eventAccess(connectionId), connectionId);
     this.stores.set(connectionId, store);
     return store;
   }

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type EventAccess, openEventStore } from '../events/open.ts';
+import type { EventStore } from '../events/store.ts';
 import type { SpawnRun } from '../runs/run-client.ts';
 import type { Notify } from '../runs/run-manager.ts';
 import type { Tracing } from '../tracing/tracing.ts';
@@ -21,6 +23,10 @@ export class LazyTracing {
       Tracing.open(this.userDataDir, (event) => this.notify('activity.changed', event)),
     );
     return this.loading;
+  }
+
+  async openStore(access: EventAccess, connectionId: string): Promise<EventStore> {
+    return (await this.load()).trace(await openEventStore(access), connectionId);
   }
 
   /** Hears a process until it exits, so also of the subscriptions that end as its run is closed. */

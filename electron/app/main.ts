@@ -48,16 +48,22 @@ async function start(userDataDir: string): Promise<void> {
   });
   const page = window.webContents;
   const written = new WrittenStore();
-  const connections = new Connections(store, secrets, written, (connectionId) => writes.clusterChanged(connectionId));
   const notify: Notify = (name, event) => {
     if (!page.isDestroyed()) page.send(EVENT_CHANNEL, name, event);
   };
   const tracing = new LazyTracing(userDataDir, notify);
-  connections.wrapEvents = async (events, connectionId) => (await tracing.load()).trace(events, connectionId);
-  const runs: RunManager = new RunManager(tracing.listeningTo(spawnRun), notify, written, () =>
-    connections.events(SANDBOX.id),
+  const connections = new Connections(
+    store,
+    secrets,
+    written,
+    (connectionId) => writes.clusterChanged(connectionId),
+    (access, connectionId) => tracing.openStore(access, connectionId),
   );
-  runs.findNeighbour = async (name) => connections.neighbour(name);
+  const runs: RunManager = new RunManager(tracing.listeningTo(spawnRun), notify, {
+    written,
+    sandboxEvents: () => connections.events(SANDBOX.id),
+    neighbour: async (name) => connections.neighbour(name),
+  });
   const writes: WriteGate = new WriteGate({
     openWriter: (connectionId, signal) => openWriter(connections.cluster(connectionId), written, signal),
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
 import { tempFolder } from '../system/testing/temp-folder.ts';
-import { configuredAccess, namedAccess } from './cluster-access.ts';
+import { configuredAccess, namedAccess, neighbourAccess } from './cluster-access.ts';
 
 const SAVED = {
   kind: 'kafka',
@@ -58,4 +58,14 @@ it.each([
   [['bootstrap.servers=a', 'security.protocol=SASL_SSL', 'sasl.mechanism=GSSAPI'], 'Kerberos'],
 ])('refuses the config %j', async (lines, message) => {
   await expect(configured(lines)).rejects.toThrow(message);
+});
+
+it("gives a connection that a query names its own variables, and never the command's", () => {
+  const saved = { kind: 'kafka', bootstrap: 'eu:9092', sasl: { mechanism: 'PLAIN', username: 'app' } };
+  vi.stubEnv('RIFFLE_SASL_PASSWORD', 'for another host');
+  expect(() => neighbourAccess(saved, 'Prod eu')).toThrow(
+    expect.objectContaining({ hint: 'Set RIFFLE_SASL_PASSWORD_PROD_EU in the environment.' }),
+  );
+  vi.stubEnv('RIFFLE_SASL_PASSWORD_PROD_EU', 'its own');
+  expect(neighbourAccess(saved, 'Prod eu').secrets).toEqual({ sasl: 'its own' });
 });

@@ -36,15 +36,17 @@ function withEnvironment<Settings extends ConnectionSettings>(
   settings: Settings,
   given: Secrets,
   whyAbsent: string,
+  suffix = '',
 ): Settings & { secrets: Secrets } {
   const slots = rulesOf(settings).secretSlots(settings);
   const variables = settings.kind === 'kurrent' ? { ...VARIABLES, server: 'RIFFLE_KURRENT_PASSWORD' } : VARIABLES;
+  const variable = (name: SecretName): string => variables[name] + suffix;
   const secrets: Secrets = {};
-  for (const { name } of slots) secrets[name] = given[name] || process.env[variables[name]] || undefined;
+  for (const { name } of slots) secrets[name] = given[name] || process.env[variable(name)] || undefined;
   const missing = slots.filter(({ name, required }) => required && !secrets[name]);
   if (missing.length === 0) return { ...settings, secrets };
   throw new RiffleError('SECRET_NEEDED', `This connection needs ${listSecrets(missing)}, ${whyAbsent}.`, {
-    hint: `Set ${missing.map(({ name }) => variables[name]).join(' and ')} in the environment.`,
+    hint: `Set ${missing.map(({ name }) => variable(name)).join(' and ')} in the environment.`,
   });
 }
 
@@ -55,6 +57,14 @@ export function namedAccess(named: KafkaSettings, registryUrl: string | undefine
   const registry = url === undefined ? undefined : { ...(same ? named.registry : {}), url };
   const { settings, secrets } = splitCredentials({ ...named, registry });
   return withEnvironment(settings, secrets, NO_KEYRING);
+}
+
+/** For a connection that a query names. The plain variables were set for the command's own, which is another host. */
+export function neighbourAccess<Settings extends KafkaSettings | KurrentSettings>(
+  saved: Settings,
+  connectionName: string,
+): Settings & { secrets: Secrets } {
+  return withEnvironment(saved, {}, NO_KEYRING, `_${connectionName.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`);
 }
 
 /** For --ksqldb or --connection. */

@@ -4,8 +4,7 @@ import type { KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
 import { severalNamed, splitQualified } from '../../shared/qualified-names.ts';
 import { didYouMean } from '../../shared/suggest.ts';
 import type { WorkspaceDeclaration } from '../../shared/workspace.ts';
-import type { EventAccess } from '../events/open.ts';
-import type { OpenReader } from '../events/source/source.ts';
+import { openEventStore } from '../events/open.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
 import { type Neighbour, withNeighbours } from '../sources/neighbours.ts';
 import { overlay } from '../sources/overlay.ts';
@@ -40,25 +39,32 @@ export async function connect(options: ConnectionOptions): Promise<Connected> {
     (each) => each !== undefined,
   );
   const written = new WrittenStore();
-  const open = (each: SourceSettings): Promise<Source> => openSource(each, written, openEvents);
+  const open = (each: SourceSettings): Promise<Source> => openSource(each, written, openEventStore);
   let source = await open(settings);
   for (const other of others) source = overlay(await open(other), source);
   return {
     kind: settings.kind,
-    source: withNeighbours(source, settings, { open, find: (name) => savedNeighbour(name, options.userDataDir) }),
+    source: withNeighbours(source, settings, { open, find: (name) => savedNeighbour(name, options, named?.settings) }),
     writer: new CommandWriter(settings, written, options),
     declarations: named?.declarations,
   };
 }
 
-async function openEvents(access: EventAccess): Promise<OpenReader> {
-  if (access.kind === 'sandbox') return (await import('../sandbox/events/store.ts')).createSandboxStore();
-  return (await import('../kurrent/open.ts')).openKurrent(access);
-}
-
-async function savedNeighbour(name: string, userDataDir: string | undefined): Promise<Neighbour | undefined> {
-  const named = splitQualified(name, (await readSaved(userDataDir)).connections);
-  return named && { connection: named.connection.name, settings: await accessOf(named.connection), topic: named.topic };
+async function savedNeighbour(
+  name: string,
+  options: ConnectionOptions,
+  own: SourceSettings | undefined,
+): Promise<Neighbour | undefined> {
+  const named = splitQualified(name, (await readSaved(options.userDataDir)).connections);
+  if (!named) return undefined;
+  const { connection, topic } = named;
+  const place = { connection: connection.name, topic };
+  if (own && connection.name === options.connection) return { ...place, settings: own };
+  const hasSecrets = connection.kind === 'kafka' || connection.kind === 'kurrent';
+  const settings = hasSecrets
+    ? (await cluster()).neighbourAccess(connection, connection.name)
+    : await accessOf(connection);
+  return { ...place, settings };
 }
 
 async function accessOf(connection: Connection, registry?: string): Promise<SourceSettings> {

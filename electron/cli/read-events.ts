@@ -16,18 +16,17 @@ export async function printEvents(
 ): Promise<void> {
   const { report } = reporter;
   const pattern = search?.text ? await compilePattern(search) : undefined;
-  const { from, to } = range;
+  const { to } = range;
+  const from =
+    range.from.kind === 'last' ? ({ kind: 'time', time: Date.now() - range.from.millis } as const) : range.from;
   const earliest = from.kind === 'time' ? from.time : Number.NEGATIVE_INFINITY;
   const latest = to.kind === 'time' ? to.time : Number.POSITIVE_INFINITY;
   const output = new Output(process.stdout, undefined, () => process.stdout.isTTY && reporter.eraseProgress());
   const listener: ReadListener = {
-    waiting(reason) {
-      report.phase = reason === undefined ? { kind: 'starting' } : { kind: 'waiting', reason };
-      report.onChange();
-    },
+    waiting: (reason) => report.setWaiting(reason),
     notice: (text) => report.setNotice(text, text),
   };
-  const read = await source.readEvents({ topic, range, listener: listener }, signal);
+  const read = await source.readEvents({ topic, range: { ...range, from }, listener }, signal);
   for await (const batch of read.batches()) {
     const inRange = batch.filter((each) => shown(each).created >= earliest && shown(each).created < latest);
     const matches = pattern ? inRange.filter((each) => eventMatches(pattern, each)) : inRange;

@@ -11,3 +11,8 @@ export function decodePayload(payload: Uint8Array, isJson?: boolean): Decoded {
   if (!(cell instanceof Undecodable)) return { cell, format: 'json' };
   return { ...asWritten(bytes, 0, bytes.length), fault: cell.cause };
 }
+
+/** A store does not tell an empty payload from an absent one. */
+export function payloadOrNull(bytes: Uint8Array, isJson?: boolean): Decoded {
+  return bytes.length === 0 ? { cell: null, format: 'null' } : decodePayload(bytes, isJson);
+}

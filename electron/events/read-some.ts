@@ -16,3 +16,13 @@ export async function readSome(
   }
   return events;
 }
+
+/** Fails for a stream that does not exist. */
+export async function firstEvent(
+  reader: EventReader,
+  request: EventRead,
+  signal: AbortSignal,
+): Promise<ReadEvent | undefined> {
+  for await (const [first] of reader.read({ ...request, count: 1 }, signal)) if (first) return first;
+  return undefined;
+}

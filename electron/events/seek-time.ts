@@ -1,15 +1,7 @@
 import { ALL, type LogPosition, original, type ReadEvent } from '../../shared/events.ts';
 import type { Place } from '../../shared/stream-view.ts';
-import type { EventRead, EventReader } from './store.ts';
-
-export async function firstEvent(
-  reader: EventReader,
-  request: EventRead,
-  signal: AbortSignal,
-): Promise<ReadEvent | undefined> {
-  for await (const [first] of reader.read({ ...request, count: 1 }, signal)) if (first) return first;
-  return undefined;
-}
+import { firstEvent } from './read-some.ts';
+import type { EventReader } from './store.ts';
 
 /** A dead link is no older than the event that it pointed to, so a search by its time starts early, never late. */
 function timeOf(read: ReadEvent): number {
@@ -18,17 +10,17 @@ function timeOf(read: ReadEvent): number {
 
 async function searchStream(
   reader: EventReader,
-  stream: string,
+  { stream, resolveLinks }: { stream: string; resolveLinks: boolean },
   time: number,
   signal: AbortSignal,
 ): Promise<bigint | undefined> {
-  const last = await firstEvent(reader, { stream, from: 'end', backwards: true, resolveLinks: true }, signal);
+  const last = await firstEvent(reader, { stream, from: 'end', backwards: true, resolveLinks }, signal);
   if (!last || timeOf(last) < time) return undefined;
   let found = original(last).revision;
   for (let low = 0n, high = found; low < high; ) {
     const middle = (low + high) / 2n;
     // Where the stream has been truncated, this is a later revision than the one asked for.
-    const read = await firstEvent(reader, { stream, from: middle, resolveLinks: true }, signal);
+    const read = await firstEvent(reader, { stream, from: middle, resolveLinks }, signal);
     if (read && timeOf(read) < time) {
       low = original(read).revision + 1n;
     } else {
@@ -79,5 +71,22 @@ export function findTime(
   signal: AbortSignal,
   onProgress: (fraction: number) => void = () => {},
 ): Promise<Place | undefined> {
-  return stream === ALL ? scanAll(reader, time, signal, onProgress) : searchStream(reader, stream, time, signal);
+  return stream === ALL
+    ? scanAll(reader, time, signal, onProgress)
+    : searchStream(reader, { stream, resolveLinks: true }, time, signal);
+}
+
+/**
+ * A place before which no event is as new as `time`. A stream may link to events in any order, so this goes by the
+ * links' own times, which rise and are never before their targets'.
+ */
+export function findLowerBound(
+  reader: EventReader,
+  stream: string,
+  time: number,
+  signal: AbortSignal,
+): Promise<Place | undefined> {
+  return stream === ALL
+    ? findTime(reader, ALL, time, signal)
+    : searchStream(reader, { stream, resolveLinks: false }, time, signal);
 }

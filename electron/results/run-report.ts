@@ -39,6 +39,12 @@ export class RunReport {
     else this.noticesBySubject.set(subject, text);
   }
 
+  /** A read is held up, or with `undefined` moves again. */
+  setWaiting(reason: string | undefined): void {
+    this.phase = reason === undefined ? { kind: 'starting' } : { kind: 'waiting', reason };
+    this.onChange();
+  }
+
   addProblem(kind: RecordProblem['kind'], describe: () => Omit<RecordProblem, 'kind'>): void {
     if (++this.counts[kind] <= PROBLEMS_KEPT) this.problems.push({ kind, ...describe() });
   }

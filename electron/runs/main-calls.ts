@@ -8,7 +8,7 @@ import type { Neighbour, Neighbourhood } from '../sources/neighbours.ts';
 import { asBuffer, packRecords, unpackRecords } from '../sources/packed-records.ts';
 import type { NewRecord, TopicWriter } from '../sources/writer.ts';
 import { stamp } from '../sources/writing.ts';
-import { type EventCalls, relayedReader } from './event-relay.ts';
+import { type EventCalls, relayedReader, type SandboxEvents } from './event-relay.ts';
 
 /** Few enough that main, which also serves the window, is never busy with them for long. */
 const RECORDS_PER_CALL = 5000;
@@ -26,12 +26,19 @@ export interface MainRequest {
   readonly args: readonly unknown[];
 }
 
+/** What main lends to every run. */
+export interface Lent {
+  readonly written: WrittenTopics;
+  readonly sandboxEvents: SandboxEvents;
+  /** A run gets another connection's secrets only by naming it. */
+  readonly neighbour: Neighbourhood['find'];
+}
+
 export function serveRun(
-  written: WrittenTopics,
+  { written, neighbour }: Lent,
   writer: TopicWriter,
   serverWriter: ServerWriter,
   events: EventCalls,
-  neighbour: Neighbourhood['find'],
 ): MainCalls {
   return {
     neighbour,

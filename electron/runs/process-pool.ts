@@ -1,5 +1,4 @@
-import type { WrittenTopics } from '../sandbox/written-store.ts';
-import type { SandboxEvents } from './event-relay.ts';
+import type { Lent } from './main-calls.ts';
 import { RunClient, runLost, type SpawnRun } from './run-client.ts';
 
 /** Long enough for the run that took the spare to show its first rows before another start-up competes with it. */
@@ -8,17 +7,15 @@ const REFILL_DELAY_MS = 300;
 /** Hands out fresh processes, and keeps one started ahead of need. */
 export class ProcessPool {
   private readonly spawn: SpawnRun;
-  private readonly written: WrittenTopics;
-  private readonly sandboxEvents: SandboxEvents;
+  private readonly lent: Lent;
   private readonly alive = new Set<RunClient>();
   private spare: RunClient | undefined;
   private refill: NodeJS.Timeout | undefined;
   private closed = false;
 
-  constructor(spawn: SpawnRun, written: WrittenTopics, sandboxEvents: SandboxEvents) {
-    this.sandboxEvents = sandboxEvents;
+  constructor(spawn: SpawnRun, lent: Lent) {
     this.spawn = spawn;
-    this.written = written;
+    this.lent = lent;
   }
 
   warmUp(): void {
@@ -42,7 +39,7 @@ export class ProcessPool {
   }
 
   private start(): RunClient {
-    const client = new RunClient(this.spawn, this.written, this.sandboxEvents);
+    const client = new RunClient(this.spawn, this.lent);
     this.alive.add(client);
     void client.exited.then(() => this.alive.delete(client));
     return client;

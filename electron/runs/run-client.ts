@@ -1,12 +1,10 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
-import type { WrittenTopics } from '../sandbox/written-store.ts';
-import type { Neighbourhood } from '../sources/neighbours.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { refusingWriter } from '../sources/writing.ts';
-import { type EventCalls, type SandboxEvents, serveEvents } from './event-relay.ts';
-import { type MainRequest, serveRun, unwrap } from './main-calls.ts';
+import { type EventCalls, serveEvents } from './event-relay.ts';
+import { type Lent, type MainRequest, serveRun, unwrap } from './main-calls.ts';
 import {
   type RunCallName,
   type RunCalls,
@@ -42,18 +40,17 @@ export class RunClient {
   /** Why there is no process to talk to any more. */
   lost: RiffleError | undefined;
   readonly exited: Promise<void>;
-  findNeighbour: Neighbourhood['find'] = async () => undefined;
 
   private readonly process: RunProcess;
-  private readonly written: WrittenTopics;
+  private readonly lent: Lent;
   private readonly ended = new AbortController();
   private readonly events: EventCalls;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();
   private requests = 0;
 
-  constructor(spawn: SpawnRun, written: WrittenTopics, sandboxEvents: SandboxEvents) {
-    this.written = written;
-    this.events = serveEvents(sandboxEvents, this.ended.signal);
+  constructor(spawn: SpawnRun, lent: Lent) {
+    this.lent = lent;
+    this.events = serveEvents(lent.sandboxEvents, this.ended.signal);
     let markExited = (): void => {};
     this.exited = new Promise((resolve) => {
       markExited = resolve;
@@ -118,7 +115,7 @@ export class RunClient {
   }
 
   private async serve({ id, name, args }: MainRequest): Promise<void> {
-    const calls = serveRun(this.written, this.writer, this.serverWriter, this.events, this.findNeighbour);
+    const calls = serveRun(this.lent, this.writer, this.serverWriter, this.events);
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);
   }

@@ -19,7 +19,7 @@ import type { Presentation } from '../browse/browse-result.ts';
 import { StreamBrowse } from '../events/browse/stream-browse.ts';
 import { StreamFinder } from '../events/find/finder.ts';
 import type { Looking, LookUpContext } from '../events/look-up.ts';
-import { type EventAccess, openEventReader } from '../events/open.ts';
+import { type EventAccess, type OpenReader, openEventReader } from '../events/open.ts';
 import { findRelated } from '../events/related/find-related.ts';
 import type { EventReader } from '../events/store.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
@@ -313,7 +313,7 @@ export class RunHost implements RunCalls {
     }
   }
 
-  private async openTraced(access: EventAccess): ReturnType<typeof openEventReader> {
+  private async openTraced(access: EventAccess): Promise<OpenReader> {
     const reader = await openEventReader(access, this.main.events);
     // The Sandbox's store is in main, and is traced there.
     if (access.kind === 'sandbox' || access.connectionId === undefined) return reader;

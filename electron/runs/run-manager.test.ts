@@ -35,7 +35,7 @@ function setUp() {
       if (name === 'run.changed') statuses[event.runId] = event.status;
       else progress.push(event);
     },
-    written,
+    { written },
   );
   onTestFinished(() => manager.shutDown());
   /** A run's id is also its script. */

@@ -9,11 +9,9 @@ import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } fr
 import type { EventAccess } from '../events/open.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Outline } from '../language/outline.ts';
-import type { WrittenTopics } from '../sandbox/written-store.ts';
-import type { Neighbourhood } from '../sources/neighbours.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import { replaceFile } from '../system/replace-file.ts';
-import type { SandboxEvents } from './event-relay.ts';
+import type { Lent } from './main-calls.ts';
 import { ProcessPool } from './process-pool.ts';
 import type { QueryText } from './protocol.ts';
 import { type RunClient, runLost, type SpawnRun } from './run-client.ts';
@@ -54,15 +52,13 @@ function endOf({ client }: Run): AbortSignal {
 
 /** Main's register of runs, each in a process of its own. */
 export class RunManager {
-  /** A run gets another connection's secrets only by naming it. */
-  findNeighbour: Neighbourhood['find'] = async () => undefined;
   private readonly pool: ProcessPool;
   private readonly notify: Notify;
   private readonly runs = new Map<string, Run>();
   private readonly closing = new Set<Promise<unknown>>();
 
-  constructor(spawn: SpawnRun, notify: Notify, written: WrittenTopics, sandboxEvents: SandboxEvents) {
-    this.pool = new ProcessPool(spawn, written, sandboxEvents);
+  constructor(spawn: SpawnRun, notify: Notify, lent: Lent) {
+    this.pool = new ProcessPool(spawn, lent);
     this.notify = notify;
   }
 
@@ -136,7 +132,7 @@ export class RunManager {
   /** Makes one call in a process of its own, which `close` cuts short. */
   async once<Value>(runId: string, ask: (client: RunClient) => Promise<Value>): Promise<Value> {
     void this.close(runId);
-    const run: Run = { client: this.take() };
+    const run: Run = { client: this.pool.take() };
     this.runs.set(runId, run);
     try {
       return await ask(run.client);
@@ -213,7 +209,7 @@ export class RunManager {
   /** Gives the run a process, whose statuses go to the window. */
   private begin(runId: string, onDeclarations?: (declarations: readonly SavedDeclaration[]) => void): Run {
     void this.close(runId);
-    const run: Run = { client: this.take() };
+    const run: Run = { client: this.pool.take() };
     this.runs.set(runId, run);
     const publish = (status: RunStatus): void => {
       run.status = status;
@@ -230,17 +226,13 @@ export class RunManager {
   }
 
   private async sample<Value>(ask: (client: RunClient) => Promise<Value>): Promise<Value> {
-    const client = this.take();
+    const client = this.pool.take();
     const complaint = runLost('Sampling the topic took too long.', 'Check the connection, and try again.');
     try {
       return await client.within(SAMPLE_PATIENCE_MS, complaint, ask(client));
     } finally {
       void client.close();
     }
-  }
-
-  private take(): RunClient {
-    return Object.assign(this.pool.take(), { findNeighbour: this.findNeighbour });
   }
 
   private find(runId: string): Run {

@@ -31,7 +31,11 @@ export function withNeighbours(own: Source, ownSettings: SourceSettings, { find,
   const whole: Source = {
     ...own,
     async locate(name, signal) {
-      const here = await own.locate?.(name, signal);
+      const here = await own.locate?.(name, signal).catch(async (error: unknown) => {
+        // A store that grants only certain streams refuses every other name, whether it has such a stream or not.
+        if (!(error instanceof RiffleError && error.code === 'FORBIDDEN' && (await find(name)))) throw error;
+        return undefined;
+      });
       const neighbour = here || !name.includes('/') ? undefined : await find(name);
       if (!neighbour) return here;
       const { connection, topic } = neighbour;

@@ -1,7 +1,7 @@
 import { assertNever, RiffleError } from '../../shared/errors.ts';
 import type { KafkaAccess } from '../../shared/kafka-settings.ts';
-import type { EventAccess } from '../events/open.ts';
-import type { EventSource, OpenReader } from '../events/source/source.ts';
+import type { EventAccess, OpenReader } from '../events/open.ts';
+import type { EventSource } from '../events/source/source.ts';
 import type { FileSettings } from '../files/source.ts';
 import type { WrittenStore, WrittenTopics } from '../sandbox/written-store.ts';
 import { overlay } from './overlay.ts';

@@ -78,10 +78,7 @@ export class TopicReads {
   private listener(): ReadListener {
     const { report } = this.settings;
     return {
-      waiting(reason) {
-        report.phase = reason === undefined ? { kind: 'starting' } : { kind: 'waiting', reason };
-        report.onChange();
-      },
+      waiting: (reason) => report.setWaiting(reason),
       notice: (text) => {
         this.notices.add(text);
         report.setNotice(text, text);

@@ -11,7 +11,8 @@ import {
 } from '../../../shared/stream-view.ts';
 import { cellAt } from '../../browse/fields.ts';
 import { decodePayload } from '../payload.ts';
-import { findTime, firstEvent } from '../seek-time.ts';
+import { firstEvent } from '../read-some.ts';
+import { findTime } from '../seek-time.ts';
 import type { EventReader } from '../store.ts';
 import { placeOf, selectionOf } from './places.ts';
 

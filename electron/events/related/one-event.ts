@@ -1,6 +1,6 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { type LinkTarget, type LogPosition, original, type StoredEvent } from '../../../shared/events.ts';
-import { firstEvent } from '../seek-time.ts';
+import { firstEvent, readSome } from '../read-some.ts';
 import type { EventReader } from '../store.ts';
 
 export function isUnreadable(error: unknown): boolean {
@@ -17,13 +17,8 @@ export async function eventFrom(
   request: { stream: string; from: 'start' | 'end' | bigint; backwards?: boolean },
   signal: AbortSignal,
 ): Promise<StoredEvent | undefined> {
-  try {
-    const read = await firstEvent(reader, { ...request, resolveLinks: false }, signal);
-    return read && original(read);
-  } catch (error) {
-    if (error instanceof RiffleError && error.code === 'UNKNOWN_STREAM') return undefined;
-    throw error;
-  }
+  const [read] = await readSome(reader, { ...request, count: 1, resolveLinks: false }, signal);
+  return read && original(read);
 }
 
 /** An event that its stream hides is still in `$all`, until a scavenge. */

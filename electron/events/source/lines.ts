@@ -1,16 +1,10 @@
-import type { Decoded } from '../../../shared/decoding.ts';
 import type { ReadEvent } from '../../../shared/events.ts';
 import type { Pattern } from '../../browse/search/pattern.ts';
 import { payloadMatches } from '../../browse/search/text-search.ts';
 import { cellJson } from '../../formats/json-lines.ts';
 import { asBuffer } from '../../sources/packed-records.ts';
-import { decodePayload } from '../payload.ts';
+import { payloadOrNull } from '../payload.ts';
 import { shown } from './log.ts';
-
-/** A store does not tell an empty payload from an absent one. */
-export function payloadOrNull(bytes: Uint8Array, isJson?: boolean): Decoded {
-  return bytes.length === 0 ? { cell: null, format: 'null' } : decodePayload(bytes, isJson);
-}
 
 /** An event as a line of `riffle read`. */
 export function eventLine(read: ReadEvent): string {

@@ -1,7 +1,7 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { ALL, type LogPosition, original, type ReadEvent, type StoredEvent } from '../../../shared/events.ts';
 import type { Place } from '../../../shared/stream-view.ts';
-import { firstEvent } from '../seek-time.ts';
+import { firstEvent } from '../read-some.ts';
 import type { EventFilter, EventReader, EventSelection } from '../store.ts';
 
 /** The events that a name stands for: a stream's, or some or all of `$all`. */

@@ -2,7 +2,7 @@ import type { ReadEvent, StoredEvent } from '../../../shared/events.ts';
 import { cellJson } from '../../formats/json-lines.ts';
 import { asBuffer } from '../../sources/packed-records.ts';
 import { RecordBatch } from '../../sources/record-batch.ts';
-import { payloadOrNull } from './lines.ts';
+import { payloadOrNull } from '../payload.ts';
 import { type EventLog, shown } from './log.ts';
 
 /** A batch holds offsets as distances from its first, in doubles. */

@@ -102,6 +102,14 @@ describe('events in a query', () => {
     ]);
   });
 
+  it('misses no link from a time on, in whatever order their targets were written', async () => {
+    const { run, append } = await setUp();
+    await append('picked', newLink('2@order-1'), newLink('0@order-1'), newLink('1@order-1'), newLink('0@order-2'));
+    const range = { from: { kind: 'time', time: 3500 }, to: { kind: 'present' } };
+    expect((await run('SELECT ROWTYPE FROM picked;', range)).rows.flat()).toEqual(['Shipped', 'Paid']);
+    expect((await run('SELECT ROWTYPE FROM picked WHERE ROWTIME > 3500;')).rows.flat()).toEqual(['Shipped', 'Paid']);
+  });
+
   it('ends at what was there at the start, unless it is live', async () => {
     const { source, append } = await setUp();
     const { signal } = testController();
@@ -163,6 +171,22 @@ describe('names on other connections', () => {
   it('takes the longest name of a connection, and says which lacks a topic', async () => {
     expect((await runBeside('SELECT id FROM `Events/eu/t`;')).rows).toEqual([[7]]);
     await expect(runBeside('SELECT id FROM `Events/eu/u`;')).rejects.toThrow('"Events/eu" has no topic named "u".');
+  });
+
+  it('reaches another connection from a store that refuses every name it has not granted', async () => {
+    const { sourceOver } = await setUp();
+    const strict = sourceOver({
+      read() {
+        throw new RiffleError('FORBIDDEN', 'Not granted.');
+      },
+    });
+    const wrap = () =>
+      withNeighbours(strict, 'Here', {
+        find: async (name) => (name === 'Prod/t' ? { connection: 'Prod', settings: 'Prod', topic: 't' } : undefined),
+        open: async () => memorySource([{ value: '{"id":7}' }]).source,
+      });
+    expect((await query('SELECT id FROM `Prod/t`;', [], { wrap })).rows).toEqual([[7]]);
+    await expect(query('SELECT id FROM `a/b`;', [], { wrap })).rejects.toMatchObject({ code: 'FORBIDDEN' });
   });
 
   it('knows its own topics by their long names, so that a query cannot feed on itself', async () => {

@@ -4,7 +4,7 @@ import { choosePartitions } from '../../sources/lookup.ts';
 import { RecordBatch } from '../../sources/record-batch.ts';
 import type { ReadRequest, Source, TopicRead } from '../../sources/source.ts';
 import { scoped } from '../../system/signals.ts';
-import type { EventReader } from '../store.ts';
+import type { OpenReader } from '../open.ts';
 import { EventLog, findLog } from './log.ts';
 import { toBatches } from './records.ts';
 import { type EventSpan, fixSpan, type Reading } from './span.ts';
@@ -12,8 +12,6 @@ import { SpanRead } from './span-read.ts';
 
 const POLL_MS = 500;
 const PAUSED_MS = 20;
-
-export type OpenReader = EventReader & { close(): Promise<void> };
 
 export interface EventSource extends Source {
   /** As `read`, but gives the events themselves. */

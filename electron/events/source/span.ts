@@ -4,7 +4,7 @@ import type { ReadRange } from '../../../shared/range.ts';
 import type { Place } from '../../../shared/stream-view.ts';
 import type { Seek } from '../../sources/source.ts';
 import { readResuming } from '../follow.ts';
-import { findTime } from '../seek-time.ts';
+import { findLowerBound } from '../seek-time.ts';
 import type { EventReader } from '../store.ts';
 import { type EventLog, offsetAt, shown } from './log.ts';
 
@@ -41,7 +41,7 @@ export async function fixSpan(log: EventLog, range: ReadRange, seek: Seek, readi
   };
 
   const firstAt = (time: number): Promise<Place | undefined> =>
-    findTime(reading.reader, log.stream ?? ALL, time, reading.signal);
+    findLowerBound(reading.reader, log.stream ?? ALL, time, reading.signal);
 
   async function findFirst(): Promise<EventSpan['first']> {
     switch (from.kind) {
