@@ -1,15 +1,12 @@
 import type { streamCalls } from '../../shared/calls/streams.ts';
 import { checkStreams, recentStreams } from '../events/find/stream-states.ts';
-import type { EventReader } from '../events/store.ts';
-import { scoped } from '../system/signals.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
+import { storeCalls } from './store-calls.ts';
 
-export function streamHandlers({ connections, runs }: Services): Pick<Handlers, keyof typeof streamCalls> {
-  const read = <Answer>(
-    connectionId: string,
-    ask: (reader: EventReader, signal: AbortSignal) => Promise<Answer>,
-  ): Promise<Answer> => scoped([], async (signal) => ask(await connections.events(connectionId), signal));
+export function streamHandlers(services: Services): Pick<Handlers, keyof typeof streamCalls> {
+  const { connections, runs } = services;
+  const { look } = storeCalls(services);
   return {
     'streams.find': ({ runId, connectionId }) => {
       const access = connections.eventAccess(connectionId);
@@ -17,7 +14,7 @@ export function streamHandlers({ connections, runs }: Services): Pick<Handlers, 
     },
     'streams.found': ({ runId, query, start, count }) => runs.client(runId).call('foundStreams', query, start, count),
     'streams.check': ({ connectionId, streams }) =>
-      read(connectionId, (reader, signal) => checkStreams(reader, streams, signal)),
-    'streams.recent': ({ connectionId }) => read(connectionId, recentStreams),
+      look(connectionId, (reader, signal) => checkStreams(reader, streams, signal)),
+    'streams.recent': ({ connectionId }) => look(connectionId, recentStreams),
   };
 }

@@ -2,19 +2,13 @@ import type { subscriptionCalls } from '../../shared/calls/subscriptions.ts';
 import { Consumers } from '../events/groups/consumers.ts';
 import { eachWithLag, withLag } from '../events/groups/lag.ts';
 import { parkedEvent, parkedPage } from '../events/groups/parked.ts';
-import type { EventStore } from '../events/store.ts';
-import { scoped } from '../system/signals.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
+import { storeCalls } from './store-calls.ts';
 
-type Work<Result> = (store: EventStore, signal: AbortSignal) => Promise<Result>;
-
-export function subscriptionHandlers({
-  window,
-  connections,
-  writes,
-  notify,
-}: Services): Pick<Handlers, keyof typeof subscriptionCalls> {
+export function subscriptionHandlers(services: Services): Pick<Handlers, keyof typeof subscriptionCalls> {
+  const { window, connections, writes, notify } = services;
+  const { look, write } = storeCalls(services);
   const consumers = new Consumers({
     events: (connectionId) => connections.events(connectionId),
     permit: (connectionId) => writes.permit(connectionId),
@@ -23,14 +17,6 @@ export function subscriptionHandlers({
   // The Sandbox has no switch to go off with the page.
   window.webContents.on('did-navigate', () => consumers.stopAll());
   window.webContents.on('render-process-gone', () => consumers.stopAll());
-
-  function look<Result>(connectionId: string, work: Work<Result>, off?: AbortSignal): Promise<Result> {
-    return scoped([off], async (signal) => work(await connections.events(connectionId), signal));
-  }
-
-  async function write(connectionId: string, work: Work<void>): Promise<void> {
-    await look(connectionId, work, writes.permit(connectionId));
-  }
 
   return {
     'subscriptions.list': ({ connectionId, stream, lag }) =>

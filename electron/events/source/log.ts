@@ -1,6 +1,7 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { ALL, type LogPosition, original, type ReadEvent, type StoredEvent } from '../../../shared/events.ts';
 import type { Place } from '../../../shared/stream-view.ts';
+import { positionOf } from '../follow.ts';
 import { firstEvent } from '../read-some.ts';
 import type { EventFilter, EventReader, EventSelection } from '../store.ts';
 
@@ -36,10 +37,7 @@ export class EventLog {
   }
 
   placeOf(read: ReadEvent): Place {
-    const { revision, position } = original(read);
-    if (this.stream !== undefined) return revision;
-    if (position) return position;
-    throw new RiffleError('KURRENT', `The server gave an event of ${ALL} without its position.`);
+    return this.stream === undefined ? positionOf(read) : original(read).revision;
   }
 
   /** A revision in a stream, and a commit position in `$all`. */
