@@ -13,7 +13,7 @@ import { AllFilter } from './all-filter.tsx';
 import { GoTo } from './go-to.tsx';
 
 /** A view that has found its place can go on later. */
-export function stopReading(tab: StreamTab): void {
+function stopReading(tab: StreamTab): void {
   const status = runOf(tab.id)?.status;
   if (status?.phase.kind === 'starting' || status?.events?.activity === 'seeking') {
     stopRun(tab.id);
