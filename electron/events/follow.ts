@@ -3,6 +3,7 @@ import { comparePositions, type LogPosition, original, type ReadEvent } from '..
 import { backoffMillis } from '../kafka/client/backoff.ts';
 import { TransientError } from '../network/failures.ts';
 import { pause } from '../system/signals.ts';
+import { readSome } from './read-some.ts';
 import type { EventRead, EventReader, EventSelection, SubscriptionMessage } from './store.ts';
 
 /** `reconnecting` comes before each new try, and `confirmed` once one has worked. */
@@ -125,14 +126,8 @@ class Outage {
 async function pinEnd(reader: EventReader, selection: EventSelection, signal: AbortSignal): Promise<EventSelection> {
   const { stream } = selection;
   const newest = { from: 'end', backwards: true, count: 1, resolveLinks: false } as const;
-  try {
-    for await (const [last] of reader.read(stream === undefined ? newest : { ...newest, stream }, signal)) {
-      if (last) return movedTo(selection, last);
-    }
-  } catch (error) {
-    if (!(error instanceof RiffleError && error.code === 'UNKNOWN_STREAM')) throw error;
-  }
-  return { ...selection, from: 'start' };
+  const [last] = await readSome(reader, stream === undefined ? newest : { ...newest, stream }, signal);
+  return last ? movedTo(selection, last) : { ...selection, from: 'start' };
 }
 
 function restOfRead(request: EventRead, last: ReadEvent, wanted: number): EventRead | undefined {

@@ -1,5 +1,6 @@
 import type { ReadEvent, StoredEvent } from '../../../shared/events.ts';
 import { cellJson } from '../../formats/json-lines.ts';
+import { childrenOf, openJson } from '../../serdes/json/tokens.ts';
 import { asBuffer } from '../../sources/packed-records.ts';
 import { RecordBatch } from '../../sources/record-batch.ts';
 import { payloadOrNull } from '../payload.ts';
@@ -8,13 +9,31 @@ import { type EventLog, shown } from './log.ts';
 /** A batch holds offsets as distances from its first, in doubles. */
 const MAX_DISTANCE = BigInt(Number.MAX_SAFE_INTEGER);
 
+const OWN_NAMES = new Set(['ROWSTREAM', 'ROWREVISION', 'ROWTYPE', 'ROWEVENTID', 'ROWMETADATA']);
+const MAY_HAVE_OWN_NAME = /ROW|\\u00[45]/;
+
+/** A field that has the name of one of the event's own would replace it, so it is kept apart, in ROWDATA. */
+function withoutOwnNames(object: string): string {
+  if (!MAY_HAVE_OWN_NAME.test(object)) return object;
+  const json = openJson(Buffer.from(object));
+  const fields = childrenOf(json, 0);
+  if (!fields.some(({ name }) => OWN_NAMES.has(name))) return object;
+  const kept: string[] = [];
+  const apart: string[] = [];
+  for (const { name, start, end } of fields) {
+    const member = `${cellJson(name)}:${json.bytes.toString('utf8', start, end)}`;
+    (OWN_NAMES.has(name) || name === 'ROWDATA' ? apart : kept).push(member);
+  }
+  return `{${[`"ROWDATA":{${apart.join(',')}}`, ...kept].join(',')}}`;
+}
+
 /** The members that follow the event's own. Data that is no object is ROWDATA. Broken JSON has none. */
 function dataMembers({ data, isJson }: StoredEvent): string | undefined {
   const { cell, format, fault } = payloadOrNull(data, isJson);
   if (fault !== undefined) return undefined;
   const json = cellJson(cell);
   if (format !== 'json' || !json.startsWith('{')) return `,"ROWDATA":${json}}`;
-  return json === '{}' ? '}' : `,${json.slice(1)}`;
+  return json === '{}' ? '}' : `,${withoutOwnNames(json).slice(1)}`;
 }
 
 /**

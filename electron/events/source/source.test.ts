@@ -84,6 +84,21 @@ describe('events in a query', () => {
     expect(problems).toMatchObject([{ position: 'mixed, revision 2', value: '{"a":' }]);
   });
 
+  it('lets no field of the data pass for what describes the event, and takes any empty object', async () => {
+    const { run, append } = await setUp();
+    const bodies = ['{"ROWTYPE":"Paid","rowrevision":7,"in":{"ROWTYPE":1}}', '{"ROW\\u0054YPE":"Paid"}', ' { \n } '];
+    await append('odd', ...bodies.map((body) => newEvent('Placed', body)));
+    expect(
+      (await run('SELECT ROWTYPE, ROWREVISION, ROWDATA->ROWTYPE, `in`->ROWTYPE FROM odd;')).rows.map((row) =>
+        row.map((cell) => cell ?? null),
+      ),
+    ).toEqual([
+      ['Placed', 0, 'Paid', 1],
+      ['Placed', 1, 'Paid', null],
+      ['Placed', 2, null, null],
+    ]);
+  });
+
   it('keeps to every kind of range, also between the positions of $all', async () => {
     const { run, store } = await setUp();
     const commits = (await readEvents(store, {})).map((read) => original(read).position.commit);
