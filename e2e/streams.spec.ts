@@ -40,6 +40,16 @@ test('connects by a pasted string, finds streams with no projections, and opens 
     await rows.filter({ hasText: ODD }).click();
     await expect(riffle.frontTab).toHaveText(ODD);
 
+    const { query, results } = riffle;
+    await sidebar.choose('$all', 'Query');
+    await query.expectFigures('3 rows');
+    await expect(results.headers).toContainText(['Time', 'ROWSTREAM', 'ROWREVISION', 'ROWTYPE']);
+    await query.write('SELECT * FROM ');
+    await page.keyboard.press('Control+Space');
+    await expect(query.suggestions).toHaveText([/\$all/, /\$ce-cart/, /\$ce-order/, /\$et-Opened/, /\$et-Placed/]);
+    await query.run('SELECT * FROM $ce-order;');
+    await expect(results.root).toContainText('Write `$ce-order`.');
+
     await sidebar.choose('Shop', 'Edit…');
     await sidebar.dialog.getByRole('textbox', { name: 'User' }).fill(double.users.user.username);
     await sidebar.dialog.getByLabel('Password', { exact: true }).fill(double.users.user.password);

@@ -44,10 +44,17 @@ export function editorKnowledge(connections: Connections, runs: RunManager, noti
     return isListed || holdsStream(connection, topic);
   }
 
+  async function streams(connectionId: string): Promise<string[]> {
+    if (!holdsEvents(connections.find(connectionId))) return [];
+    const { recentNames } = await import('../events/source/recent-names.ts');
+    return recentNames(await connections.events(connectionId), AbortSignal.timeout(LOOK_MS));
+  }
+
   const ofTopics = perConnection(
     (connectionId) =>
       new TopicKnowledge({
         list: () => connections.topics(connectionId),
+        streams: () => streams(connectionId),
         holds: (name) => holds(connectionId, name),
         // Throws for a connection that was removed while the sample waited its turn.
         sample: (topic) => runs.outline(connections.settings(connectionId), topic),

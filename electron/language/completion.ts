@@ -44,6 +44,15 @@ function topicOptions({ knowledge }: Analysis): Suggestion[] {
   }));
 }
 
+function streamOptions({ knowledge }: Analysis): Suggestion[] {
+  return (knowledge?.streams ?? []).map((label) => ({
+    kind: 'stream',
+    label,
+    insert: quoteIdentifier(label),
+    detail: 'events',
+  }));
+}
+
 export function sourceOptions(analysis: Analysis): Suggestion[] {
   const declared = analysis.catalog.declarations.flatMap((each): Suggestion[] => {
     if (each.kind !== 'createSource' && each.kind !== 'createAs') return [];
@@ -52,7 +61,7 @@ export function sourceOptions(analysis: Analysis): Suggestion[] {
   const hidden = new Set(declared.map(({ label }) => label));
   const listed = analysis.knowledge?.server?.sources?.map(({ name, kind }) => sourceOption(name, kind));
   // A server reads a topic only through a stream or a table.
-  const others = analysis.server ? (listed ?? []) : topicOptions(analysis);
+  const others = analysis.server ? (listed ?? []) : [...topicOptions(analysis), ...streamOptions(analysis)];
   return [...declared, ...others.filter(({ label }) => !hidden.has(label.toUpperCase()))];
 }
 

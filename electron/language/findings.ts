@@ -40,13 +40,17 @@ function slips(plan: SelectPlan): Finding[] {
 function unknownTopics(query: Select, { catalog, knowledge }: Analysis): Finding[] {
   const topics = knowledge?.topics?.map(({ name }) => name);
   if (!topics) return [];
+  const noun = knowledge?.streams?.length ? 'topic or stream' : 'topic';
   return relationsOf(query).flatMap((name): Finding[] => {
     const topic = catalog.topicOf(name);
     const matches = (each: string): boolean =>
       each === topic.text || (!topic.quoted && each.toUpperCase() === topic.text.toUpperCase());
     if (topics.some(matches) || catalog.isDerived(name)) return [];
+    // Event streams and the topics of other connections are never listed.
+    const isMiscased = topics.some((each) => each.toUpperCase() === topic.text.toUpperCase());
+    if (!isMiscased && !knowledge?.lacks(topic.text)) return [];
     const hint = didYouMean(topic.text, [...topics, ...(topic === name ? catalog.sourceNames : [])]);
-    return [{ severity: 'warning', message: `There is no topic named "${topic.text}".`, hint, span: name.span }];
+    return [{ severity: 'warning', message: `There is no ${noun} named "${topic.text}".`, hint, span: name.span }];
   });
 }
 

@@ -11,6 +11,8 @@ export const RETRY_MS = 30_000;
 export interface Knowledge {
   /** Absent until they have been listed. */
   readonly topics: readonly Pick<TopicInfo, 'name'>[] | undefined;
+  /** Some names that an event store answers to. */
+  readonly streams?: readonly string[];
   /** Only a ksqlDB server has this. Its sources are absent until they have been listed. */
   readonly server?: { readonly sources: readonly ServerSource[] | undefined };
   lacks(name: string): boolean;

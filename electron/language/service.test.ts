@@ -45,7 +45,7 @@ async function offered(marked, explicit = true) {
 
 async function findings(text, options) {
   const { context } = setUp(options);
-  await context.knowledge.learn(Object.keys(RECORDS));
+  await context.knowledge.learn([...Object.keys(RECORDS), 'ordres']);
   return (await check(text, context)).map(({ severity, span, hint }) => [
     severity,
     text.slice(span.start, span.end),
@@ -54,6 +54,13 @@ async function findings(text, options) {
 }
 
 afterEach(() => vi.useRealTimers());
+
+it('does not doubt an event stream, which is never listed', async () => {
+  const { context } = setUp();
+  await context.knowledge.learn(['order-1', 'order-2']);
+  const found = await check('SELECT * FROM `order-1`; SELECT * FROM `order-2`;', context);
+  expect(found.map(({ message }) => message)).toEqual(['There is no topic named "order-2".']);
+});
 
 describe('completion', () => {
   it.each([

@@ -7,6 +7,7 @@ const SAMPLES_KEPT = 100;
 
 export interface TopicAccess {
   list(): Promise<readonly TopicInfo[]>;
+  streams?(): Promise<readonly string[]>;
   /** Whether a name that is not listed is an event stream's, or one on another connection. */
   holds(name: string): Promise<boolean>;
   sample(topic: string): Promise<Outline>;
@@ -26,6 +27,7 @@ function touch<Value>(entries: Map<string, Remembered<Value>>, name: string): Re
 export class TopicKnowledge implements Knowledge {
   private readonly access: TopicAccess;
   private readonly list = new Remembered<readonly TopicInfo[]>();
+  private readonly recent = new Remembered<readonly string[]>();
   private readonly samples = new Map<string, Remembered<Outline>>();
   private readonly unlisted = new Map<string, Remembered<boolean>>();
   private queue: Promise<unknown> = Promise.resolve();
@@ -37,6 +39,10 @@ export class TopicKnowledge implements Knowledge {
   /** Absent until they have been listed. */
   get topics(): readonly TopicInfo[] | undefined {
     return this.list.value;
+  }
+
+  get streams(): readonly string[] | undefined {
+    return this.recent.value;
   }
 
   /** False until the name has been looked for. */
@@ -51,11 +57,15 @@ export class TopicKnowledge implements Knowledge {
 
   /** Lists the topics, and samples those named that exist, so that a half-typed name costs nothing. */
   async learn(names: Iterable<string>): Promise<void> {
-    const { list, holds, onLearned } = this.access;
+    const { list, streams, holds, onLearned } = this.access;
     await this.list.refresh(list, () => LIST_FRESH_MS, onLearned);
     if (!this.topics) return;
+    const named = [...names].slice(0, SAMPLES_KEPT);
+    // The Sandbox makes its store on first use, which a query of its topics should not pay for.
+    const mayMeanEvents = this.topics.length === 0 || named.some((name) => this.listed(name) === undefined);
+    if (streams && mayMeanEvents) await this.recent.refresh(streams, () => LIST_FRESH_MS, onLearned);
     await Promise.all(
-      [...names].slice(0, SAMPLES_KEPT).map(async (name) => {
+      named.map(async (name) => {
         if (this.listed(name) === undefined)
           await touch(this.unlisted, name).refresh(
             () => holds(name),

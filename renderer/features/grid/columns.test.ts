@@ -47,3 +47,14 @@ it('gives the spare room to a last column of long lines', () => {
   expect(fills('x'.repeat(100))).toEqual([undefined, true]);
   expect(fills('x')).toEqual([undefined, undefined]);
 });
+
+it("puts an event's data ahead of its id and metadata, and names its stream once", () => {
+  const names = ['ROWSTREAM', 'ROWREVISION', 'ROWTYPE', 'ROWEVENTID', 'ROWMETADATA', 'total'];
+  const row = { cells: ['order-1', 0, 'Placed', 'id', null, 5], origin: { timestamp: 1 } };
+  const columns = gridColumns(
+    { kind: 'log' },
+    names.map((name) => ({ ...text, name })),
+    [row],
+  );
+  expect(columns.map((column) => column.cell(row))).toEqual([1, 'order-1', 0, 'Placed', 5, 'id', null]);
+});

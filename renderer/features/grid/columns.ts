@@ -83,6 +83,17 @@ function withLastFilling(columns: GridColumn[], sample: readonly Row[]): GridCol
   return isLong ? columns.with(-1, { ...last, fills: true }) : columns;
 }
 
+const EVENT_HEAD = ['ROWSTREAM', 'ROWREVISION', 'ROWTYPE'];
+const EVENT_TAIL = ['ROWEVENTID', 'ROWMETADATA'];
+
+/** `*` of events says for itself where a row came from, and its long ids would push the data out of sight. */
+function asEvents(own: readonly GridColumn[]): GridColumn[] | undefined {
+  const described = [...EVENT_HEAD, ...EVENT_TAIL];
+  if (!described.every((name, index) => own[index]?.name === name)) return undefined;
+  const [head, tail] = [own.slice(0, EVENT_HEAD.length), own.slice(EVENT_HEAD.length, described.length)];
+  return [...ORIGIN_COLUMNS.slice(0, 1), ...head, ...own.slice(described.length), ...tail];
+}
+
 export function gridColumns(
   shape: ResultShape | undefined,
   columns: readonly Column[],
@@ -90,7 +101,9 @@ export function gridColumns(
 ): GridColumn[] {
   if (shape?.kind !== 'table') {
     const own = columns.map((column, index) => resultColumn(column, index, formatTime));
-    return sample.some(({ origin }) => origin) ? [...ORIGIN_COLUMNS, ...own] : withLastFilling(own, sample);
+    return sample.some(({ origin }) => origin)
+      ? (asEvents(own) ?? [...ORIGIN_COLUMNS, ...own])
+      : withLastFilling(own, sample);
   }
   const own = columns.map((column, index) => resultColumn(column, index, formatShortTime));
   return shape.window && !columns.some(({ role }) => role === 'time') ? [WINDOW_COLUMN, ...own] : own;

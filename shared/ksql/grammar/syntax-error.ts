@@ -48,10 +48,11 @@ function unquotedTopic({ text, span, tokens, index, found }: Failure): RiffleErr
   const keyword = tokens.findLastIndex((token, at) => at < index && is(token, ...BEFORE_A_SOURCE));
   const first = tokens[keyword + 1];
   if (keyword < 0 || !first || !found || is(tokens[keyword - 1], KEYWORD.DISTINCT)) return undefined;
-  const [name = ''] = /^[\p{L}\d_.-]*/u.exec(text.slice(first.startOffset, span.end)) ?? [];
+  const [name = ''] = /^(?:\$(?!\{))?[\p{L}\d_.-]*/u.exec(text.slice(first.startOffset, span.end)) ?? [];
   const end = first.startOffset + name.length;
-  if (!/[.-]/.test(name) || found.startOffset >= end) return undefined;
-  return new RiffleError('SYNTAX', 'A name with "-" or "." in it needs backquotes.', {
+  if (!/[$.-]/.test(name) || found.startOffset >= end) return undefined;
+  const marks = name.startsWith('$') ? '"$"' : '"-" or "."';
+  return new RiffleError('SYNTAX', `A name with ${marks} in it needs backquotes.`, {
     hint: `Write ${quoteIdentifier(name)}.`,
     span: { start: first.startOffset, end },
   });
