@@ -7,7 +7,7 @@ const NEWEST = 300;
 
 /** Streams are too many to list, so the editor offers `$all`, and the categories and types of its newest events. */
 export async function recentNames(reader: EventReader, signal: AbortSignal): Promise<string[]> {
-  const request = { stream: ALL, from: 'end', backwards: true, count: NEWEST, resolveLinks: false } as const;
+  const request = { from: 'end', backwards: true, count: NEWEST, resolveLinks: false } as const;
   try {
     const names = (await readSome(reader, request, signal)).flatMap(({ event }) => {
       if (!event || isSystemName(event.stream) || isSystemName(event.type)) return [];
