@@ -83,15 +83,14 @@ function withLastFilling(columns: GridColumn[], sample: readonly Row[]): GridCol
   return isLong ? columns.with(-1, { ...last, fills: true }) : columns;
 }
 
-const EVENT_HEAD = ['ROWSTREAM', 'ROWREVISION', 'ROWTYPE'];
-const EVENT_TAIL = ['ROWEVENTID', 'ROWMETADATA'];
+const EVENT_FIELDS = ['ROWSTREAM', 'ROWREVISION', 'ROWTYPE', 'ROWEVENTID', 'ROWMETADATA'];
+const SHOWN_LAST = ['ROWDATA', 'ROWEVENTID', 'ROWMETADATA'];
 
-/** `*` of events says for itself where a row came from, and its long ids would push the data out of sight. */
+/** `*` of events says for itself where a row came from, and its long ids would push the data's fields out of sight. */
 function asEvents(own: readonly GridColumn[]): GridColumn[] | undefined {
-  const described = [...EVENT_HEAD, ...EVENT_TAIL];
-  if (!described.every((name, index) => own[index]?.name === name)) return undefined;
-  const [head, tail] = [own.slice(0, EVENT_HEAD.length), own.slice(EVENT_HEAD.length, described.length)];
-  return [...ORIGIN_COLUMNS.slice(0, 1), ...head, ...own.slice(described.length), ...tail];
+  if (!EVENT_FIELDS.every((name, index) => own[index]?.name === name)) return undefined;
+  const rank = ({ name }: GridColumn): number => SHOWN_LAST.indexOf(name);
+  return [...ORIGIN_COLUMNS.slice(0, 1), ...own.toSorted((one, other) => rank(one) - rank(other))];
 }
 
 export function gridColumns(

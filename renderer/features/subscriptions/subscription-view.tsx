@@ -1,4 +1,4 @@
-import { GitCommitVertical, Pencil, Trash2 } from 'lucide-react';
+import { Pencil, SquareArrowOutUpRight, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { GroupState } from '../../../shared/calls/subscriptions.ts';
 import { ALL } from '../../../shared/events.ts';
@@ -49,7 +49,7 @@ export function SubscriptionView({ tabId, target, onDeleted }: SubscriptionViewP
           <div className="group-head subscription-head">
             <GroupFacts state={state} />
             <IconButton
-              icon={GitCommitVertical}
+              icon={SquareArrowOutUpRight}
               label={state.checkpoint === undefined ? 'Open the stream' : 'Open the stream at the checkpoint'}
               onClick={() => openStreamTab(connectionId, stream, { at: state.checkpoint })}
             />
