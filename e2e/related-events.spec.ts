@@ -63,6 +63,9 @@ test('follows a correlation, compares an event, and changes and deletes its stre
   await button('Save and hide events').click();
   await expect(riffle.message('Metadata revision 1')).toBeVisible();
 
+  await button('Read again').click();
+  await expect(riffle.query.status).toContainText('Revisions before 1 are hidden');
+
   await button('Delete the stream…').click();
   await page.getByRole('radio', { name: /Tombstone/ }).check();
   await expect(button('Tombstone stream')).toBeDisabled();

@@ -81,6 +81,8 @@ export interface StreamStatus {
   readonly activity?: 'seeking' | 'loadingRest' | 'catchingUp' | 'reconnecting';
   /** Of a stream: the last that it is known to have, loaded or not. */
   readonly lastRevision?: bigint;
+  /** Of a stream that is loaded to its start, if that is past revision 0. */
+  readonly hiddenBefore?: bigint;
   /** While following `$all`: the view has every match up to here. */
   readonly checkpoint?: Place;
   /** The stream has no events to read: it was never written, or was soft-deleted. */

@@ -50,6 +50,20 @@ describe('reading', () => {
     },
   );
 
+  it.each([
+    [{ kind: 'start' }, 3n],
+    [{ kind: 'end' }, 3n],
+    [{ kind: 'at', place: '4' }, 3n],
+    [{ kind: 'after', place: '3' }, undefined],
+  ] as const)('says from %j where a stream with hidden events begins', async (start, hiddenBefore) => {
+    const store = await storeOf(3);
+    await store.delete('s', 'soft', 'any', NEVER);
+    await store.append('s', newEvents(3), 'any', NEVER);
+    const { browse, reaches } = view(store, { start });
+    await reaches('done');
+    expect(browse.status.hiddenBefore).toBe(hiddenBefore);
+  });
+
   it('reads ahead only on the side that is looked at, and keeps its keys', async () => {
     const { result, reaches, revisions } = view(await storeOf(4000), { start: { kind: 'at', place: '2000' } });
     await reaches('done');

@@ -1,6 +1,6 @@
 import type { StreamCommand, StreamRequest } from '../../../shared/calls/events.ts';
 import { RiffleError } from '../../../shared/errors.ts';
-import { ALL, type ReadEvent } from '../../../shared/events.ts';
+import { ALL, original, type ReadEvent } from '../../../shared/events.ts';
 import type { RunPhase } from '../../../shared/run.ts';
 import type { Place, StreamStatus } from '../../../shared/stream-view.ts';
 import type { RunReport } from '../../results/run-report.ts';
@@ -33,6 +33,7 @@ export class StreamBrowse {
   private seekFraction: number | undefined;
   private head: Place | undefined;
   private floor: Place | undefined;
+  private oldest: bigint | undefined;
   private absence: StreamStatus['absence'];
   private live: boolean;
   private subscription: 'catchingUp' | 'live' | undefined;
@@ -59,6 +60,7 @@ export class StreamBrowse {
       newer: edge(newer),
       activity: this.activity,
       lastRevision: known.reduce<bigint | undefined>((a, b) => (a !== undefined && a > b ? a : b), undefined),
+      hiddenBefore: this.hiddenBefore,
       checkpoint: this.request.stream === ALL && this.subscription ? newer.reached : undefined,
       absence: this.result.rowCount === 0 ? this.absence : undefined,
     };
@@ -110,6 +112,12 @@ export class StreamBrowse {
       await untilAborted(this.changes.next(), signal).catch(() => this.steer('stopLoading'));
     }
     return true;
+  }
+
+  private get hiddenBefore(): bigint | undefined {
+    const { stream, start } = this.request;
+    const leavesOutOlder = start.kind === 'after' || start.kind === 'now';
+    return stream === ALL || leavesOutOlder || !this.sides.older.ended || this.oldest === 0n ? undefined : this.oldest;
   }
 
   private get activity(): StreamStatus['activity'] {
@@ -235,6 +243,8 @@ export class StreamBrowse {
 
   private async add(side: Side, batch: readonly ReadEvent[], signal: AbortSignal): Promise<void> {
     this.result.add(side, this.sides[side].take(batch));
+    const read = batch.at(side === 'older' ? -1 : 0);
+    if (read && (side === 'older' || this.oldest === undefined)) this.oldest = original(read).revision;
     this.report.counts.read += batch.length;
     this.report.counts.matched = this.result.rowCount;
     this.holdUp(side, undefined);

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { buildTree, DRAWN_LEVELS, formatGap, treeRows } from './causation-tree.ts';
+import { formatGap } from '../events/gap.ts';
+import { buildTree, DRAWN_LEVELS, treeRows } from './causation-tree.ts';
 
 function rowsOf(causes, folded = []) {
   const events = causes.map((cause, at) => ({
@@ -34,5 +35,5 @@ it('draws a chain of 20,000', () => {
 });
 
 it('gives the time since the cause', () => {
-  expect([0, 12, 3440, -90_000].map(formatGap)).toEqual(['+0 ms', '+12 ms', '+3.4 s', '−1.5 min']);
+  expect([0, 12, 3440, -90_000].map(formatGap)).toEqual(['+0ms', '+12ms', '+3.4s', '−1m 30s']);
 });

@@ -74,16 +74,3 @@ export function treeRows(roots: readonly TreeNode[], folded: ReadonlySet<string>
   }
   return rows;
 }
-
-const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
-  ['s', 1000],
-] as const;
-
-/** "+12 ms", "+3.4 s". Clocks can step back, so it may be negative. */
-export function formatGap(millis: number): string {
-  const [unit, size] = UNITS.find(([, size]) => Math.abs(millis) >= size) ?? ['ms', 1];
-  return `${millis < 0 ? '−' : '+'}${Number((Math.abs(millis) / size).toFixed(1))} ${unit}`;
-}

@@ -3,7 +3,8 @@ import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { groupDigits } from '../../../shared/wording.ts';
 import { formatTime } from '../../lib/format.ts';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
-import { DRAWN_LEVELS, formatGap, type TreeNode, type TreeRow, treeRows } from './causation-tree.ts';
+import { formatGap } from '../events/gap.ts';
+import { DRAWN_LEVELS, type TreeNode, type TreeRow, treeRows } from './causation-tree.ts';
 
 interface TreeTableProps {
   readonly roots: readonly TreeNode[];
@@ -27,17 +28,19 @@ const COLUMNS: readonly Column<TreeRow>[] = [
     numeric: true,
     cell: ({ node: { event, cause } }) => cause && formatGap(event.created - cause.event.created),
   },
-  {
-    title: 'Created',
-    width: 108,
-    numeric: true,
-    cell: ({ node }) => (
-      <span className="muted" title={formatTime(node.event.created)}>
-        {formatTime(node.event.created).split(' ').at(-1)}
-      </span>
-    ),
-  },
 ];
+
+/** Left out beside the inspector, which shows it and needs the room. */
+const CREATED: Column<TreeRow> = {
+  title: 'Created',
+  width: 108,
+  numeric: true,
+  cell: ({ node }) => (
+    <span className="muted" title={formatTime(node.event.created)}>
+      {formatTime(node.event.created).split(' ').at(-1)}
+    </span>
+  ),
+};
 
 export function TreeTable({ roots, followed, selected, onSelect, onOpen }: TreeTableProps): ReactNode {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
@@ -90,7 +93,11 @@ export function TreeTable({ roots, followed, selected, onSelect, onOpen }: TreeT
     <div className="fill causation-tree" onKeyDown={onKeyDown}>
       <DataTable
         label="Causation tree"
-        columns={[{ title: 'Event', width: EVENT_WIDTH + LEVEL_WIDTH * deepest, cell: branch }, ...COLUMNS]}
+        columns={[
+          { title: 'Event', width: EVENT_WIDTH + LEVEL_WIDTH * deepest, cell: branch },
+          ...COLUMNS,
+          ...(selected === undefined ? [CREATED] : []),
+        ]}
         rows={rows}
         rowKey={({ node }) => node.key}
         selection={{

@@ -87,9 +87,9 @@ export function Sidebar(): ReactNode {
       </Tree>
       {saved.length === 0 && (
         <footer className="sidebar-invitation">
-          <p className="muted">The Sandbox holds made-up data. Add a cluster to query your own.</p>
+          <p className="muted">The Sandbox holds made-up data. Add Kafka, ksqlDB or KurrentDB for your own.</p>
           <Button icon={Plus} onClick={add}>
-            Connect to Kafka
+            Connect to a server
           </Button>
         </footer>
       )}

@@ -50,6 +50,14 @@ export function StreamStatusBar({ tab }: { tab: StreamTab }): ReactNode {
           Checkpoint {describePlace(loadPlace(tab.checkpoint))}
         </span>
       )}
+      {events?.hiddenBefore !== undefined && (
+        <span
+          className="truncate"
+          title="The stream's metadata or a soft delete hides them. $all has them until a scavenge."
+        >
+          Revisions before <strong>{String(events.hiddenBefore)}</strong> are hidden
+        </span>
+      )}
       {events?.lastRevision !== undefined && (
         <span>
           Last revision <strong>{String(events.lastRevision)}</strong>
