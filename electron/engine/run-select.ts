@@ -120,7 +120,7 @@ export class SelectRun {
   async refuseLoop(written: string): Promise<void> {
     const { select, script } = this.job;
     for (const name of realSourcesOf(select, script.catalog)) {
-      if ((await this.topics.find(script.catalog.topicOf(name))) === written)
+      if (await this.topics.leadsTo(await this.topics.find(script.catalog.topicOf(name)), written))
         throw invalid(`This query reads ${written}, so it cannot write to it.`, name.span);
     }
   }

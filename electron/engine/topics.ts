@@ -63,6 +63,14 @@ export class Topics {
     return this.located.has(name);
   }
 
+  /** Whether a name that `find` gave is this connection's `topic`, perhaps by way of another to the same cluster. */
+  async leadsTo(name: string, topic: string): Promise<boolean> {
+    const place = this.placeOf(name);
+    if (place.topic !== topic || !this.isUnlisted(name)) return place.topic === topic;
+    const [there, here] = await Promise.all([place.source, this.source].map((each) => each.clusterId?.(this.signal)));
+    return there !== undefined && there === here;
+  }
+
   /** Takes a name that `find` gave. */
   read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead> {
     const { source, topic } = this.placeOf(request.topic);

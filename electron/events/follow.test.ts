@@ -90,7 +90,7 @@ describe('follow', () => {
     expect(seen.ids()).toHaveLength(14);
   });
 
-  it('gives up at a tombstone, and on a server that it never reached', async () => {
+  it('gives up at a tombstone, but waits for a server that went down before it began', async () => {
     const { double, client } = await connected();
     await fill(double);
     const deleted = following(client, { stream: 'a' });
@@ -101,9 +101,11 @@ describe('follow', () => {
 
     const down = await connected();
     await down.double.stop();
-    const unreached = following(down.client, {});
-    await unreached.until(() => unreached.error);
-    expect(unreached).toMatchObject({ items: [], error: { code: 'UNREACHABLE' } });
+    const waiting = following(down.client, {});
+    await waiting.until(() => waiting.count('reconnecting'));
+    await down.double.restart();
+    await waiting.until(() => waiting.count('caughtUp'));
+    expect(waiting.error).toBeUndefined();
   });
 
   it('ends its call when the loop is left', async () => {

@@ -12,8 +12,8 @@ export type FollowMessage = SubscriptionMessage | { readonly kind: 'reconnecting
 const READ_PATIENCE_MILLIS = 60_000;
 
 /**
- * A subscription that outlasts drops, with no gap and no repeat. It ends only by throwing: when `signal` aborts, at a
- * failure that will not pass, or if the store cannot be reached to begin with.
+ * A subscription that outlasts drops, with no gap and no repeat. It ends only by throwing: when `signal` aborts, or at a
+ * failure that will not pass. It would wait for a wrong address too, so the caller reaches the store first.
  */
 export async function* follow(
   reader: EventReader,
@@ -28,8 +28,7 @@ export async function* follow(
       // After a drop, "end" would be a later place.
       if (rest.from === 'end') rest = await pinEnd(reader, rest, signal);
       for await (const message of reader.subscribe(rest, signal)) {
-        if (message.kind === 'confirmed') outage.wasReached = true;
-        else outage.end();
+        if (message.kind !== 'confirmed') outage.end();
         if (message.kind === 'events') {
           const events = after(rest, message.events);
           const last = events.at(-1);
@@ -90,8 +89,6 @@ export async function* readResuming(
 
 /** Decides whether a failure is worth another try, and when. */
 class Outage {
-  /** Until then, an unreachable server is more likely a wrong address than a restart. */
-  wasReached = false;
   private since: number | undefined;
   private readonly patienceMillis: number;
   private readonly signal: AbortSignal;
@@ -102,7 +99,6 @@ class Outage {
   }
 
   end(): void {
-    this.wasReached = true;
     this.since = undefined;
   }
 
@@ -110,10 +106,9 @@ class Outage {
   endure(error: unknown): RiffleError {
     this.signal.throwIfAborted();
     if (!(error instanceof RiffleError)) throw error;
-    if (error.code === 'INTERRUPTED') this.wasReached = true;
     const mayPass = error.code === 'INTERRUPTED' || error.code === 'UNREACHABLE' || error instanceof TransientError;
     this.since ??= Date.now();
-    if (!mayPass || !this.wasReached || Date.now() - this.since > this.patienceMillis) throw error;
+    if (!mayPass || Date.now() - this.since > this.patienceMillis) throw error;
     return error;
   }
 

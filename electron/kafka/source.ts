@@ -67,6 +67,7 @@ export function createKafkaSource(settings: KafkaAccess, patienceMillis = BOUNDE
         .sort((a, b) => (a.name < b.name ? -1 : 1));
     },
 
+    clusterId: async (signal) => (await cluster.metadata([], anySignal(signal, closing.signal))).clusterId,
     read,
 
     async timeline(name, partitions, signal) {

@@ -9,6 +9,7 @@ export function overlay(upper: Source, lower: Source): Source {
   return {
     registry: upper.registry ?? lower.registry,
     noun: upper.noun === lower.noun ? lower.noun : 'topic or stream',
+    clusterId: lower.clusterId,
     locate: async (name, signal) => (await upper.locate?.(name, signal)) ?? lower.locate?.(name, signal),
     async listTopics(signal) {
       const topics = [...(await lower.listTopics(signal)), ...(await upper.listTopics(signal))];

@@ -12,6 +12,8 @@ export interface Source {
   listTopics(signal: AbortSignal): Promise<readonly TopicInfo[]>;
   /** Finds a name that cannot be listed: an event stream's, or one on another connection. */
   locate?(name: string, signal: AbortSignal): Promise<Located | undefined>;
+  /** The same through every connection to one cluster. */
+  clusterId?(signal: AbortSignal): Promise<string | null>;
   /** Fixes the read's positions. Aborting `signal` ends the read, frees what it holds and rejects a pending poll. */
   read(request: ReadRequest, signal: AbortSignal): Promise<TopicRead>;
   /** There is none where records have no times. */

@@ -142,6 +142,13 @@ describe('events in a query', () => {
     expect([await keys(bounded, 9), await keys(live, 5)]).toEqual(['1211', '12113']);
   });
 
+  it('asks before it looks far for the newest events', async () => {
+    const { source } = await setUp();
+    const range = { from: { kind: 'newest', count: 4 }, to: { kind: 'present' } };
+    const read = source.read({ topic: '$all', range, askAboveBytes: 20 }, NEVER);
+    await expect(read).rejects.toMatchObject({ code: 'LARGE_READ' });
+  });
+
   it('tells a missing stream from a deleted one', async () => {
     const { run, store } = await setUp();
     await store.delete('order-2', 'tombstone', 'any', NEVER);
@@ -202,6 +209,21 @@ describe('names on other connections', () => {
       });
     expect((await query('SELECT id FROM `Prod/t`;', [], { wrap })).rows).toEqual([[7]]);
     await expect(query('SELECT id FROM `a/b`;', [], { wrap })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+  });
+
+  it('lets a query copy a topic to one of its name on another cluster, and not on the same', async () => {
+    const copyTo = (clusterId) =>
+      query('SELECT id FROM `Other/t`;', [], {
+        written: [],
+        request: { toTopic: 't' },
+        wrap: (own) =>
+          withNeighbours({ ...own, clusterId: async () => clusterId }, 'Here', {
+            find: async () => ({ connection: 'Other', settings: 'Other', topic: 't' }),
+            open: async () => ({ ...memorySource([{ value: '{"id":7}' }]).source, clusterId: async () => 'one' }),
+          }),
+      });
+    expect((await copyTo('another')).rows).toEqual([[7]]);
+    await expect(copyTo('one')).rejects.toThrow('This query reads t, so it cannot write to it.');
   });
 
   it('knows its own topics by their long names, so that a query cannot feed on itself', async () => {

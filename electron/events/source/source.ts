@@ -32,14 +32,14 @@ export function createEventSource(open: () => Promise<OpenReader>, { isRemote }:
   }
 
   async function fix(request: ReadRequest, signal: AbortSignal): Promise<[EventSpan, Reading]> {
-    const { topic, range, seek = {}, listener } = request;
+    const { topic, range, seek = {}, listener, askAboveBytes } = request;
     choosePartitions(topic, [0], range.partitions);
     let told: string | undefined;
     const waiting = (reason: string | undefined): void => {
       if (reason !== told) listener?.waiting(reason);
       told = reason;
     };
-    const reading = { reader: await reader(), signal, waiting };
+    const reading = { reader: await reader(), signal, waiting, askAboveBytes };
     return [await fixSpan(logs.get(topic) ?? new EventLog(topic), range, seek, reading), reading];
   }
 

@@ -2,6 +2,7 @@ import { assertNever } from '../../../shared/errors.ts';
 import { ALL, type ReadEvent } from '../../../shared/events.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { Place } from '../../../shared/stream-view.ts';
+import { refuseLargeRead } from '../../sources/large-read.ts';
 import type { Seek } from '../../sources/source.ts';
 import { readResuming } from '../follow.ts';
 import { findLowerBound } from '../seek-time.ts';
@@ -25,6 +26,8 @@ export interface Reading {
   readonly signal: AbortSignal;
   /** The read is held up and keeps trying; `undefined` once it moves again. */
   waiting(reason: string | undefined): void;
+  /** Looking for where the span starts fails with LARGE_READ past this. */
+  readonly askAboveBytes: number | undefined;
 }
 
 const larger = (one: bigint, other = one): bigint => (one > other ? one : other);
@@ -78,13 +81,16 @@ export async function fixSpan(log: EventLog, range: ReadRange, seek: Seek, readi
 /** The place of the oldest event that is taken. */
 async function walkBack(
   log: EventLog,
-  { reader, signal, waiting }: Reading,
+  { reader, signal, waiting, askAboveBytes }: Reading,
   judge: (read: ReadEvent) => 'pass' | 'take' | 'take and stop' | 'stop',
 ): Promise<Place | undefined> {
   let oldest: Place | undefined;
+  let bytes = 0;
   for await (const batch of readResuming(reader, { ...log.select('end'), backwards: true }, signal, waiting)) {
     waiting(undefined);
     for (const read of batch) {
+      bytes += shown(read).data.length + shown(read).metadata.length;
+      refuseLargeRead(bytes, askAboveBytes);
       const verdict = judge(read);
       if (verdict.startsWith('take')) oldest = log.placeOf(read);
       if (verdict.endsWith('stop')) return oldest;
