@@ -26,6 +26,8 @@ export type ErrorCode =
   | 'REGISTRY'
   | 'KSQLDB'
   | 'KURRENT'
+  | 'SQL'
+  | 'DATALOG'
   | 'UNKNOWN_STREAM'
   | 'STREAM_DELETED'
   | 'INTERRUPTED'

@@ -1,6 +1,12 @@
 import type { ErrorInfo, Span } from './errors.ts';
 
-export type Language = 'ksql' | 'fluent';
+export const LANGUAGES = ['ksql', 'fluent', 'sql', 'datalog'] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** It reads snapshots, where the others read records as they come. */
+export function readsSnapshots(language: Language | undefined): language is 'sql' | 'datalog' {
+  return language === 'sql' || language === 'datalog';
+}
 
 /** The text of a tab, as the editor hands it to the language service. */
 export interface Draft {

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { decodersSchema } from './decoding.ts';
+import { LANGUAGES } from './language.ts';
 
 /** Offsets are 64-bit, so they travel as text. */
 const offset = z.string().regex(/^\d{1,19}$/);
@@ -30,7 +31,7 @@ export const readRangeSchema = z.object({
 export const queryRequestSchema = z.object({
   text: z.string(),
   /** By default ksql. */
-  language: z.enum(['ksql', 'fluent']).optional(),
+  language: z.enum(LANGUAGES).optional(),
   /** For a ksqlDB server. `auto.offset.reset` is `earliest` unless it is set here. */
   properties: z.record(z.string(), z.string()).optional(),
   variables: z.record(z.string(), z.string()).optional(),

@@ -1,0 +1,42 @@
+import type { RecordFilter, RecordSearch } from './browse.ts';
+import type { ReadRange } from './range.ts';
+import type { QueryRequest } from './run.ts';
+
+/** Which of each entity's records a query sees. Without it, a query sees them all. */
+export interface Latest {
+  /** A top-level field that tells entities apart. By default the key does. */
+  readonly by?: string;
+  /** Only records from before or at this time count, in epoch milliseconds. */
+  readonly asOf?: number;
+}
+
+/** What decides the records that a snapshot holds. */
+export interface SnapshotScope {
+  /** Never live. */
+  readonly range: ReadRange;
+  readonly filters: readonly RecordFilter[];
+  readonly search?: RecordSearch;
+  readonly decoders?: NonNullable<QueryRequest['decoders']>[number];
+}
+
+/** Offsets are text, as they have 64 bits. */
+export interface CoveredPartition {
+  readonly partition: number;
+  readonly start: string;
+  /** Exclusive. */
+  readonly end: string;
+}
+
+/** What the window shows of a snapshot. */
+export interface SnapshotSummary {
+  readonly records: number;
+  readonly undecodable: number;
+  /** On disk. */
+  readonly bytes: number;
+  /** When its source was last read, in epoch milliseconds. */
+  readonly takenAt: number;
+  /** Empty where a source has no positions to go on from, such as a file or a result. */
+  readonly covered: readonly CoveredPartition[];
+  /** Of its records' timestamps, if they have any. */
+  readonly times?: { readonly oldest: number; readonly newest: number };
+}
