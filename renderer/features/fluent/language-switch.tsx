@@ -1,17 +1,26 @@
 import './fluent.css';
 import type { ReactNode } from 'react';
+import { LANGUAGES, type Language, readsSnapshots } from '../../../shared/language.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { Segments } from '../../ui/segments.tsx';
+import { useConnections } from '../connections/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 
+const LABELS: Record<Language, string> = { ksql: 'ksql', fluent: 'Fluent', sql: 'SQL', datalog: 'Datalog' };
+
 /** Changes how the text is read, and never the text. */
-export function LanguageSwitch({ tab: { id, language } }: { tab: QueryTab }): ReactNode {
+export function LanguageSwitch({ tab: { id, language = 'ksql', connectionId } }: { tab: QueryTab }): ReactNode {
+  const onServer = useConnections().find((connection) => connection.id === connectionId)?.kind === 'ksqldb';
+  // A tab that was moved to a server still shows the language that it is in.
+  const offered = LANGUAGES.filter((each) => !onServer || !readsSnapshots(each) || each === language);
   return (
     <Segments
       label="Language"
-      options={['ksql', 'Fluent']}
-      value={language === 'fluent' ? 'Fluent' : 'ksql'}
-      onChange={(name) => updateTab(id, { language: name === 'Fluent' ? 'fluent' : undefined })}
+      options={offered.map((each) => LABELS[each])}
+      value={LABELS[language]}
+      onChange={(label) =>
+        updateTab(id, { language: offered.find((each) => each !== 'ksql' && LABELS[each] === label) })
+      }
     />
   );
 }
