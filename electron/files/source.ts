@@ -1,3 +1,4 @@
+import type { FileSource } from '../../shared/files.ts';
 import { findTopic } from '../sources/lookup.ts';
 import type { Source } from '../sources/source.ts';
 import type { Input } from './input.ts';
@@ -6,8 +7,8 @@ import { checkFileRange, readNdjson } from './read.ts';
 
 export interface FileSettings {
   readonly kind: 'files';
-  /** Each NDJSON file is a topic of one partition, whose offsets count lines from 0. */
-  readonly files: readonly { readonly name: string; readonly path: string }[];
+  /** Each is a topic of one partition. */
+  readonly files: readonly FileSource[];
 }
 
 export function createFileSource({ files }: FileSettings): Source {

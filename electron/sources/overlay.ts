@@ -18,6 +18,7 @@ export function overlay(upper: Source, lower: Source): Source {
     read: async (request, signal) => (await holderOf(request.topic, signal)).read(request, signal),
     timeline: async (topic, partitions, signal) =>
       (await holderOf(topic, signal)).timeline?.(topic, partitions, signal),
+    stamp: async (topic) => (await upper.stamp?.(topic)) ?? lower.stamp?.(topic),
     async close() {
       await Promise.all([upper.close(), lower.close()]);
     },

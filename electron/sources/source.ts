@@ -22,6 +22,8 @@ export interface Source {
     partitions: readonly number[] | undefined,
     signal: AbortSignal,
   ): Promise<Timeline | undefined>;
+  /** Changes when a local file, or a setting of it, does. There is none for a pipe or a URL. */
+  stamp?(topic: string): Promise<string | undefined>;
   close(): Promise<void>;
 }
 
@@ -71,6 +73,21 @@ export interface ReadListener {
   waiting(reason: string | undefined): void;
   /** Something that the result's reader must know, such as records that retention took first. */
   notice(text: string): void;
+  /** Bytes that make no record, such as a broken line of CSV. They count as read, and as undecodable. */
+  broken?(problem: BrokenRecord): void;
+}
+
+export interface BrokenRecord {
+  readonly position: string;
+  readonly cause: string;
+  readonly bytes: Buffer;
+}
+
+/** A top-level field whose type its source knows. */
+export interface KnownColumn {
+  readonly name: string;
+  /** DuckDB's name for a type to which each of its JSON values casts exactly. Absent where the values say it all. */
+  readonly type?: string;
 }
 
 /** Where a read stands in one partition. */
@@ -107,6 +124,8 @@ export interface TopicRead {
    * if need be, and is never made while another is pending.
    */
   poll(paused: ReadonlySet<number>): Promise<readonly RecordBatch[] | undefined>;
+  /** In their order, once the first record or the end has been delivered. Records may have other fields too. */
+  columns?(): readonly KnownColumn[];
   /** How much has been delivered of what was there at the start, from 0 to 1. */
   fraction(): number;
   /** Absent where a partition's end is not known ahead, as in a file. */
