@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { FileSource } from './files.ts';
 import { kafkaSettingsSchema } from './kafka-settings.ts';
 import { ksqlDbSettingsSchema } from './ksqldb-settings.ts';
 import { kurrentSettingsSchema } from './kurrent-settings.ts';
 import type { SqlType } from './types.ts';
+import { freeName } from './wording.ts';
 
 const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1).max(200) };
 
@@ -15,7 +17,30 @@ export const savedConnectionSchema = z.discriminatedUnion('kind', [
 export type SavedConnection = z.infer<typeof savedConnectionSchema>;
 
 export const SANDBOX = { kind: 'sandbox', id: 'sandbox', name: 'Sandbox' } as const;
-export type Connection = SavedConnection | typeof SANDBOX;
+export const FILES = { kind: 'files', id: 'built-in-files', name: 'Files' } as const;
+
+/** Its topics are the files and URLs that the workspace keeps. */
+export interface FilesConnection extends Omit<typeof FILES, 'name'> {
+  readonly name: string;
+  readonly files: readonly FileSource[];
+}
+
+export type Connection = SavedConnection | typeof SANDBOX | FilesConnection;
+
+export function isSaved(connection: Connection): connection is SavedConnection {
+  return connection.kind !== 'sandbox' && connection.kind !== 'files';
+}
+
+/** A saved connection that is named Files keeps its name, and so its queries their meaning. */
+export function filesConnection(saved: readonly SavedConnection[], files: readonly FileSource[] = []): FilesConnection {
+  const taken = saved.map(({ name }) => name);
+  return { ...FILES, name: freeName(FILES.name, taken, ' '), files };
+}
+
+/** The built-in connections, then the saved ones. */
+export function allConnections(saved: readonly SavedConnection[], files?: readonly FileSource[]): Connection[] {
+  return [SANDBOX, filesConnection(saved, files), ...saved];
+}
 
 /** Riffle itself reads and writes its topics. */
 export type TopicConnection = Extract<Connection, { kind: 'sandbox' | 'kafka' }>;

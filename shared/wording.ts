@@ -13,3 +13,11 @@ export function lineAndColumn(text: string, index: number): string {
   const lines = text.slice(0, index).split(/\r\n?|\n/);
   return `line ${lines.length}, column ${[...(lines.at(-1) ?? '')].length + 1}`;
 }
+
+/** `name`, with the first number from 2 that sets it apart if it is taken, in whatever letter case. */
+export function freeName(name: string, taken: readonly string[], separator = '_'): string {
+  const used = new Set(taken.map((each) => each.toLowerCase()));
+  let free = name;
+  for (let number = 2; used.has(free.toLowerCase()); number++) free = `${name}${separator}${number}`;
+  return free;
+}

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
 import { streamQuerySchema } from './calls/streams.ts';
 import { savedConnectionSchema } from './connections.ts';
+import { fileSourceSchema } from './files.ts';
 import { relationSchema } from './related-events.ts';
 import { queryRequestSchema, readRangeSchema } from './request-schemas.ts';
 import { streamTabFields } from './stream-view.ts';
@@ -139,6 +140,7 @@ export type WorkspaceDeclaration = z.infer<typeof declarationSchema>;
 
 export const workspaceSchema = tabsSchema.extend({
   connections: z.array(savedConnectionSchema),
+  files: z.array(fileSourceSchema).optional(),
   /** In the order in which they were made. */
   declarations: z.array(declarationSchema).optional(),
 });

@@ -1,10 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ConnectionForm, SecretsStatus } from '../../shared/calls/connections.ts';
 import type { ConnectionCheck } from '../../shared/connection-check.ts';
 import { rulesOf } from '../../shared/connection-kinds.ts';
 import {
   type Connection,
+  FILES,
+  type FilesConnection,
+  filesConnection,
   holdsEvents,
   holdsTopics,
+  isSaved,
   SANDBOX,
   type SavedConnection,
   type TopicInfo,
@@ -49,6 +54,7 @@ export class Connections {
   private readonly open = new Map<string, { source: Promise<Source>; dropped: AbortController }>();
   private readonly stores = new Map<string, Promise<EventStore>>();
   private readonly quitting = new AbortController();
+  private builtIn: FilesConnection | undefined;
 
   /** `onAnotherCluster` hears of unchanged settings that have come to lead elsewhere, as a port-forward can. */
   constructor(
@@ -66,7 +72,14 @@ export class Connections {
   }
 
   get all(): Connection[] {
-    return [SANDBOX, ...this.store.workspace.connections];
+    return [SANDBOX, this.files, ...this.store.workspace.connections];
+  }
+
+  /** The object stays the same until a file changes, so it can key a cache. */
+  get files(): FilesConnection {
+    const current = filesConnection(this.store.workspace.connections, this.store.workspace.files);
+    if (!this.builtIn || !isDeepStrictEqual(current, this.builtIn)) this.builtIn = current;
+    return this.builtIn;
   }
 
   /** Without its secrets. */
@@ -81,7 +94,7 @@ export class Connections {
   /** With its secrets. The object stays the same until the connection is saved again, so it can key a cache. */
   access(connectionId: string): SourceSettings | KsqlDbAccess | KurrentAccess {
     const connection = this.find(connectionId);
-    if (connection.kind === 'sandbox') return connection;
+    if (!isSaved(connection)) return connection;
     const known = this.unlocked.get(connection);
     if (known) return known;
     const access = this.unlock(connection);
@@ -160,6 +173,11 @@ export class Connections {
     const { connection, secrets } = await tidy(form);
     const { id } = connection;
     if (id === SANDBOX.id) throw new RiffleError('FORBIDDEN', 'The Sandbox cannot be changed.');
+    if (id === FILES.id || connection.name === this.files.name) {
+      throw new RiffleError('INVALID_SETTINGS', `"${this.files.name}" is the connection that holds your files.`, {
+        hint: 'Give this one another name.',
+      });
+    }
     await this.secrets.set(id, rulesOf(connection).secretSlots(connection), secrets);
     await this.store.saveConnection(connection).catch(async (error: unknown) => {
       if (!this.store.workspace.connections.some((saved) => saved.id === id)) await this.secrets.remove(id);
@@ -182,6 +200,7 @@ export class Connections {
   }
 
   async topics(connectionId: string): Promise<readonly TopicInfo[]> {
+    if (connectionId === FILES.id) return this.files.files.map(({ name }) => ({ name, partitions: 1, internal: false }));
     const entry = this.open.get(connectionId) ?? {
       source: openSource(this.settings(connectionId), this.written),
       dropped: new AbortController(),
@@ -206,8 +225,8 @@ export class Connections {
 
   private notACluster(connectionId: string): RiffleError {
     const { name, kind } = this.find(connectionId);
-    const product = kind === 'ksqldb' ? 'ksqlDB' : 'KurrentDB';
-    return new RiffleError('UNSUPPORTED', `"${name}" is a ${product} server, not a Kafka cluster.`, {
+    const what = kind === 'files' ? 'a list of files' : `a ${kind === 'ksqldb' ? 'ksqlDB' : 'KurrentDB'} server`;
+    return new RiffleError('UNSUPPORTED', `"${name}" is ${what}, not a Kafka cluster.`, {
       hint: 'Choose a Kafka connection, or the Sandbox.',
     });
   }

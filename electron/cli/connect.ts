@@ -71,6 +71,8 @@ async function accessOf(connection: Connection, registry?: string): Promise<Sour
   switch (connection.kind) {
     case 'sandbox':
       return { kind: 'sandbox' };
+    case 'files':
+      return connection;
     case 'kafka':
       return (await cluster()).namedAccess(connection, registry);
     case 'kurrent':
@@ -108,14 +110,14 @@ async function readSaved(
   userDataDir: string | undefined,
 ): Promise<{ folder: string; connections: Connection[]; declarations: WorkspaceDeclaration[] }> {
   // These bring in zod, which no other run should have to wait for.
-  const [{ SANDBOX }, { defaultUserDataDir }, { readWorkspace }] = await Promise.all([
+  const [{ allConnections }, { defaultUserDataDir }, { readWorkspace }] = await Promise.all([
     import('../../shared/connections.ts'),
     import('../workspace/user-data.ts'),
     import('../workspace/workspace-file.ts'),
   ]);
   const folder = userDataDir ?? defaultUserDataDir();
-  const { connections, declarations = [] } = await readWorkspace(folder);
-  return { folder, connections: [SANDBOX, ...connections], declarations };
+  const { connections, files, declarations = [] } = await readWorkspace(folder);
+  return { folder, connections: allConnections(connections, files), declarations };
 }
 
 async function savedConnection(name: string, userDataDir: string | undefined): Promise<Named<Connection>> {

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { SANDBOX, type SavedConnection } from '../../shared/connections.ts';
+import { FILES, SANDBOX, type SavedConnection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import type { FileSource } from '../../shared/files.ts';
 import { WELCOME_QUERY } from '../../shared/sandbox.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
@@ -20,7 +21,7 @@ function firstWorkspace(): Workspace {
 
 /** Declarations and topics' views go with their connection. */
 function withoutOrphans(workspace: Workspace): Workspace {
-  const ids = new Set([SANDBOX, ...workspace.connections].map(({ id }) => id));
+  const ids = new Set([SANDBOX, FILES, ...workspace.connections].map(({ id }) => id));
   const declarations = workspace.declarations?.filter(({ connectionId }) => ids.has(connectionId));
   const topicViews = workspace.topicViews?.filter(({ connectionId }) => ids.has(connectionId));
   return { ...workspace, ...(declarations && { declarations }), ...(topicViews && { topicViews }) };
@@ -74,14 +75,18 @@ export class WorkspaceStore {
   }
 
   saveConnection(connection: SavedConnection): Promise<void> {
-    return this.changeConnections((connections) => {
+    return this.change(({ connections }) => {
       const index = connections.findIndex(({ id }) => id === connection.id);
-      return index < 0 ? [...connections, connection] : connections.with(index, connection);
+      return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };
     });
   }
 
   removeConnection(connectionId: string): Promise<void> {
-    return this.changeConnections((connections) => connections.filter(({ id }) => id !== connectionId));
+    return this.change(({ connections }) => ({ connections: connections.filter(({ id }) => id !== connectionId) }));
+  }
+
+  changeFiles(change: (files: readonly FileSource[]) => FileSource[]): Promise<void> {
+    return this.change(({ files = [] }) => ({ files: change(files) }));
   }
 
   /** Resolves when every change so far is on disk. */
@@ -96,11 +101,11 @@ export class WorkspaceStore {
   }
 
   /** A change that fails to save is not made, so the form that asked for it can simply try again. */
-  private changeConnections(change: (connections: SavedConnection[]) => SavedConnection[]): Promise<void> {
+  private change(partOf: (workspace: Workspace) => Partial<Workspace>): Promise<void> {
     return this.inTurn(async () => {
-      const connections = change(this.current.connections);
-      await this.write(withoutOrphans({ ...this.current, connections }));
-      this.current = withoutOrphans({ ...this.current, connections });
+      const part = partOf(this.current);
+      await this.write(withoutOrphans({ ...this.current, ...part }));
+      this.current = withoutOrphans({ ...this.current, ...part });
     });
   }
 

@@ -1,7 +1,7 @@
 import { Pencil, Plus, RefreshCw, Search, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { rulesOf } from '../../../shared/connection-kinds.ts';
-import { type Connection, holdsEvents, holdsTopics } from '../../../shared/connections.ts';
+import { type Connection, holdsEvents, holdsTopics, isSaved } from '../../../shared/connections.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { Spinner } from '../../ui/states.tsx';
@@ -37,7 +37,7 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
           onSelect={() => openDialog({ kind: 'createTopic', connectionId: id })}
         />
       )}
-      {connection.kind !== 'sandbox' && (
+      {isSaved(connection) && (
         <>
           <WritesMenuItem connectionId={id} />
           <MenuAction icon={Pencil} label="Edit…" onSelect={() => openDialog({ kind: 'edit', connection })} />
@@ -50,12 +50,12 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
     <TreeItem
       icon={CONNECTION_ICONS[connection.kind]}
       label={name}
-      title={connection.kind === 'sandbox' ? undefined : rulesOf(connection).address(connection)}
+      title={isSaved(connection) ? rulesOf(connection).address(connection) : undefined}
       expanded={list !== undefined}
       onActivate={toggle}
       menu={menu}
     >
-      {connection.kind !== 'sandbox' && <WritesBadge connection={connection} />}
+      {isSaved(connection) && <WritesBadge connection={connection} />}
       {list?.kind === 'loading' && <Spinner />}
       {list?.kind === 'loaded' && (
         <IconButton icon={RefreshCw} label={`Refresh ${name}`} onClick={() => loadListing(id)} />

@@ -1,4 +1,4 @@
-import { DatabaseZap, FlaskConical, History, type LucideIcon, Server } from 'lucide-react';
+import { DatabaseZap, Files, FlaskConical, History, type LucideIcon, Server } from 'lucide-react';
 import type { Connection } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { serverContents } from '../ksqldb/rows.ts';
@@ -9,6 +9,7 @@ type Kind = Connection['kind'];
 
 export const CONNECTION_ICONS: Record<Kind, LucideIcon> = {
   sandbox: FlaskConical,
+  files: Files,
   kafka: Server,
   ksqldb: DatabaseZap,
   kurrent: History,
@@ -35,6 +36,7 @@ async function listSandbox(connectionId: string): Promise<Reply<Contents>> {
 /** What the sidebar shows under each kind of connection. */
 export const LISTERS: Record<Kind, (connectionId: string) => Promise<Reply<Contents>>> = {
   sandbox: listSandbox,
+  files: listTopics,
   kafka: listTopics,
   ksqldb: async (connectionId) => listed(await window.riffle.call('ksqldb.catalog', { connectionId }), serverContents),
   kurrent: async (connectionId) => listed(await window.riffle.call('streams.recent', { connectionId }), storeContents),

@@ -1,5 +1,6 @@
 import { FileCode2, Folder, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isSaved } from '../../../shared/connections.ts';
 import { assertNever } from '../../../shared/errors.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
@@ -70,7 +71,7 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
           {row.error.code !== 'SECRET_NEEDED' && (
             <div className="actions">
               <Button onClick={() => loadListing(connection.id)}>Retry</Button>
-              {connection.kind !== 'sandbox' && (
+              {isSaved(connection) && (
                 <Button onClick={() => openDialog({ kind: 'edit', connection })}>Edit…</Button>
               )}
             </div>

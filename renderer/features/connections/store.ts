@@ -1,6 +1,8 @@
+import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { ConnectionForm } from '../../../shared/calls/connections.ts';
 import {
+  allConnections,
   type Connection,
   holdsTopics,
   SANDBOX,
@@ -22,7 +24,9 @@ export const useListings = create<Readonly<Record<string, Listing | undefined>>>
 export const useAdded = create<{ readonly id?: string }>(() => ({}));
 
 export function useConnections(): readonly Connection[] {
-  return [SANDBOX, ...useWorkspace((state) => state.connections)];
+  const saved = useWorkspace((state) => state.connections);
+  const files = useWorkspace((state) => state.files);
+  return useMemo(() => allConnections(saved, files), [saved, files]);
 }
 
 export function useTopicConnections(): readonly TopicConnection[] {
@@ -30,7 +34,7 @@ export function useTopicConnections(): readonly TopicConnection[] {
 }
 
 export async function loadListing(connectionId: string): Promise<void> {
-  const connection = [SANDBOX, ...useWorkspace.getState().connections].find(({ id }) => id === connectionId);
+  const connection = allConnections(useWorkspace.getState().connections).find(({ id }) => id === connectionId);
   if (!connection) return;
   const earlier = useListings.getState()[connectionId];
   const loading: Listing = { kind: 'loading', contents: earlier?.kind === 'failed' ? undefined : earlier?.contents };

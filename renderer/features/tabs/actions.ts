@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { SANDBOX } from '../../../shared/connections.ts';
+import { FILES, SANDBOX } from '../../../shared/connections.ts';
 import { selectAllFrom } from '../../../shared/ksql/printer.ts';
 import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
 import type {
@@ -34,7 +34,7 @@ function openTab(fields: Omit<QueryTab, 'kind' | 'id'>): QueryTab {
 export function connectionInFront(): string {
   const { tabs, activeTabId, connections } = useWorkspace.getState();
   const inFront = tabs.find((tab) => tab.id === activeTabId)?.connectionId;
-  return connections.find(({ id }) => id === inFront)?.id ?? SANDBOX.id;
+  return [FILES, ...connections].find(({ id }) => id === inFront)?.id ?? SANDBOX.id;
 }
 
 /** "Query 3" */
