@@ -31,6 +31,11 @@ export interface WindowInfo {
   readonly timeField?: string;
 }
 
+/** No column tells a row's window, so the app shows its start ahead of them. */
+export function showsWindow(shape: ResultShape | undefined, columns: readonly Column[]): boolean {
+  return shape?.kind === 'table' && shape.window !== undefined && !columns.some(({ role }) => role === 'time');
+}
+
 /** The record behind a row. */
 export interface RecordOrigin {
   readonly partition: number;

@@ -141,6 +141,19 @@ describe('an export', () => {
     expect(readFileSync(path, 'utf8')).toBe(csv);
   });
 
+  it.each([
+    [TEXT_COLUMN, 'Window,text\r\n60000,7\r\n120000,7\r\n'],
+    [{ ...TEXT_COLUMN, name: 'WINDOW' }, 'Window_2,WINDOW\r\n60000,7\r\n120000,7\r\n'],
+    [{ name: 'WINDOWSTART', type: { kind: 'BIGINT' }, role: 'time' }, 'WINDOWSTART\r\n7\r\n7\r\n'],
+  ])("has the grid's Window column where the query's own is $name", async (column, expected) => {
+    const { host, sink } = await startRun(untilStopped, { kind: 'table', window: { sizeMs: 6e4, advanceMs: 6e4 } });
+    const path = emptyFile();
+    sink.setColumns([column]);
+    sink.change([120_000, 60_000].map((start) => ({ id: start, key: [start, 'eu'], cells: [7] })));
+    await host.export(path, path);
+    expect(readFileSync(path, 'utf8')).toBe(expected);
+  });
+
   it('can be cancelled', async () => {
     const { host, sink } = await startRun(untilStopped);
     const path = emptyFile();

@@ -37,6 +37,7 @@ import type { QueryText, RunCalls, RunEvent } from './protocol.ts';
 import type { ServedResult } from './served-result.ts';
 import { StatusPublisher, type UntimedStatus } from './status-publisher.ts';
 import { StoredResult } from './stored-result.ts';
+import { withWindowColumn } from './window-column.ts';
 import { writeCsv } from './write-csv.ts';
 
 /** How long a stopped engine may take to hand over its last rows before the run is shown as stopped regardless. */
@@ -246,7 +247,9 @@ export class RunHost implements RunCalls {
       this.emit({ kind: 'exportProgress', rows: 0, total: this.result.rowCount });
       if (!(await this.stream.loadRest(signal))) return undefined;
     }
-    return this.result.withSnapshot(async (snapshot) => {
+    const { shape } = this.result;
+    return this.result.withSnapshot(async (whole) => {
+      const snapshot = withWindowColumn(whole, shape);
       const total = snapshot.rowCount;
       try {
         await writeCsv(snapshot, temporaryPath, signal, (rows) => this.emit({ kind: 'exportProgress', rows, total }));

@@ -1,5 +1,5 @@
 import type { Cell } from '../../../shared/cell.ts';
-import type { Column, ResultShape, Row } from '../../../shared/result.ts';
+import { type Column, type ResultShape, type Row, showsWindow } from '../../../shared/result.ts';
 import { isNumeric, typeName } from '../../../shared/types.ts';
 import { formatShortTime, formatTime, TIME_ZONE } from '../../lib/format.ts';
 import { type Display, display, TOMBSTONE, withSymbols } from '../values/display.ts';
@@ -105,5 +105,5 @@ export function gridColumns(
       : withLastFilling(own, sample);
   }
   const own = columns.map((column, index) => resultColumn(column, index, formatShortTime));
-  return shape.window && !columns.some(({ role }) => role === 'time') ? [WINDOW_COLUMN, ...own] : own;
+  return showsWindow(shape, columns) ? [WINDOW_COLUMN, ...own] : own;
 }
