@@ -23,6 +23,7 @@ export const LIMITS = {
   windowsPerRecord: { name: 'windows per record', max: 10_000, unit: 'windows' },
   generatedElements: { name: 'generated elements', max: 1_000_000, unit: 'elements' },
   operatorState: { name: 'operator state', max: 1536 * MiB, unit: 'bytes' },
+  sqlMemory: { name: 'SQL memory', max: 1024 * MiB, unit: 'bytes' },
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
   capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
   consumerBuffer: { name: 'consumer buffer', max: 1_000, unit: 'events' },

@@ -7,7 +7,15 @@ import type { Target } from './freshness.mjs';
 import type { OutputFile } from './publish.ts';
 
 /** Packages that load a binary from beside their own code. All others are bundled, which makes start-up quicker. */
-const NATIVE_PACKAGES = ['electron', '@duckdb/node-api', '@kurrent/bridge', '@node-rs/crc32', 'lz4-napi', 'snappy'];
+const NATIVE_PACKAGES = [
+  'electron',
+  '@duckdb/node-api',
+  '@duckdb/node-bindings',
+  '@kurrent/bridge',
+  '@node-rs/crc32',
+  'lz4-napi',
+  'snappy',
+];
 
 const COMMON: InlineConfig = {
   root: ROOT,
