@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ActivityDock } from './features/activity/activity-dock.tsx';
 import { Sidebar } from './features/connections/sidebar.tsx';
+import { FileIntake } from './features/files/file-intake.tsx';
 import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
 import { loadWorkspace, useWorkspace } from './features/workspace/store.ts';
@@ -23,6 +24,7 @@ export function App(): ReactNode {
     <Group>
       <Panel defaultSize={236} minSize={180} maxSize="45%" groupResizeBehavior="preserve-pixel-size">
         <Sidebar />
+        <FileIntake />
       </Panel>
       <Separator className="splitter" aria-label="Resize the sidebar" />
       <Panel>

@@ -8,6 +8,7 @@ import { App } from './app.tsx';
 import { watchServers } from './features/connections/store.ts';
 import { watchDeclarations } from './features/declarations/store.ts';
 import { watchExports } from './features/export/store.ts';
+import { watchFiles } from './features/files/store.ts';
 import { prepareGrid } from './features/grid/lazy-grid.tsx';
 import { watchRuns } from './features/runs/store.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
@@ -19,6 +20,7 @@ watchDeclarations();
 watchExports();
 watchWrites();
 watchServers();
+watchFiles();
 void loadWorkspace().then(() => requestIdleCallback(prepareGrid));
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -6,6 +6,7 @@ import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { type EventOutputs, eventCalls } from './calls/events.ts';
 import { id, index } from './calls/fields.ts';
+import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
@@ -39,6 +40,7 @@ export const callInputs = {
   'workspace.load': z.object({}),
   'workspace.saveTabs': tabsSchema,
   ...connectionCalls,
+  ...fileCalls,
   ...ksqlDbCalls,
   ...adminCalls,
   ...appendCalls,
@@ -94,6 +96,7 @@ export type ExportOutcome =
 
 interface CallOutputs
   extends ConnectionOutputs,
+    FileOutputs,
     KsqlDbOutputs,
     AdminOutputs,
     AppendOutputs,
@@ -128,7 +131,13 @@ interface CallOutputs
   'test.save': string | undefined;
 }
 
-export interface Events extends ActivityEvents, SubscriptionEvents, LookUpEvents, ProduceEvents, KsqlDbEvents {
+export interface Events
+  extends ActivityEvents,
+    FileEvents,
+    SubscriptionEvents,
+    LookUpEvents,
+    ProduceEvents,
+    KsqlDbEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };
@@ -151,6 +160,8 @@ export type Reply<Value> = { ok: true; value: Value } | { ok: false; error: Erro
 /** What the preload script puts at `window.riffle`. */
 export interface Bridge {
   call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Reply<CallOutput<Name>>>;
+  /** Takes the `File`s of a drop. Main answers with `files.dropped`, for those that are on a disk. */
+  drop(files: readonly object[]): void;
   /** Returns the function that unsubscribes. */
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void;
 }

@@ -57,6 +57,16 @@ export class Riffle {
     }, path);
   }
 
+  /** As the system does it, since a `File` that a page makes has no path. */
+  async drop(files: string[], target: Locator): Promise<void> {
+    const { x = 0, y = 0 } = (await target.boundingBox()) ?? {};
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+      await session.send('Input.dispatchDragEvent', { type, x: x + 10, y: y + 10, data });
+    }
+  }
+
   async exportTo(path: string): Promise<void> {
     await this.choosePath(path);
     await this.query.button('Export CSV').click();

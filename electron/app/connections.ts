@@ -200,7 +200,8 @@ export class Connections {
   }
 
   async topics(connectionId: string): Promise<readonly TopicInfo[]> {
-    if (connectionId === FILES.id) return this.files.files.map(({ name }) => ({ name, partitions: 1, internal: false }));
+    if (connectionId === FILES.id)
+      return this.files.files.map(({ name }) => ({ name, partitions: 1, internal: false }));
     const entry = this.open.get(connectionId) ?? {
       source: openSource(this.settings(connectionId), this.written),
       dropped: new AbortController(),

@@ -1,5 +1,5 @@
 import { type Connection, holdsEvents } from '../../shared/connections.ts';
-import { splitQualified } from '../../shared/qualified-names.ts';
+import { qualify, splitQualified } from '../../shared/qualified-names.ts';
 import { readCatalog } from '../ksqldb/explore.ts';
 import type { Knowledge } from '../language/knowledge.ts';
 import { ServerKnowledge } from '../language/server-knowledge.ts';
@@ -12,6 +12,8 @@ const LOOK_MS = 10_000;
 export interface EditorKnowledge {
   of(connectionId: string): Knowledge;
   ofServer(connectionId: string): ServerKnowledge;
+  /** Any connection may have named a file, whose columns are now others. */
+  forgetFiles(): void;
 }
 
 export function editorKnowledge(connections: Connections, runs: RunManager, notify: Notify): EditorKnowledge {
@@ -67,5 +69,13 @@ export function editorKnowledge(connections: Connections, runs: RunManager, noti
   return {
     of: (connectionId) => (connections.find(connectionId).kind === 'ksqldb' ? ofServer : ofTopics)(connectionId),
     ofServer,
+    forgetFiles() {
+      const prefix = qualify(connections.files.name, '');
+      for (const { id, kind } of connections.all) {
+        if (kind === 'ksqldb') continue;
+        ofTopics(id).forget((name) => name.startsWith(prefix));
+        announce(id)();
+      }
+    },
   };
 }

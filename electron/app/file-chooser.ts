@@ -23,13 +23,18 @@ export class FileChooser {
   }
 
   async open(title: string, ...properties: 'showHiddenFiles'[]): Promise<string | undefined> {
+    return (await this.openAll(title, ...properties))[0];
+  }
+
+  async openAll(title: string, ...properties: ('showHiddenFiles' | 'multiSelections')[]): Promise<string[]> {
     const { filePaths } = await dialog.showOpenDialog(this.window, {
       title,
       defaultPath: this.folder,
       filters: this.filters,
       properties: ['openFile', ...properties],
     });
-    return this.remember(filePaths[0]);
+    this.remember(filePaths[0]);
+    return filePaths;
   }
 
   async save(title: string, name: string, firstFolder: 'downloads' | 'documents'): Promise<string | undefined> {

@@ -11,6 +11,7 @@ import type { Handlers } from './dispatcher.ts';
 import { editorKnowledge } from './editor-knowledge.ts';
 import { eventHandlers } from './event-handlers.ts';
 import { FileChooser, fileStem } from './file-chooser.ts';
+import { fileHandlers } from './file-handlers.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { lookUpHandlers } from './look-up-handlers.ts';
@@ -46,6 +47,7 @@ export function createHandlers(services: Services): Handlers {
     ...languageHandlers(knowledge, declarations),
     ...testHandlers(connections, runs, testFiles(window)),
     ...connectionHandlers(services),
+    ...fileHandlers(services, knowledge),
     ...ksqlDbHandlers(connections, knowledge),
     ...adminHandlers(services),
     ...activityHandlers(services),

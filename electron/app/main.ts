@@ -40,7 +40,7 @@ async function start(userDataDir: string): Promise<void> {
     app.whenReady(),
   ]);
   preparePageSession(session.defaultSession);
-  Menu.setApplicationMenu(applicationMenu());
+  Menu.setApplicationMenu(applicationMenu((name, event) => notify(name, event)));
 
   const window = createWindow(() => {
     void runs.closeRuns();

@@ -78,6 +78,11 @@ export class TopicKnowledge implements Knowledge {
     );
   }
 
+  forget(isStale: (name: string) => boolean): void {
+    for (const known of [this.samples, this.unlisted])
+      for (const name of known.keys()) if (isStale(name)) known.delete(name);
+  }
+
   private spelling(name: string): string | undefined {
     return this.listed(name) ?? (this.unlisted.get(name)?.value ? name : undefined);
   }

@@ -7,6 +7,7 @@ import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { ReadEvent } from '../../shared/events.ts';
+import type { FilePreview, FileSource } from '../../shared/files.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { Relation, Relative } from '../../shared/related-events.ts';
@@ -27,6 +28,7 @@ export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'language' | 'varia
 export interface RunCalls {
   fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]>;
   outline(settings: SourceSettings, topic: string): Promise<Outline>;
+  previewFile(file: FileSource): Promise<FilePreview>;
   test(cases: readonly CaseDraft[]): Promise<readonly CaseResult[]>;
   capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture>;
   promote(settings: SourceSettings, job: PromoteJob): Promise<Promotion>;

@@ -7,6 +7,7 @@ import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { ReadEvent } from '../../shared/events.ts';
+import type { FilePreview, FileSource } from '../../shared/files.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { Shape } from '../../shared/ksql/check/shape.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
@@ -88,6 +89,10 @@ export class RunHost implements RunCalls {
       this.engine.sampleTopic(topic, source, this.reading.signal),
     );
     return outlineOf(sample.shape);
+  }
+
+  async previewFile(file: FileSource): Promise<FilePreview> {
+    return (await import('../files/preview.ts')).previewFile(file, this.reading.signal);
   }
 
   async test(cases: readonly CaseDraft[]): Promise<readonly CaseResult[]> {

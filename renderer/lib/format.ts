@@ -9,6 +9,18 @@ export function formatCompact(value: number): string {
   return compact.format(value);
 }
 
+const BYTE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+
+/** "1.25 MB" */
+export function formatBytes(bytes: number): string {
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.max(
+    0,
+    BYTE_UNITS.findLastIndex((_, each) => rounded >= 1000 ** each),
+  );
+  return power === 0 ? counted(bytes, 'byte') : `${rounded / 1000 ** power} ${BYTE_UNITS[power]}`;
+}
+
 /** `2024-03-01 14:05:09.120` in `TIME_ZONE`. A number outside years 0 to 9999 stays a number. */
 export function formatTime(epochMillis: number): string {
   const date = new Date(epochMillis);

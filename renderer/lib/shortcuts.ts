@@ -8,6 +8,7 @@ const SHORTCUTS = {
   stop: 'Mod+.',
   exportCsv: 'Mod+Shift+E',
   saveTest: 'Mod+S',
+  addFiles: 'Mod+O',
   newTab: 'Mod+T',
   closeTab: 'Mod+W',
   reopenTab: 'Mod+Shift+T',

@@ -7,6 +7,7 @@ type SidebarDialog =
   | ServerDialog
   | { readonly kind: 'edit'; readonly connection?: SavedConnection; readonly startAs?: 'ksqldb' }
   | { readonly kind: 'remove'; readonly connection: SavedConnection }
+  | { readonly kind: 'removeFile'; readonly name: string }
   | { readonly kind: 'drop'; readonly declaration: WorkspaceDeclaration }
   | { readonly kind: 'createTopic'; readonly connectionId: string }
   | { readonly kind: 'produce' | 'deleteTopic'; readonly connectionId: string; readonly topic: string };

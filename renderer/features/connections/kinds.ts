@@ -1,6 +1,7 @@
 import { DatabaseZap, Files, FlaskConical, History, type LucideIcon, Server } from 'lucide-react';
 import type { Connection } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
+import { fileContents } from '../files/rows.ts';
 import { serverContents } from '../ksqldb/rows.ts';
 import { sandboxContents, storeContents } from '../streams/rows.ts';
 import { type Contents, topicContents } from './rows.ts';
@@ -36,7 +37,7 @@ async function listSandbox(connectionId: string): Promise<Reply<Contents>> {
 /** What the sidebar shows under each kind of connection. */
 export const LISTERS: Record<Kind, (connectionId: string) => Promise<Reply<Contents>>> = {
   sandbox: listSandbox,
-  files: listTopics,
+  files: async () => listed(await window.riffle.call('files.list', {}), fileContents),
   kafka: listTopics,
   ksqldb: async (connectionId) => listed(await window.riffle.call('ksqldb.catalog', { connectionId }), serverContents),
   kurrent: async (connectionId) => listed(await window.riffle.call('streams.recent', { connectionId }), storeContents),

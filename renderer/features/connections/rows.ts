@@ -1,3 +1,4 @@
+import type { ListedFile } from '../../../shared/calls/files.ts';
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
@@ -20,7 +21,8 @@ export interface TreeRow {
 
 type Content =
   | { readonly kind: 'connection'; readonly list: Listing | undefined }
-  | { readonly kind: 'groups' | 'schemas' }
+  | { readonly kind: 'groups' | 'schemas' | 'noFiles' }
+  | { readonly kind: 'file'; readonly listed: ListedFile }
   | { readonly kind: 'declaration'; readonly declaration: WorkspaceDeclaration; readonly expanded: boolean }
   | { readonly kind: 'columns'; readonly declaration: WorkspaceDeclaration }
   | { readonly kind: 'topic'; readonly topic: TopicInfo }
@@ -77,6 +79,7 @@ export function connectionRows(connection: Connection, { list, declarations, tog
   };
   const { filtered, matches, add } = branch;
 
+  if (filtered && connection.kind === 'files' && connection.files.length === 0) return rows;
   add({ kind: 'connection', list }, 1);
   if (list && connection.kind === 'kafka' && !filtered) {
     if (list.kind !== 'failed') add({ kind: 'groups' }, 2);

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTopicView } from '../browser/store.ts';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
+import { RemoveFileDialog } from '../files/file-nodes.tsx';
 import { ControlDialog } from '../ksqldb/control-dialog.tsx';
 import { ProduceDialog } from '../produce/produce-dialog.tsx';
 import { CreateSourceDialog } from '../promote/create-source-dialog.tsx';
@@ -22,6 +23,8 @@ export function SidebarDialogs(): ReactNode {
       return <ConnectionDialog connection={dialog.connection} startAs={dialog.startAs} onClose={closeDialog} />;
     case 'remove':
       return <RemoveDialog connection={dialog.connection} onClose={closeDialog} />;
+    case 'removeFile':
+      return <RemoveFileDialog name={dialog.name} onClose={closeDialog} />;
     case 'drop':
       return <DropDialog declaration={dialog.declaration} onClose={closeDialog} />;
     case 'insertRow':

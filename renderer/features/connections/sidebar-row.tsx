@@ -5,6 +5,7 @@ import { assertNever } from '../../../shared/errors.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeclaredColumns, DeclaredNode } from '../declarations/declared-nodes.tsx';
+import { FileNode, NoFiles } from '../files/file-nodes.tsx';
 import { ServerRow } from '../ksqldb/server-row.tsx';
 import { StoreRow } from '../streams/store-row.tsx';
 import { openGroupsTab, openSchemasTab } from '../tabs/actions.ts';
@@ -47,6 +48,10 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
       return <DeclaredColumns declaration={row.declaration} />;
     case 'topic':
       return <TopicNode connection={connection} topic={row.topic} />;
+    case 'file':
+      return <FileNode {...row.listed} />;
+    case 'noFiles':
+      return <NoFiles />;
     case 'ksqldb':
       return <ServerRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
     case 'events':
@@ -71,9 +76,7 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
           {row.error.code !== 'SECRET_NEEDED' && (
             <div className="actions">
               <Button onClick={() => loadListing(connection.id)}>Retry</Button>
-              {isSaved(connection) && (
-                <Button onClick={() => openDialog({ kind: 'edit', connection })}>Edit…</Button>
-              )}
+              {isSaved(connection) && <Button onClick={() => openDialog({ kind: 'edit', connection })}>Edit…</Button>}
             </div>
           )}
         </div>

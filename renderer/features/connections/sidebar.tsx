@@ -1,32 +1,33 @@
 import './sidebar.css';
-import { Plus, Search } from 'lucide-react';
+import { FilePlus2, Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { SANDBOX } from '../../../shared/connections.ts';
+import { isSaved, SANDBOX } from '../../../shared/connections.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { addFiles } from '../files/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
 import { SidebarDialogs } from './sidebar-dialogs.tsx';
 import { SidebarRow } from './sidebar-row.tsx';
-import { loadListing, useAdded, useListings } from './store.ts';
+import { loadListing, useAdded, useConnections, useListings } from './store.ts';
 import { Tree, type TreeHandle } from './tree.tsx';
 
 /** Of a new connection, enough to show that it has topics. */
 const REVEALED_ROWS = 6;
 
 export function Sidebar(): ReactNode {
-  const saved = useWorkspace((state) => state.connections);
+  const connections = useConnections();
   const declarations = useWorkspace((state) => state.declarations);
   const lists = useListings();
   const [filter, setFilter] = useState('');
   const [toggled, setToggled] = useState<Readonly<Record<string, boolean>>>({});
   const rows = useMemo(
     () =>
-      [SANDBOX, ...saved].flatMap((connection) =>
+      connections.flatMap((connection) =>
         connectionRows(connection, { list: lists[connection.id], declarations: declarations ?? [], toggled, filter }),
       ),
-    [saved, declarations, lists, toggled, filter],
+    [connections, declarations, lists, toggled, filter],
   );
   const filterInput = useRef<HTMLInputElement>(null);
   const tree = useRef<TreeHandle>(null);
@@ -57,6 +58,12 @@ export function Sidebar(): ReactNode {
     <nav className="sidebar column" aria-label="Connections">
       <header className="bar">
         <h1 className="fill">Connections</h1>
+        <IconButton
+          icon={FilePlus2}
+          label="Add files"
+          title={`Add files (${shortcutLabel('addFiles')})`}
+          onClick={addFiles}
+        />
         <IconButton icon={Plus} label="Add connection" onClick={add} />
       </header>
       <div className="topic-filter">
@@ -77,7 +84,9 @@ export function Sidebar(): ReactNode {
           onKeyDown={(event) => {
             if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
             event.preventDefault();
-            const first = rows.findIndex(({ kind }) => ['topic', 'declaration', 'ksqldb', 'events'].includes(kind));
+            const first = rows.findIndex(({ kind }) =>
+              ['topic', 'file', 'declaration', 'ksqldb', 'events'].includes(kind),
+            );
             if (first >= 0) tree.current?.focusRow(first);
           }}
         />
@@ -85,7 +94,7 @@ export function Sidebar(): ReactNode {
       <Tree ref={tree} label="Connections and topics" rows={rows}>
         {(row) => <SidebarRow row={row} onToggle={(expanded) => setToggled({ ...toggled, [row.key]: expanded })} />}
       </Tree>
-      {saved.length === 0 && (
+      {!connections.some(isSaved) && (
         <footer className="sidebar-invitation">
           <p className="muted">The Sandbox holds made-up data. Add Kafka, ksqlDB or KurrentDB for your own.</p>
           <Button icon={Plus} onClick={add}>

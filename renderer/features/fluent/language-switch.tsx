@@ -6,7 +6,12 @@ import { Segments } from '../../ui/segments.tsx';
 import { useConnections } from '../connections/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 
-const LABELS: Record<Language, string> = { ksql: 'ksql', fluent: 'Fluent', sql: 'SQL', datalog: 'Datalog' };
+export const LANGUAGE_LABELS: Record<Language, string> = {
+  ksql: 'ksql',
+  fluent: 'Fluent',
+  sql: 'SQL',
+  datalog: 'Datalog',
+};
 
 /** Changes how the text is read, and never the text. */
 export function LanguageSwitch({ tab: { id, language = 'ksql', connectionId } }: { tab: QueryTab }): ReactNode {
@@ -16,10 +21,10 @@ export function LanguageSwitch({ tab: { id, language = 'ksql', connectionId } }:
   return (
     <Segments
       label="Language"
-      options={offered.map((each) => LABELS[each])}
-      value={LABELS[language]}
+      options={offered.map((each) => LANGUAGE_LABELS[each])}
+      value={LANGUAGE_LABELS[language]}
       onChange={(label) =>
-        updateTab(id, { language: offered.find((each) => each !== 'ksql' && LABELS[each] === label) })
+        updateTab(id, { language: offered.find((each) => each !== 'ksql' && LANGUAGE_LABELS[each] === label) })
       }
     />
   );

@@ -24,9 +24,12 @@ type Choose = (from: ReadRange['from'], endTime?: number) => void;
 
 export function RangePicker({
   range,
+  timeless,
   onChange,
 }: {
   range: ReadRange;
+  /** The records have no timestamps, as in a file. */
+  timeless?: boolean;
   onChange: (range: ReadRange) => void;
 }): ReactNode {
   const current = describeRange(range);
@@ -39,7 +42,7 @@ export function RangePicker({
     return (
       <>
         <div className="menu">
-          {PRESETS.map((from) => {
+          {PRESETS.filter(({ kind }) => !timeless || kind !== 'last').map((from) => {
             const label = describeStart(from);
             return (
               <button
@@ -59,7 +62,7 @@ export function RangePicker({
         <div>
           <NewestForm range={range} onChoose={choose} />
           <OffsetForm range={range} onChoose={choose} />
-          <SpanForm range={range} onChoose={choose} />
+          {!timeless && <SpanForm range={range} onChoose={choose} />}
         </div>
       </>
     );

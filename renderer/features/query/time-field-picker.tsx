@@ -1,6 +1,6 @@
 import { Clock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { FieldInfo } from '../../../shared/connections.ts';
+import { FILES, type FieldInfo } from '../../../shared/connections.ts';
 import { typeName } from '../../../shared/types.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useReply } from '../../lib/use-reply.ts';
@@ -9,8 +9,6 @@ import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { type Run, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
-
-const RECORD_TIMESTAMP = 'Record timestamp';
 
 interface TimeFieldProps {
   readonly tab: QueryTab;
@@ -25,12 +23,13 @@ function declaredField({ query, status: { shape } }: Run, text: string): string 
 
 export function TimeFieldPicker({ tab, target }: TimeFieldProps): ReactNode {
   const declared = useRun(tab.id, (run) => declaredField(run, tab.text));
-  const value = declared ?? tab.timeField ?? RECORD_TIMESTAMP;
+  const noField = tab.connectionId === FILES.id ? 'No time field' : 'Record timestamp';
+  const value = declared ?? tab.timeField ?? noField;
   return (
     <Menu trigger={<PickerButton icon={Clock} label="Time field" value={value} />}>
       {declared && <p className="menu-note">The stream is declared with a TIMESTAMP, which overrules this choice.</p>}
       <MenuChoice
-        label={RECORD_TIMESTAMP}
+        label={noField}
         chosen={tab.timeField === undefined}
         onSelect={() => updateTab(tab.id, { timeField: undefined })}
       />

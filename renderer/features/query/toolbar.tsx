@@ -1,5 +1,6 @@
 import { ClipboardCheck, Play, Square, Unplug, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { FILES } from '../../../shared/connections.ts';
 import { isActive } from '../../../shared/run.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
@@ -8,6 +9,7 @@ import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
+import { WHOLE_FILE } from '../files/queries.ts';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
@@ -61,7 +63,7 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       {onServer ? <StartPicker tab={tab} /> : <EngineSettings tab={tab} target={target} joins={joins} />}
       <SettingsPicker tab={tab} onServer={onServer} />
       <span className="fill" />
-      {!onServer && kind !== 'kurrent' && (
+      {!onServer && kind !== 'kurrent' && kind !== 'files' && (
         <>
           <PromoteButton tab={tab} target={target} />
           <SendButton connectionId={tab.connectionId} onSend={onSend} />
@@ -76,7 +78,11 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
 function EngineSettings({ tab, target, joins }: Pick<ToolbarProps, 'tab' | 'target' | 'joins'>): ReactNode {
   return (
     <>
-      <RangePicker range={tab.range} onChange={(range) => updateTab(tab.id, { range })} />
+      <RangePicker
+        range={tab.range}
+        timeless={tab.connectionId === FILES.id}
+        onChange={(range) => updateTab(tab.id, { range })}
+      />
       {tab.range.partitions && (
         <Button
           variant="quiet"
@@ -105,7 +111,12 @@ function ConnectionPicker({ tab }: { tab: QueryTab }): ReactNode {
           key={id}
           label={name}
           chosen={id === tab.connectionId}
-          onSelect={() => updateTab(tab.id, { connectionId: id })}
+          onSelect={() =>
+            updateTab(tab.id, {
+              connectionId: id,
+              ...(id === FILES.id && id !== tab.connectionId && { range: WHOLE_FILE }),
+            })
+          }
         />
       ))}
     </Menu>

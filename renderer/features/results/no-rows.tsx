@@ -6,6 +6,7 @@ import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
+import { EditFileButton } from '../files/edit-file-button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
 
@@ -56,6 +57,7 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
         return (
           <ErrorState error={phase.error} text={run.query.text}>
             <EnterSecretsButton connectionId={run.connectionId} error={phase.error} />
+            <EditFileButton error={phase.error} />
           </ErrorState>
         );
       }

@@ -50,7 +50,8 @@ export function openBlankTab(connectionId = connectionInFront()): void {
 }
 
 export function openStatementTab(connectionId: string, title: string, text: string): QueryTab {
-  return openTab({ title, connectionId, text, range: { from: { kind: 'start' }, to: { kind: 'live' } } });
+  const to = { kind: connectionId === FILES.id ? 'present' : 'live' } as const;
+  return openTab({ title, connectionId, text, range: { from: { kind: 'start' }, to } });
 }
 
 /** From the start, since it may be an aggregate or a join, which the newest records alone would get wrong. */
@@ -64,8 +65,8 @@ export function openDeclaredTab(connectionId: string, name: string): void {
 }
 
 export function openRunningTab(fields: Omit<QueryTab, 'kind' | 'id'>): void {
-  const { id, connectionId, text, range } = openTab(fields);
-  void startRun(id, connectionId, { text, range });
+  const { id, connectionId, text, range, language } = openTab(fields);
+  void startRun(id, connectionId, { text, range, language });
 }
 
 export function openTopicQueryTab(connectionId: string, topic: string): void {
