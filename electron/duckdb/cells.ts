@@ -133,7 +133,7 @@ function presentReader(vector: Vector, count: number, type: DuckDBType): Reader 
       const readers = type.memberTypes.map((member, index) =>
         readerOf(duckdb.struct_vector_get_child(vector, index + 1), count, member),
       );
-      return (row) => readers[tags[row]!]!(row);
+      return (row) => readers[tags.readUInt8(row)]?.(row);
     }
     default: {
       const values = DuckDBVector.create(vector, count, type);
@@ -148,7 +148,7 @@ function readerOf(vector: Vector, count: number, type: DuckDBType): Reader {
   if (count === 0) return () => null;
   const read = presentReader(vector, count, type);
   const valid: Uint8Array | null = duckdb.vector_get_validity(vector, Math.ceil(count / 64) * 8);
-  return valid ? (row) => (valid[row >> 3]! & (1 << (row & 7)) ? read(row) : null) : read;
+  return valid ? (row) => ((valid[row >> 3] as number) & (1 << (row & 7)) ? read(row) : null) : read;
 }
 
 /** A chunk's rows, with every value exact. */

@@ -47,7 +47,10 @@ export function sqlTypeOf(type: DuckDBType): SqlType {
       return { kind: 'MAP', key: sqlTypeOf(type.keyType), value: sqlTypeOf(type.valueType) };
     case Id.STRUCT: {
       if (type.isTuple) return { kind: 'JSON' };
-      const fields = type.entryNames.map((name, index) => ({ name, type: sqlTypeOf(type.entryTypes[index]!) }));
+      const fields = type.entryTypes.map((each, index) => ({
+        name: type.entryNames[index] ?? '',
+        type: sqlTypeOf(each),
+      }));
       return { kind: 'STRUCT', fields };
     }
     case Id.UNION:

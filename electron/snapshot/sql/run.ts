@@ -1,0 +1,94 @@
+import { LIMITS, limitError } from '../../../shared/limits.ts';
+import type { Column } from '../../../shared/result.ts';
+import type { QueryRequest } from '../../../shared/run.ts';
+import type { QueryResult, Running } from '../../duckdb/database.ts';
+import { type Database, withDatabase } from '../../duckdb/instance.ts';
+import { explained } from '../duckdb-errors.ts';
+import { selectLatest } from '../latest.ts';
+import type { SnapshotContext } from '../snapshot.ts';
+import { queryError } from './errors.ts';
+import { refuseAllButReading } from './guard.ts';
+import { findReferences } from './references.ts';
+import { type OpenSource, openSources } from './sources.ts';
+import { readStatement } from './statement.ts';
+import { SqlText } from './tokens.ts';
+import { parse } from './tree.ts';
+import { NO_COLUMN, Views } from './views.ts';
+
+/** A join's `*` can repeat a name, and a line of JSON would then lose a value. */
+function distinctlyNamed(columns: readonly Column[]): Column[] {
+  const given = new Set(columns.map(({ name }) => name));
+  const taken = new Set<string>();
+  return columns.map((column) => {
+    let { name } = column;
+    for (let count = 1; taken.has(name) || (count > 1 && given.has(name)); count++) name = `${column.name}_${count}`;
+    taken.add(name);
+    return { ...column, name };
+  });
+}
+
+async function deliver({ columns, batches }: QueryResult, { sink, report, signal }: SnapshotContext): Promise<void> {
+  const isShown = (_: unknown, index: number): boolean => columns[index]?.name !== NO_COLUMN;
+  const shown = columns.filter(isShown);
+  if (shown.length > LIMITS.columns.max) throw limitError('columns', 'The result', { hint: 'Name fewer columns.' });
+  sink.begin({ kind: 'log' }, distinctlyNamed(shown));
+  report.counts.matched = 0;
+  for await (const batch of batches) {
+    sink.append(batch.map((cells) => ({ cells: shown.length < columns.length ? cells.filter(isShown) : cells })));
+    report.counts.matched += batch.length;
+    report.onChange();
+    await sink.ready(signal);
+  }
+}
+
+/** Finds the latest records of each source that shows only those, and gives the WHERE clauses that keep them. */
+async function latestFilters(
+  database: Database,
+  sources: readonly OpenSource[],
+  context: SnapshotContext & Running,
+): Promise<Map<OpenSource, string>> {
+  const filters = new Map<OpenSource, string>();
+  for (const source of sources) {
+    const { latest } = source;
+    if (!latest) continue;
+    const table = `riffle_latest_${filters.size}`;
+    const select = await selectLatest(database, { ...source, latest }, context);
+    await database.run(`CREATE TABLE ${table} AS ${select}`, context);
+    filters.set(source, `WHERE RIFFLE_ROW IN (FROM memory.main.${table})`);
+  }
+  return filters;
+}
+
+/** Runs one query on the snapshots that it names, in a DuckDB that can reach nothing else. */
+export async function runSql(request: QueryRequest, context: SnapshotContext): Promise<void> {
+  const { report, signal, scratchFolder } = context;
+  const onProgress = (fraction: number): void => {
+    report.phase = { kind: 'reading', fraction };
+    report.onChange();
+  };
+  const running = { ...context, onProgress };
+  const tokens = await readStatement(request);
+  await withDatabase({ tempFolder: scratchFolder }, async (database) => {
+    const tree = await explained(() => parse(database, tokens, { signal }), context);
+    refuseAllButReading(tree);
+    const references = findReferences(tree);
+    const sources = await openSources(references.tables, tokens, context);
+    const views = new Views(sources, references, tokens, tree.sql);
+    onProgress(0);
+    await explained(async () => {
+      const filters = await latestFilters(database, sources, running);
+      const definitions = views.definitions((source) => filters.get(source) ?? '');
+      await database.run([...definitions, 'SET errors_as_json = true'].join(';'), { signal });
+      await database.lock(
+        sources.flatMap(({ table }) => table.files),
+        { signal },
+      );
+    }, context);
+    const sql = new SqlText(tokens);
+    await explained(
+      async () => deliver(await database.query(sql.text, running), context),
+      context,
+      (message) => queryError(message, sql, sources, context),
+    );
+  });
+}

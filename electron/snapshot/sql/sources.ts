@@ -1,0 +1,79 @@
+import { RiffleError } from '../../../shared/errors.ts';
+import { groupBy } from '../../system/collections.ts';
+import {
+  type NamedSnapshot,
+  RECORD_COLUMNS,
+  type SnapshotContext,
+  type SnapshotTable,
+  type Wanted,
+} from '../snapshot.ts';
+import type { TableUse } from './references.ts';
+import { spanOf, type Token } from './tokens.ts';
+
+export interface OpenSource extends NamedSnapshot {
+  readonly table: SnapshotTable;
+  readonly uses: readonly TableUse[];
+}
+
+const SHORT_NAMES = new Map([
+  ['key', 'ROWKEY'],
+  ['timestamp', 'ROWTIME'],
+  ['partition', 'ROWPARTITION'],
+  ['offset', 'ROWOFFSET'],
+  ['headers', 'ROWHEADERS'],
+]);
+
+export const TOMBSTONE_COLUMN = 'ROWTOMBSTONE';
+
+/** The record column that a name means where no field has it. */
+export function recordColumnOf(name: string): string | undefined {
+  const upper = name.toUpperCase();
+  return SHORT_NAMES.get(name.toLowerCase()) ?? [...RECORD_COLUMNS, TOMBSTONE_COLUMN].find((each) => each === upper);
+}
+
+function wantedBy(uses: readonly TableUse[]): Wanted {
+  const names = uses.flatMap((use) => [...use.names]).flatMap((name) => [name, SHORT_NAMES.get(name) ?? name]);
+  return { names: [...new Set(names)], allFields: uses.some(({ allFields }) => allFields) };
+}
+
+function isUnknown(error: unknown): error is RiffleError {
+  return error instanceof RiffleError && (error.code === 'UNKNOWN_TOPIC' || error.code === 'UNKNOWN_CONNECTION');
+}
+
+/** `a.b` is the topic b on the connection a, or else the topic "a.b". */
+async function open(path: readonly string[], wanted: Wanted, { snapshots }: SnapshotContext): Promise<NamedSnapshot> {
+  try {
+    return await snapshots.open(nameOf(path), { wanted });
+  } catch (error) {
+    if (path.length === 1 || !isUnknown(error)) throw error;
+    return snapshots.open(path.join('.'), { wanted }).catch((other) => {
+      throw isUnknown(other) && error.hint?.startsWith('Did you mean') ? error : other;
+    });
+  }
+}
+
+function nameOf([first = '', ...rest]: readonly string[]): string {
+  return rest.length === 0 ? first : `${first}/${rest.join('.')}`;
+}
+
+/** Opens each snapshot once, with all that the query wants of it. */
+export async function openSources(
+  tables: readonly TableUse[],
+  tokens: readonly Token[],
+  context: SnapshotContext,
+): Promise<OpenSource[]> {
+  const sources: OpenSource[] = [];
+  for (const uses of groupBy(tables, ({ path }) => nameOf(path)).values()) {
+    const [{ path, first, last }] = uses;
+    const wanted = wantedBy(uses);
+    const named = await open(path, wanted, context).catch((error) => {
+      if (!isUnknown(error)) throw error;
+      throw new RiffleError(error.code, error.message, {
+        hint: error.hint,
+        span: spanOf(tokens.slice(first, last + 1)),
+      });
+    });
+    sources.push({ ...named, uses, table: await named.snapshot.table(wanted, context.signal) });
+  }
+  return sources;
+}
