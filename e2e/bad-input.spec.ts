@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { freePort, LOOPBACK } from '../scripts/kafka/ports.ts';
-import { BROKER, expect, test } from './fixtures.ts';
+import { expect, test } from './fixtures.ts';
 
 test('wrong SQL and an unknown topic are named and underlined, and the text is kept', async ({ riffle }) => {
   const { query, results } = riffle;
@@ -45,25 +45,6 @@ test('an unreachable broker is named, and its connection can be edited and remov
   await expect(sidebar.item('Gone')).toBeHidden();
   await expect(query.button('Connection: Choose a connection')).toBeVisible();
   await expect(query.editor).toHaveText('SELECT * FROM orders;');
-});
-
-test('a malformed record is counted and can be opened, and the run goes on', async ({ riffle, kafka, topic }) => {
-  const { page, sidebar, query, results } = riffle;
-  await kafka.createTopic(topic);
-  await kafka.send(
-    topic,
-    ['{"name":"before"}', '{"name":', '{"name":"after"}'].map((value) => ({ value })),
-  );
-  await sidebar.connectAndQuery(BROKER, topic);
-  await expect(results.cell('after')).toBeVisible();
-  await query.expectFigures('2 rows', '3 read', 'Live');
-
-  await query.button('1 undecodable').click();
-  const record = page.getByRole('dialog', { name: 'Undecodable records' }).getByRole('region', { name: 'Record' });
-  await expect(record).toContainText('partition 0, offset 1');
-  await expect(record).toContainText('{"name":');
-  await record.getByRole('radio', { name: 'Hex' }).click();
-  await expect(record).toContainText('7b 22 6e 61 6d 65 22 3a');
 });
 
 test('a damaged workspace is set aside, and a failed save is shown', async ({ open, folder }) => {

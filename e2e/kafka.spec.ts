@@ -234,3 +234,22 @@ test('the time field and the range decide the windows', async ({
   await query.expectFigures('Done', 'From 2024-03-01 17:31:00 to 17:32:00');
   await expect.poll(() => results.rows()).toEqual([['2023-05-05 05:30:00', 'home', '1']]);
 });
+
+test('a malformed record is counted and can be opened, and the run goes on', async ({ riffle, kafka, topic }) => {
+  const { page, sidebar, query, results } = riffle;
+  await kafka.createTopic(topic);
+  await kafka.send(
+    topic,
+    ['{"name":"before"}', '{"name":', '{"name":"after"}'].map((value) => ({ value })),
+  );
+  await sidebar.connectAndQuery(BROKER, topic);
+  await expect(results.cell('after')).toBeVisible();
+  await query.expectFigures('2 rows', '3 read', 'Live');
+
+  await query.button('1 undecodable').click();
+  const record = page.getByRole('dialog', { name: 'Undecodable records' }).getByRole('region', { name: 'Record' });
+  await expect(record).toContainText('partition 0, offset 1');
+  await expect(record).toContainText('{"name":');
+  await record.getByRole('radio', { name: 'Hex' }).click();
+  await expect(record).toContainText('7b 22 6e 61 6d 65 22 3a');
+});

@@ -22,7 +22,7 @@ it("samples through the connection that is on the server's cluster, and warns of
   };
   const connections = {
     find: () => kafka,
-    settings: () => kafka,
+    cluster: () => kafka,
     server: () => ({ kind: 'ksqldb', url: double.url }),
     ask: (_, question) => question(server, signal),
   };
