@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { version } from '../../package.json';
 import { WELCOME_QUERY } from '../../shared/sandbox.ts';
@@ -151,7 +152,20 @@ describe('the riffle command', () => {
     const connections = [{ kind: 'kafka', id: '1', name: 'staging', bootstrap: 'localhost:9092' }];
     writeFileSync(workspacePath(folder), workspaceText({ connections, tabs: [] }));
     const result = await riffleQuery('--connection', 'prod', '--user-data-dir', folder, 'SELECT * FROM t;');
-    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('are: Sandbox, staging.') });
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('are: Sandbox, Files, staging.') });
+  });
+
+  it("reads the app's files", async () => {
+    const folder = tempFolder();
+    const path = join(folder, 'sales.ndjson');
+    writeFileSync(path, SALES.join('\n'));
+    writeFileSync(
+      workspacePath(folder),
+      workspaceText({ connections: [], tabs: [], files: [{ name: 'sales', path }] }),
+    );
+    const text = "SELECT id FROM sales WHERE shop = 'a';";
+    const result = await riffleQuery('--connection', 'Files', '--user-data-dir', folder, text);
+    expect(result).toMatchObject({ status: 0, stdout: '{"id":2}\n' });
   });
 
   it.each([

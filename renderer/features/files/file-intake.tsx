@@ -24,6 +24,8 @@ function useFileDrop(): boolean {
     };
     const listening = new AbortController();
     for (const type of DRAG_EVENTS) window.addEventListener(type, onDrag, { capture: true, signal: listening.signal });
+    // No pointer event comes during a drag, so this ends one that was cancelled with no word.
+    window.addEventListener('pointermove', () => setOver(false), { signal: listening.signal });
     return () => listening.abort();
   }, []);
   return isOver;

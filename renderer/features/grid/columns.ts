@@ -58,6 +58,13 @@ export const ORIGIN_COLUMNS = [
   contextColumn('Key', ({ origin }) => origin?.key),
 ];
 
+/** A file's rows have no time and one partition, and seldom a key. */
+function originColumns(sample: readonly Row[]): GridColumn[] {
+  if (!sample.every(({ origin }) => origin?.timestamp === null && origin.partition === 0)) return ORIGIN_COLUMNS;
+  const hasKeys = sample.some(({ origin }) => origin?.key !== null);
+  return ORIGIN_COLUMNS.filter(({ id }) => id === 'Offset' || (id === 'Key' && hasKeys));
+}
+
 const WINDOW_COLUMN = contextTime('Window', ({ key }) => key?.[0], formatShortTime);
 
 function resultColumn({ name, type, role }: Column, index: number, format: typeof formatTime): GridColumn {
@@ -101,7 +108,7 @@ export function gridColumns(
   if (shape?.kind !== 'table') {
     const own = columns.map((column, index) => resultColumn(column, index, formatTime));
     return sample.some(({ origin }) => origin)
-      ? (asEvents(own) ?? [...ORIGIN_COLUMNS, ...own])
+      ? (asEvents(own) ?? [...originColumns(sample), ...own])
       : withLastFilling(own, sample);
   }
   const own = columns.map((column, index) => resultColumn(column, index, formatShortTime));
