@@ -3,7 +3,7 @@ import { didYouMean } from '../../../shared/suggest.ts';
 import { duckDbError } from '../duckdb-errors.ts';
 import type { SnapshotContext } from '../snapshot.ts';
 import { sameName } from './references.ts';
-import { type OpenSource, recordColumnOf } from './sources.ts';
+import { type OpenSource, recordColumnOf, SHORT_NAMES } from './sources.ts';
 import { type SqlText, spelling } from './tokens.ts';
 import { spanOfLocation } from './tree.ts';
 import { VIEW_SCHEMA } from './views.ts';
@@ -43,7 +43,7 @@ function columnHint(name: string, bound: readonly string[], sources: readonly Op
     return `Check which table has "${name}". A subquery passes on only what it selects, and * is the fields alone.`;
   }
   const listed = fields.slice(0, MOST_LISTED).join(', ') + (fields.length > MOST_LISTED ? ', …' : '');
-  const others = [...fields, ...bound].filter((each) => each !== name);
+  const others = [...fields, ...bound, ...[...SHORT_NAMES].flat()].filter((each) => each !== name);
   const quoting = isQuoted ? `Text goes in single quotes: '${name}'. ` : '';
   return didYouMean(name, others) ?? quoting + (listed ? `The fields are ${listed}.` : 'Name a source in FROM.');
 }
@@ -68,7 +68,7 @@ export function queryError(
     );
     const hint =
       column === undefined
-        ? (didYouMean(name, candidates) ?? advice.join(' '))
+        ? (didYouMean(name, candidates) ?? `Its members include ${candidates.join(', ')}.`)
         : columnHint(name, candidates, sources, token?.kind === 'quotedName');
     const what = column === undefined ? 'member' : 'column';
     return new RiffleError('UNKNOWN_COLUMN', `There is no ${what} "${name}" here.`, {

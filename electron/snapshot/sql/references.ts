@@ -103,7 +103,10 @@ class Finder {
   }
 
   visit(node: Node, scope: Scope, ctes: Ctes, isSelectItem = false): void {
-    if (node.cte_map) return this.query(node, scope, ctes);
+    if (node.cte_map) {
+      this.query(node, scope, ctes);
+      return;
+    }
     if (node.class === 'STAR' || node.class === 'POSITIONAL_REFERENCE') scope.sweeps.push(node);
     // `name.upper()` is a call on a column.
     const path = node.column_names ?? (node.class && node.qualified_name?.path?.slice(0, -1)) ?? [];
@@ -221,7 +224,9 @@ class Finder {
       length <= label.length && label.slice(-length).every((part, index) => sameName(part, parts[index]));
     for (let length = parts.length - 1; length > 0; length--) {
       const table = inSight.find((each) => isQualifier(each, length));
-      if (table) return this.use({ name: parts[length] ?? '', among: only(table), ...where });
+      if (!table) continue;
+      this.use({ name: parts[length] ?? '', among: only(table), ...where });
+      return;
     }
     const row = inSight.find((each) => isQualifier(each, parts.length));
     if (row && where.node.class === 'STAR') return;

@@ -15,7 +15,7 @@ export interface OpenSource extends NamedSnapshot {
   readonly uses: readonly TableUse[];
 }
 
-const SHORT_NAMES = new Map([
+export const SHORT_NAMES = new Map([
   ['key', 'ROWKEY'],
   ['timestamp', 'ROWTIME'],
   ['partition', 'ROWPARTITION'],

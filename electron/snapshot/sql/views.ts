@@ -29,7 +29,7 @@ function qualified(parts: readonly string[]): string {
   return parts.map(quoteName).join('.');
 }
 
-function valueOf(name: string, { table, snapshot }: OpenSource): string | undefined {
+function extraValue(name: string, { table, snapshot }: OpenSource): string | undefined {
   const column = recordColumnOf(name);
   if (column === TOMBSTONE_COLUMN) return 'RIFFLE_TOMBSTONE';
   if (column) return table.columns.some((each) => each.name === column) ? column : 'NULL';
@@ -100,7 +100,7 @@ export class Views {
   private supply({ name, among, node }: ColumnUse): void {
     for (const use of among.tables) {
       const { source, extras } = this.viewOf(use);
-      const value = valueOf(name, source);
+      const value = extraValue(name, source);
       if (value === undefined || extras.some((each) => sameName(each.name, name))) continue;
       const column = recordColumnOf(name);
       extras.push({ name: column && sameName(column, name) ? column : name, value, joins: !node });
