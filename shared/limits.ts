@@ -14,6 +14,8 @@ export const LIMITS = {
   batchSize: { name: 'decompressed batch size', max: 256 * MiB, unit: 'bytes' },
   keyFileSize: { name: 'certificate file size', max: 4 * MiB, unit: 'bytes' },
   httpReplySize: { name: 'HTTP reply size', max: 64 * MiB, unit: 'bytes' },
+  redirects: { name: 'redirects', max: 10, unit: 'redirects' },
+  gzipGrowth: { name: 'growth in unpacking', max: 250, unit: 'times' },
   decodedSize: { name: 'decoded size', max: 256 * MiB, unit: 'bytes' },
   decodedGrowth: { name: 'growth in decoding', max: 10_000, unit: 'times' },
   validationTime: { name: 'validation time', max: 5, unit: 'seconds' },

@@ -3,6 +3,7 @@ import type { Language } from '../../shared/language.ts';
 import { topicNameProblem } from '../../shared/topic-name.ts';
 import type { FileSettings } from '../files/source.ts';
 import { addDecoderOptions, type DecoderOptions } from './decoder-options.ts';
+import { addFileOptions } from './file-options.ts';
 import { parseFrom, parsePartition, parseTo, type RangeOptions, runsBackwards } from './range-options.ts';
 
 type Pairs = Readonly<Record<string, string>>;
@@ -38,13 +39,12 @@ export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOp
 
 /** What `connect` needs. */
 export function addConnectionOptions(command: Command): Command {
-  return command
+  return addFileOptions(command)
     .optionsGroup('Connections:')
     .option('--kafka <host:port>', 'a Kafka cluster; separate several addresses with commas')
     .option('--config <file>', "a cluster's client.properties or kcat config, with its TLS, SASL and registry")
     .option('--registry <url>', "the cluster's Schema Registry")
     .option('--kurrent <connection-string>', 'a KurrentDB event store, whose streams are named as topics are')
-    .option('--file <name=path>', 'an NDJSON file, or - for standard input, as the topic NAME; repeatable', addFile)
     .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts(['kafka', 'config']))
     .option('--user-data-dir <folder>', "where --connection looks, if not in the app's usual folder")
     .hook('preAction', () => {
@@ -98,13 +98,6 @@ export function addQueryOptions(command: Command): Command {
     .addOption(new Option('--format <format>', 'how rows are printed').choices(['jsonl', 'csv']).default('jsonl'))
     .option('--changes', 'print each update of a table instead of its final rows')
     .option('--print', 'print the ksql that would run, and run nothing');
-}
-
-function addFile(text: string, earlier: FileSettings['files'] = []): FileSettings['files'] {
-  const [, name, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  if (!name || !path) throw new InvalidArgumentError('Give NAME=PATH, such as clicks=clicks.ndjson.');
-  if (earlier.some((file) => file.name === name)) throw new InvalidArgumentError(`Another file is named "${name}".`);
-  return [...earlier, { name, path }];
 }
 
 function addPair(text: string, earlier: Pairs = {}): Pairs {

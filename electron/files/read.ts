@@ -1,80 +1,22 @@
 import { setTimeout } from 'node:timers/promises';
 import { RiffleError } from '../../shared/errors.ts';
-import type { ReadRange } from '../../shared/range.ts';
-import { choosePartitions } from '../sources/lookup.ts';
-import { RecordBatch } from '../sources/record-batch.ts';
-import type { TopicRead } from '../sources/source.ts';
-import type { Input } from './input.ts';
-import { type LineRange, LineScanner } from './line-scanner.ts';
+import type { FileAmbiguity } from '../../shared/files.ts';
+import type { RecordBatch } from '../sources/record-batch.ts';
+import type { BrokenRecord, ReadRequest, TopicRead } from '../sources/source.ts';
+import { untilAborted } from '../system/signals.ts';
+import type { OpenFile, Understood } from './open-file.ts';
+import { batchesWithin, type Offsets, offsetsOf } from './range.ts';
+import { endOfKnownRecords, type Pass, positionIn } from './records.ts';
+import { howToSet } from './settings.ts';
 
 const QUIET_AFTER_MS = 200;
 
-export function checkFileRange(topic: string, { from, to, partitions }: ReadRange): void {
-  choosePartitions(topic, [0], partitions);
-  if (to.kind === 'live') {
-    throw new RiffleError('INVALID_RANGE', `${topic} is a file, which cannot be followed.`, {
-      hint: 'Read it to its end instead. A pipe is read until it closes.',
-    });
-  }
-  if (from.kind === 'time' || from.kind === 'last' || to.kind === 'time') {
-    throw new RiffleError('INVALID_RANGE', `${topic} is a file, whose lines have no timestamps to take a range of.`, {
-      hint: 'Compare the time field in WHERE, or give offsets, which count lines from 0.',
-    });
-  }
+function refusal({ message, setting, choices, column }: FileAmbiguity): RiffleError {
+  const how = howToSet(setting, ...choices.map(({ value }) => value));
+  return new RiffleError('FILE', message, { hint: `${how} Or make the column text (--column-type "${column}=text").` });
 }
 
-export async function readNdjson(input: Input, range: ReadRange, signal: AbortSignal): Promise<TopicRead> {
-  const scanner = new LineScanner(input, await findLines(input, range, signal));
-  let pending = readAhead(scanner);
-  let ended = false;
-  return {
-    partitions: [0],
-    timestamped: false,
-    keyless: true,
-    valueFormat: 'JSON',
-    async poll(paused) {
-      if (ended) return undefined;
-      if (paused.has(0)) return setTimeout(QUIET_AFTER_MS, [], { signal });
-      const batch = await settle(pending, signal);
-      if (batch === 'quiet') return input.size === undefined ? [endOfKnownLines()] : [];
-      ended = batch === undefined;
-      if (!ended) pending = readAhead(scanner);
-      return [batch ?? endOfKnownLines()];
-    },
-    fraction: () => (ended ? 1 : input.size ? scanner.position / input.size : 0),
-    estimatedBytes: () => 0,
-    again: (nextSignal) => readNdjson(input, range, nextSignal),
-    describePosition: (_, offset) => `${input.label}, line ${offset + 1n}`,
-  };
-}
-
-async function findLines(input: Input, { from, to }: ReadRange, signal: AbortSignal): Promise<LineRange> {
-  const lines = {
-    from: from.kind === 'offset' ? Number(from.offset) : from.kind === 'end' ? Infinity : 0,
-    to: to.kind === 'offset' ? Number(to.offset) : Infinity,
-    skip: 0,
-  };
-  if (from.kind !== 'newest') return lines;
-
-  const scanner = new LineScanner(input, lines);
-  let records = 0;
-  for (let pending = readAhead(scanner); ; ) {
-    const batch = await settle(pending, signal);
-    if (batch === undefined) return { ...lines, skip: records - from.count };
-    if (batch === 'quiet') continue;
-    records += batch.count;
-    pending = readAhead(scanner);
-  }
-}
-
-/** A failure is for the poll that comes to it, and no poll comes once a LIMIT is reached. */
-function readAhead(scanner: LineScanner): Promise<RecordBatch | undefined> {
-  const batch = scanner.next();
-  batch.catch(() => {});
-  return batch;
-}
-
-/** A pipe can stay silent for ever, so no wait for one goes without a timer and the signal. */
+/** A pipe can stay silent for ever, so no wait goes without a timer and the signal. */
 async function settle<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value | 'quiet'> {
   signal.throwIfAborted();
   const settled = new AbortController();
@@ -86,8 +28,70 @@ async function settle<Value>(promise: Promise<Value>, signal: AbortSignal): Prom
   return outcome;
 }
 
-function endOfKnownLines(): RecordBatch {
-  const batch = new RecordBatch(0, Buffer.alloc(0), 0n);
-  batch.atEnd = true;
-  return batch;
+/** `fixed` are the offsets of the read that this one repeats. */
+export function readFile(file: OpenFile, request: ReadRequest, signal: AbortSignal, fixed?: Offsets): TopicRead {
+  const { range, listener } = request;
+  const { label, isPipe } = file.input;
+  let understood: Understood | undefined;
+  let offsets = fixed;
+  let fraction: number | undefined;
+  let ended = false;
+  /** Told with the batch that they lie in, as no poll comes once a LIMIT is reached. */
+  const problems: BrokenRecord[] = [];
+
+  async function* read(): AsyncGenerator<RecordBatch> {
+    understood = await untilAborted(file.understand(), signal);
+    const { records } = understood;
+    if (records.ambiguities?.[0]) throw refusal(records.ambiguities[0]);
+    const isLive = range.to.kind === 'live';
+    if (isLive && !records.canFollow && !isPipe) {
+      listener?.notice(`${label} is read once. Only a local, uncompressed NDJSON file in UTF-8 is followed.`);
+    }
+    const pass: Pass = {
+      signal,
+      follows: isLive && records.canFollow,
+      progress: (done) => (fraction = done),
+      notice: (text) => listener?.notice(text),
+      broken: (_, problem) => problems.push(problem),
+    };
+    offsets ??= await offsetsOf(range, records, pass);
+    yield* batchesWithin(offsets, records, pass);
+  }
+
+  const batches = read();
+  /** A failure is for the poll that comes to it. */
+  function readAhead(): Promise<IteratorResult<RecordBatch>> {
+    const next = batches.next();
+    next.catch(() => {});
+    return next;
+  }
+  let pending = readAhead();
+  // Frees what the format's reader holds, such as a database.
+  signal.addEventListener('abort', () => batches.return(undefined).catch(() => {}), { once: true });
+
+  return {
+    partitions: [0],
+    timestamped: false,
+    keyless: true,
+    valueFormat: 'JSON',
+    async poll(paused) {
+      if (ended) return undefined;
+      if (paused.has(0)) return setTimeout(QUIET_AFTER_MS, [], { signal });
+      const next = await settle(pending, signal);
+      for (const problem of problems.splice(0)) listener?.broken?.(problem);
+      if (next === 'quiet') {
+        // Other formats are read whole before their first record, so their silence says nothing of what follows.
+        return isPipe && (understood?.content.format ?? 'ndjson') === 'ndjson' ? [endOfKnownRecords()] : [];
+      }
+      ended = next.done === true;
+      if (ended) return [endOfKnownRecords()];
+      pending = readAhead();
+      return [next.value];
+    },
+    columns: () => understood?.records.columns ?? [],
+    fraction: () => (ended ? 1 : (fraction ?? file.fraction)),
+    estimatedBytes: () => 0,
+    again: async (nextSignal) => readFile(file, request, nextSignal, offsets),
+    describePosition: (_, offset) => positionIn(label, understood?.records.unit ?? 'line', offset),
+  };
 }

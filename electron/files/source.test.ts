@@ -8,8 +8,9 @@ import { LIMITS } from '../../shared/limits.ts';
 import { NONE_PAUSED } from '../sources/source.ts';
 import { EVERYTHING, readToEnd, recordsIn, startRead } from '../sources/testing/records.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
-import { replayablePipe } from './pipe.ts';
-import { readNdjson } from './read.ts';
+import { pipe } from './bytes/open-input.ts';
+import { OpenFile } from './open-file.ts';
+import { readFile } from './read.ts';
 import { createFileSource } from './source.ts';
 
 const A = '{"a":1,"b":"é"}';
@@ -37,6 +38,12 @@ describe('an NDJSON file', () => {
     ['with CRLF', `${A}\r\n${B}\r\n`],
     ['with blank lines', `\n${A}\n \t\r\n\n${B}\n\n`],
     ['without a last newline', `${A}\n${B}`],
+    ['gzipped', gzipSync(`${A}\n${B}\n`)],
+    ['as UTF-16', Buffer.from(`\ufeff${A}\n${B}\n`, 'utf16le')],
+    ['as big-endian UTF-16, gzipped', gzipSync(Buffer.from(`\ufeff${A}\n${B}\n`, 'utf16le').swap16())],
+    ['with CR alone', `${A}\r${B}\r`],
+    ['as an array', `[${A},${B}]`],
+    ['as an indented array', `\ufeff[\r\n  ${A},\r\n  ${B}\r\n]\r\n`],
   ])('has the same records when saved %s', async (_, content) => {
     expect(await values(open(fileWith(content)))).toEqual([A, B]);
   });
@@ -75,25 +82,11 @@ describe('an NDJSON file', () => {
   });
 
   it.each([
-    [{ to: { kind: 'live' } }, 'cannot be followed'],
     [{ from: { kind: 'last', millis: 1 } }, 'no timestamps'],
     [{ to: { kind: 'time', time: 1 } }, 'no timestamps'],
     [{ partitions: [1] }, 'no partition 1'],
   ])('refuses the range %j', async (range, message) => {
     await expect(open(fileWith(A), range)).rejects.toThrow(message);
-  });
-
-  it.each([
-    ['a gzip archive', gzipSync(`${A}\n`)],
-    ['UTF-16 text', Buffer.from(`\ufeff${A}\n${B}\n`, 'utf16le')],
-    ['UTF-16 text', Buffer.from(`${A}\n${B}\n`, 'utf16le').swap16()],
-    ['a JSON array', `[${A},${B}]`],
-    ['a JSON array', `\ufeff[\r\n  ${A},\r\n  ${B}\r\n]\r\n`],
-    ['pretty-printed JSON', JSON.stringify(JSON.parse(A), null, 2)],
-    ['text whose lines end in CR', `${A}\r${B}\r`],
-    ['CSV or TSV', 'a,b\r\n1,x\r\n'],
-  ])('is told apart from %s', async (format, content) => {
-    await expect(values(open(fileWith(content)))).rejects.toThrow(`clicks.ndjson looks like ${format}`);
   });
 
   it.each(['1,"b":2}', '{', '[1,2]'])('is still NDJSON when its first line is %s', async (first) => {
@@ -104,7 +97,7 @@ describe('an NDJSON file', () => {
     const folder = tempFolder();
     await expect(open(join(folder, 'gone.ndjson'))).rejects.toThrow(/gone\.ndjson: no such file/);
     await expect(open(folder)).rejects.toThrow('is a folder');
-    await expect(open('https://example.com/a.ndjson')).rejects.toThrow('not URLs');
+    await expect(open('ftp://127.0.0.1/a.ndjson')).rejects.toThrow('not a web address');
   });
 
   it('refuses a line that is past the limit on record size', async () => {
@@ -115,27 +108,29 @@ describe('an NDJSON file', () => {
 });
 
 describe('a pipe', () => {
+  function piped(stream, signal = new AbortController().signal) {
+    const file = new OpenFile({ name: 'pipe', path: '-' }, pipe('pipe', stream), signal);
+    onTestFinished(() => file.input.close());
+    return () => readFile(file, { topic: 'pipe', range: EVERYTHING }, signal);
+  }
+
   it('gives its lines however its bytes are cut up, and gives them again', async () => {
     const bytes = Buffer.from(`\ufeff${A}\r\n\n${B}\n${A}`);
     const property = fc.asyncProperty(fc.uniqueArray(fc.integer({ min: 1, max: bytes.length - 1 })), async (cuts) => {
       const starts = [0, ...cuts.sort((a, b) => a - b)];
-      const input = replayablePipe('pipe', Readable.from(starts.map((at, n) => bytes.subarray(at, starts[n + 1]))));
-      const { signal } = new AbortController();
-      await readNdjson(input, EVERYTHING, signal);
-      expect(await values(readNdjson(input, EVERYTHING, signal))).toEqual([A, B, A]);
-      expect(await values(readNdjson(input, EVERYTHING, signal))).toEqual([A, B, A]);
-      await input.close();
+      const read = piped(Readable.from(starts.map((at, n) => bytes.subarray(at, starts[n + 1]))));
+      read();
+      expect(await values(read())).toEqual([A, B, A]);
+      expect(await values(read())).toEqual([A, B, A]);
     });
     await fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
   it('answers polls while it is silent, and stops when told', async () => {
     const stream = new PassThrough();
-    const input = replayablePipe('pipe', stream);
-    onTestFinished(() => input.close());
     const stop = new AbortController();
     stream.write(`${A}\n{"unfinis`);
-    const read = await readNdjson(input, EVERYTHING, stop.signal);
+    const read = piped(stream, stop.signal)();
     expect(recordsIn(await read.poll(NONE_PAUSED))).toMatchObject([{ value: A }]);
     expect(await read.poll(NONE_PAUSED)).toMatchObject([{ count: 0, atEnd: true }]);
     const pending = read.poll(NONE_PAUSED);

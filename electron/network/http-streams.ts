@@ -1,4 +1,4 @@
-import { validateHeaderValue } from 'node:http';
+import { type IncomingHttpHeaders, validateHeaderValue } from 'node:http';
 import { type ClientHttp2Session, connect as connectHttp2 } from 'node:http2';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
@@ -18,6 +18,7 @@ export interface StreamRequest extends HttpRequest {
 
 export interface StreamResponse {
   readonly status: number;
+  readonly headers: IncomingHttpHeaders;
   /** The sender waits while this is not read. A cut throws, after all that arrived before it. */
   readonly body: AsyncIterable<Buffer>;
 }
@@ -59,8 +60,8 @@ export class HttpStreams {
     };
     try {
       const sending = session ? overHttp2(session, request) : overHttp1(socket, request);
-      const { status, stream, isWhole } = await untilAborted(sending, signal);
-      return { status, body: chunksOf(stream, isWhole, explain) };
+      const { status, headers, stream, isWhole } = await untilAborted(sending, signal);
+      return { status, headers, body: chunksOf(stream, isWhole, explain) };
     } catch (error) {
       throw explain(error);
     }
@@ -101,6 +102,7 @@ async function answersPreface(session: ClientHttp2Session, signal: AbortSignal):
 
 interface Reply {
   readonly status: number;
+  readonly headers: IncomingHttpHeaders;
   readonly stream: Readable;
   /** Once the stream has ended: whether the sender ended it. */
   isWhole(): boolean;
@@ -108,7 +110,7 @@ interface Reply {
 
 async function overHttp1(socket: Socket, request: StreamRequest): Promise<Reply> {
   const stream = await sendOverHttp1(socket, request.url, request);
-  return { status: stream.statusCode ?? 0, stream, isWhole: () => stream.complete };
+  return { status: stream.statusCode ?? 0, headers: stream.headers, stream, isWhole: () => stream.complete };
 }
 
 function overHttp2(session: ClientHttp2Session, { url, method, headers, body }: StreamRequest): Promise<Reply> {
@@ -116,7 +118,7 @@ function overHttp2(session: ClientHttp2Session, { url, method, headers, body }: 
     const stream = session.request({ ':method': method, ':path': url.pathname + url.search, ...headers });
     // A stream that is reset, or loses its connection, ends much as a whole one does.
     const isWhole = (): boolean => !stream.rstCode;
-    stream.on('response', (reply) => resolve({ status: Number(reply[':status']), stream, isWhole }));
+    stream.on('response', (reply) => resolve({ status: Number(reply[':status']), headers: reply, stream, isWhole }));
     stream.on('error', reject).on('close', reject).end(body);
   });
 }

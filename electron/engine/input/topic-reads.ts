@@ -2,6 +2,7 @@ import { invalid } from '../../../shared/ksql/check/definitions.ts';
 import { expressionsOf } from '../../../shared/ksql/check/select.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { RunReport } from '../../results/run-report.ts';
+import { countBroken } from '../../sources/broken-record.ts';
 import type { ReadListener, TopicRead } from '../../sources/source.ts';
 import type { Dataflow } from '../dataflow.ts';
 import type { Topics } from '../topics.ts';
@@ -79,6 +80,7 @@ export class TopicReads {
     const { report } = this.settings;
     return {
       waiting: (reason) => report.setWaiting(reason),
+      broken: (problem) => countBroken(report, problem),
       notice: (text) => {
         this.notices.add(text);
         report.setNotice(text, text);

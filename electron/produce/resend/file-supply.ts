@@ -1,10 +1,13 @@
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Side } from '../../../shared/decoding.ts';
+import { RiffleError } from '../../../shared/errors.ts';
 import type { FileReading, Origin } from '../../../shared/produce.ts';
 import type { KeptRecord } from '../../browse/kept-records.ts';
-import { LineScanner } from '../../files/line-scanner.ts';
-import { openInput } from '../../files/open-input.ts';
+import { openInput } from '../../files/bytes/open-input.ts';
+import { openContent } from '../../files/content.ts';
+import { ndjsonRecords } from '../../files/json/ndjson.ts';
+import { quietPass } from '../../files/records.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { type Encoder, faultIn, openEncoder } from '../encoders.ts';
 import { isRecordLine, readRecordLine, readValueLine } from './lines.ts';
@@ -13,11 +16,18 @@ import type { Supply } from './record-set.ts';
 const LINES_PER_TURN = 500;
 
 async function* linesOf(path: string): AsyncGenerator<{ bytes: Buffer; line: bigint; fraction: number }[]> {
-  const input = await openInput(path);
+  const ended = new AbortController();
+  const input = await openInput(path, ended.signal);
   try {
-    const scanner = new LineScanner(input, { from: 0, to: Infinity, skip: 0 });
-    for (let batch = await scanner.next(); batch; batch = await scanner.next()) {
-      const fraction = input.size ? scanner.position / input.size : 0;
+    const content = await openContent({}, input, ended.signal);
+    if (content.spansLines || !['ndjson', 'changes'].includes(content.format)) {
+      throw new RiffleError('UNSUPPORTED', `${input.label} is not NDJSON: one JSON value per line.`, {
+        hint: 'Add it under Files, query it, and send the result to the topic.',
+      });
+    }
+    let fraction = 0;
+    const pass = { ...quietPass(ended.signal), progress: (done: number) => (fraction = done) };
+    for await (const batch of ndjsonRecords(content).batches(pass)) {
       for (let start = 0; start < batch.count; start += LINES_PER_TURN) {
         const lines = [];
         for (let index = start; index < Math.min(batch.count, start + LINES_PER_TURN); index++) {
@@ -28,6 +38,7 @@ async function* linesOf(path: string): AsyncGenerator<{ bytes: Buffer; line: big
       }
     }
   } finally {
+    ended.abort();
     await input.close();
   }
 }

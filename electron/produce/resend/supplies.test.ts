@@ -63,7 +63,7 @@ const FIRST = '{"value":1,"valueFormat":"json"}\n\n';
 it.each([
   ['{}\n\n{"a":', 'in.ndjson, line 3: '],
   [Buffer.from('{}\n"\xe9"', 'latin1'), 'line 2: The value is not valid UTF-8.'],
-  [Buffer.from('\ufeff{}\n', 'utf16le'), 'looks like UTF-16 text'],
+  ['[{}]', 'in.ndjson is not NDJSON'],
   ['\n', 'There are no records to send.'],
   [`${FIRST}{"Key":"a","value":1}`, 'line 3: "Key" is no part of a record'],
   [`${FIRST}{"key":"a"}`, 'line 3: "value" is missing'],

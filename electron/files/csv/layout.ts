@@ -1,0 +1,118 @@
+import Papa from 'papaparse';
+import { RiffleError } from '../../../shared/errors.ts';
+import type { FileSource } from '../../../shared/files.ts';
+import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { counted } from '../../../shared/wording.ts';
+import { headOf } from '../bytes/lines.ts';
+import { type Content, HEAD_BYTES } from '../content.ts';
+import { positionIn } from '../records.ts';
+import { howToSet } from '../settings.ts';
+import { Tally } from '../values/tally.ts';
+import { type CsvRow, csvRows, type Dialect, extentOf } from './rows.ts';
+
+export interface Layout {
+  readonly dialect: Dialect;
+  readonly header: CsvRow | undefined;
+  /** One for each field that a row may have. Those that the header leaves empty are made up. */
+  readonly names: readonly string[];
+  /** How many fields a row must have. */
+  readonly width: number;
+  /** What was assumed about the header. */
+  readonly notice?: string;
+}
+
+const ROWS_LOOKED_AT = 50;
+
+function median(counts: readonly number[]): number {
+  return counts.toSorted((a, b) => a - b)[counts.length >> 1] ?? 0;
+}
+
+/** Papa looks for the delimiter that gives ten lines one width, so it is shown no title, blank line or quoted text. */
+function guessDelimiter(head: string): string {
+  const lines = head
+    .replace(/"[^"]*"/g, '')
+    .split(/[\r\n]+/, ROWS_LOOKED_AT)
+    .map((text) => ({ text, marks: text.replace(/[^,;\t|]/g, '').length }))
+    .filter(({ marks }) => marks > 0);
+  const least = median(lines.map(({ marks }) => marks)) >> 1;
+  const table = lines.filter(({ marks }) => marks >= least).map(({ text }) => text);
+  return Papa.parse(table.join('\n'), { preview: 1 }).meta.delimiter;
+}
+
+async function dialectOf(
+  { delimiter }: FileSource,
+  { format, chunks }: Content,
+  signal: AbortSignal,
+): Promise<Dialect> {
+  const head = (await headOf(chunks(signal), ({ length }) => length >= HEAD_BYTES)).toString('utf8', 0, HEAD_BYTES);
+  if (Papa.BAD_DELIMITERS.some((bad) => delimiter?.includes(bad))) {
+    throw new RiffleError('INVALID_SETTINGS', 'A quote or a line break cannot be the delimiter.', {
+      hint: howToSet('delimiter'),
+    });
+  }
+  const newline = /\r+\n?|\n/.exec(head.replace(/"[^"]*"/g, ''))?.[0].endsWith('\r') ? '\r' : '\n';
+  const isTabbed = format === 'tsv' && (head.includes('\t') || !/[,;|]/.test(head));
+  return { delimiter: delimiter ?? (isTabbed ? '\t' : guessDelimiter(head)), newline };
+}
+
+function isValue(cell: string): boolean {
+  const tally = new Tally(undefined, {});
+  if (cell.trim() !== '') tally.add(cell.trim(), 0);
+  return tally.type !== 'text';
+}
+
+/** A title takes up half of the table's width at most, and has names below it. */
+function findHeader(rows: readonly CsvRow[]): CsvRow | undefined {
+  const usual = median(rows.map(extentOf));
+  const wide = rows.find((row) => extentOf(row) * 2 > usual || (row.fault && row.cells.length === 0));
+  return wide && !isValue(wide.cells[0] ?? '') ? wide : rows[0];
+}
+
+function namesOf(cells: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return cells.map((cell, index) => {
+    const wanted = cell.trim() || `column${index + 1}`;
+    let name = wanted;
+    for (let copy = 2; taken.has(name.toUpperCase()); copy++) name = `${wanted}_${copy}`;
+    taken.add(name.toUpperCase());
+    return name;
+  });
+}
+
+function noticeOf(header: CsvRow, isFirst: boolean, label: string): string | undefined {
+  const value = header.cells.find(isValue);
+  const taken = `Line ${header.line + 1} of ${label} is taken as its header`;
+  if (!isFirst) return `${taken}, and what stands above as a title.`;
+  return value && `${taken}, though it holds ${value}. If it is a record: ${howToSet('headerRow', '0')}`;
+}
+
+export async function layoutOf(file: FileSource, content: Content, signal: AbortSignal): Promise<Layout> {
+  const { label } = content.input;
+  const { headerRow } = file;
+  const dialect = await dialectOf(file, content, signal);
+  const rows: CsvRow[] = [];
+  for await (const some of csvRows(content.chunks(signal), dialect, label)) {
+    const filled = some.filter((row) => row.line + 1 >= (headerRow ?? 0) && (row.fault || extentOf(row) > 0));
+    if (rows.push(...filled.slice(0, ROWS_LOOKED_AT - rows.length)) === ROWS_LOOKED_AT) break;
+  }
+
+  const header = headerRow === undefined ? findHeader(rows) : rows.find(({ line }) => line + 1 === headerRow);
+  if (headerRow && !header) {
+    throw new RiffleError('FILE', `No row starts at line ${headerRow} of ${label}.`, { hint: howToSet('headerRow') });
+  }
+  if (header?.fault) {
+    throw new RiffleError('FILE', `${positionIn(label, 'line', header.line)}: the header cannot be read.`, {
+      hint: header.fault,
+    });
+  }
+  const cells = header?.cells ?? Array.from({ length: median(rows.map((row) => row.cells.length)) }, () => '');
+  if (cells.length > LIMITS.columns.max)
+    throw limitError('columns', `${label}, with ${counted(cells.length, 'column')},`);
+  return {
+    dialect,
+    header,
+    names: namesOf(cells),
+    width: header ? extentOf(header) : cells.length,
+    notice: header && headerRow === undefined ? noticeOf(header, header === rows[0], label) : undefined,
+  };
+}

@@ -1,0 +1,109 @@
+import { isUtf8 } from 'node:buffer';
+import Papa from 'papaparse';
+import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { wholeLines } from '../bytes/lines.ts';
+import { howToSet } from '../settings.ts';
+
+export interface Dialect {
+  readonly delimiter: string;
+  readonly newline: '\n' | '\r';
+}
+
+export interface CsvRow {
+  /** The line on which it starts, counted from 0. */
+  readonly line: number;
+  readonly text: string;
+  readonly cells: readonly string[];
+  readonly fault: string | undefined;
+}
+
+/** Rows that are let go of soon cost the collector little. */
+const PIECE_BYTES = 64 * 1024;
+const BAD_QUOTE = 'A quote is not closed, or has text after it. A quote inside a quoted field is written twice.';
+const NOT_UTF8 = `The line is not UTF-8. ${howToSet('encoding', 'windows-1252')}`;
+
+/** Takes whole lines, and gives the rows that they complete. */
+class RowParser {
+  line = 0;
+  private readonly dialect: Dialect;
+  /** Starts with a row whose quoted field is still open. */
+  private text = '';
+  private parseAtLength = 0;
+  private hasBadBytes = false;
+
+  constructor(dialect: Dialect) {
+    this.dialect = dialect;
+  }
+
+  add(lines: Buffer): CsvRow[] {
+    this.hasBadBytes = (this.hasBadBytes && this.text !== '') || !isUtf8(lines);
+    const text = lines.toString();
+    // Files that were joined with `cat` have byte order marks on later lines too.
+    this.text += text.includes('\ufeff') ? text.replace(/^\ufeff/gm, '') : text;
+    return this.text.length < this.parseAtLength ? [] : this.parse(false);
+  }
+
+  parse(isLast: boolean): CsvRow[] {
+    const { newline } = this.dialect;
+    if (!this.text.endsWith(newline) && this.text !== '') this.text += newline;
+    const rows: CsvRow[] = [];
+    for (;;) {
+      const isBroken = this.takeRows(rows);
+      if (this.text === '' || !(isBroken || isLast || this.text.length > LIMITS.recordSize.max)) break;
+      // A stray quote costs its own line, and not all those that it would swallow.
+      const end = this.text.indexOf(newline) + 1;
+      rows.push({ line: this.line++, text: this.text.slice(0, end), cells: [], fault: BAD_QUOTE });
+      this.text = this.text.slice(end);
+    }
+    this.parseAtLength = Math.min(this.text.length * 2, LIMITS.recordSize.max);
+    return rows;
+  }
+
+  /** Up to the first row that is unfinished, or else broken, which gives true. */
+  private takeRows(rows: CsvRow[]): boolean {
+    const { text, dialect } = this;
+    let start = 0;
+    const parser = new Papa.Parser({
+      ...dialect,
+      // Papa's own way with text that has no quotes takes twice as long.
+      fastMode: false,
+      step: ({ data, errors, meta }) => {
+        if (errors.length > 0) return parser.abort();
+        const [cells] = data as [string[]];
+        const row = text.slice(start, meta.cursor);
+        const last = cells.length - 1;
+        if (cells[last]!.endsWith('\r') && row.endsWith('\r\n')) cells[last] = cells[last]!.replace(/\r+$/, '');
+        const fault = this.hasBadBytes && row.includes('\ufffd') ? NOT_UTF8 : undefined;
+        rows.push({ line: this.line, text: row, cells, fault });
+        for (; start < meta.cursor; start = text.indexOf(dialect.newline, start) + 1) this.line++;
+      },
+    });
+    const { errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, true);
+    this.text = text.slice(start);
+    return meta.aborted || errors.length > 0;
+  }
+}
+
+async function* inPieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) yield chunk.subarray(start, start + PIECE_BYTES);
+  }
+}
+
+export async function* csvRows(
+  chunks: AsyncIterable<Buffer>,
+  dialect: Dialect,
+  label: string,
+): AsyncGenerator<CsvRow[]> {
+  const parser = new RowParser(dialect);
+  const tooLong = (): Error => limitError('recordSize', `Line ${parser.line + 1} of ${label}`);
+  for await (const lines of wholeLines(inPieces(chunks), dialect.newline.charCodeAt(0), tooLong)) {
+    yield parser.add(lines);
+  }
+  yield parser.parse(true);
+}
+
+/** How many cells there are up to the last that holds anything. */
+export function extentOf({ cells }: CsvRow): number {
+  return cells.findLastIndex((cell) => cell.trim() !== '') + 1;
+}
