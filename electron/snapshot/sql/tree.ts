@@ -57,6 +57,8 @@ interface Parsed {
   readonly location?: string;
 }
 
+const QUERY_STARTS = ['PIVOT', 'UNPIVOT', 'SELECT', 'FROM', 'WITH', '('];
+const BEFORE_A_QUERY = ['(', ')', 'UNION', 'ALL', 'NAME', 'EXCEPT', 'INTERSECT'];
 const AFTER_PIVOT_COLUMN = new Set([',', 'USING', 'GROUP', 'ORDER', 'LIMIT', 'OFFSET', 'UNION', 'EXCEPT', 'INTERSECT']);
 
 export function childrenOf(node: Node): Node[] {
@@ -82,6 +84,10 @@ export function notAQuery(span: Span | undefined): RiffleError {
   });
 }
 
+function startsPivot(tokens: readonly Token[], index: number): boolean {
+  return tokens[index]?.key === 'PIVOT' && (index === 0 || BEFORE_A_QUERY.includes(tokens[index - 1]?.key ?? ''));
+}
+
 /**
  * A PIVOT that finds its own columns is two statements to DuckDB, which then gives no tree. One with a list of values
  * names the same tables and columns, so each is given a list, for parsing only.
@@ -94,7 +100,7 @@ function withPivotLists(tokens: readonly Token[]): Token[] {
     const top = levels.length - 1;
     const [level, next] = [levels[top], tokens[index + 1]];
     const isColumn = level === 'column' || level === 'listed';
-    if (token.key === 'PIVOT' || token.key === 'PIVOT_WIDER') levels[top] = 'source';
+    if (startsPivot(tokens, index)) levels[top] = 'source';
     else if (level === 'source' ? token.key === 'ON' : isColumn && token.key === ',') levels[top] = 'column';
     else if (isColumn && AFTER_PIVOT_COLUMN.has(token.key)) levels[top] = 'outside';
     else if (isColumn && token.key === 'IN') levels[top] = 'listed';
@@ -105,20 +111,32 @@ function withPivotLists(tokens: readonly Token[]): Token[] {
   });
 }
 
-export async function parse(database: Database, tokens: readonly Token[], running: Running): Promise<Tree> {
-  const sql = new SqlText(withPivotLists(tokens));
+async function serialize(database: Database, sql: SqlText, running: Running): Promise<Parsed> {
   const options = 'skip_null := true, skip_empty := true, skip_default := true';
   const rows = await database.rows(`SELECT json_serialize_sql(${quoteText(sql.text)}, ${options})::VARCHAR`, running);
-  const parsed: Parsed = JSON.parse(cellText(rows[0]?.[0] ?? '{}'));
-  const [root, another] = parsed.statements ?? [];
-  if (root && !another) return { root, sql };
-  if (parsed.error_type !== 'parser') {
-    if (!tokens.some(({ key }) => key === 'PIVOT') || tokens[0]?.key === 'CREATE') throw notAQuery(tokens[0]?.span);
-    throw new RiffleError('UNSUPPORTED', 'This PIVOT cannot be checked before it runs.', {
-      hint: 'Put its source in a WITH clause, and list its values after IN or leave IN out.',
-      span: tokens.find(({ key }) => key === 'PIVOT')?.span,
-    });
-  }
+  return JSON.parse(cellText(rows[0]?.[0] ?? '{}'));
+}
+
+function treeOf({ statements: [root, another] = [] }: Parsed, sql: SqlText): Tree | undefined {
+  return root && !another ? { root, sql } : undefined;
+}
+
+async function parsePivot(database: Database, tokens: readonly Token[], running: Running): Promise<Tree> {
+  const pivot = tokens.find((_, index) => startsPivot(tokens, index));
+  if (!pivot || !QUERY_STARTS.includes(tokens[0]?.key ?? '')) throw notAQuery(tokens[0]?.span);
+  const sql = new SqlText(withPivotLists(tokens));
+  const tree = treeOf(await serialize(database, sql, running), sql);
+  if (tree) return tree;
+  throw new RiffleError('UNSUPPORTED', 'This PIVOT cannot be checked before it runs.', {
+    hint: 'Put its source in a WITH clause, and list its values after IN or leave IN out.',
+    span: pivot.span,
+  });
+}
+
+export async function parse(database: Database, tokens: readonly Token[], running: Running): Promise<Tree> {
+  const sql = new SqlText(tokens);
+  const parsed = await serialize(database, sql, running);
+  if (parsed.error_type !== 'parser') return treeOf(parsed, sql) ?? parsePivot(database, tokens, running);
   const isKsql = tokens.some(({ key }) => ['EMIT', 'TUMBLING', 'HOPPING'].includes(key));
   throw new RiffleError('SYNTAX', `${parsed.error_message?.replace(/^./, (first) => first.toUpperCase())}.`, {
     hint: isKsql
