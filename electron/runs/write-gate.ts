@@ -1,4 +1,4 @@
-import { SANDBOX } from '../../shared/connections.ts';
+import { FILES, SANDBOX } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 
@@ -80,7 +80,8 @@ export class WriteGate {
    * goes off, where the connection has one.
    */
   permit(connectionId: string): AbortSignal | undefined {
-    if (connectionId === SANDBOX.id) return undefined;
+    // Files has no switch to offer: its writer refuses, and says why.
+    if (connectionId === SANDBOX.id || connectionId === FILES.id) return undefined;
     // A timer stands still while the computer sleeps.
     if (Date.now() - (this.permits.get(connectionId)?.lastUse ?? 0) >= IDLE_MS) this.expire(connectionId);
     const permit = this.permits.get(connectionId);
