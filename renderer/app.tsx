@@ -3,6 +3,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ActivityDock } from './features/activity/activity-dock.tsx';
 import { Sidebar } from './features/connections/sidebar.tsx';
 import { FileIntake } from './features/files/file-intake.tsx';
+import { ShownHistory } from './features/history/shown-history.tsx';
 import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
 import { loadWorkspace, useWorkspace } from './features/workspace/store.ts';
@@ -33,6 +34,7 @@ export function App(): ReactNode {
             <WorkspaceBanners />
             <ResendJobs />
             <TabArea />
+            <ShownHistory />
           </main>
         </ActivityDock>
       </Panel>

@@ -3,14 +3,14 @@ import { type Decoded, type DecoderChoice, decodersSchema, type Side } from './d
 import { readRangeSchema } from './request-schemas.ts';
 
 /** A part of a record. A path's steps are members' names and arrays' indexes; an empty one means the whole. */
-const recordFieldSchema = z.discriminatedUnion('in', [
+export const recordFieldSchema = z.discriminatedUnion('in', [
   z.object({ in: z.enum(['key', 'value']), path: z.array(z.union([z.string(), z.number().int().nonnegative()])) }),
   /** The last header of that name. */
   z.object({ in: z.literal('header'), name: z.string() }),
 ]);
 export type RecordField = z.infer<typeof recordFieldSchema>;
 
-const operandSchema = z.union([
+export const operandSchema = z.union([
   z.boolean(),
   z.string(),
   z.number(),

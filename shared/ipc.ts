@@ -7,9 +7,11 @@ import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts'
 import { type EventOutputs, eventCalls } from './calls/events.ts';
 import { id, index } from './calls/fields.ts';
 import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
+import { type HistoryOutputs, historyCalls } from './calls/history.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
+import { type ProfileOutputs, profileCalls } from './calls/profiles.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
@@ -55,6 +57,8 @@ export const callInputs = {
   ...streamAdminCalls,
   ...produceCalls,
   ...promoteCalls,
+  ...profileCalls,
+  ...historyCalls,
   /** Samples the topic that the query in `span` reads. */
   'query.fields': target.extend({ connectionId: id }),
   'language.check': draft,
@@ -69,8 +73,15 @@ export const callInputs = {
   'run.start': z.object({ runId: id, connectionId: id, query: queryRequestSchema }),
   'run.stop': z.object({ runId: id }),
   'run.close': z.object({ runId: id }),
-  /** `above` is the `RunStatus.above` that `start` goes by, since more rows may have been added at the top. */
-  'run.rows': z.object({ runId: id, start: index, count: index.max(1000), above: index.optional() }),
+  /** `above` is the `RunStatus.above` that `start` goes by, since more rows may have been added at the top. With a
+   * `ViewStatus.id`, they are that view's rows. */
+  'run.rows': z.object({
+    runId: id,
+    start: index,
+    count: index.max(1000),
+    above: index.optional(),
+    view: index.optional(),
+  }),
   'run.chart': z.object({ runId: id, measure: index.optional() }),
   'run.problems': z.object({ runId: id }),
   /** Main asks where to save, so the window never names a path. */
@@ -109,6 +120,8 @@ interface CallOutputs
     RelatedOutputs,
     StreamAdminOutputs,
     PromoteOutputs,
+    ProfileOutputs,
+    HistoryOutputs,
     ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */
   'workspace.load': { workspace: Workspace; problem?: ErrorInfo };

@@ -15,7 +15,8 @@ export interface Column {
 
 /** A log of appended rows, or a table whose rows are upserted and deleted by key. */
 export type ResultShape =
-  | { readonly kind: 'log' }
+  /** `source` is the name that the query read its rows' origins by. */
+  | { readonly kind: 'log'; readonly source?: string }
   | {
       readonly kind: 'table';
       /** When present, each row's key starts with its window's start, and the group's values follow. */
@@ -57,6 +58,8 @@ export interface Row {
   readonly cells: readonly Cell[];
   /** A log row's record. */
   readonly origin?: RecordOrigin;
+  /** Of a log's row in a view: its index in the whole result, less `RunStatus.above`. */
+  readonly number?: number;
   /** A table row's key. */
   readonly key?: readonly Cell[];
   /** The columns whose cells hold only the start of a long value, as text. Export and the inspector get it whole. */

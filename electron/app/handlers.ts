@@ -18,6 +18,7 @@ import { lookUpHandlers } from './look-up-handlers.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
 import { relatedHandlers } from './related-handlers.ts';
+import { resultHandlers } from './result-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
@@ -62,6 +63,7 @@ export function createHandlers(services: Services): Handlers {
     ...streamAdminHandlers(services),
     ...produceHandlers(services),
     ...promoteHandlers(services, contextOf),
+    ...resultHandlers(services, contextOf),
     'workspace.load': async () => ({
       workspace: store.workspace,
       problem: store.problem && toErrorInfo(store.problem),
@@ -79,7 +81,7 @@ export function createHandlers(services: Services): Handlers {
     },
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),
-    'run.rows': ({ runId, start, count, above }) => runs.client(runId).call('rows', start, count, above),
+    'run.rows': ({ runId, start, count, above, view }) => runs.client(runId).call('rows', start, count, above, view),
     'run.chart': ({ runId, measure }) => runs.client(runId).call('chart', measure),
     'run.problems': ({ runId }) => runs.client(runId).call('problems'),
     'run.export': async ({ runId, suggestedName }) => {

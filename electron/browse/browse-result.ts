@@ -3,7 +3,7 @@ import type { BrowseStatus, RecordDetail, TopicView } from '../../shared/browse.
 import { RiffleError } from '../../shared/errors.ts';
 import type { Column, Row } from '../../shared/result.ts';
 import { RETRY_MILLIS } from '../decoding/outage.ts';
-import type { ResultSnapshot, ServedResult } from '../runs/served-result.ts';
+import { type ResultSnapshot, type ServedResult, SnapshotUses } from '../runs/served-result.ts';
 import { batchOf } from '../sources/batch-of.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import { FoundRecords } from './found-records.ts';
@@ -50,7 +50,7 @@ export class BrowseResult implements ServedResult {
   private decoders: Promise<PayloadDecoders> | undefined;
   private guessers: PayloadDecoders | undefined;
   private retry: NodeJS.Timeout | undefined;
-  private exported: Promise<unknown> = Promise.resolve();
+  private readonly snapshots = new SnapshotUses();
 
   constructor(presentation: Presentation, open: OpenDecoders, onChange: () => void) {
     this.presentation = presentation;
@@ -139,21 +139,22 @@ export class BrowseResult implements ServedResult {
     return Buffer.concat(parts);
   }
 
-  withSnapshot<Value>(use: (snapshot: ResultSnapshot) => Promise<Value>): Promise<Value> {
-    const { columns, rowCount, found, decoders, presentation } = this;
+  withSnapshot<Value>(
+    use: (snapshot: ResultSnapshot) => Promise<Value>,
+    { start, end } = { start: 0, end: this.rowCount },
+  ): Promise<Value> {
+    const { columns, found, decoders, presentation } = this;
     async function* batches(): AsyncGenerator<Row[]> {
-      for (const records of found.batches(0, rowCount)) {
+      for (const records of found.batches(start, end)) {
         const decoded = await decodeRecords(records, await decoders!);
         yield decoded.map((each) => ({ cells: cellsOf(each, presentation.columns) }));
       }
     }
-    const outcome = use({ columns, rowCount, batches: batches() });
-    this.exported = Promise.allSettled([this.exported, outcome]);
-    return outcome;
+    return this.snapshots.add(use({ columns, rowCount: end - start, batches: batches() }));
   }
 
   async close(): Promise<void> {
-    await this.exported;
+    await this.snapshots.ended();
     clearTimeout(this.retry);
     this.found.close();
   }

@@ -9,6 +9,7 @@ import { BrowseResult } from './browse-result.ts';
 import type { KeptRecord } from './kept-records.ts';
 import type { PayloadDecoders } from './record-test.ts';
 import { type RecordSink, Scan } from './scan.ts';
+import type { Conditions } from './selection.ts';
 
 /** A topic tab's run: a scan, and the result that outlasts it. */
 export class Browse implements RecordSink {
@@ -25,7 +26,7 @@ export class Browse implements RecordSink {
   private oldestRecords: Awaited<ReturnType<Timeline['firstAt']>> | undefined;
 
   /** `signal` stops the scan. Rows are decoded until `closing` aborts. */
-  constructor(request: BrowseRequest, report: RunReport, signal: AbortSignal, closing: AbortSignal) {
+  constructor(request: BrowseRequest & Conditions, report: RunReport, signal: AbortSignal, closing: AbortSignal) {
     this.request = request;
     this.report = report;
     this.signal = signal;

@@ -4,7 +4,10 @@ import type { OnFault, PayloadDecoders, RecordTest } from './record-test.ts';
 import { compilePattern } from './search/pattern.ts';
 import { searchTest } from './search/record-search.ts';
 
-export type Conditions = Pick<BrowseRequest, 'range' | 'search' | 'filters'>;
+export type Conditions = Pick<BrowseRequest, 'range' | 'search' | 'filters'> & {
+  /** Asked last, for what filters cannot say. */
+  readonly test?: RecordTest;
+};
 
 /** Decides which records a scan keeps. */
 export class Selection {
@@ -18,9 +21,10 @@ export class Selection {
     this.latest = to.kind === 'time' ? to.time : Number.POSITIVE_INFINITY;
   }
 
-  static async of({ range, search, filters }: Conditions, onFault: OnFault): Promise<Selection> {
+  static async of({ range, search, filters, test }: Conditions, onFault: OnFault): Promise<Selection> {
     const tests = search?.text ? [searchTest(await compilePattern(search), search.within, onFault)] : [];
     for (const filter of filters) tests.push(...(await import('./filters.ts')).filterTests(filter, onFault));
+    if (test) tests.push(test);
     return new Selection(range, tests);
   }
 

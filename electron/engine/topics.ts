@@ -118,7 +118,8 @@ export class Topics {
     }
   }
 
-  private placeOf(name: string): Located {
+  /** Takes a name that `find` gave. */
+  placeOf(name: string): Located {
     return this.located.get(name) ?? { source: this.source, topic: name };
   }
 }

@@ -1,6 +1,8 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
 import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
+import type { HistoryRequest, Version } from '../../shared/calls/history.ts';
 import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
+import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
 import type { Cell } from '../../shared/cell.ts';
@@ -61,7 +63,14 @@ export interface RunCalls {
   /** Ends a run that is still going, as a failure. */
   fail(error: ErrorInfo): void;
   close(): Promise<void>;
-  rows(start: number, count: number, above?: number): Promise<RowPage>;
+  rows(start: number, count: number, above?: number, view?: number): Promise<RowPage>;
+  filter(filters: readonly RowFilter[]): void;
+  profile(column: ColumnRef): Promise<Profile | undefined>;
+  cancelProfile(): void;
+  /** As `start`, for a record's versions. `packed` is the record, from `records`. */
+  history(settings: SourceSettings, request: HistoryRequest, packed: Uint8Array | undefined): void;
+  historyRecord(): RecordDetail | undefined;
+  versions(start: number, count: number, whole: boolean): Promise<readonly Version[]>;
   chart(measure: number | undefined): ChartData;
   problems(): readonly RecordProblem[];
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */

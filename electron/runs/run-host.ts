@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowseRequest, RecordDetail } from '../../shared/browse.ts';
 import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
+import type { HistoryRequest, Version } from '../../shared/calls/history.ts';
+import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
 import type { Cell } from '../../shared/cell.ts';
@@ -23,6 +25,7 @@ import type { Looking, LookUpContext } from '../events/look-up.ts';
 import { type EventAccess, type OpenReader, openEventReader } from '../events/open.ts';
 import { findRelated } from '../events/related/find-related.ts';
 import type { EventReader } from '../events/store.ts';
+import { History } from '../history/history.ts';
 import { type Outline, outlineOf } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
@@ -35,7 +38,8 @@ import type { TopicWriter } from '../sources/writer.ts';
 import { fileError } from '../system/file-error.ts';
 import { MainClient, type MainRequest } from './main-calls.ts';
 import type { QueryText, RunCalls, RunEvent } from './protocol.ts';
-import type { ServedResult } from './served-result.ts';
+import type { ResultSnapshot, ServedResult } from './served-result.ts';
+import { ShownResult } from './shown-result.ts';
 import { StatusPublisher, type UntimedStatus } from './status-publisher.ts';
 import { StoredResult } from './stored-result.ts';
 import { withWindowColumn } from './window-column.ts';
@@ -61,10 +65,15 @@ export class RunHost implements RunCalls {
   private readonly main: MainClient;
   private readonly stored = new StoredResult(() => this.changed());
   private readonly report = new RunReport(() => this.changed());
+  private readonly shown = new ShownResult(
+    () => this.result,
+    () => this.publisher?.changed(this.result.rowCount),
+  );
   private readonly reading = new AbortController();
   private readonly closing = new AbortController();
   private browsing: Browse | undefined;
   private stream: StreamBrowse | undefined;
+  private past: History | undefined;
   private relatives: readonly Relative[] = [];
   private looking: Looking | undefined;
   private publisher: StatusPublisher | undefined;
@@ -163,6 +172,22 @@ export class RunHost implements RunCalls {
     return this.browsed.result.packed(start, count);
   }
 
+  history(settings: SourceSettings, request: HistoryRequest, packed: Uint8Array | undefined): void {
+    const past = new History(request, this.report);
+    this.past = past;
+    this.run(() =>
+      this.withSource(settings, (source) => past.run(source, packed, this.reading.signal, this.closing.signal)),
+    );
+  }
+
+  historyRecord(): RecordDetail | undefined {
+    return this.past?.record;
+  }
+
+  async versions(start: number, count: number, whole: boolean): Promise<readonly Version[]> {
+    return (await this.past?.versions(start, count, whole)) ?? [];
+  }
+
   browseEvents(access: EventAccess, request: StreamRequest): void {
     const stream = new StreamBrowse(request, this.report);
     this.stream = stream;
@@ -228,13 +253,27 @@ export class RunHost implements RunCalls {
   async close(): Promise<void> {
     this.cancelExport();
     this.closing.abort();
+    this.shown.close();
     await this.stop();
-    await Promise.all([this.sourceClosed, this.result.close()]);
+    await Promise.all([this.sourceClosed, this.result.close(), this.past?.close()]);
   }
 
-  async rows(start: number, count: number, above?: number): Promise<RowPage> {
+  async rows(start: number, count: number, above?: number, view?: number): Promise<RowPage> {
+    if (view !== undefined) return this.shown.rows(view, start, count, above);
     const added = this.stream && above !== undefined ? this.stream.result.above - above : 0;
     return { version: this.result.version, start, rows: await this.result.rows(start + added, count) };
+  }
+
+  filter(filters: readonly RowFilter[]): void {
+    this.shown.filter(filters);
+  }
+
+  profile(column: ColumnRef): Promise<Profile | undefined> {
+    return this.shown.profile(column);
+  }
+
+  cancelProfile(): void {
+    this.shown.cancelProfile();
   }
 
   chart(measure: number | undefined): ChartData {
@@ -253,16 +292,19 @@ export class RunHost implements RunCalls {
       if (!(await this.stream.loadRest(signal))) return undefined;
     }
     const { shape } = this.result;
-    return this.result.withSnapshot(async (whole) => {
+    const write = async (whole: ResultSnapshot): Promise<number> => {
       const snapshot = withWindowColumn(whole, shape);
       const total = snapshot.rowCount;
       try {
         await writeCsv(snapshot, temporaryPath, signal, (rows) => this.emit({ kind: 'exportProgress', rows, total }));
         return total;
       } catch (error) {
-        if (signal.aborted) return undefined;
         throw fileError(`save ${path}`, error);
       }
+    };
+    return this.shown.withSnapshot(write, signal).catch((error: unknown) => {
+      if (signal.aborted) return undefined;
+      throw error;
     });
   }
 
@@ -345,6 +387,7 @@ export class RunHost implements RunCalls {
   }
 
   private changed(): void {
+    this.shown.follow();
     this.sendDeclarations();
     this.publisher?.changed(this.result.rowCount);
   }
@@ -381,6 +424,8 @@ export class RunHost implements RunCalls {
       events: this.stream?.status,
       above: this.stream?.result.above,
       server: this.report.server,
+      history: this.past?.status,
+      ...this.shown.status,
     };
   }
 }

@@ -107,6 +107,11 @@ export class RunManager {
     await this.begin(runId).client.call('browseEvents', access, request);
   }
 
+  /** A process whose statuses go to the window. It is for the caller to start a run there. */
+  open(runId: string): RunClient {
+    return this.begin(runId).client;
+  }
+
   /** A process for a look-up, whose statuses go to the window. It is for the caller to start one there. */
   lookUp(runId: string): RunClient {
     const { client } = this.begin(runId);

@@ -4,14 +4,8 @@ import { LogSpool } from '../results/log-spool.ts';
 import { ROW_CODEC } from '../results/row-codec.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../results/sink.ts';
 import { TableStore } from '../results/table-store.ts';
-import type { ResultSnapshot, ServedResult } from './served-result.ts';
+import { inBatches, type ResultSnapshot, type ServedResult, SnapshotUses } from './served-result.ts';
 import { WindowChart } from './window-chart.ts';
-
-const TABLE_BATCH_ROWS = 2000;
-
-function* inBatches(rows: readonly Row[]): Generator<Row[]> {
-  for (let start = 0; start < rows.length; start += TABLE_BATCH_ROWS) yield rows.slice(start, start + TABLE_BATCH_ROWS);
-}
 
 /** The sink of a run in the app: it keeps every row, for the grid, the chart and export to ask for. */
 export class StoredResult implements ResultSink, ServedResult {
@@ -26,7 +20,7 @@ export class StoredResult implements ResultSink, ServedResult {
   private table = new TableStore();
   /** Kept up to date only once somebody has looked. */
   private chart: WindowChart | undefined;
-  private snapshotInUse: Promise<unknown> = Promise.resolve();
+  private readonly snapshots = new SnapshotUses();
 
   constructor(onChange: () => void) {
     this.onChange = onChange;
@@ -98,18 +92,20 @@ export class StoredResult implements ResultSink, ServedResult {
     return { version: this.version, ...this.chart.draw(measure, column.name) };
   }
 
-  withSnapshot<Value>(use: (snapshot: ResultSnapshot) => Promise<Value>): Promise<Value> {
-    const { columns, rowCount, store } = this;
+  withSnapshot<Value>(
+    use: (snapshot: ResultSnapshot) => Promise<Value>,
+    { start, end } = { start: 0, end: this.rowCount },
+  ): Promise<Value> {
+    const { columns, store } = this;
+    const rowCount = end - start;
     // A log only grows, so its length is all there is to remember.
-    const batches = store instanceof LogSpool ? store.batches(0, rowCount) : inBatches(store.rows(0, rowCount));
-    const outcome = use({ columns, rowCount, batches });
-    this.snapshotInUse = Promise.allSettled([this.snapshotInUse, outcome]);
-    return outcome;
+    const batches = store instanceof LogSpool ? store.batches(start, end) : inBatches(store.rows(start, rowCount));
+    return this.snapshots.add(use({ columns, rowCount, batches }));
   }
 
   async close(): Promise<void> {
     const { log } = this;
-    await this.snapshotInUse;
+    await this.snapshots.ended();
     log.close();
   }
 

@@ -7,6 +7,7 @@ const SHORTCUTS = {
   run: 'Mod+Enter',
   stop: 'Mod+.',
   exportCsv: 'Mod+Shift+E',
+  profile: 'Mod+Shift+P',
   saveTest: 'Mod+S',
   addFiles: 'Mod+O',
   newTab: 'Mod+T',

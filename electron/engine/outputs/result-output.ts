@@ -25,8 +25,8 @@ function roleOf(expression: Typed, isWindowedTable: boolean): Column['role'] {
   return isAggregated && isNumeric(expression.type) ? 'measure' : undefined;
 }
 
-function shapeOf({ kind, keyWindow, sources, select }: SelectPlan): ResultShape {
-  if (kind === 'STREAM') return { kind: 'log' };
+function shapeOf({ kind, keyWindow, sources, select }: SelectPlan, { origins }: SinkNeeds): ResultShape {
+  if (kind === 'STREAM') return { kind: 'log', ...(origins && { source: sources[0]?.definition.topic.text }) };
   const field = sources[0]?.timeField;
   const timeField = field && pathText(field);
   const window =
@@ -72,7 +72,7 @@ export class ResultOutput implements Output {
     this.schema = schema;
     this.addColumns();
     this.columnsChanged = false;
-    this.sink.begin(shapeOf(this.plan), [...this.columns]);
+    this.sink.begin(shapeOf(this.plan, this.needs), [...this.columns]);
   }
 
   write({ id, key, window, values, deleted, origin }: OutputRow): void {

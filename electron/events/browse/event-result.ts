@@ -4,7 +4,7 @@ import type { ReadEvent } from '../../../shared/events.ts';
 import type { Column, Row } from '../../../shared/result.ts';
 import { shortenedRow } from '../../browse/rows.ts';
 import { LogSpool } from '../../results/log-spool.ts';
-import type { ResultSnapshot, ServedResult } from '../../runs/served-result.ts';
+import { type ResultSnapshot, type ServedResult, SnapshotUses } from '../../runs/served-result.ts';
 import { eventCells, eventColumns, fieldsOf } from './event-rows.ts';
 import { PACKED_READS, packRead, unpackRead } from './kept-events.ts';
 
@@ -29,7 +29,7 @@ export class EventResult implements ServedResult {
   private readonly bottom: Side;
   private readonly onNearEdge: (side: Side) => void;
   private readonly fields = new Map<string, number>();
-  private exported: Promise<unknown> = Promise.resolve();
+  private readonly snapshots = new SnapshotUses();
 
   constructor(newestFirst: boolean, onNearEdge: (side: Side) => void) {
     this.top = newestFirst ? 'newer' : 'older';
@@ -84,15 +84,17 @@ export class EventResult implements ServedResult {
     return eventCells(this.event(key), this.fields)[column];
   }
 
-  withSnapshot<Value>(use: (snapshot: ResultSnapshot) => Promise<Value>): Promise<Value> {
-    const { columns, rowCount, above } = this;
-    const outcome = use({ columns, rowCount, batches: this.batches(-above, rowCount - above, new Map(this.fields)) });
-    this.exported = Promise.allSettled([this.exported, outcome]);
-    return outcome;
+  withSnapshot<Value>(
+    use: (snapshot: ResultSnapshot) => Promise<Value>,
+    { start, end } = { start: 0, end: this.rowCount },
+  ): Promise<Value> {
+    const { columns, above } = this;
+    const batches = this.batches(start - above, end - above, new Map(this.fields));
+    return this.snapshots.add(use({ columns, rowCount: end - start, batches }));
   }
 
   async close(): Promise<void> {
-    await this.exported;
+    await this.snapshots.ended();
     this.spools.older.close();
     this.spools.newer.close();
   }

@@ -16,6 +16,7 @@ import { useTopicView } from './store.ts';
 export function RecordActions({ tab }: { tab: TopicTab }): ReactNode {
   const { decoders } = useTopicView(tab);
   const foundRun = useBrowse(tab.id, ({ id, status }) => (status.rowCount > 0 ? id : undefined));
+  const filtered = useBrowse(tab.id, ({ status }) => status.view !== undefined);
   const [producing, setProducing] = useState(false);
   const [resentRun, setResentRun] = useState<string>();
   return (
@@ -34,8 +35,12 @@ export function RecordActions({ tab }: { tab: TopicTab }): ReactNode {
         variant="quiet"
         icon={Forward}
         aria-label="Resend all"
-        title="Send all the records found to a topic"
-        disabled={!foundRun}
+        title={
+          filtered
+            ? 'This sends all the records found, so show all of them first'
+            : 'Send all the records found to a topic'
+        }
+        disabled={!foundRun || filtered}
         onClick={() => setResentRun(foundRun)}
       >
         <span className="when-roomy">Resend all</span>

@@ -78,6 +78,7 @@ export function recordColumns(
       id: chosen ? fieldId(chosen) : index === KEY ? `${name} ${decoders.key.kind}` : name,
       name: chosen ? fieldLabel(chosen) : name,
       detail: '',
+      index,
       field,
       minLength: index === KEY ? MIN_KEY_LENGTH : undefined,
       fills: index === value,
@@ -97,5 +98,5 @@ export function recordColumns(
       },
     };
   });
-  return [...ORIGIN_COLUMNS.slice(0, KEY), ...own];
+  return [...ORIGIN_COLUMNS.slice(0, KEY).map((column, index) => ({ ...column, index })), ...own];
 }

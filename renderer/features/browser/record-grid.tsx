@@ -1,4 +1,4 @@
-import { Copy, Layers, PanelRight, Send } from 'lucide-react';
+import { ChartColumn, Copy, History, Layers, PanelRight, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
@@ -8,9 +8,12 @@ import type { TopicTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
-import { LazyGrid } from '../grid/lazy-grid.tsx';
+import { refOf } from '../grid/columns.ts';
 import type { GridCell } from '../grid/result-grid.tsx';
 import type { Opening } from '../grid/row-feed.ts';
+import { showRecordHistory } from '../history/store.ts';
+import { FilteredGrid } from '../profiles/filtered-grid.tsx';
+import { showProfile } from '../profiles/store.ts';
 import type { Browse } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { clipboardText } from '../values/display.ts';
@@ -62,7 +65,8 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
   return (
     <div className="column">
       {error && <Banner tone="error" {...error} onDismiss={() => setError(undefined)} />}
-      <LazyGrid
+      <FilteredGrid
+        tabId={tab.id}
         run={run}
         columnsFor={(columns) => recordColumns(columns, run.request, (field) => toggleColumn(tab, field))}
         opening={openingOf(range)}
@@ -75,6 +79,16 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
         <PointMenu label="Cell" at={menu.at} onClose={() => setMenu(undefined)}>
           <MenuAction icon={Copy} label="Copy" onSelect={() => copy(menu)} />
           <MenuAction icon={PanelRight} label="Inspect" onSelect={onInspect} />
+          <MenuAction
+            icon={History}
+            label="Show history"
+            onSelect={() => showRecordHistory(run, menu.index, menu.row.origin!)}
+          />
+          <MenuAction
+            icon={ChartColumn}
+            label="Profile this column"
+            onSelect={() => showProfile(tab.id, refOf(menu.column, run.status.columns))}
+          />
           <MenuAction icon={Send} label="Resend this record…" onSelect={() => withRecord(menu.index, onResend)} />
           {partition !== undefined && (
             <MenuAction

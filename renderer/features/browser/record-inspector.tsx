@@ -6,10 +6,11 @@ import type { TopicTab } from '../../../shared/workspace.ts';
 import { useLatest } from '../../lib/use-latest.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
+import { showRecordHistory } from '../history/store.ts';
 import { Inspector } from '../inspector/inspector.tsx';
 import { SavedBanner } from '../inspector/saved-banner.tsx';
 import { type Item, isSide, type PayloadName, recordSubject } from '../inspector/subject.ts';
-import { useBrowse } from '../runs/store.ts';
+import { runOf, useBrowse } from '../runs/store.ts';
 import { canBeColumn, FieldMenuItems } from './field-menu.tsx';
 import { hasField, toggleColumn, useTopicView } from './store.ts';
 
@@ -71,8 +72,13 @@ export function RecordInspector({ tab, runId, row, onResend, onClose }: RecordIn
       )}
     </>
   );
+  const showHistory = (): void => {
+    const run = runOf(tab.id);
+    if (record && run?.kind === 'browse') showRecordHistory(run, row, record);
+  };
   return (
     <Inspector
+      onHistory={showHistory}
       subject={subject}
       busy={loaded?.question.row !== row}
       record={{ search, actions, notice, itemButton, itemMenu, onSave }}

@@ -1,15 +1,18 @@
 import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { RecordDetail } from '../../../shared/browse.ts';
+import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
+import { WithProfiles } from '../profiles/with-profiles.tsx';
 import { describePartitions } from '../query/range-text.ts';
 import { useBrowse } from '../runs/store.ts';
 import { NotLoaded } from '../tabs/asleep.tsx';
 import { useInFront } from '../tabs/in-front.ts';
 import { Histogram } from './histogram.tsx';
 import { NoRecords } from './no-records.tsx';
+import { ownFilter } from './own-filter.ts';
 import { Producer } from './producer.tsx';
 import { RecordGrid } from './record-grid.tsx';
 import { RecordInspector } from './record-inspector.tsx';
@@ -17,7 +20,7 @@ import { RecordsStatus } from './records-status.tsx';
 import { RecordsToolbar } from './records-toolbar.tsx';
 import { narrows } from './request.ts';
 import { SearchSummary } from './search-summary.tsx';
-import { followSettings, readRecords, useTopicView } from './store.ts';
+import { addFilter, followSettings, readRecords, useTopicView } from './store.ts';
 import { ViewBar } from './view-bar.tsx';
 
 export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
@@ -77,6 +80,11 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
   if (!run) return <NotLoaded subject="records" onLoad={() => readRecords(tab)} />;
   const { phase, rowCount, notices, browse } = run.status;
   const unreadable = browse?.partitions.filter(({ problem }) => problem) ?? [];
+  const takesFilter = (filter: RowFilter, profile: Profile): boolean => {
+    const own = ownFilter(filter, profile, run.status);
+    if (own) addFilter(tab, own);
+    return own !== undefined;
+  };
   return (
     <section className="column fill" aria-label="Result">
       {narrows(run.request) && rowCount > 0 && <SearchSummary tab={tab} run={run} />}
@@ -96,9 +104,11 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
           <Banner key={notice} tone="info" message={notice} />
         ))}
       </div>
-      <div className="fill" key={run.id}>
-        {rowCount === 0 ? <NoRecords tab={tab} run={run} /> : <RecordGrid {...props} run={run} />}
-      </div>
+      <WithProfiles tabId={tab.id} run={run} takesFilter={takesFilter}>
+        <div className="fill" key={run.id}>
+          {rowCount === 0 ? <NoRecords tab={tab} run={run} /> : <RecordGrid {...props} run={run} />}
+        </div>
+      </WithProfiles>
     </section>
   );
 }

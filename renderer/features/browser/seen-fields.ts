@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'react';
-import type { RecordField } from '../../../shared/browse.ts';
+import type { RecordDetail, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import type { Side } from '../../../shared/decoding.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { runOf } from '../runs/store.ts';
-import { fieldId, isArray, membersOf } from '../values/fields.ts';
+import { bytesCell, fieldId, isArray, membersOf } from '../values/fields.ts';
 
 const SAMPLE_ROWS = 200;
 /** Records too long for a row to hold are fetched whole, until they add up to this. */
@@ -31,6 +31,14 @@ function noteMembers(seen: Seen, side: Side, cell: Cell, path: string[] = []): v
     note(seen, { in: side, path: [...path, name] }, member);
     noteMembers(seen, side, member, [...path, name]);
   }
+}
+
+export function fieldsOfRecord({ key, value, headers }: RecordDetail): SeenField[] {
+  const seen: Seen = new Map();
+  noteMembers(seen, 'value', value.cell);
+  noteMembers(seen, 'key', key.cell);
+  for (const [name, bytes] of headers.toReversed()) note(seen, { in: 'header', name }, bytesCell(bytes));
+  return [...seen.values()];
 }
 
 async function sampleFields(tabId: string): Promise<Reply<readonly SeenField[]>> {

@@ -1,11 +1,13 @@
-import { ListFilter, X } from 'lucide-react';
+import { ListFilter } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecordFilter } from '../../../shared/browse.ts';
 import type { Side } from '../../../shared/decoding.ts';
 import { fieldLabel } from '../../../shared/field-label.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button } from '../../ui/button.tsx';
+import { FilterChip } from '../../ui/chip.tsx';
 import { Popover } from '../../ui/popover.tsx';
+import { ProfileButton } from '../profiles/with-profiles.tsx';
 import { useBrowse } from '../runs/store.ts';
 import { DecoderPicker } from '../schemas/decoder-picker.tsx';
 import { ColumnsPicker } from './columns-picker.tsx';
@@ -42,7 +44,7 @@ export function ViewBar({ tab }: { tab: TopicTab }): ReactNode {
         )}
         <ul aria-label="Filters">
           {[...filters.entries()].map(([index, filter]) => (
-            <li key={index} className="filter-chip">
+            <FilterChip key={index} text={filterText(filter)} onRemove={() => setFilters(filters.toSpliced(index, 1))}>
               {editor(
                 <button type="button" className="truncate" title={filterText(filter)}>
                   <strong>{fieldLabel(filter.field)}</strong> {conditionText(filter)}
@@ -50,12 +52,7 @@ export function ViewBar({ tab }: { tab: TopicTab }): ReactNode {
                 (changed) => setFilters(filters.with(index, changed)),
                 filter,
               )}
-              <IconButton
-                icon={X}
-                label={`Remove the filter ${filterText(filter)}`}
-                onClick={() => setFilters(filters.toSpliced(index, 1))}
-              />
-            </li>
+            </FilterChip>
           ))}
         </ul>
         {filters.length > 1 && (
@@ -67,6 +64,7 @@ export function ViewBar({ tab }: { tab: TopicTab }): ReactNode {
       <ColumnsPicker tab={tab} />
       <SideDecoder tab={tab} side="key" />
       <SideDecoder tab={tab} side="value" />
+      <ProfileButton tabId={tab.id} />
     </div>
   );
 }

@@ -25,6 +25,7 @@ export function linkFlags(row: Row): Flag[] {
 export function eventGridColumns(stream: string, columns: readonly Column[], sample: readonly Row[]): GridColumn[] {
   const column = (index: number): GridColumn => ({
     id: String(index),
+    index,
     name: columns[index]?.name ?? '',
     detail: '',
     cell: (row) => row.cells[index],

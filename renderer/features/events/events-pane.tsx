@@ -1,10 +1,12 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { EVENT_COLUMNS } from '../../../shared/stream-view.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
-import { LazyGrid } from '../grid/lazy-grid.tsx';
 import type { Opening } from '../grid/row-feed.ts';
+import { FilteredGrid } from '../profiles/filtered-grid.tsx';
+import { setRowFilters } from '../profiles/store.ts';
+import { WithProfiles } from '../profiles/with-profiles.tsx';
 import { type StreamRun, useStreamRun } from '../runs/store.ts';
 import { clipboardText } from '../values/display.ts';
 import { jumpTo, readEvents } from './actions.ts';
@@ -29,6 +31,11 @@ function gridOpening({ request }: StreamRun, selected: number | undefined): Open
 
 export function EventsPane({ tab, selected, onSelect, onInspect, onAppend }: EventsPaneProps): ReactNode {
   const run = useStreamRun(tab.id, (whole) => whole);
+  // The timeline shows every event, and an export follows what is shown.
+  const filteredId = tab.layout !== 'Grid' && run?.status.view ? run.id : undefined;
+  useEffect(() => {
+    if (filteredId) setRowFilters(filteredId, []);
+  }, [filteredId]);
   if (!run) return <NotRead tab={tab} />;
   const { phase, rowCount, notices } = run.status;
   const copy = async (key: number, column: number): Promise<void> => {
@@ -52,15 +59,20 @@ export function EventsPane({ tab, selected, onSelect, onInspect, onAppend }: Eve
         {rowCount === 0 ? (
           <NoEvents tab={tab} run={run} onAppend={onAppend} />
         ) : tab.layout === 'Grid' ? (
-          <LazyGrid
-            run={run}
-            columnsFor={(columns, sample) => eventGridColumns(tab.stream, columns, sample)}
-            opening={gridOpening(run, selected)}
-            newestFirst={run.request.newestFirst}
-            onSelect={(_, key) => onSelect(key)}
-            onInspect={onInspect}
-            onCopy={({ index, column }) => copy(index, Number(column.id))}
-          />
+          <div className="column">
+            <WithProfiles tabId={tab.id} run={run}>
+              <FilteredGrid
+                tabId={tab.id}
+                run={run}
+                columnsFor={(columns, sample) => eventGridColumns(tab.stream, columns, sample)}
+                opening={gridOpening(run, selected)}
+                newestFirst={run.request.newestFirst}
+                onSelect={(_, key) => onSelect(key)}
+                onInspect={onInspect}
+                onCopy={({ index, column }) => copy(index, Number(column.id))}
+              />
+            </WithProfiles>
+          </div>
         ) : (
           <Timeline
             run={run}

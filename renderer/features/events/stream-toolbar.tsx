@@ -5,6 +5,7 @@ import { isActive } from '../../../shared/run.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { ProfileButton } from '../profiles/with-profiles.tsx';
 import { ToolbarSwitch } from '../query/toolbar-switch.tsx';
 import { runOf, stopRun, useStreamRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -60,6 +61,7 @@ export function StreamToolbar({ tab }: { tab: StreamTab }): ReactNode {
         title={`Read again (${shortcutLabel('run')})`}
         onClick={() => readEvents(tab)}
       />
+      {tab.layout === 'Grid' && <ProfileButton tabId={tab.id} />}
     </div>
   );
 }

@@ -32,7 +32,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
         <Banner
           tone={state.partial ? 'warning' : 'good'}
           hint={state.partial ? '(It is incomplete: the read had not finished, so there may be more.)' : undefined}
-          message={`Exported ${counted(state.rows, 'row')} to ${state.path}`}
+          message={`Exported ${counted(state.rows, state.filtered ? 'filtered row' : 'row')} to ${state.path}`}
           onDismiss={dismiss}
         />
       );

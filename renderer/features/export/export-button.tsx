@@ -10,6 +10,7 @@ import { exportCsv, useExports } from './store.ts';
 export function ExportButton({ tab }: { tab: Tab }): ReactNode {
   const runId = useAnyRun(tab.id, (run) => (run.status.columns.length > 0 ? run.id : undefined));
   const exporting = useExports((exports) => exports[tab.id]?.kind === 'running');
+  const filtered = useAnyRun(tab.id, ({ status }) => status.view !== undefined);
   const ready = runId !== undefined && !exporting;
   const start = (): void => {
     if (ready) void exportCsv(tab.id, runId, tab.title);
@@ -20,7 +21,7 @@ export function ExportButton({ tab }: { tab: Tab }): ReactNode {
       variant="quiet"
       icon={Download}
       aria-label="Export CSV"
-      title={`Export the whole result (${shortcutLabel('exportCsv')})`}
+      title={`Export ${filtered ? 'the rows that pass the filters' : 'the whole result'} (${shortcutLabel('exportCsv')})`}
       disabled={!ready}
       onClick={start}
     >

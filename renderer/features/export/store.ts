@@ -15,7 +15,7 @@ type ExportState =
   | { readonly kind: 'running'; readonly runId: string; readonly progress?: Progress }
   | { readonly kind: 'failed'; readonly error: ErrorInfo }
   /** `partial` when the read had not reached the end of its range. */
-  | (ExportOutcome & { readonly partial: boolean });
+  | (ExportOutcome & { readonly partial: boolean; readonly filtered: boolean });
 
 /** Each tab's latest export, by the tab's id. It outlasts its run, so that an interrupted one is still reported. */
 export const useExports = create<Readonly<Record<string, ExportState | undefined>>>(() => ({}));
@@ -55,7 +55,9 @@ export async function exportCsv(tabId: string, runId: string, title: string): Pr
     status !== undefined &&
     isPartial(status) &&
     !coversAll(tabId, reply.value.rows);
-  const outcome: ExportState = reply.ok ? { ...reply.value, partial } : { kind: 'failed', error: reply.error };
+  const outcome: ExportState = reply.ok
+    ? { ...reply.value, partial, filtered: status?.view !== undefined }
+    : { kind: 'failed', error: reply.error };
   const state = useExports.getState()[tabId];
   const leftTheDialog = outcome.kind === 'cancelled' && state?.kind === 'running' && !state.progress;
   useExports.setState({ [tabId]: leftTheDialog ? undefined : outcome });

@@ -1,6 +1,6 @@
 import type { ColDef } from 'ag-grid-community';
 import type { CustomCellRendererProps } from 'ag-grid-react';
-import { X } from 'lucide-react';
+import { ChartColumn, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Row } from '../../../shared/result.ts';
 import { IconButton } from '../../ui/button.tsx';
@@ -45,12 +45,19 @@ function CellView({ value, colDef }: CustomCellRendererProps<LoadedRow, Shown>):
   );
 }
 
-function HeaderView({ name, detail, onRemove }: Pick<GridColumn, 'name' | 'detail' | 'onRemove'>): ReactNode {
+interface HeaderProps extends Pick<GridColumn, 'name' | 'detail' | 'onRemove'> {
+  readonly onProfile?: () => void;
+}
+
+function HeaderView({ name, detail, onRemove, onProfile }: HeaderProps): ReactNode {
   return (
     <>
       <span className="grid-header truncate" title={`${name} ${detail}`}>
         {name} <small>{detail}</small>
       </span>
+      {onProfile && (
+        <IconButton icon={ChartColumn} label={`Profile ${name}`} aria-hidden tabIndex={-1} onClick={onProfile} />
+      )}
       {onRemove && <IconButton icon={X} label={`Remove the column ${name}`} tabIndex={-1} onClick={onRemove} />}
     </>
   );
@@ -71,7 +78,11 @@ function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
   return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);
 }
 
-export function columnDef(column: GridColumn, sample: readonly Row[]): ColDef<LoadedRow, Shown> {
+export function columnDef(
+  column: GridColumn,
+  sample: readonly Row[],
+  onProfile?: () => void,
+): ColDef<LoadedRow, Shown> {
   const { id, name, detail, numeric, context, fills, onRemove } = column;
   const classes = [numeric ? 'numeric' : '', context ? 'context' : ''].filter(Boolean);
   return {
@@ -79,7 +90,7 @@ export function columnDef(column: GridColumn, sample: readonly Row[]): ColDef<Lo
     context: column,
     headerName: name,
     headerComponent: HeaderView,
-    headerComponentParams: { name, detail, onRemove },
+    headerComponentParams: { name, detail, onRemove, onProfile },
     headerClass: classes,
     cellClass: classes,
     ...(fills ? { initialFlex: 1, minWidth: MIN_FILLING_WIDTH } : { initialWidth: fittedWidth(column, sample) }),

@@ -1,4 +1,6 @@
+import type { ColumnRef } from '../../../shared/calls/profiles.ts';
 import type { Cell } from '../../../shared/cell.ts';
+import { ROW_PARTS, type RowPart, refAt } from '../../../shared/column-refs.ts';
 import { type Column, type ResultShape, type Row, showsWindow } from '../../../shared/result.ts';
 import { isNumeric, typeName } from '../../../shared/types.ts';
 import { formatShortTime, formatTime, TIME_ZONE } from '../../lib/format.ts';
@@ -16,6 +18,8 @@ export interface Flag {
 export interface GridColumn {
   readonly id: string;
   readonly name: string;
+  /** Which of the result's columns it shows. One that has none shows the `RowPart` of its name. */
+  readonly index?: number;
   /** The type, or a time's zone. */
   readonly detail: string;
   readonly numeric?: boolean;
@@ -32,6 +36,10 @@ export interface GridColumn {
   readonly onRemove?: () => void;
 }
 
+export function refOf({ index, name }: GridColumn, columns: readonly Column[]): ColumnRef {
+  return index === undefined ? { part: name as RowPart } : refAt(columns, index);
+}
+
 export function oneLine(cell: Cell, shortened?: boolean): Display {
   const shown = display(cell, MAX_CELL_LENGTH);
   const text = withSymbols(shown.text);
@@ -42,20 +50,21 @@ function asTime(cell: Cell, format: (epochMillis: number) => string): Display {
   return typeof cell === 'number' ? { kind: 'time', text: format(cell) } : oneLine(cell);
 }
 
-function contextColumn(name: string, cell: GridColumn['cell'], numeric = false): GridColumn {
+function contextColumn(name: RowPart, numeric = false): GridColumn {
+  const cell = ROW_PARTS[name];
   return { id: name, name, detail: '', numeric, context: true, cell, display: (row) => oneLine(cell(row)) };
 }
 
-function contextTime(name: string, cell: GridColumn['cell'], format: typeof formatTime): GridColumn {
-  return { ...contextColumn(name, cell), detail: TIME_ZONE, display: (row) => asTime(cell(row), format) };
+function contextTime(name: RowPart, format: typeof formatTime): GridColumn {
+  return { ...contextColumn(name), detail: TIME_ZONE, display: (row) => asTime(ROW_PARTS[name](row), format) };
 }
 
 /** Time, partition, offset and key. */
 export const ORIGIN_COLUMNS = [
-  contextTime('Time', ({ origin }) => origin?.timestamp, formatTime),
-  contextColumn('Partition', ({ origin }) => origin?.partition, true),
-  contextColumn('Offset', ({ origin }) => origin && { kind: 'number', text: origin.offset }, true),
-  contextColumn('Key', ({ origin }) => origin?.key),
+  contextTime('Time', formatTime),
+  contextColumn('Partition', true),
+  contextColumn('Offset', true),
+  contextColumn('Key'),
 ];
 
 /** A file's rows have no time and one partition, and seldom a key. */
@@ -65,12 +74,13 @@ function originColumns(sample: readonly Row[]): GridColumn[] {
   return ORIGIN_COLUMNS.filter(({ id }) => id === 'Offset' || (id === 'Key' && hasKeys));
 }
 
-const WINDOW_COLUMN = contextTime('Window', ({ key }) => key?.[0], formatShortTime);
+const WINDOW_COLUMN = contextTime('Window', formatShortTime);
 
 function resultColumn({ name, type, role }: Column, index: number, format: typeof formatTime): GridColumn {
   const isTime = role === 'time';
   return {
     id: String(index),
+    index,
     name,
     detail: isTime ? TIME_ZONE : typeName(type),
     numeric: !isTime && isNumeric(type),

@@ -9,6 +9,7 @@ import type {
 import { AgGridReact } from 'ag-grid-react';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from 'react';
+import type { ColumnRef } from '../../../shared/calls/profiles.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import type { Column, Row } from '../../../shared/result.ts';
@@ -23,7 +24,7 @@ import type { AnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { clipboardText } from '../values/display.ts';
 import { columnDef } from './column-defs.tsx';
-import { type GridColumn, gridColumns } from './columns.ts';
+import { type GridColumn, gridColumns, refOf } from './columns.ts';
 import { type FetchedPage, type LoadedRow, type Opening, ROW_BUFFER, ROW_HEIGHT, RowFeed } from './row-feed.ts';
 import { GRID_MODULES, gridTheme } from './setup.ts';
 
@@ -43,11 +44,12 @@ export interface ResultGridProps {
   readonly opening?: Opening;
   /** New rows come at the top, and those at the bottom are older ones. */
   readonly newestFirst?: boolean;
-  /** Here and in a GridCell, `index` leaves out the rows that `RunStatus.above` counts. */
+  /** Here and in a GridCell, `index` leaves out the rows that `RunStatus.above` counts, and takes no notice of filters. */
   readonly onSelect: (row: Row, index: number) => void;
   readonly onInspect: () => void;
   readonly onCopy?: (cell: GridCell) => void;
   readonly onMenu?: (cell: GridCell, at: Point) => void;
+  readonly onProfile?: (column: ColumnRef) => void;
 }
 
 /** A result's columns, with some of their rows to fit their widths to. */
@@ -70,12 +72,14 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
     const first = typeof opening === 'object' ? opening.key + above : opening === 'tail' ? rowCount : 0;
     const start = Math.max(0, Math.min(first, rowCount - SAMPLE_ROWS));
     let wanted = true;
-    void window.riffle.call('run.rows', { runId: id, start, count: SAMPLE_ROWS, above }).then((reply) => {
-      if (wanted)
-        setLayout(
-          reply.ok ? { ok: true, value: { shape, columns, sample: { ...reply.value, generation, above } } } : reply,
-        );
-    });
+    void window.riffle
+      .call('run.rows', { runId: id, start, count: SAMPLE_ROWS, above, view: status.view?.id })
+      .then((reply) => {
+        if (wanted)
+          setLayout(
+            reply.ok ? { ok: true, value: { shape, columns, sample: { ...reply.value, generation, above } } } : reply,
+          );
+      });
     return () => {
       wanted = false;
     };
@@ -90,7 +94,7 @@ function copyCell({ column, row }: GridCell): void {
 
 function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   const { run, layout, columnsFor, opening = 'tail', onSelect, onInspect, onCopy = copyCell, onMenu } = props;
-  const { newestFirst = false } = props;
+  const { newestFirst = false, onProfile } = props;
   const { status } = run;
   const inFront = useInFront();
   const [feed, setFeed] = useState<RowFeed>();
@@ -104,7 +108,7 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
   const columnDefs = useMemo(() => {
     const { shape, columns, sample } = layout;
     return (columnsFor?.(columns, sample.rows) ?? gridColumns(shape, columns, sample.rows)).map((column) =>
-      columnDef(column, sample.rows),
+      columnDef(column, sample.rows, onProfile && (() => onProfile(refOf(column, columns)))),
     );
   }, [layout]);
   const rowClassRules = useMemo<RowClassRules<LoadedRow>>(
@@ -140,14 +144,18 @@ function LiveGrid(props: ResultGridProps & { layout: Layout }): ReactNode {
     const { event, data, rowIndex } = pressed;
     if (!(event instanceof KeyboardEvent && 'colDef' in pressed && data) || rowIndex === null) return;
     if (isShortcut(event, 'copy'))
-      onCopy({ row: data.row, index: feed?.keyAt(rowIndex) ?? rowIndex, column: pressed.colDef.context });
+      onCopy({
+        row: data.row,
+        index: data.row.number ?? feed?.keyAt(rowIndex) ?? rowIndex,
+        column: pressed.colDef.context,
+      });
     else if (event.key === 'Enter') onInspect();
   };
 
   const onContextMenu = ({ event, data, rowIndex, colDef }: CellContextMenuEvent<LoadedRow>): void => {
     if (!(event instanceof MouseEvent && data) || rowIndex === null) return;
     onMenu?.(
-      { row: data.row, index: feed?.keyAt(rowIndex) ?? rowIndex, column: colDef.context },
+      { row: data.row, index: data.row.number ?? feed?.keyAt(rowIndex) ?? rowIndex, column: colDef.context },
       { x: event.clientX, y: event.clientY },
     );
   };

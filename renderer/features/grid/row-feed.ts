@@ -52,6 +52,7 @@ export class RowFeed implements IDatasource {
   private readonly runId: string;
   private readonly listener: FeedListener;
   private readonly sample: FetchedPage;
+  private readonly viewId: number | undefined;
   private status: RunStatus;
   private visible = true;
   private shownCount = 0;
@@ -87,6 +88,7 @@ export class RowFeed implements IDatasource {
     this.newestFirst = newestFirst;
     this.above = status.above ?? 0;
     this.sample = sample;
+    this.viewId = status.view?.id;
     this.api = api;
     this.runId = runId;
     this.status = status;
@@ -152,7 +154,7 @@ export class RowFeed implements IDatasource {
     if (!loaded || loaded.id === this.selected?.id) return;
     this.selected = loaded;
     this.park();
-    this.listener.onSelect(loaded.row, this.keyAt(rowIndex));
+    this.listener.onSelect(loaded.row, loaded.row.number ?? this.keyAt(rowIndex));
     // Row classes are worked out again only when a row's data is set.
     for (const node of this.api.getRenderedNodes()) if (node.data) node.updateData(node.data);
   }
@@ -282,7 +284,13 @@ export class RowFeed implements IDatasource {
     const { generation } = this.status;
     const reply =
       this.fromSample(start, end, above) ??
-      (await window.riffle.call('run.rows', { runId: this.runId, start, count: Math.max(0, end - start), above }));
+      (await window.riffle.call('run.rows', {
+        runId: this.runId,
+        start,
+        count: Math.max(0, end - start),
+        above,
+        view: this.viewId,
+      }));
     if (this.api.isDestroyed()) return undefined;
     this.failed = !reply.ok;
     this.listener.onError(reply.ok ? undefined : reply.error);

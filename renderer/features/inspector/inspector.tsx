@@ -1,5 +1,5 @@
 import './inspector.css';
-import { Copy, Pin, PinOff, Route, X } from 'lucide-react';
+import { Copy, History, Pin, PinOff, Route, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { RecordSearch } from '../../../shared/browse.ts';
@@ -38,6 +38,7 @@ interface InspectorProps {
   /** Another subject is on its way. */
   readonly busy?: boolean;
   readonly record?: RecordTools;
+  readonly onHistory?: () => void;
   readonly onClose?: () => void;
 }
 
@@ -45,7 +46,7 @@ function areAlike(a: Subject, b: Subject): boolean {
   return a.parts.at(-1)?.title === b.parts.at(-1)?.title;
 }
 
-export function Inspector({ subject, busy, record, onClose }: InspectorProps): ReactNode {
+export function Inspector({ subject, busy, record, onHistory, onClose }: InspectorProps): ReactNode {
   const pinned = usePinned((state) =>
     state.pinned && subject && areAlike(state.pinned, subject) ? state.pinned : undefined,
   );
@@ -66,6 +67,7 @@ export function Inspector({ subject, busy, record, onClose }: InspectorProps): R
       <header className="bar slim">
         <Segments label="Show as" options={views} value={view} onChange={setView} />
         <span className="fill" />
+        {onHistory && <IconButton icon={History} label="Show history" disabled={busy} onClick={onHistory} />}
         {record?.actions}
         <IconButton
           icon={pinned ? PinOff : Pin}

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Column, Row } from '../../../shared/result.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
-import { useRun } from '../runs/store.ts';
+import { rowHistory } from '../history/store.ts';
+import { runOf, useRun } from '../runs/store.ts';
 import { Inspector } from './inspector.tsx';
 import { rowSubject } from './subject.ts';
 
@@ -13,5 +14,6 @@ export function RowInspector({ tab, row, onClose }: { tab: QueryTab; row: Row; o
     () => rowSubject(tab.title, row, JSON.parse(columns) as Column[], windowed ?? false),
     [tab.title, row, columns, windowed],
   );
-  return <Inspector subject={subject} onClose={onClose} />;
+  const run = runOf(tab.id);
+  return <Inspector subject={subject} onHistory={run && rowHistory(run, row)} onClose={onClose} />;
 }

@@ -20,7 +20,7 @@ export interface TreeTools {
   readonly mark?: RegExp;
   /** A further button for a line. */
   readonly button?: (item: Item) => ReactNode;
-  readonly onMenu: (item: Item, at: Point) => void;
+  readonly onMenu?: (item: Item, at: Point) => void;
 }
 
 interface TreeProps {
@@ -96,7 +96,7 @@ function ValueNode({
   const open = toggled ?? (depth < OPEN_LEVELS && (jsonText(cell)?.length ?? 0) < room);
   const openMenu = (event: MouseEvent, at: Point): void => {
     event.preventDefault();
-    tools.onMenu(item, at);
+    tools.onMenu?.(item, at);
   };
   const below = ({ left, bottom }: DOMRect): Point => ({ x: left, y: bottom });
   return (
@@ -122,7 +122,7 @@ function ValueNode({
         <span className="value-tools">
           {tools.button?.(item)}
           <CopyButton label={`Copy ${name}`} text={() => clipboardText(cell)} />
-          {(field || path) && (
+          {tools.onMenu && (field || path) && (
             <IconButton
               icon={Ellipsis}
               label={`More for ${name}`}

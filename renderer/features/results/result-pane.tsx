@@ -8,12 +8,13 @@ import { shortcutLabel } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
-import { LazyGrid } from '../grid/lazy-grid.tsx';
 import { PlanGraph } from '../plan/plan-graph.tsx';
+import { ProfileButton, WithProfiles } from '../profiles/with-profiles.tsx';
 import { type Run, resultKey, useRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { SentNote } from '../writes/sent-note.tsx';
 import { NoRows } from './no-rows.tsx';
+import { QueryGrid } from './query-grid.tsx';
 import { ResultNotices } from './result-notices.tsx';
 import { StatementList } from './statement-list.tsx';
 
@@ -64,6 +65,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
         {settingsDiffer(tab, run) && (
           <span className="result-outdated truncate">Run again to apply the changed settings</span>
         )}
+        <ProfileButton tabId={tab.id} />
         <IconButton
           icon={PanelRight}
           label="Inspector"
@@ -74,29 +76,31 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
       </div>
       {run.status.server && <StatementList server={run.status.server} />}
       <ResultNotices tabId={tab.id} run={run} />
-      <div className="fill" key={resultKey(run)}>
-        {view === 'Plan' ? (
-          <PlanGraph plan={plan} />
-        ) : rowCount === 0 ? (
-          <NoRows tabId={tab.id} run={run} />
-        ) : (
-          <Suspense fallback={<LoadingState label="Reading…" />}>
-            <Group orientation="vertical" disabled={!inFront}>
-              {window && view !== 'Grid' && (
-                <Panel id={`${tab.id}-chart`} minSize={110}>
-                  <ResultChart run={run} window={window} />
-                </Panel>
-              )}
-              {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
-              {view !== 'Chart' && (
-                <Panel id={`${tab.id}-grid`} minSize={90}>
-                  <LazyGrid run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
-                </Panel>
-              )}
-            </Group>
-          </Suspense>
-        )}
-      </div>
+      <WithProfiles tabId={tab.id} run={run}>
+        <div className="fill" key={resultKey(run)}>
+          {view === 'Plan' ? (
+            <PlanGraph plan={plan} />
+          ) : rowCount === 0 ? (
+            <NoRows tabId={tab.id} run={run} />
+          ) : (
+            <Suspense fallback={<LoadingState label="Reading…" />}>
+              <Group orientation="vertical" disabled={!inFront}>
+                {window && view !== 'Grid' && (
+                  <Panel id={`${tab.id}-chart`} minSize={110}>
+                    <ResultChart run={run} window={window} />
+                  </Panel>
+                )}
+                {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
+                {view !== 'Chart' && (
+                  <Panel id={`${tab.id}-grid`} minSize={90}>
+                    <QueryGrid tabId={tab.id} run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
+                  </Panel>
+                )}
+              </Group>
+            </Suspense>
+          )}
+        </div>
+      </WithProfiles>
     </section>
   );
 }

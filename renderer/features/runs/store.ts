@@ -4,7 +4,7 @@ import type { StreamRequest } from '../../../shared/calls/events.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { noCounts, type QueryRequest, type RunStatus } from '../../../shared/run.ts';
 
-const ASK_ABOVE_BYTES = 1e9;
+export const ASK_ABOVE_BYTES = 1e9;
 
 interface Started {
   readonly id: string;
@@ -31,7 +31,7 @@ export interface StreamRun extends Started {
 
 export type AnyRun = Run | Browse | StreamRun;
 
-const STARTING: RunStatus = {
+export const STARTING: RunStatus = {
   phase: { kind: 'starting' },
   version: 0,
   generation: 0,

@@ -19,7 +19,7 @@ const WORDING = {
 const IN_A_BROWSE = 'These records could not be decoded, so a search or a filter saw only their bytes.';
 
 interface ProblemsDialogProps {
-  readonly run: AnyRun;
+  readonly run: Pick<AnyRun, 'id' | 'status' | 'kind'>;
   readonly kind: RecordProblem['kind'];
   readonly onClose: () => void;
 }

@@ -1,0 +1,66 @@
+import './profiles.css';
+import { ChartColumn } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
+import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { type AnyRun, useAnyRun } from '../runs/store.ts';
+import { useInFront } from '../tabs/in-front.ts';
+import { FilterBar } from './filter-bar.tsx';
+import { ProfilePane } from './profile-pane.tsx';
+import { addRowFilter, showProfile, useProfiled } from './store.ts';
+
+interface WithProfilesProps {
+  readonly tabId: string;
+  readonly run: AnyRun;
+  /** True where the tab has taken the filter as one of its own. */
+  readonly takesFilter?: (filter: RowFilter, profile: Profile) => boolean;
+  readonly children: ReactNode;
+}
+
+/** A result, under its filters and beside the profile of one of its columns. */
+export function WithProfiles({ tabId, run, takesFilter, children }: WithProfilesProps): ReactNode {
+  const chosen = useProfiled((profiled) => profiled[tabId]);
+  const { view, columns, rowCount } = run.status;
+  return (
+    <div className="column fill">
+      {view && <FilterBar run={run} view={view} onProfile={(column) => showProfile(tabId, column)} />}
+      <Group className="fill" disabled={!useInFront()}>
+        <Panel id={`${tabId}-rows`} minSize={120}>
+          <div className="column">{children}</div>
+        </Panel>
+        {chosen && columns.length > 0 && rowCount > 0 && (
+          <>
+            <Separator className="splitter" aria-label="Resize the profile" />
+            <Panel id={`${tabId}-profile`} defaultSize={310} minSize={200} groupResizeBehavior="preserve-pixel-size">
+              <ProfilePane
+                run={run}
+                chosen={chosen}
+                onChoose={(column) => showProfile(tabId, column)}
+                onFilter={(filter, profile) => takesFilter?.(filter, profile) || addRowFilter(run, filter)}
+              />
+            </Panel>
+          </>
+        )}
+      </Group>
+    </div>
+  );
+}
+
+export function ProfileButton({ tabId }: { tabId: string }): ReactNode {
+  const isOpen = useProfiled((profiled) => profiled[tabId] !== undefined);
+  const hasRows = useAnyRun(tabId, ({ status }) => status.rowCount > 0) ?? false;
+  const toggle = (): void => showProfile(tabId, isOpen ? undefined : 'first');
+  useShortcut('profile', toggle, useInFront() && hasRows);
+  return (
+    <IconButton
+      icon={ChartColumn}
+      label="Column profile"
+      title={`Column profile (${shortcutLabel('profile')})`}
+      aria-pressed={isOpen && hasRows}
+      disabled={!hasRows}
+      onClick={toggle}
+    />
+  );
+}

@@ -1,0 +1,38 @@
+import type { Numeric, RowFilter, Scale, ValueRef } from '../../../shared/calls/profiles.ts';
+import { cellText } from '../../../shared/cell.ts';
+import { formatShortTime } from '../../lib/format.ts';
+import { operandText } from '../browser/filters.ts';
+import { oneLine } from '../grid/columns.ts';
+import type { Display } from '../values/display.ts';
+
+/** Times that are text stay in UTC, as such text mostly is. */
+export function edgeText(edge: Numeric, scale: Scale): string {
+  if (scale === 'number' || typeof edge !== 'number') return cellText(edge);
+  return scale === 'epoch' ? formatShortTime(edge) : new Date(edge).toISOString().replace('.000', '');
+}
+
+export function spanText(from: Numeric, to: Numeric, scale: Scale): string {
+  return `≥ ${edgeText(from, scale)}, < ${edgeText(to, scale)}`;
+}
+
+/** With `quoted`, text that is among other kinds of value cannot pass for one of them. */
+export function valueDisplay({ cell, digest }: ValueRef, isTime: boolean, quoted: boolean): Display {
+  if (isTime && typeof cell === 'number') return { kind: 'time', text: formatShortTime(cell) };
+  const shown = oneLine(quoted && typeof cell === 'string' ? operandText(cell) : cell);
+  return digest === undefined ? shown : { ...shown, text: `${shown.text}…` };
+}
+
+export function rowConditionText(filter: RowFilter, isTime: boolean): string {
+  if (filter.test === 'within') return spanText(filter.from, filter.to, filter.scale);
+  const { cell } = filter.value;
+  if (cell === null || cell === undefined) return cell === null ? 'is null' : 'is missing';
+  return `= ${valueDisplay(filter.value, isTime, true).text}`;
+}
+
+/** Neither none nor all, unless it is so. */
+export function shareText(count: number, total: number): string {
+  if (count === 0 || count === total) return count === 0 ? '0%' : '100%';
+  const percent = (100 * count) / total;
+  if (percent < 0.1) return '<0.1%';
+  return percent > 99.9 ? '>99.9%' : `${percent.toFixed(1)}%`;
+}

@@ -1,0 +1,46 @@
+import { ChartColumn, Copy, History, PanelRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Row } from '../../../shared/result.ts';
+import { MenuAction } from '../../ui/menu.tsx';
+import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+import { refOf } from '../grid/columns.ts';
+import type { GridCell } from '../grid/result-grid.tsx';
+import { rowHistory } from '../history/store.ts';
+import { FilteredGrid } from '../profiles/filtered-grid.tsx';
+import { showProfile } from '../profiles/store.ts';
+import type { Run } from '../runs/store.ts';
+import { clipboardText } from '../values/display.ts';
+
+interface QueryGridProps {
+  readonly tabId: string;
+  readonly run: Run;
+  readonly onSelect: (row: Row) => void;
+  readonly onInspect: () => void;
+}
+
+export function QueryGrid(props: QueryGridProps): ReactNode {
+  const { tabId, run, onInspect } = props;
+  const [menu, setMenu] = useState<GridCell & { at: Point }>();
+  const showHistory = menu && rowHistory(run, menu.row);
+  return (
+    <>
+      <FilteredGrid {...props} onMenu={(cell, at) => setMenu({ ...cell, at })} />
+      {menu && (
+        <PointMenu label="Cell" at={menu.at} onClose={() => setMenu(undefined)}>
+          <MenuAction
+            icon={Copy}
+            label="Copy"
+            onSelect={() => navigator.clipboard.writeText(clipboardText(menu.column.cell(menu.row)))}
+          />
+          <MenuAction icon={PanelRight} label="Inspect" onSelect={onInspect} />
+          {showHistory && <MenuAction icon={History} label="Show history" onSelect={showHistory} />}
+          <MenuAction
+            icon={ChartColumn}
+            label="Profile this column"
+            onSelect={() => showProfile(tabId, refOf(menu.column, run.status.columns))}
+          />
+        </PointMenu>
+      )}
+    </>
+  );
+}
