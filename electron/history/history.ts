@@ -2,7 +2,7 @@ import type { RecordDetail } from '../../shared/browse.ts';
 import type { HistoryRequest, HistoryStatus, Version } from '../../shared/calls/history.ts';
 import { Browse } from '../browse/browse.ts';
 import { type KeptRecord, unpackKept } from '../browse/kept-records.ts';
-import { decodeRecords, detailOf } from '../browse/rows.ts';
+import { type DecodedRecord, decodeRecords, detailOf } from '../browse/rows.ts';
 import { openDecoders } from '../decoding/open.ts';
 import { Topics } from '../engine/topics.ts';
 import type { RunReport } from '../results/run-report.ts';
@@ -66,9 +66,9 @@ export class History {
 
     const sample = [batchOf(record.partition, record.offset, [record])];
     const opened = await openDecoders({ topic, decoders, registry: source.registry, sample, signal });
-    const [decoded] = await decodeRecords([record], opened);
-    this.record = detailOf(decoded!, false);
-    const conditions = sameEntity(decoded!, field);
+    const [decoded] = (await decodeRecords([record], opened)) as [DecodedRecord];
+    this.record = detailOf(decoded, false);
+    const conditions = sameEntity(decoded, field);
     this.needsField = !conditions;
     if (!conditions) return;
     const request = { topic, range: WHOLE_TOPIC, columns: [], decoders, uncommitted, askAboveBytes, ...conditions };
@@ -82,13 +82,14 @@ export class History {
     const versions: Version[] = [];
     for (const row of this.order.rows(start, count)) {
       const [[kept] = []] = result.found.batches(row, row + 1);
-      const { partition, offset, timestamp, value } = kept!;
+      if (!kept) break;
+      const { partition, offset, timestamp, value } = kept;
       const position = this.describe(partition, offset);
       versions.push({
         position: PLACE.exec(position)?.[0] ?? position,
         timestamp: timestamp === ABSENT ? null : timestamp,
         tombstone: value === null,
-        record: whole || sizeOf(kept!) <= LISTED_BYTES ? await result.record(row) : undefined,
+        record: whole || sizeOf(kept) <= LISTED_BYTES ? await result.record(row) : undefined,
       });
     }
     return versions;

@@ -63,7 +63,7 @@ class Tally {
 
 /** Of values that are as frequent, those that were counted first stay. */
 function keepIfFrequent(top: Counted[], entry: Counted): void {
-  if (top.length === TOP_VALUES && entry[1] <= top[TOP_VALUES - 1]![1]) return;
+  if (entry[1] <= (top[TOP_VALUES - 1]?.[1] ?? 0)) return;
   top.splice(
     countLeading(top, ([, count]) => count >= entry[1]),
     0,
@@ -111,8 +111,9 @@ export async function profileColumn(
         keepIfFrequent(top, entry);
         counted += count;
         const place = edges && measure(refOfId(id).cell, scale);
-        if (edges && place !== undefined)
-          counts[countLeading(edges, (edge) => compareCells(edge, place) <= 0) - 1]! += count;
+        if (!edges || place === undefined) continue;
+        const bar = countLeading(edges, (edge) => compareCells(edge, place) <= 0) - 1;
+        counts[bar] = (counts[bar] ?? 0) + count;
       }
       distinct += entries.length;
       onProgress(READING_SHARE + ((1 - READING_SHARE) * counted) / (rowCount || 1));

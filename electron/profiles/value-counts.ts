@@ -15,7 +15,7 @@ const CODEC: SpoolCodec<Counted> = {
   encode: (entries) => serialize([entries.map(([id]) => id), entries.map(([, count]) => count)]),
   decode(bytes) {
     const [ids, counts]: [ValueId[], number[]] = deserialize(bytes);
-    return ids.map((id, at) => [id, counts[at]!]);
+    return ids.map((id, at) => [id, counts[at] as number]);
   },
 };
 

@@ -77,9 +77,11 @@ export class ResultView {
     const numbers = Array.from({ length }, (_, at) => this.numberAt(start + at));
     const rows: Row[] = [];
     for (let first = 0, end = 1; first < length; first = end++) {
-      while (numbers[end] === numbers[end - 1]! + 1) end++;
-      const run = await this.result.rows(numbers[first]! + (this.result.above ?? 0), end - first);
-      for (const [at, row] of run.entries()) rows.push({ ...row, number: numbers[first + at] });
+      const number = numbers[first] as number;
+      // Neighbours are fetched together.
+      while (numbers[end] === number + end - first) end++;
+      const run = await this.result.rows(number + (this.result.above ?? 0), end - first);
+      for (const [at, row] of run.entries()) rows.push({ ...row, number: number + at });
     }
     return rows;
   }

@@ -28,8 +28,7 @@ function cellTest(filter: RowFilter): (cell: Cell) => boolean {
   };
 }
 
-/** Every filter must name one of the columns. */
 export function rowTest(filters: readonly RowFilter[], columns: readonly Column[]): (row: Row) => boolean {
-  const tests = filters.map((filter) => ({ ...findColumn(columns, filter.column)!, holds: cellTest(filter) }));
-  return (row) => tests.every(({ cell, holds }) => holds(cell(row)));
+  const tests = filters.map((filter) => ({ column: findColumn(columns, filter.column), holds: cellTest(filter) }));
+  return (row) => tests.every(({ column, holds }) => holds(column?.cell(row)));
 }

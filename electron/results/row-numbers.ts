@@ -13,6 +13,6 @@ export class RowNumbers {
   }
 
   at(index: number): number {
-    return this.numbers[index]!;
+    return this.numbers[index] as number;
   }
 }

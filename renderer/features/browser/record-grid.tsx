@@ -82,7 +82,7 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
           <MenuAction
             icon={History}
             label="Show history"
-            onSelect={() => showRecordHistory(run, menu.index, menu.row.origin!)}
+            onSelect={() => menu.row.origin && showRecordHistory(run, menu.index, menu.row.origin)}
           />
           <MenuAction
             icon={ChartColumn}

@@ -26,8 +26,9 @@ export function VersionDetail({
   const loaded = useLatest<typeof wanted, Awaited<ReturnType<typeof askVersions>>>(wanted, askVersions);
   const [subject, before] = useMemo(() => {
     const found = loaded?.answer.ok ? loaded.answer.value : [];
-    return found.toReversed().map(({ record, position }) => {
-      const whole = recordSubject('', record!);
+    return found.toReversed().flatMap(({ record, position }) => {
+      if (!record) return [];
+      const whole = recordSubject('', record);
       // Its position and time always differ, and the list has them.
       return { ...whole, name: position, parts: whole.parts.filter(({ title }) => title !== 'Record') };
     });

@@ -16,7 +16,8 @@ function moveFocus({ key, currentTarget }: KeyboardEvent): void {
 export function ProfileBars({ histogram: { scale, edges, counts }, onChoose }: ProfileBarsProps): ReactNode {
   const [pointed, setPointed] = useState<number>();
   const most = Math.max(...counts);
-  const span = (bar: number): string => spanText(edges[bar]!, edges[bar + 1]!, scale);
+  const edge = (at: number): Numeric => edges[at] as Numeric;
+  const span = (bar: number): string => spanText(edge(bar), edge(bar + 1), scale);
   const count = pointed === undefined ? undefined : counts[pointed];
   return (
     <section aria-label="Histogram">
@@ -32,7 +33,7 @@ export function ProfileBars({ histogram: { scale, edges, counts }, onChoose }: P
             title={span(bar)}
             tabIndex={bar === 0 ? 0 : -1}
             aria-disabled={rows === 0}
-            onClick={() => rows > 0 && onChoose(edges[bar]!, edges[bar + 1]!)}
+            onClick={() => rows > 0 && onChoose(edge(bar), edge(bar + 1))}
             onKeyDown={moveFocus}
             onPointerEnter={() => setPointed(bar)}
             onFocus={() => setPointed(bar)}
@@ -47,8 +48,8 @@ export function ProfileBars({ histogram: { scale, edges, counts }, onChoose }: P
           <span className="truncate">{span(pointed)}</span>
         ) : (
           <>
-            <span className="truncate">{edgeText(edges[0]!, scale)}</span>
-            <span className="truncate">{edgeText(edges.at(-1)!, scale)}</span>
+            <span className="truncate">{edgeText(edge(0), scale)}</span>
+            <span className="truncate">{edgeText(edge(counts.length), scale)}</span>
           </>
         )}
       </p>

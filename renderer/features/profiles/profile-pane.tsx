@@ -44,7 +44,7 @@ export function ProfilePane({ run, chosen, onChoose, onFilter }: ProfilePaneProp
     0,
     refs.findIndex((ref) => isSame(ref, chosen)),
   );
-  const column = refs[place]!;
+  const column = refs[place] as ColumnRef;
   const { reply, busy, refresh, cancel } = useProfile(run, column);
   const profile = reply?.ok ? reply.value : undefined;
   return (
