@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 const ROOTS = '{bench,e2e,electron,renderer,scripts,shared}';
 const KAFKA_TESTS = `${ROOTS}/**/*.kafka.test.ts`;
+/** Datalog's thread runs a built file, which tests do without. */
+const alias = { './thread-program.ts': './testing/thread-program.ts' };
 
 export default defineConfig({
   test: {
@@ -9,6 +11,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
+          alias,
           include: [`${ROOTS}/**/*.test.{ts,tsx}`],
           exclude: [KAFKA_TESTS],
           testTimeout: 30_000,
@@ -17,6 +20,7 @@ export default defineConfig({
       {
         test: {
           name: 'kafka',
+          alias,
           include: [KAFKA_TESTS],
           globalSetup: 'scripts/kafka/global-setup.ts',
           // Some tests assert that the broker gained no topic or group, which a neighbour would upset.

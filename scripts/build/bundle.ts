@@ -17,6 +17,8 @@ const NATIVE_PACKAGES = [
   'snappy',
 ];
 
+const DATALOG_THREAD = 'electron/snapshot/datalog/datalog-thread.ts';
+
 const COMMON: InlineConfig = {
   root: ROOT,
   configFile: false,
@@ -29,9 +31,9 @@ const COMMON: InlineConfig = {
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
-  cli: () => [forNode(['electron/cli/main.ts', 'electron/cli/inflater-thread.ts'])],
+  cli: () => [forNode(['electron/cli/main.ts', 'electron/cli/inflater-thread.ts', DATALOG_THREAD])],
   app: () => [
-    forNode(['electron/app/main.ts', 'electron/app/run-process.ts']),
+    forNode(['electron/app/main.ts', 'electron/app/run-process.ts', DATALOG_THREAD]),
     // A sandboxed preload is a single CommonJS file.
     forNode(['electron/app/preload.ts'], { format: 'cjs', entryFileNames: '[name].cjs', codeSplitting: false }),
   ],

@@ -1,0 +1,24 @@
+import type { QueryRequest } from '../../../shared/run.ts';
+import type { SnapshotContext } from '../snapshot.ts';
+import { loadFacts } from './load.ts';
+import { parseQuery } from './parse.ts';
+import { withThread } from './thread.ts';
+
+export async function runDatalog(request: QueryRequest, context: SnapshotContext): Promise<void> {
+  const { sink, report, signal } = context;
+  const query = parseQuery(request);
+  // The thread starts while the records load.
+  await withThread(signal, async (ask) => {
+    const { blocks, fields } = await loadFacts(query, context);
+    for (let block = blocks.shift(); block; block = blocks.shift()) await ask('add', block);
+    sink.begin({ kind: 'log' }, await ask('solve', query, fields));
+    let sent = 0;
+    for (let rows = await ask('rows', sent); rows.length > 0; rows = await ask('rows', sent)) {
+      await sink.ready(signal);
+      sink.append(rows.map((cells) => ({ cells })));
+      sent += rows.length;
+      report.counts.matched = sent;
+      report.onChange();
+    }
+  });
+}

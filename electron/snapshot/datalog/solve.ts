@@ -1,0 +1,84 @@
+import datascript from 'datascript';
+import { RiffleError } from '../../../shared/errors.ts';
+import { AGGREGATES } from './aggregates.ts';
+import { Codes } from './codes.ts';
+import { compile, type Place, type Program } from './compile.ts';
+import { blaming, callable } from './expressions.ts';
+import type { Facts } from './facts.ts';
+import type { Query } from './query.ts';
+import { compareAll, type Datum } from './values.ts';
+
+type Datom = [entity: number, attribute: number, value: number, spelling: number];
+
+/** Only what a pattern can match is indexed. Pulls and look-ups read `facts`. */
+function databases({ matched, matchesAll }: Program, facts: Facts, fields: readonly string[], codes: Codes): unknown[] {
+  const named: Datom[] = [];
+  const all: Datom[] = [];
+  const keywords = fields.map((name) => codes.code({ kind: 'keyword', name }));
+  for (let entity = 1; entity <= facts.entities; entity++) {
+    facts.each(entity, (attribute, value) => {
+      if (value === null || !(attribute < 0 ? matchesAll : matched.has(attribute))) return;
+      const code = codes.code(value);
+      const datom: Datom = [
+        entity,
+        attribute < 0 ? (keywords[~attribute] as number) : attribute,
+        code,
+        codes.spelling(value, code),
+      ];
+      (attribute < 0 ? all : named).push(datom);
+    });
+  }
+  return [datascript.init_db(named), datascript.init_db(all)];
+}
+
+function match(program: Program, facts: Facts, fields: readonly string[], codes: Codes): number[][] {
+  const calls = program.calls.map((call) => callable(call, codes, facts));
+  const call = (index: number, ...coded: number[]): unknown => calls[index]?.(coded);
+  try {
+    return datascript.q(program.text, ...databases(program, facts, fields, codes), call, program.rules);
+  } catch (error) {
+    if (!(error instanceof RangeError) || program.rules === '[]') throw error;
+    throw new RiffleError('DATALOG', 'A rule calls itself too deeply.', {
+      hint: 'Give it a case that ends, and write its cases as rules of one name rather than with or.',
+    });
+  }
+}
+
+function groups(rows: readonly number[][], places: readonly number[]): number[][][] {
+  const byKey = new Map<unknown, number[][]>();
+  for (const row of rows) {
+    const key = places.length === 1 ? row[places[0] as number] : places.map((place) => row[place]).join();
+    const group = byKey.get(key);
+    if (group) group.push(row);
+    else byKey.set(key, [row]);
+  }
+  return [...byKey.values()];
+}
+
+/** Of rows that differ only in spelling, the one that has the spellings first seen. */
+function firstSpelt(rows: readonly number[][]): number[] {
+  return rows.reduce((first, row) => (compareAll(row, first) < 0 ? row : first));
+}
+
+/** The values of `:find`, in order. A pull is still its entity. */
+export function solve(query: Query, facts: Facts, fields: readonly string[]): Datum[][] {
+  const codes = new Codes();
+  const program = compile(query, codes);
+  const outputs = query.find.map((found) => ({ found, ...(program.outputs.get(found.variable.name) as Place) }));
+  const every = Array.from(program.outputs.values(), ({ code }) => code);
+  const distinct = groups(match(program, facts, fields, codes), every).map(firstSpelt);
+  const keys = outputs.filter(({ found }) => found.kind !== 'aggregate').map(({ code }) => code);
+  const rows = (keys.length < outputs.length ? groups(distinct, keys) : distinct.map((row) => [row])).map((group) =>
+    outputs.map(({ found, code, spelling }) => {
+      const valueIn = (row: number[]): Datum =>
+        codes.value(row[code] as number, spelling === undefined ? undefined : row[spelling]);
+      if (found.kind !== 'aggregate') return valueIn(firstSpelt(group));
+      return blaming(
+        found.name,
+        found.span,
+        () => AGGREGATES.get(found.name)?.(group.map(valueIn), found.count) ?? null,
+      );
+    }),
+  );
+  return rows.sort(compareAll).slice(0, query.single ? 1 : undefined);
+}
