@@ -57,6 +57,7 @@ export function FileSettings(props: FileSettingsProps): ReactNode {
   const { file, preview, onChange } = props;
   const inferred = preview?.inferred;
   const format = file.format ?? inferred?.format;
+  const isDelimited = format === undefined || format === 'csv' || format === 'tsv';
   // The columns will be others.
   const recut = (change: Partial<FileSource>): void =>
     onChange({ ...change, columnTypes: undefined, keyColumn: undefined });
@@ -90,7 +91,7 @@ export function FileSettings(props: FileSettingsProps): ReactNode {
           onChange={(encoding) => recut({ encoding })}
         />
       )}
-      {(format === undefined || format === 'csv' || format === 'tsv') && (
+      {isDelimited && (
         <>
           <SettingChoice
             label="Delimiter"
@@ -110,6 +111,10 @@ export function FileSettings(props: FileSettingsProps): ReactNode {
               recut({ headerRow: /^\d{1,9}$/.test(target.value) ? Number(target.value) : undefined })
             }
           />
+        </>
+      )}
+      {(isDelimited || file.columnTypes) && (
+        <>
           <SettingChoice
             label="Decimal mark"
             names={DECIMAL_MARKS}

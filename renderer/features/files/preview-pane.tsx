@@ -69,11 +69,14 @@ function PreviewTable({ file, preview, onChange }: PreviewProps & { preview: Fil
   );
 }
 
-function summarise({ rows, columns, isWhole, bytes, inferred }: FilePreview): string {
-  const size = bytes === undefined ? [] : [`${formatBytes(bytes)}${inferred.gzipped ? ' gzipped' : ''}`];
-  return [`${isWhole ? '' : 'First '}${counted(rows.length, 'row')}`, counted(columns.length, 'column'), ...size].join(
-    ' · ',
-  );
+function summarise({ rows, columns, isWhole, bytes, inferred, problems }: FilePreview): string {
+  const parts = [
+    `${isWhole ? '' : 'First '}${counted(rows.length, 'row')}`,
+    counted(columns.length, 'column'),
+    bytes !== undefined && `${formatBytes(bytes)}${inferred.gzipped ? ' gzipped' : ''}`,
+    problems.length > 0 && `${counted(problems.length, 'broken line')}${isWhole ? '' : ' so far'}`,
+  ];
+  return parts.filter(Boolean).join(' · ');
 }
 
 export function PreviewPane({ previewing, ...props }: PreviewProps & { previewing: Previewing }): ReactNode {
@@ -108,10 +111,7 @@ export function PreviewPane({ previewing, ...props }: PreviewProps & { previewin
         )}
       </div>
       <footer className="actions muted">
-        <span className="fill truncate">
-          {preview && summarise(preview)}
-          {preview && preview.problems.length > 0 && ` · ${counted(preview.problems.length, 'broken line')} so far`}
-        </span>
+        <span className="fill truncate">{preview && summarise(preview)}</span>
         {state.kind === 'loading' && preview && <Spinner />}
         {state.kind === 'loading' && (
           <Button variant="quiet" onClick={stop}>
