@@ -50,7 +50,7 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
   const layout = await layoutOf(file, content, opening.signal);
   const { dialect, header } = layout;
   const tallied = await tallyColumns(file, content, layout, opening);
-  const { columns, spelling, ambiguities } = settle(tallied, dialect.delimiter, placeOf);
+  const { columns, spelling, ambiguities } = settle(tallied, dialect.delimiter[0], placeOf);
   const fields = columns
     .map((column, index) => ({ ...column, index }))
     // Spreadsheets pad a table with columns that have neither a name nor a value.

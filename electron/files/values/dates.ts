@@ -1,5 +1,5 @@
 import { DATE_ORDERS, type DateOrder } from '../../../shared/file-choices.ts';
-import { parseIsoTime } from '../../../shared/time.ts';
+import { DAY_MS, parseIsoTime } from '../../../shared/time.ts';
 import { memoized } from '../../engine/functions/memo.ts';
 
 /** A day as ISO text, in each order that gives one. */
@@ -16,6 +16,7 @@ export interface Moment {
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 /** As POSIX has it, 69 is 1969 and 68 is 2068. */
 const FIRST_YEAR_OF_LAST_CENTURY = 69;
+const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 const LONGEST_TEXT = 80;
 
 const NUMERIC_DAY = /^(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)$/;
@@ -65,7 +66,7 @@ export function readClock(text: string): string | undefined {
 }
 
 function isoZone(zone: string): string {
-  return /\d/.test(zone) ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}` : 'Z';
+  return /[1-9]/.test(zone) ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}` : 'Z';
 }
 
 /** Reads a day with or without a time. Where the text is neither, no order gives a day. */
@@ -82,6 +83,13 @@ export function momentReader(chosen: DateOrder | undefined): (text: string) => M
     const clock = readClock(time);
     return clock === undefined ? { days: {} } : { days: daysOf(day), clock, zone: zone && isoZone(zone) };
   };
+}
+
+/** A spreadsheet's count of days as ISO text. Any other text comes back as it is. */
+export function fromSerial(text: string): string {
+  if (!/^[1-9]\d{4}(?:[.,]\d+)?$/.test(text)) return text;
+  const seconds = Math.round((Number(text.replace(',', '.')) * DAY_MS) / 1000);
+  return new Date(SERIAL_EPOCH + seconds * 1000).toISOString().slice(0, 19);
 }
 
 /** The day, if the orders that give one agree on it. */

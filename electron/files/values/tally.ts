@@ -1,4 +1,3 @@
-import { isIPv4 } from 'node:net';
 import {
   type ColumnType,
   DATE_ORDERS,
@@ -7,7 +6,7 @@ import {
   type DecimalMark,
 } from '../../../shared/file-choices.ts';
 import { type Moment, momentReader, readClock } from './dates.ts';
-import { isCode, numberJson, WHOLE_NUMBER } from './numbers.ts';
+import { losesAsNumber, mayBeLabel, numberJson, WHOLE_NUMBER } from './numbers.ts';
 import type { Spelling } from './writers.ts';
 
 /** A value that could be read in more than one way. */
@@ -32,8 +31,7 @@ export class Tally {
   readonly readMoment: (text: string) => Moment;
   private isBoolean: boolean;
   private isTime: boolean;
-  /** 192.168.100.200 also spells a number with dots between its thousands. */
-  private isAddress = true;
+  private isLabel = true;
   private hasClock = false;
   private hasZone = false;
   private fractionDigits = 0;
@@ -51,7 +49,7 @@ export class Tally {
   get type(): ColumnType {
     if (this.chosen) return this.chosen;
     if (this.isEmpty) return 'text';
-    if (this.marks.length > 0) return this.isAddress ? 'text' : 'number';
+    if (this.marks.length > 0) return this.isLabel ? 'text' : 'number';
     if (this.orders.length > 0) return this.hasClock ? 'timestamp' : 'date';
     return this.isTime ? 'time' : this.isBoolean ? 'boolean' : 'text';
   }
@@ -81,12 +79,12 @@ export class Tally {
   }
 
   private addNumber(text: string, offset: number): void {
-    this.isAddress &&= isIPv4(text);
+    this.isLabel &&= mayBeLabel(text);
     if (WHOLE_NUMBER.test(text)) return;
     const [first, second] = this.marks;
     const asFirst = numberJson(text, first!);
     const asSecond = second && numberJson(text, second);
-    if (!this.chosen && (!(asFirst || asSecond) || isCode(text))) this.marks = [];
+    if (!this.chosen && (!(asFirst || asSecond) || losesAsNumber(text))) this.marks = [];
     else if (!second || asFirst === asSecond) return;
     else if (asFirst && asSecond) this.doubt ??= { text, offset };
     else this.marks = [asFirst ? first! : second];

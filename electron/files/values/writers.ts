@@ -2,7 +2,7 @@ import { assertNever } from '../../../shared/errors.ts';
 import type { ColumnType, DateOrder, DecimalMark } from '../../../shared/file-choices.ts';
 import { excerpt } from '../../../shared/values/cast.ts';
 import { cellJson } from '../../formats/json-lines.ts';
-import { certainDay, momentReader, readClock } from './dates.ts';
+import { certainDay, fromSerial, momentReader, readClock } from './dates.ts';
 import { numberJson } from './numbers.ts';
 
 /** A cell's text as JSON, or `undefined` if it is not of the column's type. */
@@ -22,7 +22,7 @@ const BOOLEANS = new Map([
 function momentWriter(type: 'date' | 'timestamp', order: DateOrder | undefined): CellWriter {
   const read = momentReader(order);
   return (text) => {
-    const { days, clock = '00:00:00', zone = '' } = read(text.trim());
+    const { days, clock = '00:00:00', zone = '' } = read(fromSerial(text.trim()));
     const day = order ? days[order] : certainDay(days);
     if (day === undefined) return undefined;
     if (type === 'timestamp') return `"${day}T${clock}${zone}"`;
