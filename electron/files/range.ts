@@ -8,7 +8,7 @@ export function checkFileRange(topic: string, { from, to, partitions }: ReadRang
   choosePartitions(topic, [0], partitions);
   if (from.kind === 'time' || from.kind === 'last' || to.kind === 'time') {
     throw new RiffleError('INVALID_RANGE', `${topic} is a file, whose lines have no timestamps to take a range of.`, {
-      hint: 'Compare the time field in WHERE, or give offsets, which count lines from 0.',
+      hint: 'Read everything, and compare the time field in WHERE. Or give offsets, which count lines from 0.',
     });
   }
 }
