@@ -8,6 +8,7 @@ import { rowTest } from './row-filters.ts';
 import { RowNumbers } from './row-numbers.ts';
 
 const LEAST_REST_MS = 25;
+const RECENT_ROWS = 300;
 /** Rows above are gone through backwards, this many at a time. */
 const STEP_ABOVE = 2000;
 
@@ -28,6 +29,8 @@ export class ResultView {
   /** Both lead away from the row that the log began with. */
   private readonly numbers = { above: new RowNumbers(), below: new RowNumbers() };
   private readonly seen = { above: 0, below: 0 };
+  /** Rows that lie far apart each cost a read, and the grid asks for them again whenever the count changes. */
+  private readonly recent = new Map<number, Row>();
   private tableRows: readonly Row[] | undefined;
   /** The result's version that has been gone through. */
   private seenVersion = -1;
@@ -78,11 +81,18 @@ export class ResultView {
     const rows: Row[] = [];
     for (let first = 0, end = 1; first < length; first = end++) {
       const number = numbers[first] as number;
+      const recent = this.recent.get(number);
+      if (recent) {
+        rows.push(recent);
+        continue;
+      }
       // Neighbours are fetched together.
       while (numbers[end] === number + end - first) end++;
       const run = await this.result.rows(number + (this.result.above ?? 0), end - first);
       for (const [at, row] of run.entries()) rows.push({ ...row, number: number + at });
     }
+    for (const [at, row] of rows.entries()) this.recent.set(numbers[at] as number, row);
+    for (const oldest of this.recent.keys()) if (this.recent.size > RECENT_ROWS) this.recent.delete(oldest);
     return rows;
   }
 

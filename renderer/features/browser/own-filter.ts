@@ -12,7 +12,10 @@ export function ownFilter(filter: RowFilter, profile: Profile, { columns, view }
   if (!field || view || filter.test !== 'is' || filter.value.digest !== undefined) return undefined;
   const { cell } = filter.value;
   if (cell === null) return profile.missing === 0 ? { field, test: 'isNull' } : undefined;
-  // A record that cannot be decoded lacks every field, but passes no filter.
-  if (cell === undefined) return undefined;
+  // A record that cannot be decoded passes no filter, though the grid shows it: whole, and with every field missing.
+  const isWhole = field.in !== 'header' && field.path.length === 0;
+  const mayBeUndecoded =
+    isWhole && (field.in === 'value' || profile.kinds.bytes || Object.keys(profile.kinds).length > 1);
+  if (cell === undefined || mayBeUndecoded) return undefined;
   return typeof cell === 'string' || !profile.kinds.text ? { field, test: 'equals', operand: cell } : undefined;
 }

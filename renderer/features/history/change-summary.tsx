@@ -5,7 +5,9 @@ import { recordSubject } from '../inspector/subject.ts';
 import { type Display, TOMBSTONE, withSymbols } from '../values/display.ts';
 import { Value } from '../values/value.tsx';
 
-const LISTED = 6;
+const LISTED = 8;
+/** Every event has its own, so they would only push its data out of sight. */
+const ALWAYS_DIFFERENT = ['ROWREVISION', 'ROWEVENTID'];
 
 interface ChangeSummaryProps {
   /** Absent for the first. */
@@ -25,11 +27,12 @@ function Summary({ before, version }: ChangeSummaryProps): ReactNode {
   if (!before.record || !version.record) return note('Large: select it to compare');
   const parts = compareSubjects(recordSubject('', before.record), recordSubject('', version.record), LISTED);
   const [value, ...others] = parts.filter(({ title }) => title !== 'Record');
-  if (!value?.differences.length) {
+  const changes = value?.differences.filter(({ path }) => !ALWAYS_DIFFERENT.includes(path)) ?? [];
+  if (changes.length === 0) {
     const changed = others.find(({ differences }) => differences.length > 0);
     return note(changed ? `Same value, other ${changed.title.toLowerCase()}` : 'Same value');
   }
-  return [...value.differences.entries()].map(([index, { path, before: was, after }]) => (
+  return [...changes.entries()].map(([index, { path, before: was, after }]) => (
     <span key={index} className="version-change">
       {note(path)} <OneLine {...was} /> {note('→')} <OneLine {...after} />{' '}
     </span>

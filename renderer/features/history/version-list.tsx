@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef } from 'react';
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef } from 'react';
 import { VERSIONS_PER_CALL, type Version } from '../../../shared/calls/history.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { groupDigits } from '../../../shared/wording.ts';
@@ -10,6 +10,7 @@ import { ChangeSummary } from './change-summary.tsx';
 
 const ROW_HEIGHT = 26;
 const STEP = VERSIONS_PER_CALL / 5;
+const MIN_POSITION_LENGTH = 12;
 const PAGE_ROWS = 15;
 
 export interface VersionsWanted {
@@ -52,6 +53,12 @@ export function VersionList({ runId, versions, own, selected, onSelect }: Versio
   const versionAt = (index: number): Version | undefined =>
     page?.answer.ok ? page.answer.value[index - page.question.start] : undefined;
 
+  const loaded = page?.answer.ok ? page.answer.value : [];
+  const widths = {
+    '--time-width': loaded.some(({ timestamp }) => timestamp !== null) ? '172px' : '0px',
+    '--position-width': `${Math.max(MIN_POSITION_LENGTH, ...loaded.map(({ position }) => position.length))}ch`,
+  };
+
   useEffect(() => scroller.current?.focus(), []);
   useEffect(() => {
     if (selected === undefined) return;
@@ -75,7 +82,7 @@ export function VersionList({ runId, versions, own, selected, onSelect }: Versio
   };
 
   return (
-    <div className="column versions">
+    <div className="column versions" style={widths as CSSProperties}>
       {page?.answer.ok === false && <Banner tone="error" {...page.answer.error} />}
       <div className="version version-heading" aria-hidden>
         <span>#</span>

@@ -6,7 +6,6 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { FilterChip } from '../../ui/chip.tsx';
 import type { AnyRun } from '../runs/store.ts';
-import { LoadRest } from './load-rest.tsx';
 import { hasUnloadedRows, setRowFilters } from './store.ts';
 import { rowConditionText } from './wording.ts';
 
@@ -42,7 +41,6 @@ export function FilterBar({ run, view, onProfile }: FilterBarProps): ReactNode {
           {counted(rowCount, hasUnloadedRows(run) ? 'loaded row' : 'row')}
           {progress !== undefined && ' so far'}
         </span>
-        <LoadRest run={run} />
         <Button variant="quiet" onClick={() => setRowFilters(run.id, [])}>
           Show all
         </Button>

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
-import { isActive } from '../../../shared/run.ts';
 import { Button } from '../../ui/button.tsx';
 import type { AnyRun } from '../runs/store.ts';
 import { hasUnloadedRows } from './store.ts';
 
 export function LoadRest({ run }: { run: AnyRun }): ReactNode {
-  if (!hasUnloadedRows(run) || !isActive(run.status.phase)) return null;
+  if (!hasUnloadedRows(run) || ['failed', 'stopped'].includes(run.status.phase.kind)) return null;
   const loading = run.status.events?.activity === 'loadingRest';
   return (
     <Button

@@ -5,6 +5,8 @@ import { operandText } from '../browser/filters.ts';
 import { oneLine } from '../grid/columns.ts';
 import type { Display } from '../values/display.ts';
 
+const DAY_LENGTH = 'yyyy-mm-dd '.length;
+
 /** Times that are text stay in UTC, as such text mostly is. */
 export function edgeText(edge: Numeric, scale: Scale): string {
   if (scale === 'number' || typeof edge !== 'number') return cellText(edge);
@@ -12,7 +14,9 @@ export function edgeText(edge: Numeric, scale: Scale): string {
 }
 
 export function spanText(from: Numeric, to: Numeric, scale: Scale): string {
-  return `≥ ${edgeText(from, scale)}, < ${edgeText(to, scale)}`;
+  const [start, end] = [edgeText(from, scale), edgeText(to, scale)];
+  const isOneDay = scale !== 'number' && start.slice(0, DAY_LENGTH) === end.slice(0, DAY_LENGTH);
+  return `≥ ${start}, < ${isOneDay ? end.slice(DAY_LENGTH) : end}`;
 }
 
 /** With `quoted`, text that is among other kinds of value cannot pass for one of them. */
