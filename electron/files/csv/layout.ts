@@ -8,7 +8,7 @@ import { type Content, HEAD_BYTES } from '../content.ts';
 import { positionIn } from '../records.ts';
 import { howToSet } from '../settings.ts';
 import { Tally } from '../values/tally.ts';
-import { type CsvRow, csvRows, type Dialect, extentOf } from './rows.ts';
+import { type CsvRow, type Dialect, extentOf, visitRows } from './rows.ts';
 
 export interface Layout {
   readonly dialect: Dialect;
@@ -96,10 +96,12 @@ export async function layoutOf(file: FileSource, content: Content, signal: Abort
   const { headerRow } = file;
   const dialect = await dialectOf(file, content, signal);
   const rows: CsvRow[] = [];
-  for await (const some of csvRows(content.chunks(signal), dialect, label)) {
-    const filled = some.filter((row) => row.line + 1 >= (headerRow ?? 0) && (row.fault || extentOf(row) > 0));
-    if (rows.push(...filled.slice(0, ROWS_LOOKED_AT - rows.length)) === ROWS_LOOKED_AT) break;
-  }
+  const keep = (row: CsvRow): void => {
+    const isFilled = row.fault !== undefined || extentOf(row) > 0;
+    if (isFilled && row.line + 1 >= (headerRow ?? 0) && rows.length < ROWS_LOOKED_AT) rows.push(row);
+  };
+  for await (const _ of visitRows(content.chunks(signal), dialect, label, keep))
+    if (rows.length === ROWS_LOOKED_AT) break;
 
   const header = headerRow === undefined ? findHeader(rows) : rows.find(({ line }) => line + 1 === headerRow);
   if (headerRow && !header) {

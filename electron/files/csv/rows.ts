@@ -17,50 +17,52 @@ export interface CsvRow {
   readonly fault: string | undefined;
 }
 
-/** Rows that are let go of soon cost the collector little. */
+/** What is let go of soon costs the collector little. */
 const PIECE_BYTES = 64 * 1024;
 const BAD_QUOTE = 'A quote is not closed, or has text after it. A quote inside a quoted field is written twice.';
 const NOT_UTF8 = `The line is not UTF-8. ${howToSet('encoding', 'windows-1252')}`;
 
-/** Takes whole lines, and gives the rows that they complete. */
+type RowVisitor = (row: CsvRow) => void;
+
+/** Takes whole lines, and hands on the rows that they complete. */
 class RowParser {
   line = 0;
   private readonly dialect: Dialect;
+  private readonly visit: RowVisitor;
   /** Starts with a row whose quoted field is still open. */
   private text = '';
   private parseAtLength = 0;
   private hasBadBytes = false;
 
-  constructor(dialect: Dialect) {
+  constructor(dialect: Dialect, visit: RowVisitor) {
+    this.visit = visit;
     this.dialect = dialect;
   }
 
-  add(lines: Buffer): CsvRow[] {
+  add(lines: Buffer): void {
     this.hasBadBytes = (this.hasBadBytes && this.text !== '') || !isUtf8(lines);
     const text = lines.toString();
     // Files that were joined with `cat` have byte order marks on later lines too.
     this.text += text.includes('\ufeff') ? text.replace(/^\ufeff/gm, '') : text;
-    return this.text.length < this.parseAtLength ? [] : this.parse(false);
+    if (this.text.length >= this.parseAtLength) this.parse(false);
   }
 
-  parse(isLast: boolean): CsvRow[] {
+  parse(isLast: boolean): void {
     const { newline } = this.dialect;
     if (!this.text.endsWith(newline) && this.text !== '') this.text += newline;
-    const rows: CsvRow[] = [];
     for (;;) {
-      const isBroken = this.takeRows(rows);
+      const isBroken = this.takeRows();
       if (this.text === '' || !(isBroken || isLast || this.text.length > LIMITS.recordSize.max)) break;
       // A stray quote costs its own line, and not all those that it would swallow.
       const end = this.text.indexOf(newline) + 1;
-      rows.push({ line: this.line++, text: this.text.slice(0, end), cells: [], fault: BAD_QUOTE });
+      this.visit({ line: this.line++, text: this.text.slice(0, end), cells: [], fault: BAD_QUOTE });
       this.text = this.text.slice(end);
     }
     this.parseAtLength = Math.min(this.text.length * 2, LIMITS.recordSize.max);
-    return rows;
   }
 
   /** Up to the first row that is unfinished, or else broken, which gives true. */
-  private takeRows(rows: CsvRow[]): boolean {
+  private takeRows(): boolean {
     const { text, dialect } = this;
     let start = 0;
     const parser = new Papa.Parser({
@@ -74,7 +76,7 @@ class RowParser {
         const last = cells.length - 1;
         if (cells[last]!.endsWith('\r') && row.endsWith('\r\n')) cells[last] = cells[last]!.replace(/\r+$/, '');
         const fault = this.hasBadBytes && row.includes('\ufffd') ? NOT_UTF8 : undefined;
-        rows.push({ line: this.line, text: row, cells, fault });
+        this.visit({ line: this.line, text: row, cells, fault });
         for (; start < meta.cursor; start = text.indexOf(dialect.newline, start) + 1) this.line++;
       },
     });
@@ -90,12 +92,14 @@ async function* inPieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
   }
 }
 
-export async function* csvRows(
+/** Hands each row to `visit`, and yields after every few. */
+export async function* visitRows(
   chunks: AsyncIterable<Buffer>,
   dialect: Dialect,
   label: string,
-): AsyncGenerator<CsvRow[]> {
-  const parser = new RowParser(dialect);
+  visit: RowVisitor,
+): AsyncGenerator<void> {
+  const parser = new RowParser(dialect, visit);
   const tooLong = (): Error => limitError('recordSize', `Line ${parser.line + 1} of ${label}`);
   for await (const lines of wholeLines(inPieces(chunks), dialect.newline.charCodeAt(0), tooLong)) {
     yield parser.add(lines);

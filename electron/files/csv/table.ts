@@ -1,16 +1,32 @@
 import type { FileSource } from '../../../shared/files.ts';
 import { counted } from '../../../shared/wording.ts';
+import { JsonOutput, Literal } from '../../serdes/json/output.ts';
+import { CLOSE_OBJECT } from '../../serdes/json/syntax.ts';
+import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
 import { chosenTypes } from '../chosen-columns.ts';
 import type { Content } from '../content.ts';
-import { batchOfLines, type Pass, positionIn, type Records } from '../records.ts';
+import { type Pass, positionIn, type Records } from '../records.ts';
 import { settle, type Tallied } from '../values/settle.ts';
 import { Tally } from '../values/tally.ts';
 import { misfit } from '../values/writers.ts';
 import { type Layout, layoutOf } from './layout.ts';
-import { type CsvRow, csvRows, extentOf } from './rows.ts';
+import { type CsvRow, extentOf, visitRows } from './rows.ts';
 
 /** The share of the time that goes on finding the types. */
 const TYPING_SHARE = 0.4;
+
+/** Most cells are short and ASCII, for which a call into Node would take longer than the copying. */
+function writeText(output: JsonOutput, text: string): void {
+  output.reserve(text.length * 3);
+  const { bytes, length } = output;
+  let seen = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    bytes[length + index] = code;
+    seen |= code;
+  }
+  output.length += seen < 0x80 ? text.length : bytes.write(text, length);
+}
 
 /** Not a title, an empty row, or the header, which files that were joined repeat. */
 function isRecord(row: CsvRow, { header }: Layout): boolean {
@@ -31,15 +47,14 @@ async function tallyColumns(file: FileSource, content: Content, layout: Layout, 
   const chosen = chosenTypes(file, layout.names, label);
   const tallies = layout.names.map((name) => new Tally(chosen.get(name), file));
   const chunks = content.chunks(pass.signal, (fraction) => pass.progress(fraction * TYPING_SHARE));
-  for await (const rows of csvRows(chunks, layout.dialect, label)) {
-    for (const row of rows) {
-      if (!isRecord(row, layout) || faultOf(row, layout)) continue;
-      for (let index = 0; index < tallies.length; index++) {
-        const text = row.cells[index]?.trim();
-        if (text && text !== file.nullText) tallies[index]!.add(text, row.line);
-      }
+  const add = (row: CsvRow): void => {
+    if (!isRecord(row, layout) || faultOf(row, layout)) return;
+    for (let index = 0; index < tallies.length; index++) {
+      const text = row.cells[index]?.trim();
+      if (text && text !== file.nullText) tallies[index]!.add(text, row.line);
     }
-  }
+  };
+  for await (const _ of visitRows(chunks, layout.dialect, label, add)) pass.signal.throwIfAborted();
   return layout.names.map((name, index) => ({ name, tally: tallies[index]! }));
 }
 
@@ -55,18 +70,23 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
     .map((column, index) => ({ ...column, index }))
     // Spreadsheets pad a table with columns that have neither a name nor a value.
     .filter(({ index }) => !header || header.cells[index]!.trim() !== '' || !tallied[index]!.tally.isEmpty)
-    .map((field, place) => ({ ...field, lead: `${place === 0 ? '{' : ','}${JSON.stringify(field.known.name)}:` }));
+    .map((field, place) => ({
+      ...field,
+      lead: new Literal(`${place === 0 ? '{' : ','}${JSON.stringify(field.known.name)}:`),
+    }));
 
-  function toJson({ cells }: CsvRow): string | { readonly cause: string } {
-    let json = '';
+  /** Gives the cause if a cell does not fit its column. */
+  function writeRow({ cells }: CsvRow, output: JsonOutput): string | undefined {
     for (const { index, lead, write, type, known } of fields) {
       const cell = cells[index] ?? '';
       const isNull = cell === '' || (file.nullText !== undefined && cell.trim() === file.nullText);
       const value = isNull ? 'null' : write(cell);
-      if (value === undefined && cell.trim() !== '') return { cause: misfit(known.name, cell, type) };
-      json += lead + (value ?? 'null');
+      if (value === undefined && cell.trim() !== '') return misfit(known.name, cell, type);
+      output.literal(lead);
+      writeText(output, value ?? 'null');
     }
-    return `${json || '{'}}\n`;
+    output.byte(CLOSE_OBJECT);
+    return undefined;
   }
 
   return {
@@ -78,19 +98,28 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
     async *batches({ signal, progress, notice, broken }) {
       if (layout.notice) notice(layout.notice);
       const chunks = content.chunks(signal, (fraction) => progress(TYPING_SHARE + fraction * (1 - TYPING_SHARE)));
-      for await (const rows of csvRows(chunks, dialect, label)) {
-        let text = '';
-        const lines: number[] = [];
-        for (const row of rows) {
-          if (!isRecord(row, layout)) continue;
-          const cause = faultOf(row, layout);
-          const json = cause === undefined ? toJson(row) : { cause };
-          if (typeof json === 'string') {
-            text += json;
-            lines.push(row.line);
-          } else broken(row.line, { ...json, position: placeOf(row.line), bytes: Buffer.from(row.text.trimEnd()) });
+      const output = new JsonOutput();
+      let written: { readonly line: number; readonly end: number }[] = [];
+      const add = (row: CsvRow): void => {
+        if (!isRecord(row, layout)) return;
+        const { length } = output;
+        const cause = faultOf(row, layout) ?? writeRow(row, output);
+        if (cause === undefined) written.push({ line: row.line, end: output.length });
+        else {
+          output.length = length;
+          broken(row.line, { cause, position: placeOf(row.line), bytes: Buffer.from(row.text.trimEnd()) });
         }
-        yield batchOfLines(text, lines);
+      };
+      for await (const _ of visitRows(chunks, dialect, label, add)) {
+        const batch = new RecordBatch(0, Buffer.from(output.bytes.subarray(0, output.length)), 0n, written.length);
+        let start = 0;
+        for (const { line, end } of written) {
+          batch.add(line, ABSENT, 0, ABSENT, start, end - start);
+          start = end;
+        }
+        written = [];
+        output.length = 0;
+        yield batch;
       }
     },
   };
