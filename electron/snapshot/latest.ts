@@ -16,19 +16,21 @@ interface Subject {
   readonly latest: Latest;
 }
 
-function columnNamed({ columns }: SnapshotTable, name: string, isField: boolean): string | undefined {
-  const like = columns.filter((each) => each.isField === isField && each.name.toLowerCase() === name.toLowerCase());
-  const column = like.find((each) => each.name === name) ?? like[0];
-  return column && quoteName(column.name);
+function columnNamed({ columns }: SnapshotTable, name: string): SnapshotTable['columns'][number] | undefined {
+  const like = columns.filter((each) => each.name.toLowerCase() === name.toLowerCase());
+  return like.find((each) => each.name === name) ?? like[0];
 }
 
 /** Every record's place, time and key, and the `entity` that it names, if it names one. */
 function versionsOf(table: SnapshotTable, { by }: Latest): string {
-  const column = (name: string, isField = false): string => columnNamed(table, name, isField) ?? 'NULL::BIGINT';
-  const hasClock = table.columns.some(({ name, type }) => name === 'ROWTIME' && type.startsWith('TIMESTAMP'));
+  const column = (name: string): string => {
+    const found = columnNamed(table, name);
+    return found ? quoteName(found.name) : 'NULL::BIGINT';
+  };
+  const hasClock = columnNamed(table, 'ROWTIME')?.type.startsWith('TIMESTAMP');
   return `SELECT RIFFLE_ROW AS place, RIFFLE_TOMBSTONE AS deletes, ${column('ROWPARTITION')} AS part,
             ${hasClock ? 'epoch_ms(ROWTIME)' : column('ROWTIME')} AS millis, ${column('ROWKEY')} AS record_key,
-            ${by === undefined ? column('ROWKEY') : column(by, true)} AS entity
+            ${column(by ?? 'ROWKEY')} AS entity
           FROM (${table.select})`;
 }
 
@@ -75,12 +77,10 @@ function noEntities({ name, snapshot, latest: { by } }: Subject): RiffleError {
 /** Refuses where no record says what the choice needs, and otherwise counts those that do not. */
 async function review(database: Database, versions: string, subject: Subject, context: Context): Promise<void> {
   const { name, latest } = subject;
-  const identity = latest.by === undefined ? 'record_key' : 'if(deletes, record_key IS NOT NULL, entity IS NOT NULL)';
-  const isNamed = latest.by === undefined ? `${identity} IS NOT NULL` : identity;
   const isEarly = latest.asOf === undefined ? 'true' : `millis <= ${latest.asOf}`;
   const [counts] = await database.rows(
     `SELECT count(*), count(*) FILTER (NOT deletes), count(entity), count(millis),
-       count(*) FILTER (${isEarly} AND NOT ${isNamed}) FROM (${versions})`,
+       count(*) FILTER (${isEarly} AND if(deletes, record_key IS NULL, entity IS NULL)) FROM (${versions})`,
     context,
   );
   const [records, values, entities, timed, nameless] = counts as [number, number, number, number, number];

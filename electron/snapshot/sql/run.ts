@@ -1,5 +1,6 @@
+import type { Cell } from '../../../shared/cell.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
-import type { Column } from '../../../shared/result.ts';
+import type { Column, Row } from '../../../shared/result.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
 import type { QueryResult, Running } from '../../duckdb/database.ts';
 import { type Database, withDatabase } from '../../duckdb/instance.ts';
@@ -8,6 +9,7 @@ import { selectLatest } from '../latest.ts';
 import type { SnapshotContext } from '../snapshot.ts';
 import { queryError } from './errors.ts';
 import { refuseAllButReading } from './guard.ts';
+import { ORIGIN_COLUMNS, originOf, plainTable, selectingOrigins } from './origins.ts';
 import { findReferences } from './references.ts';
 import { type OpenSource, openSources } from './sources.ts';
 import { readStatement } from './statement.ts';
@@ -27,18 +29,32 @@ function distinctlyNamed(columns: readonly Column[]): Column[] {
   });
 }
 
-async function deliver({ columns, batches }: QueryResult, { sink, report, signal }: SnapshotContext): Promise<void> {
-  const isShown = (_: unknown, index: number): boolean => columns[index]?.name !== NO_COLUMN;
-  const shown = columns.filter(isShown);
-  if (shown.length > LIMITS.columns.max) throw limitError('columns', 'The result', { hint: 'Name fewer columns.' });
-  sink.begin({ kind: 'log' }, distinctlyNamed(shown));
+/** With `source`, the last columns are its records' origins. */
+async function deliver(result: QueryResult, source: string | undefined, context: SnapshotContext): Promise<void> {
+  const { sink, report, signal } = context;
+  const width = result.columns.length - (source === undefined ? 0 : ORIGIN_COLUMNS.length);
+  const isShown = (_: unknown, index: number): boolean => index < width && result.columns[index]?.name !== NO_COLUMN;
+  const columns = result.columns.filter(isShown);
+  if (columns.length > LIMITS.columns.max) throw limitError('columns', 'The result', { hint: 'Name fewer columns.' });
+  const rowOf = (all: Cell[]): Row => {
+    const cells = columns.length < all.length ? all.filter(isShown) : all;
+    return source === undefined ? { cells } : { cells, origin: originOf(all.slice(width)) };
+  };
+  sink.begin({ kind: 'log', source }, distinctlyNamed(columns));
   report.counts.matched = 0;
-  for await (const batch of batches) {
-    sink.append(batch.map((cells) => ({ cells: shown.length < columns.length ? cells.filter(isShown) : cells })));
+  for await (const batch of result.batches) {
+    sink.append(batch.map(rowOf));
     report.counts.matched += batch.length;
     report.onChange();
     await sink.ready(signal);
   }
+}
+
+function binds({ connection }: Database, { text }: SqlText): Promise<boolean> {
+  return connection.prepare(text).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** Finds the latest records of each source that shows only those, and gives the WHERE clauses that keep them. */
@@ -72,7 +88,8 @@ export async function runSql(request: QueryRequest, context: SnapshotContext): P
     const tree = await explained(() => parse(database, tokens, { signal }), context);
     refuseAllButReading(tree);
     const references = findReferences(tree);
-    const sources = await openSources(references.tables, tokens, context);
+    const plain = context.sink.needs.origins ? plainTable(tree, references) : undefined;
+    const sources = await openSources(references.tables, tokens, plain !== undefined, context);
     const views = new Views(sources, references, tokens, tree.sql);
     onProgress(0);
     await explained(async () => {
@@ -84,9 +101,13 @@ export async function runSql(request: QueryRequest, context: SnapshotContext): P
         { signal },
       );
     }, context);
-    const sql = new SqlText(tokens);
+    const tracing = plain && sources[0]?.traced ? selectingOrigins(tokens, plain) : undefined;
+    // Only DuckDB knows which functions are aggregates, beside which no origin can be selected.
+    const sql =
+      tracing && (await database.watch(() => binds(database, tracing), running)) ? tracing : new SqlText(tokens);
+    const traced = sql === tracing ? sources[0]?.name : undefined;
     await explained(
-      async () => deliver(await database.query(sql.text, running), context),
+      async () => deliver(await database.query(sql.text, running), traced, context),
       context,
       (message) => queryError(message, sql, sources, context),
     );

@@ -13,6 +13,8 @@ import { spanOf, type Token } from './tokens.ts';
 export interface OpenSource extends NamedSnapshot {
   readonly table: SnapshotTable;
   readonly uses: readonly TableUse[];
+  /** The rows of the result may say which of its records they come from. */
+  readonly traced: boolean;
 }
 
 export const SHORT_NAMES = new Map([
@@ -31,9 +33,9 @@ export function recordColumnOf(name: string): string | undefined {
   return SHORT_NAMES.get(name.toLowerCase()) ?? [...RECORD_COLUMNS, TOMBSTONE_COLUMN].find((each) => each === upper);
 }
 
-function wantedBy(uses: readonly TableUse[]): Wanted {
+function wantedBy(uses: readonly TableUse[], more: readonly string[]): Wanted {
   const names = uses.flatMap((use) => [...use.names]).flatMap((name) => [name, SHORT_NAMES.get(name) ?? name]);
-  return { names: [...new Set(names)], allFields: uses.some(({ allFields }) => allFields) };
+  return { names: [...new Set([...names, ...more])], allFields: uses.some(({ allFields }) => allFields) };
 }
 
 function isUnknown(error: unknown): error is RiffleError {
@@ -60,12 +62,13 @@ function nameOf([first = '', ...rest]: readonly string[]): string {
 export async function openSources(
   tables: readonly TableUse[],
   tokens: readonly Token[],
+  traces: boolean,
   context: SnapshotContext,
 ): Promise<OpenSource[]> {
   const sources: OpenSource[] = [];
   for (const uses of groupBy(tables, ({ path }) => nameOf(path)).values()) {
     const [{ path, first, last }] = uses;
-    const wanted = wantedBy(uses);
+    const wanted = wantedBy(uses, traces ? RECORD_COLUMNS : []);
     const named = await open(path, wanted, context).catch((error) => {
       if (!isUnknown(error)) throw error;
       throw new RiffleError(error.code, error.message, {
@@ -73,7 +76,9 @@ export async function openSources(
         span: spanOf(tokens.slice(first, last + 1)),
       });
     });
-    sources.push({ ...named, uses, table: await named.snapshot.table(wanted, context.signal) });
+    // Only a snapshot with positions leads back to its source.
+    const traced = traces && named.snapshot.summary.covered.length > 0;
+    sources.push({ ...named, uses, traced, table: await named.snapshot.table(wanted, context.signal) });
   }
   return sources;
 }

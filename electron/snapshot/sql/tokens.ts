@@ -117,3 +117,12 @@ export function spelling({ text }: Token): string {
   const mark = image.charAt(0);
   return mark === '"' || mark === "'" ? image.slice(1, -1).replaceAll(mark + mark, mark) : image;
 }
+
+/** The index of the FROM whose clause holds a token. */
+export function fromBefore(tokens: readonly Token[], index: number): number {
+  let depth = 0;
+  return tokens.slice(0, index).findLastIndex((token, at) => {
+    depth = Math.max(0, depth - nesting(token));
+    return depth === 0 && token.key === 'FROM' && tokens[at - 1]?.key !== 'DISTINCT';
+  });
+}

@@ -22,6 +22,9 @@ export interface Node {
   readonly node?: Node;
   readonly select_list?: readonly Node[];
   readonly from_table?: Node;
+  readonly group_sets?: unknown;
+  readonly aggregate_handling?: string;
+  readonly modifiers?: readonly Node[];
   readonly left?: Node;
   readonly right?: Node;
   readonly children?: readonly Node[];

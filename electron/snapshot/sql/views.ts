@@ -1,8 +1,9 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { quoteName } from '../../duckdb/quoting.ts';
+import { ORIGIN_COLUMNS } from './origins.ts';
 import { type ColumnUse, isCovered, type References, type Scope, sameName, type TableUse } from './references.ts';
 import { type OpenSource, recordColumnOf, TOMBSTONE_COLUMN } from './sources.ts';
-import { nesting, type SqlText, type Token } from './tokens.ts';
+import { fromBefore, type SqlText, type Token } from './tokens.ts';
 import { type Node, spanOfNode } from './tree.ts';
 
 /** Stands in where a view would have no column, which DuckDB does not allow. */
@@ -32,7 +33,7 @@ function qualified(parts: readonly string[]): string {
 function extraValue(name: string, { table, snapshot }: OpenSource): string | undefined {
   const column = recordColumnOf(name);
   if (column === TOMBSTONE_COLUMN) return 'RIFFLE_TOMBSTONE';
-  if (column) return table.columns.some((each) => each.name === column) ? column : 'NULL';
+  if (column) return table.columns.some((each) => sameName(each.name, column)) ? column : 'NULL';
   // With no fields to go by, as in an empty topic, no name can be called wrong.
   return snapshot.fieldNames.length === 0 ? 'NULL' : undefined;
 }
@@ -48,7 +49,12 @@ export class Views {
     this.parsed = parsed;
     for (const source of sources) {
       const fields = source.table.columns.flatMap(({ name, isField }) => (isField ? name : []));
-      for (const use of source.uses) this.views.set(use, { source, fields, extras: [] });
+      for (const use of source.uses)
+        this.views.set(use, {
+          source,
+          fields,
+          extras: source.traced ? ORIGIN_COLUMNS.map((column) => ({ ...column, joins: false })) : [],
+        });
     }
     const unknown = references.columns.filter((column) => !this.isKnown(column));
     for (const column of unknown) if (!column.row) this.supply(column);
@@ -154,7 +160,7 @@ export class Views {
     }
     const list = hidden.map(({ use, name }) => qualified([...use.label.slice(-2), name])).join(', ');
     if (sweep.query_location === undefined) {
-      const from = this.tokens[this.fromBefore(first.use.first)] as Token;
+      const from = this.tokens[fromBefore(this.tokens, first.use.first)] as Token;
       from.text = `SELECT * EXCLUDE (${list}) ${from.text}`;
     } else {
       this.exclude(sweep, list);
@@ -174,15 +180,5 @@ export class Views {
       this.append(at + 1, ` (${list}, `);
       this.append(end, ')');
     }
-  }
-
-  /** The FROM whose clause holds a token. */
-  private fromBefore(index: number): number {
-    let depth = 0;
-    return this.tokens.findLastIndex((token, at) => {
-      if (at >= index) return false;
-      depth = Math.max(0, depth - nesting(token));
-      return depth === 0 && token.key === 'FROM' && this.tokens[at - 1]?.key !== 'DISTINCT';
-    });
   }
 }
