@@ -33,6 +33,8 @@ const UNREAD_FORMATS = [
   ['\x28\xb5\x2f\xfd', 'a Zstandard archive', 'Pipe it in: zstd -dc FILE | riffle query --file NAME=- …'],
 ] as const;
 
+/** A comment or a Markdown fence above JSON is reported as a broken line, and says nothing of the format. */
+const PREAMBLE = /^\s*(?:(?:\/\/|#|```).*\r?\n\s*)*/;
 const SPANS_LINES = /^(?:\[\s*(?:[{\n\]]|$)|\{\s*\n\s*"|[^\n]*\}\r+\{)/;
 const LONE_ARRAY = /^\[(?!.*\]\s*\n\s*\S)/;
 const CHANGES = /^[[\s]*\{\s*(?:"(?:insert|delete)"\s*:\s*\{|"sequence_number"\s*:\s*0\s*,\s*"(?:snapshot|json_data)")/;
@@ -98,7 +100,7 @@ export async function openContent(
   }
   const chunks: Content['chunks'] = (...args) =>
     encoding === 'utf-8' ? unpacked(...args) : asUtf8(unpacked(...args), encoding, label);
-  const head = (await headOf(chunks(signal), showsFormat)).toString('utf8', 0, HEAD_BYTES).trimStart();
+  const head = (await headOf(chunks(signal), showsFormat)).toString('utf8', 0, HEAD_BYTES).replace(PREAMBLE, '');
   const format = file.format ?? formatOf(extension, head);
   const spansLines = format === 'json' || (format === 'changes' && SPANS_LINES.test(head));
   return { input, format, gzipped, encoding, spansLines, chunks };

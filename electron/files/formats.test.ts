@@ -221,9 +221,9 @@ describe('a JSON array', () => {
   });
 
   it('reports a broken item and a missing end by their lines', async () => {
-    const { values, broken } = await readAll(saved('t.json', '[\n{"a":1,\n{"a":2},\n{"a":x},\n{"a":3},'));
+    const { values, broken } = await readAll(saved('t.json', '// note\n[{"a":1,\n{"a":2},\n{"a":x},\n{"a":3},'));
     expect(values).toEqual(['{"a":2}', '{"a":3}']);
-    expect(broken.join()).toMatch(/line 2: .*line 4: .*line 5: The array is never closed/);
+    expect(broken.join()).toMatch(/line 1: .*line 2: .*line 4: .*line 5: The array is never closed/);
   });
 
   it('has fields of the types that the user chose', async () => {
