@@ -88,6 +88,11 @@ export class SelectRun {
     } catch (error) {
       if (!(error instanceof NeedsSample)) throw error;
     }
+    const { report } = this.context;
+    const onProgress = (fraction: number): void => {
+      report.phase = { kind: 'reading', fraction };
+      report.onChange();
+    };
     for (const name of realSourcesOf(select, catalog)) {
       const definition = catalog.source(name);
       const { topic, open, kind } = definition;
@@ -100,6 +105,7 @@ export class SelectRun {
           definition,
           kind === 'TABLE' ? { from: { kind: 'start' } } : this.range,
           sample,
+          { onProgress },
         );
     }
     catalog.forgetChecks();

@@ -37,7 +37,7 @@ export async function sampleTopic(
   const sample = new Sample();
   const topics = new Topics(source, signal, decoders);
   const spelt = await topics.find({ text: topic, quoted: false, span: { start: 0, end: 0 } });
-  await topics.sample(spelt, GUESSED_FORMATS, { from: { kind: 'end' } }, sample, onScalar);
+  await topics.sample(spelt, GUESSED_FORMATS, { from: { kind: 'end' } }, sample, { onScalar });
   return sample;
 }
 

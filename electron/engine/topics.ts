@@ -99,7 +99,7 @@ export class Topics {
     formats: Formats,
     { from, partitions }: Pick<ReadRange, 'from' | 'partitions'>,
     sample: Sample,
-    onScalar?: ScalarObserver,
+    { onScalar, onProgress }: { onScalar?: ScalarObserver; onProgress?: (fraction: number) => void } = {},
   ): Promise<void> {
     const count = Math.min(NEWEST_SAMPLED, from.kind === 'newest' ? from.count : NEWEST_SAMPLED);
     const start = from.kind === 'newest' || from.kind === 'end' ? ({ kind: 'newest', count } as const) : from;
@@ -112,6 +112,8 @@ export class Topics {
       for (let batches = await read.poll(NONE_PAUSED); batches; batches = await read.poll(NONE_PAUSED)) {
         sample.add(batches, onScalar);
         if (sample.size > 0 || sample.isEncoded) return;
+        // A CSV file is read, or downloaded, whole before its first record.
+        if (batches.length === 0 && read.fraction() > 0) onProgress?.(read.fraction());
       }
     } finally {
       reading.abort();
