@@ -1,71 +1,32 @@
 import { LIMITS, limitError } from '../../../shared/limits.ts';
-import { counted } from '../../../shared/wording.ts';
 import { type Codes, USUAL } from './codes.ts';
-import { SIGNATURES } from './functions.ts';
-import { type Attribute, type Clause, type Query, type Term, type Variable, variablesOf } from './query.ts';
-import { Scope, type Slot, symbolsOf } from './scope.ts';
-import { refuse, suggestion } from './terms.ts';
+import { cyclesOf, needsOf, rulesFor, unique } from './dependencies.ts';
+import { type Call, type Program, SOURCES, type Table } from './program.ts';
+import { type Attribute, type Clause, type Query, type Rule, type Term, type Variable, variablesOf } from './query.ts';
+import { type Owner, Scope, type Slot, symbolsIn, symbolsOf } from './scope.ts';
+import { refuse } from './terms.ts';
 
 type Of<Kind> = Clause & { kind: Kind };
-
-/** A function clause, which is called with the code and the spelling of each of `inputs`. */
-export interface Call {
-  readonly clause: Of<'function'>;
-  readonly inputs: readonly string[];
-}
-
-export interface Place {
-  readonly code: number;
-  readonly spelling?: number;
-}
-
-/**
- * A query for DataScript, in which every symbol and number is Riffle's own. `$` has the facts of named attributes and
- * `$all` those of every field, and `$call` runs one of `calls`.
- */
-export interface Program {
-  readonly text: string;
-  readonly rules: string;
-  readonly calls: readonly Call[];
-  /** Where each variable of `:find` and `:with` is in a row. */
-  readonly outputs: ReadonlyMap<string, Place>;
-  /** The indexes of the attributes that patterns name. */
-  readonly matched: ReadonlySet<number>;
-  readonly matchesAll: boolean;
-}
-
-function unique(variables: readonly Variable[]): Variable[] {
-  return variables.filter(({ name }, index) => variables.findIndex((other) => other.name === name) === index);
-}
-
-/** What must be bound before the clause can run, given the variables that the others around it have. */
-function needsOf(clause: Clause, others: (name: string) => boolean): Variable[] {
-  if (clause.kind === 'function') return variablesOf(clause.expression);
-  if (clause.kind === 'not') return variablesOf(clause).filter(({ name }) => others(name));
-  if (clause.kind !== 'or') return [];
-  const has = (variables: Variable[], name: string): boolean => variables.some((each) => each.name === name);
-  const gives = (inner: Clause, name: string): boolean =>
-    inner.kind !== 'not' && has(variablesOf(inner), name) && !has(needsOf(inner, others), name);
-  return variablesOf(clause).filter(
-    ({ name }) => !clause.branches.every((branch) => branch.some((inner) => gives(inner, name))),
-  );
-}
 
 class Compiler {
   readonly calls: Call[] = [];
   readonly rules: string[] = [];
+  readonly tables: Table[] = [];
   readonly matched = new Set<number>();
   matchesAll = false;
   private readonly query: Query;
   private readonly codes: Codes;
-  /** The rules that are being written, by name and by which arguments are bound. */
-  private readonly open = new Map<string, string>();
+  /** Indexes of `tables`, by the rule's name and by which arguments are bound. */
+  private readonly tabled = new Map<string, number>();
+  private readonly cycles: ReadonlyMap<string, string>;
+  private depth = 0;
   private serial = 0;
   private written = 0;
 
   constructor(query: Query, codes: Codes) {
     this.query = query;
     this.codes = codes;
+    this.cycles = cyclesOf(query);
   }
 
   /** Keeps the clauses' order, except that each waits for the variables that it needs. */
@@ -80,7 +41,8 @@ class Compiler {
     while (waiting.size > 0) {
       const all = [...waiting.keys()];
       const ready = all.filter((clause) => waiting.get(clause)?.every(({ name }) => scope.bound.has(name)));
-      const next = (ready.find((clause) => !this.isBetterLate(clause, scope)) ?? ready[0] ?? all[0]) as Clause;
+      // DataScript multiplies all its relations for a `not`.
+      const next = (ready.find(({ kind }) => kind !== 'not' || !scope.isSplit) ?? ready[0] ?? all[0]) as Clause;
       waiting.delete(next);
       if (++this.written > LIMITS.datalogClauses.max)
         throw limitError('datalogClauses', 'The query', { span: next.span });
@@ -92,14 +54,6 @@ class Compiler {
     for (const [name, { spelling }] of scope.promised) {
       if (scope.bound.get(name)?.spelling === USUAL) scope.clauses.push(`[(ground ${USUAL}) ${spelling}]`);
     }
-  }
-
-  /** DataScript multiplies all its relations for a `not`, and never leaves a rule that begins by calling itself. */
-  private isBetterLate(clause: Clause, scope: Scope): boolean {
-    if (clause.kind === 'not') return scope.isSplit;
-    return (
-      clause.kind === 'rule' && (this.open.size > 0 || variablesOf(clause).some(({ name }) => !scope.bound.has(name)))
-    );
   }
 
   private fresh(): Slot {
@@ -143,12 +97,15 @@ class Compiler {
       const known = scope.bound.get(output.name);
       return known ? [known.code, '_'] : symbolsOf(this.bind(output, scope));
     });
+    this.invoke('$call', [index, ...slots.flatMap(({ code, spelling }) => [code, spelling])], outputs, scope);
+  }
+
+  /** Rules and joins hide the query's inputs, but not its sources, so functions come as those. */
+  private invoke(source: string, args: readonly (string | number)[], outputs: readonly string[], scope: Scope): void {
     const { code: callee } = this.fresh();
-    const args = slots.map(({ code, spelling }) => `${code} ${spelling}`).join(' ');
     const binding = outputs.length > 0 ? `[[${outputs.join(' ')}]]` : '';
-    // Rules and joins hide the query's inputs, but not its sources.
-    scope.clauses.push(`[(ground $call) ${callee}]`, `[(${callee} ${index} ${args}) ${binding}]`);
-    scope.relate([...slots.flatMap(symbolsOf), ...outputs.filter((symbol) => symbol !== '_')]);
+    scope.clauses.push(`[(ground ${source}) ${callee}]`, `[(${callee} ${args.join(' ')}) ${binding}]`);
+    scope.relate([...args, ...outputs].filter((each): each is string => typeof each === 'string' && each !== '_'));
   }
 
   private connective(clause: Of<'or' | 'not'>, scope: Scope): void {
@@ -160,11 +117,13 @@ class Compiler {
     const promised = wanted.map((variable) => [variable.name, this.bind(variable, scope)] as const);
     if (given.length + promised.length === 0)
       refuse(`This ${clause.kind} shares no variable with the other clauses.`, clause, 'Use one of theirs in it.');
-    const shared = [...given, ...promised].flatMap(([, slot]) => symbolsOf(slot));
+    const owner = scope.owner && { ...scope.owner, negated: scope.owner.negated || !isOr };
+    const shared = [...symbolsIn([...given, ...promised]), ...(owner ? [owner.demand] : [])];
     // DataScript keeps duplicates when it leaves columns out, and an `or` would multiply them.
     const join = isOr ? scope.around(shared) : shared;
     const branches = clause.branches.map((branch) => {
-      const inner = this.inner(branch, given, promised);
+      const inner = new Scope(given, promised, owner);
+      this.conjunction(branch, inner);
       const missed = wanted.find(({ name }) => !inner.bound.has(name));
       if (missed) {
         const hint = clause.join
@@ -178,84 +137,95 @@ class Compiler {
     scope.relate(join);
   }
 
-  private inner(
-    clauses: readonly Clause[],
-    given: readonly (readonly [string, Slot])[],
-    promised: typeof given,
-  ): Scope {
-    const scope = new Scope();
-    for (const [name, slot] of given) scope.bound.set(name, slot);
-    for (const [name, slot] of promised) scope.promised.set(name, slot);
-    scope.relate(given.flatMap(([, slot]) => symbolsOf(slot)));
-    this.conjunction(clauses, scope);
-    return scope;
-  }
-
-  /** Each argument becomes two variables of its own, as DataScript puts arguments into a rule's text as they are. */
-  private rule(clause: Of<'rule'>, scope: Scope): void {
-    const isBound = clause.args.map(
+  private rule(call: Of<'rule'>, scope: Scope): void {
+    const rules = rulesFor(call, this.query);
+    const isBound = call.args.map(
       (arg) => arg.kind === 'constant' || (arg.kind === 'variable' && scope.bound.has(arg.name)),
     );
-    const symbols: string[] = [];
-    const checks: string[] = [];
-    const copy = (source: string | number): string => {
-      if (typeof source === 'string' && !symbols.includes(source)) return source;
-      const { code } = this.fresh();
-      scope.clauses.push(`[(identity ${source}) ${code}]`);
-      return code;
-    };
-    clause.args.forEach((arg, index) => {
-      if (arg.kind === 'constant') symbols.push(...this.codes.pair(arg.value).map(copy));
-      else if (arg.kind === 'variable' && isBound[index])
-        symbols.push(copy(scope.slot(arg).code), copy(scope.slot(arg).spelling));
-      else if (arg.kind === 'variable' && !scope.bound.has(arg.name)) symbols.push(...symbolsOf(this.bind(arg, scope)));
-      else {
-        const slot = this.fresh();
-        symbols.push(...symbolsOf(slot));
-        if (arg.kind === 'variable') checks.push(`[(= ${slot.code} ${scope.slot(arg).code})]`);
-      }
+    const inputs = call.args.flatMap((arg, index): (string | number)[] => {
+      if (arg.kind === 'constant') return this.codes.pair(arg.value);
+      return arg.kind === 'variable' && isBound[index] ? [scope.slot(arg).code, scope.slot(arg).spelling] : [];
     });
-    scope.clauses.push(`(${this.define(clause, isBound)} ${symbols.join(' ')})`, ...checks);
-    scope.relate(symbols);
+    const checks: string[] = [];
+    const outputs = call.args.flatMap((arg, index) => {
+      if (isBound[index]) return [];
+      if (arg.kind === 'variable' && !scope.bound.has(arg.name)) return symbolsOf(this.bind(arg, scope));
+      const slot = this.fresh();
+      if (arg.kind === 'variable') checks.push(`[(= ${slot.code} ${scope.slot(arg).code})]`);
+      return symbolsOf(slot);
+    });
+    if (++this.depth > LIMITS.expressionDepth.max)
+      throw limitError('expressionDepth', 'The query', { span: call.span });
+    const cycle = this.cycles.get(call.name);
+    if (cycle === undefined) this.plainRule(rules, isBound, inputs, outputs, scope);
+    else {
+      const caller = scope.owner?.cycle === cycle ? scope.owner : undefined;
+      if (caller?.negated)
+        refuse(
+          `${call.name} depends on its own negation.`,
+          call,
+          'Negate only rules that do not lead back to this one.',
+        );
+      this.invoke(
+        '$table',
+        [this.table(call.name, cycle, rules, isBound), caller?.demand ?? -1, ...inputs],
+        outputs,
+        scope,
+      );
+    }
+    this.depth--;
+    scope.clauses.push(...checks);
   }
 
-  /** Each call gets its own copy, since DataScript takes any second call of a rule for recursion, and prunes it. */
-  private define(call: Of<'rule'>, isBound: readonly boolean[]): string {
-    const { name, args } = call;
+  private body(
+    { parameters, body }: Rule,
+    isBound: readonly boolean[],
+    owner?: Owner,
+  ): [inputs: string, outputs: string, clauses: string] {
+    const slots = parameters.map(({ name }) => [name, this.fresh()] as const);
+    const [given, promised] = [slots.filter((_, index) => isBound[index]), slots.filter((_, index) => !isBound[index])];
+    const scope = new Scope(given, promised, owner);
+    this.conjunction(body, scope);
+    for (const parameter of parameters) scope.slot(parameter);
+    return [symbolsIn(given).join(' '), symbolsIn(promised).join(' '), scope.clauses.join(' ')];
+  }
+
+  /** Each call gets its own copy, since DataScript takes a second call of a rule for recursion, and prunes it. */
+  private plainRule(
+    rules: readonly Rule[],
+    isBound: readonly boolean[],
+    inputs: readonly (string | number)[],
+    outputs: readonly string[],
+    scope: Scope,
+  ): void {
+    const name = `r${++this.serial}`;
+    for (const rule of rules) {
+      const [given, promised, clauses] = this.body(rule, isBound);
+      this.rules.push(`[(${name} ${given} ${promised}) ${clauses}]`);
+    }
+    // Arguments are put into the rule's text as they are, so each must be a variable of its own.
+    const args = inputs.map((input, index) => {
+      if (typeof input === 'string' && inputs.indexOf(input) === index) return input;
+      const { code } = this.fresh();
+      scope.clauses.push(`[(identity ${input}) ${code}]`);
+      return code;
+    });
+    scope.clauses.push(`(${name} ${[...args, ...outputs].join(' ')})`);
+    scope.relate([...args, ...outputs]);
+  }
+
+  private table(name: string, cycle: string, rules: readonly Rule[], isBound: readonly boolean[]): number {
     const key = `${name} ${isBound}`;
-    const recursive = this.open.get(key);
-    if (recursive) return recursive;
-    const rules = this.query.rules.get(name);
-    if (!rules) {
-      const hint = SIGNATURES.has(name)
-        ? `A function stands in brackets: [(${name} …)].`
-        : suggestion(name, this.query.rules.keys());
-      refuse(`There is no rule ${name}.`, call, hint ?? `Define it at the end of the query: :rules [(${name} ?e) …].`);
+    const known = this.tabled.get(key);
+    if (known !== undefined) return known;
+    const cases: string[] = [];
+    const index = this.tables.push({ cycle, cases }) - 1;
+    this.tabled.set(key, index);
+    for (const rule of rules) {
+      const [given, promised, clauses] = this.body(rule, isBound, { cycle, demand: '?demand', negated: false });
+      cases.push(`[:find ?demand ${promised} :in ${SOURCES} [[?demand ${given}]] :where ${clauses}]`);
     }
-    if (this.open.size > LIMITS.expressionDepth.max)
-      throw limitError('expressionDepth', 'The query', { span: call.span });
-    const symbol = `r${++this.serial}`;
-    this.open.set(key, symbol);
-    for (const { parameters, body } of rules) {
-      if (parameters.length !== args.length)
-        refuse(
-          `${name} takes ${counted(parameters.length, 'argument')}.`,
-          call,
-          `Write (${name} ${parameters.map((each) => each.name).join(' ')}).`,
-        );
-      const slots = parameters.map((parameter) => [parameter.name, this.fresh()] as const);
-      const scope = this.inner(
-        body,
-        slots.filter((_, index) => isBound[index]),
-        slots.filter((_, index) => !isBound[index]),
-      );
-      for (const parameter of parameters) scope.slot(parameter);
-      this.rules.push(
-        `[(${symbol} ${slots.flatMap(([, slot]) => symbolsOf(slot)).join(' ')}) ${scope.clauses.join(' ')}]`,
-      );
-    }
-    this.open.delete(key);
-    return symbol;
+    return index;
   }
 }
 
@@ -270,7 +240,7 @@ export function compile(query: Query, codes: Codes): Program {
       return [variable.name, { code, spelling }];
     }),
   );
-  const { calls, rules, matched, matchesAll } = compiler;
-  const text = `[:find ${symbols.join(' ')} :in $ $all $call % :where ${scope.clauses.join(' ')}]`;
-  return { text, rules: `[${rules.join(' ')}]`, calls, outputs, matched, matchesAll };
+  const { calls, tables, rules, matched, matchesAll } = compiler;
+  const text = `[:find ${symbols.join(' ')} :in ${SOURCES} :where ${scope.clauses.join(' ')}]`;
+  return { text, rules: `[${rules.join(' ')}]`, calls, tables, outputs, matched, matchesAll };
 }

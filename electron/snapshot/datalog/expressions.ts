@@ -1,9 +1,9 @@
 import { RiffleError, type Span } from '../../../shared/errors.ts';
 import { ValueError } from '../../../shared/values/value.ts';
 import type { Codes } from './codes.ts';
-import type { Call } from './compile.ts';
 import type { Facts } from './facts.ts';
 import { FUNCTIONS, isTruthy } from './functions.ts';
+import type { Call } from './program.ts';
 import { type Attribute, type Binding, type Expression, variablesOf } from './query.ts';
 import { type Datum, itemsOf, membersOf, mismatch, vector } from './values.ts';
 

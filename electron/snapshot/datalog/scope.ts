@@ -11,14 +11,37 @@ export function symbolsOf({ code, spelling }: Slot): string[] {
   return typeof spelling === 'string' ? [code, spelling] : [code];
 }
 
+/** The recursive rule that a scope lies in. */
+export interface Owner {
+  readonly cycle: string;
+  /** The symbol for which of the rule's calls is being answered. */
+  readonly demand: string;
+  readonly negated: boolean;
+}
+
+export type Slots = readonly (readonly [variable: string, slot: Slot])[];
+
+export function symbolsIn(slots: Slots): string[] {
+  return slots.flatMap(([, slot]) => symbolsOf(slot));
+}
+
 /** A run of clauses as it is being written for DataScript. */
 export class Scope {
   readonly clauses: string[] = [];
-  readonly bound = new Map<string, Slot>();
+  readonly bound: Map<string, Slot>;
   /** Unbound yet, and to be handed out of a rule or an `or` under these symbols. */
-  readonly promised = new Map<string, Slot>();
+  readonly promised: ReadonlyMap<string, Slot>;
   /** The symbols that DataScript holds in one relation, for each of its relations. */
   private relations: Set<string>[] = [];
+
+  readonly owner: Owner | undefined;
+
+  constructor(given: Slots = [], promised: Slots = [], owner?: Owner) {
+    this.bound = new Map(given);
+    this.promised = new Map(promised);
+    this.owner = owner;
+    this.relate([...symbolsIn(given), ...(owner ? [owner.demand] : [])]);
+  }
 
   /** Its relations have not all been joined yet. */
   get isSplit(): boolean {

@@ -1,11 +1,12 @@
 import datascript from 'datascript';
-import { RiffleError } from '../../../shared/errors.ts';
 import { AGGREGATES } from './aggregates.ts';
 import { Codes } from './codes.ts';
-import { compile, type Place, type Program } from './compile.ts';
+import { compile } from './compile.ts';
 import { blaming, callable } from './expressions.ts';
 import type { Facts } from './facts.ts';
+import type { Place, Program } from './program.ts';
 import type { Query } from './query.ts';
+import { Recursion } from './recursion.ts';
 import { compareAll, type Datum } from './values.ts';
 
 type Datom = [entity: number, attribute: number, value: number, spelling: number];
@@ -34,14 +35,11 @@ function databases({ matched, matchesAll }: Program, facts: Facts, fields: reado
 function match(program: Program, facts: Facts, fields: readonly string[], codes: Codes): number[][] {
   const calls = program.calls.map((call) => callable(call, codes, facts));
   const call = (index: number, ...coded: number[]): unknown => calls[index]?.(coded);
-  try {
-    return datascript.q(program.text, ...databases(program, facts, fields, codes), call, program.rules);
-  } catch (error) {
-    if (!(error instanceof RangeError) || program.rules === '[]') throw error;
-    throw new RiffleError('DATALOG', 'A rule calls itself too deeply.', {
-      hint: 'Give it a case that ends, and write its cases as rules of one name rather than with or.',
-    });
-  }
+  const sources = databases(program, facts, fields, codes);
+  const recursion: Recursion = new Recursion(program.tables, (text, ...inputs) =>
+    datascript.q(text, ...sources, call, recursion.ask, program.rules, ...inputs),
+  );
+  return recursion.settle(program.text);
 }
 
 function groups(rows: readonly number[][], places: readonly number[]): number[][][] {
