@@ -19,6 +19,8 @@ const STEP_ABOVE = 2000;
 export class ResultView {
   readonly filters: readonly RowFilter[];
   readonly generation: number;
+  /** Of a table, once it has been gone through. */
+  tableRows: readonly Row[] | undefined;
 
   private readonly id: number;
   private readonly result: ServedResult;
@@ -31,7 +33,6 @@ export class ResultView {
   private readonly seen = { above: 0, below: 0 };
   /** Rows that lie far apart each cost a read, and the grid asks for them again whenever the count changes. */
   private readonly recent = new Map<number, Row>();
-  private tableRows: readonly Row[] | undefined;
   /** The result's version that has been gone through. */
   private seenVersion = -1;
   private progress: number | undefined = 0;

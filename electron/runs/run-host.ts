@@ -277,7 +277,7 @@ export class RunHost implements RunCalls {
   }
 
   chart(measure: number | undefined): ChartData {
-    return this.stored.chartData(measure);
+    return this.stored.chartData(measure, this.shown.tableRows);
   }
 
   problems(): readonly RecordProblem[] {

@@ -5,6 +5,7 @@ import { NEVER, newEvents, readEvents } from '../events/testing/events.ts';
 import { ValueCounts } from '../profiles/value-counts.ts';
 import { ShownResult } from './shown-result.ts';
 import { StoredResult } from './stored-result.ts';
+import { WINDOWED } from './testing/results.ts';
 
 const A = { name: 'a', nth: 0 };
 const B = { name: 'b', nth: 0 };
@@ -127,6 +128,14 @@ describe('filters', () => {
     set(2, 'off');
     set(4, null);
     expect((await exported()).map(([id]) => id)).toEqual([1, 3]);
+  });
+
+  it('leave a chart only their groups', async () => {
+    const { shown, result, exported } = stored([], WINDOWED);
+    result.change(['x', 'y'].map((id, at) => ({ id, key: [0, id], cells: [id, at] })));
+    shown.filter([is(A, 'y')]);
+    await exported();
+    expect(result.chartData(1, shown.tableRows).series).toEqual([{ label: 'y', values: [1] }]);
   });
 
   it('keep their order in a stream that grows at both ends', async () => {

@@ -1,6 +1,6 @@
 import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.ts';
 import { findColumn } from '../../shared/column-refs.ts';
-import type { RowPage } from '../../shared/result.ts';
+import type { Row, RowPage } from '../../shared/result.ts';
 import type { RunStatus } from '../../shared/run.ts';
 import { ResultView } from '../results/result-view.ts';
 import type { ResultSnapshot, ServedResult } from './served-result.ts';
@@ -20,6 +20,11 @@ export class ShownResult {
 
   get status(): Pick<RunStatus, 'view' | 'profiled'> {
     return { view: this.view?.status, profiled: this.profiling?.fraction };
+  }
+
+  /** The rows of a table that pass, while it has filters. */
+  get tableRows(): readonly Row[] | undefined {
+    return this.view && (this.view.tableRows ?? []);
   }
 
   /** A filter goes with its column. */

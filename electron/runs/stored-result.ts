@@ -7,6 +7,12 @@ import { TableStore } from '../results/table-store.ts';
 import { inBatches, type ResultSnapshot, type ServedResult, SnapshotUses } from './served-result.ts';
 import { WindowChart } from './window-chart.ts';
 
+function tableOf(rows: readonly Row[]): TableStore {
+  const table = new TableStore();
+  table.apply(rows.map(({ key = [], cells }, id) => ({ id, key, cells })));
+  return table;
+}
+
 /** The sink of a run in the app: it keeps every row, for the grid, the chart and export to ask for. */
 export class StoredResult implements ResultSink, ServedResult {
   readonly needs: SinkNeeds = { updates: 'coalesced', origins: true };
@@ -81,13 +87,15 @@ export class StoredResult implements ResultSink, ServedResult {
     return this.store.rows(start, count);
   }
 
-  chartData(measure = this.columns.findIndex(({ role }) => role === 'measure')): ChartData {
+  /** Of the whole table, or `only` of these of its rows. */
+  chartData(measure = this.columns.findIndex(({ role }) => role === 'measure'), only?: readonly Row[]): ChartData {
     const column = this.columns[measure];
     if (this.shape?.kind !== 'table' || !this.shape.window || !column) {
       throw new RiffleError('UNSUPPORTED', 'This result has nothing to chart.', {
         hint: 'Select an aggregate such as COUNT(*), with a WINDOW clause.',
       });
     }
+    if (only) return { version: this.version, ...new WindowChart(tableOf(only)).draw(measure, column.name) };
     this.chart ??= new WindowChart(this.table);
     return { version: this.version, ...this.chart.draw(measure, column.name) };
   }

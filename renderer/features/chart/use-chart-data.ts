@@ -26,7 +26,9 @@ export function useChartData(run: Run, advanceMs: number, measure: number | unde
   const [state, setState] = useState<ChartState>({});
   const refresh = useRef<() => void>(undefined);
   const runId = run.id;
+  const viewId = run.status.view?.id;
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: other filters mean other rows
   useEffect(() => {
     if (!inFront) return;
     let wanted = true;
@@ -43,7 +45,7 @@ export function useChartData(run: Run, advanceMs: number, measure: number | unde
     return () => {
       wanted = false;
     };
-  }, [runId, measure, advanceMs, inFront]);
+  }, [runId, viewId, measure, advanceMs, inFront]);
 
   const seenVersion = useRef(run.status.version);
   useEffect(() => {

@@ -11,6 +11,7 @@ import { ChangeSummary } from './change-summary.tsx';
 const ROW_HEIGHT = 26;
 const STEP = VERSIONS_PER_CALL / 5;
 const MIN_POSITION_LENGTH = 12;
+const CHARACTER_WIDTH = 7;
 const PAGE_ROWS = 15;
 
 export interface VersionsWanted {
@@ -56,7 +57,7 @@ export function VersionList({ runId, versions, own, selected, onSelect }: Versio
   const loaded = page?.answer.ok ? page.answer.value : [];
   const widths = {
     '--time-width': loaded.some(({ timestamp }) => timestamp !== null) ? '172px' : '0px',
-    '--position-width': `${Math.max(MIN_POSITION_LENGTH, ...loaded.map(({ position }) => position.length))}ch`,
+    '--position-width': `${Math.max(MIN_POSITION_LENGTH, ...loaded.map(({ position }) => position.length)) * CHARACTER_WIDTH}px`,
   };
 
   useEffect(() => scroller.current?.focus(), []);

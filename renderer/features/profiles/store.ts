@@ -24,8 +24,8 @@ export function addRowFilter({ id, status }: AnyRun, filter: RowFilter): void {
   setRowFilters(id, [...others, filter]);
 }
 
-/** The run as its grid sees it. */
-export function viewedRun(run: AnyRun): AnyRun {
+/** The run as its grid and chart see it. */
+export function viewedRun<Kind extends AnyRun>(run: Kind): Kind {
   if (!run.status.view) return run;
   const { rowCount, version, above } = run.status.view;
   return { ...run, status: { ...run.status, rowCount, version, above } };

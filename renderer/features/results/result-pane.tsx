@@ -9,6 +9,7 @@ import { IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { PlanGraph } from '../plan/plan-graph.tsx';
+import { viewedRun } from '../profiles/store.ts';
 import { ProfileButton, WithProfiles } from '../profiles/with-profiles.tsx';
 import { type Run, resultKey, useRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -87,7 +88,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
               <Group orientation="vertical" disabled={!inFront}>
                 {window && view !== 'Grid' && (
                   <Panel id={`${tab.id}-chart`} minSize={110}>
-                    <ResultChart run={run} window={window} />
+                    <ResultChart run={viewedRun(run)} window={window} />
                   </Panel>
                 )}
                 {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
