@@ -1,3 +1,4 @@
+import { watchSnapshots } from './features/snapshots/store.ts';
 import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
 import './styles/tokens.css';
@@ -18,6 +19,7 @@ import { ErrorBoundary } from './ui/error-boundary.tsx';
 watchRuns();
 watchDeclarations();
 watchExports();
+watchSnapshots();
 watchWrites();
 watchServers();
 watchFiles();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Decoded, type DecoderChoice, decodersSchema, type Side } from './decoding.ts';
-import { readRangeSchema } from './request-schemas.ts';
+import { readRangeSchema } from './range-schema.ts';
 
 /** A part of a record. A path's steps are members' names and arrays' indexes; an empty one means the whole. */
 export const recordFieldSchema = z.discriminatedUnion('in', [

@@ -15,6 +15,7 @@ import { type ProfileOutputs, profileCalls } from './calls/profiles.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
+import { type SnapshotEvents, type SnapshotOutputs, snapshotCalls } from './calls/snapshots.ts';
 import { type StreamAdminOutputs, streamAdminCalls } from './calls/stream-admin.ts';
 import { type StreamOutputs, streamCalls } from './calls/streams.ts';
 import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
@@ -59,6 +60,7 @@ export const callInputs = {
   ...promoteCalls,
   ...profileCalls,
   ...historyCalls,
+  ...snapshotCalls,
   /** Samples the topic that the query in `span` reads. */
   'query.fields': target.extend({ connectionId: id }),
   'language.check': draft,
@@ -122,6 +124,7 @@ interface CallOutputs
     PromoteOutputs,
     ProfileOutputs,
     HistoryOutputs,
+    SnapshotOutputs,
     ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */
   'workspace.load': { workspace: Workspace; problem?: ErrorInfo };
@@ -147,6 +150,7 @@ interface CallOutputs
 export interface Events
   extends ActivityEvents,
     FileEvents,
+    SnapshotEvents,
     SubscriptionEvents,
     LookUpEvents,
     ProduceEvents,

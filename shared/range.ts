@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { readRangeSchema } from './request-schemas.ts';
+import type { readRangeSchema } from './range-schema.ts';
 
 export type ReadRange = z.infer<typeof readRangeSchema>;
 

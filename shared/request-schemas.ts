@@ -1,31 +1,17 @@
-// Apart from range.ts and run.ts, which the command line loads: zod would slow its start.
+// Apart from run.ts, which the command line loads: zod would slow its start.
 
 import { z } from 'zod';
+import { topicViewSchema } from './browse.ts';
 import { decodersSchema } from './decoding.ts';
 import { LANGUAGES } from './language.ts';
+import { readRangeSchema } from './range-schema.ts';
 
-/** Offsets are 64-bit, so they travel as text. */
-const offset = z.string().regex(/^\d{1,19}$/);
-const epochMillis = z.number().int();
-
-export const readRangeSchema = z.object({
-  from: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('start') }),
-    z.object({ kind: z.literal('end') }),
-    /** The newest records of the whole topic, not of each partition. */
-    z.object({ kind: z.literal('newest'), count: z.number().int().positive() }),
-    z.object({ kind: z.literal('last'), millis: z.number().int().positive() }),
-    z.object({ kind: z.literal('time'), time: epochMillis }),
-    z.object({ kind: z.literal('offset'), offset }),
-  ]),
-  /** Times and offsets here are exclusive. `present` is the end as it stands when the read starts. */
-  to: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('present') }),
-    z.object({ kind: z.literal('live') }),
-    z.object({ kind: z.literal('time'), time: epochMillis }),
-    z.object({ kind: z.literal('offset'), offset }),
-  ]),
-  partitions: z.array(z.number().int().nonnegative()).optional(),
+/** How SQL and Datalog see a source. */
+const snapshotChoiceSchema = z.object({
+  name: z.string().optional(),
+  latest: z.object({ by: z.string().min(1).optional(), asOf: z.number().int().optional() }).optional(),
+  filters: topicViewSchema.shape.filters.optional(),
+  partitions: readRangeSchema.shape.partitions,
 });
 
 export const queryRequestSchema = z.object({
@@ -46,6 +32,10 @@ export const queryRequestSchema = z.object({
   decoders: z.array(decodersSchema.extend({ topic: z.string().optional() })).optional(),
   /** A stream is joined with a table as the table now stands, not as it stood at each record's time. */
   currentState: z.boolean().optional(),
+  /** An entry with no name is for all the sources that have none of their own. */
+  snapshots: z.array(snapshotChoiceSchema).optional(),
+  /** Snapshots that exist already are brought up to date first. */
+  refresh: z.boolean().optional(),
   /** The result is also written to this topic. */
   toTopic: z.string().optional(),
   /** A read estimated above this fails with LARGE_READ, so that the user can be asked. */

@@ -6,6 +6,7 @@ import type { Cell } from './cell.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { queryRequestSchema } from './request-schemas.ts';
 import type { Column, ResultShape } from './result.ts';
+import type { UsedSnapshot } from './snapshots.ts';
 import type { StreamStatus } from './stream-view.ts';
 
 export type QueryRequest = z.infer<typeof queryRequestSchema>;
@@ -121,6 +122,8 @@ export interface RunStatus {
   /** While a column is profiled: how far that has got, from 0 to 1. */
   readonly profiled?: number;
   readonly history?: HistoryStatus;
+  /** Of SQL and Datalog: those opened so far. */
+  readonly snapshots?: readonly UsedSnapshot[];
   /** Of a run on a server. */
   readonly server?: ServerStatus;
 }

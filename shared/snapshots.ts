@@ -1,4 +1,4 @@
-import type { RecordFilter, RecordSearch } from './browse.ts';
+import type { RecordFilter } from './browse.ts';
 import type { ReadRange } from './range.ts';
 import type { QueryRequest } from './run.ts';
 
@@ -15,7 +15,6 @@ export interface SnapshotScope {
   /** Never live. */
   readonly range: ReadRange;
   readonly filters: readonly RecordFilter[];
-  readonly search?: RecordSearch;
   readonly decoders?: NonNullable<QueryRequest['decoders']>[number];
 }
 
@@ -39,4 +38,28 @@ export interface SnapshotSummary {
   readonly covered: readonly CoveredPartition[];
   /** Of its records' timestamps, if they have any. */
   readonly times?: { readonly oldest: number; readonly newest: number };
+}
+
+export type SnapshotChoice = NonNullable<QueryRequest['snapshots']>[number];
+
+export function choiceFor(choices: readonly SnapshotChoice[] = [], name: string | undefined): SnapshotChoice {
+  const own = choices.find((choice) => choice.name?.toUpperCase() === name?.toUpperCase());
+  return own ?? choices.find((choice) => choice.name === undefined) ?? {};
+}
+
+/** One that a query has read. */
+export interface UsedSnapshot {
+  /** As the query's choices name it. */
+  readonly name: string;
+  readonly summary: SnapshotSummary;
+  /** Absent for a result's snapshot, which has no source to be refreshed from. */
+  readonly scope?: SnapshotScope;
+}
+
+/** One that exists. */
+export interface ListedSnapshot extends UsedSnapshot {
+  readonly id: string;
+  readonly connectionId?: string;
+  /** It was made from a result that had not reached its end. */
+  readonly incomplete?: boolean;
 }

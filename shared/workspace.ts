@@ -3,8 +3,9 @@ import { searchSchema, topicViewSchema } from './browse.ts';
 import { streamQuerySchema } from './calls/streams.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { fileSourceSchema } from './files.ts';
+import { readRangeSchema } from './range-schema.ts';
 import { relationSchema } from './related-events.ts';
-import { queryRequestSchema, readRangeSchema } from './request-schemas.ts';
+import { queryRequestSchema } from './request-schemas.ts';
 import { streamTabFields } from './stream-view.ts';
 
 const queryTabSchema = z.object({
@@ -17,7 +18,7 @@ const queryTabSchema = z.object({
   range: readRangeSchema,
   timeField: z.string().optional(),
   currentState: z.boolean().optional(),
-  ...queryRequestSchema.pick({ language: true, properties: true, variables: true }).shape,
+  ...queryRequestSchema.pick({ language: true, properties: true, variables: true, snapshots: true }).shape,
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
 

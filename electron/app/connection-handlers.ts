@@ -8,7 +8,7 @@ import { FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
 export function connectionHandlers(services: Services): Pick<Handlers, keyof typeof connectionCalls> {
-  const { window, connections, writes } = services;
+  const { window, connections, writes, snapshots } = services;
   /** The secrets of the config that was imported into the open form, which the window never gets. */
   let imported: { connectionId: string; secrets: Secrets } | undefined;
   let testing: AbortController | undefined;
@@ -26,14 +26,17 @@ export function connectionHandlers(services: Services): Pick<Handlers, keyof typ
   window.webContents.on('did-navigate', closeForm);
 
   return {
-    'connection.save': (form) => {
+    'connection.save': async (form) => {
       // The address may now lead to another cluster.
       writes.set(form.connection.id, false);
-      return connections.save(withImported(form));
+      const saved = await connections.save(withImported(form));
+      await snapshots.dropOf(saved.id);
+      return saved;
     },
-    'connection.remove': ({ connectionId }) => {
+    'connection.remove': async ({ connectionId }) => {
       writes.set(connectionId, false);
-      return connections.remove(connectionId);
+      await connections.remove(connectionId);
+      await snapshots.dropOf(connectionId);
     },
     'connection.allowWrites': async ({ connectionId, allowed }) => writes.set(connectionId, allowed),
     'connection.test': (form) => {

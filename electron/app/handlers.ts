@@ -1,4 +1,5 @@
 import { toErrorInfo } from '../../shared/errors.ts';
+import { readsSnapshots } from '../../shared/language.ts';
 import { qualify } from '../../shared/qualified-names.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { Declarations } from '../workspace/declarations.ts';
@@ -22,6 +23,7 @@ import { resultHandlers } from './result-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
 import { serverWriterFor } from './server-writer.ts';
 import type { Services } from './services.ts';
+import { snapshotHandlers, startOnSnapshots } from './snapshot-handlers.ts';
 import { streamAdminHandlers } from './stream-admin-handlers.ts';
 import { streamHandlers } from './stream-handlers.ts';
 import { subscriptionHandlers } from './subscription-handlers.ts';
@@ -62,6 +64,7 @@ export function createHandlers(services: Services): Handlers {
     ...relatedHandlers(services),
     ...streamAdminHandlers(services),
     ...produceHandlers(services),
+    ...snapshotHandlers(services),
     ...promoteHandlers(services, contextOf),
     ...resultHandlers(services, contextOf),
     'workspace.load': async () => ({
@@ -76,6 +79,7 @@ export function createHandlers(services: Services): Handlers {
       if (access.kind === 'ksqldb')
         return runs.startOnServer(runId, access, query, serverWriterFor(services, connectionId));
       const request = { ...query, ...contextOf(connectionId) };
+      if (readsSnapshots(query.language)) return startOnSnapshots(services, runId, connectionId, request);
       const save = declarations.follow(connectionId);
       return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
     },

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, dialog, ipcMain, Menu, safeStorage, session } from 'electron';
 import { SANDBOX } from '../../shared/connections.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
@@ -6,6 +6,7 @@ import { type Notify, RunManager } from '../runs/run-manager.ts';
 import { WriteGate } from '../runs/write-gate.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
 import { SecretStore } from '../secrets/secret-store.ts';
+import { SnapshotRegister } from '../snapshot/register.ts';
 import { openWriter } from '../sources/registry.ts';
 import { defaultUserDataDir } from '../workspace/user-data.ts';
 import { WorkspaceStore } from '../workspace/workspace-store.ts';
@@ -56,7 +57,10 @@ async function start(userDataDir: string): Promise<void> {
     store,
     secrets,
     written,
-    (connectionId) => writes.clusterChanged(connectionId),
+    (connectionId) => {
+      writes.clusterChanged(connectionId);
+      void snapshots.dropOf(connectionId);
+    },
     (access, connectionId) => tracing.openStore(access, connectionId),
   );
   const runs: RunManager = new RunManager(tracing.listeningTo(spawnRun), notify, {
@@ -69,7 +73,9 @@ async function start(userDataDir: string): Promise<void> {
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
     onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
   });
-  const handlers = createHandlers({ window, userDataDir, store, connections, runs, writes, written, tracing, notify });
+  const snapshots = new SnapshotRegister(join(userDataDir, 'snapshots'), () => notify('snapshots.changed', {}));
+  const services = { window, userDataDir, store, connections, runs, writes, written, snapshots, tracing, notify };
+  const handlers = createHandlers(services);
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
     // A save that is sent as the page unloads can outlive its frame.
@@ -79,7 +85,10 @@ async function start(userDataDir: string): Promise<void> {
   app.on('second-instance', () => bringForward(window));
   finishBeforeQuitting(() => {
     connections.close();
-    return Promise.allSettled([store.flush(), runs.shutDown().finally(() => tracing.finish())]);
+    return Promise.allSettled([
+      store.flush(),
+      runs.shutDown().finally(() => Promise.all([tracing.finish(), snapshots.close()])),
+    ]);
   });
 
   page.once('did-finish-load', () => runs.warmUp());

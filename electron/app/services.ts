@@ -2,6 +2,7 @@ import type { BrowserWindow } from 'electron';
 import type { Notify, RunManager } from '../runs/run-manager.ts';
 import type { WriteGate } from '../runs/write-gate.ts';
 import type { WrittenStore } from '../sandbox/written-store.ts';
+import type { SnapshotRegister } from '../snapshot/register.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
 import type { Connections } from './connections.ts';
 import type { LazyTracing } from './lazy-tracing.ts';
@@ -15,6 +16,7 @@ export interface Services {
   readonly runs: RunManager;
   readonly writes: WriteGate;
   readonly written: WrittenStore;
+  readonly snapshots: SnapshotRegister;
   readonly tracing: LazyTracing;
   readonly notify: Notify;
 }

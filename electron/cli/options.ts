@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Language } from '../../shared/language.ts';
+import { LANGUAGES, type Language } from '../../shared/language.ts';
 import { topicNameProblem } from '../../shared/topic-name.ts';
 import type { FileSettings } from '../files/source.ts';
 import { addDecoderOptions, type DecoderOptions } from './decoder-options.ts';
 import { addFileOptions } from './file-options.ts';
 import { parseFrom, parsePartition, parseTo, type RangeOptions, runsBackwards } from './range-options.ts';
+import { addSnapshotOptions, type SnapshotOptions } from './snapshot-options.ts';
 
 type Pairs = Readonly<Record<string, string>>;
 
@@ -25,7 +26,7 @@ export interface OutputOptions {
   readonly changes?: boolean;
 }
 
-export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOptions, OutputOptions {
+export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOptions, OutputOptions, SnapshotOptions {
   readonly ksqldb?: string;
   readonly bearer?: boolean;
   readonly property?: Pairs;
@@ -88,9 +89,9 @@ export function addQueryOptions(command: Command): Command {
       const { ksqldb, bearer } = command.opts<QueryOptions>();
       if (bearer && ksqldb === undefined) command.error('error: --bearer belongs to --ksqldb; name a server too.');
     });
-  return addDecoderOptions(addRangeOptions(command))
+  addDecoderOptions(addRangeOptions(command))
     .optionsGroup('Query and result:')
-    .addOption(new Option('--lang <language>', 'the language of the text').choices(['ksql', 'fluent']).default('ksql'))
+    .addOption(new Option('--lang <language>', 'the language of the text').choices(LANGUAGES).default('ksql'))
     .option('--variable <name=value>', 'give a variable its value, as DEFINE does; repeatable', addPair)
     .option('--time-field <field>', "take event time from this field instead of the record's timestamp")
     .option('--current-state', 'join a stream with a table as it now stands, not as it stood at each record')
@@ -98,6 +99,7 @@ export function addQueryOptions(command: Command): Command {
     .addOption(new Option('--format <format>', 'how rows are printed').choices(['jsonl', 'csv']).default('jsonl'))
     .option('--changes', 'print each update of a table instead of its final rows')
     .option('--print', 'print the ksql that would run, and run nothing');
+  return addSnapshotOptions(command);
 }
 
 function addPair(text: string, earlier: Pairs = {}): Pairs {

@@ -1,6 +1,7 @@
+import { readsSnapshots } from '../../shared/language.ts';
 import { missesTableRows, NEWER_ROWS } from '../../shared/plan.ts';
 import type { QueryRequest } from '../../shared/run.ts';
-import { runQuery } from '../engine/run-query.ts';
+import type { RunContext } from '../engine/run-select.ts';
 import type { CommandWriter } from './command-writer.ts';
 import { connect, namedServer } from './connect.ts';
 import { chooseDecoders } from './decoder-options.ts';
@@ -12,12 +13,17 @@ import { Output } from './output.ts';
 import { PrintingSink } from './printing-sink.ts';
 import { rangeOf } from './range-options.ts';
 import { Reporter } from './reporter.ts';
+import { requireRead, snapshotChoices } from './snapshot-options.ts';
 
 const HOLD_FOR_WATCHER_MS = 300;
 
 /** Runs `riffle query`, and gives its exit status. */
 export async function query(text: string, options: QueryOptions): Promise<number> {
   const server = await namedServer(options);
+  if (server && readsSnapshots(options.lang)) {
+    process.stderr.write('error: A ksqlDB server runs --lang ksql or fluent.\n');
+    return EXIT.wrongUsage;
+  }
   if (server) return (await import('./server-query.ts')).serverQuery(text, server, options);
   if (options.property) {
     process.stderr.write('error: --property is for a ksqlDB server; name one with --ksqldb or --connection.\n');
@@ -40,16 +46,17 @@ async function queryEmbedded(text: string, options: QueryOptions): Promise<numbe
   let written: readonly string[] = [];
   try {
     const decoders = options.keyFormat || options.valueFormat ? [await chooseDecoders(options)] : undefined;
-    const { source, writer, declarations } = await connect(options);
+    const [{ source, writer, declarations }, run] = await Promise.all([connect(options), engineFor(options)]);
     const signal = AbortSignal.any([interrupt, sink.limitReached]);
     const cutShort = (): void => failIfWriting(writer);
     stdout.prependListener('error', cutShort);
     const request = { ...toRequest(text, options), declarations, decoders };
-    await runQuery(request, { source, sink, report, signal, writer }).finally(() => {
+    await run(request, { source, sink, report, signal, writer }).finally(() => {
       stdout.off('error', cutShort);
       written = writer.close();
       return source.close();
     });
+    requireRead(options, report.snapshots);
     // An interrupt is how following ends. A bounded run that it cuts short must not pass for a whole answer.
     if (!options.follow) interrupt.throwIfAborted();
     await sink.finish(options.follow ? undefined : interrupt);
@@ -69,6 +76,17 @@ async function queryEmbedded(text: string, options: QueryOptions): Promise<numbe
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);
   return failure === undefined && report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
+}
+
+async function engineFor({
+  lang,
+}: QueryOptions): Promise<(request: QueryRequest, context: RunContext) => Promise<void>> {
+  if (!readsSnapshots(lang)) return (await import('../engine/run-query.ts')).runQuery;
+  const [{ runOnSnapshots }, { passingSnapshots }] = await Promise.all([
+    import('../snapshot/run.ts'),
+    import('../snapshot/passing.ts'),
+  ]);
+  return (request, context) => runOnSnapshots(request, { ...context, register: passingSnapshots(), keep: false });
 }
 
 /** A closed pipe ends the command, which must not pass for success while a topic has only part of the result. */
@@ -92,6 +110,7 @@ function toRequest(text: string, options: QueryOptions): QueryRequest {
     timeField,
     currentState,
     toTopic,
+    snapshots: snapshotChoices(options),
     range: rangeOf(options),
   };
 }

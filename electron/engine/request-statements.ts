@@ -75,7 +75,9 @@ export function statementsOf(request: RequestText): RequestStatements {
   const { text, span = { start: 0, end: text.length }, language = 'ksql' } = request;
   const read = (language === 'fluent' ? fromFluent : fromKsql)(request, span, predefined(request.variables));
   if (read.statements.length > 0) return read;
-  throw new RiffleError('SYNTAX', 'There is no statement to run.', { hint: NO_STATEMENT_HINTS[language] });
+  throw new RiffleError('SYNTAX', 'There is no statement to run.', {
+    hint: NO_STATEMENT_HINTS[language === 'fluent' ? 'fluent' : 'ksql'],
+  });
 }
 
 /** The statements that a request in either language means. */

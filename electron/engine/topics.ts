@@ -1,74 +1,23 @@
-import { RiffleError } from '../../shared/errors.ts';
 import type { Identifier, Select } from '../../shared/ksql/ast.ts';
 import { type Catalog, relationsOf } from '../../shared/ksql/check/catalog.ts';
 import type { ReadRange } from '../../shared/range.ts';
 import type { QueryRequest } from '../../shared/run.ts';
-import { didYouMean } from '../../shared/suggest.ts';
 import type { ScalarObserver } from '../serdes/json/sample.ts';
-import type { Located, ReadRequest, Source, TopicRead } from '../sources/source.ts';
+import { TopicNames } from '../sources/names.ts';
+import type { ReadRequest, Source, TopicRead } from '../sources/source.ts';
 import { NONE_PAUSED } from '../sources/source.ts';
 import { type Formats, TopicDecoding } from './input/topic-decoding.ts';
 import type { Sample } from './sample.ts';
 
 const NEWEST_SAMPLED = 200;
 
-/** A connection's topics, listed once. */
-export class Topics {
-  private readonly source: Source;
-  private readonly signal: AbortSignal;
+/** Reads, decodes and samples the topics that a script names. */
+export class Topics extends TopicNames {
   private readonly decoders: QueryRequest['decoders'];
-  private names: Promise<string[]> | undefined;
-  private readonly located = new Map<string, Located>();
 
   constructor(source: Source, signal: AbortSignal, decoders?: QueryRequest['decoders']) {
+    super(source, signal);
     this.decoders = decoders;
-    this.source = source;
-    this.signal = signal;
-  }
-
-  /** The topic's own spelling of a name. `declared` are the other names that the user may have meant. */
-  async find({ text, quoted, span }: Identifier, declared: readonly string[] = [], hint?: string): Promise<string> {
-    this.names ??= this.source.listTopics(this.signal).then((topics) => topics.map(({ name }) => name));
-    const names = await this.names;
-    if (names.includes(text) || this.located.has(text)) return text;
-    const alike = quoted ? [] : names.filter((name) => name.toUpperCase() === text.toUpperCase());
-    if (alike.length === 1) return alike[0]!;
-    if (alike.length > 1) {
-      throw new RiffleError('UNKNOWN_TOPIC', `"${text}" could be any of the topics ${alike.join(', ')}.`, {
-        span,
-        hint: 'Spell it exactly.',
-      });
-    }
-    const located = await this.source.locate?.(text, this.signal).catch((error: unknown) => {
-      throw error instanceof RiffleError ? new RiffleError(error.code, error.message, { ...error, span }) : error;
-    });
-    if (located?.source === this.source && names.includes(located.topic)) return located.topic;
-    if (located) {
-      this.located.set(text, located);
-      return text;
-    }
-    const listed = names.length > 0 && names.length <= 10 ? `The topics here are ${names.join(', ')}.` : undefined;
-    throw new RiffleError('UNKNOWN_TOPIC', `There is no ${this.source.noun ?? 'topic'} named "${text}".`, {
-      span,
-      hint:
-        hint ??
-        didYouMean(text, [...names, ...declared]) ??
-        listed ??
-        'Check its name, and that this is the right connection.',
-    });
-  }
-
-  /** It is an event stream, or lies on another connection. */
-  isUnlisted(name: string): boolean {
-    return this.located.has(name);
-  }
-
-  /** Whether a name that `find` gave is this connection's `topic`, perhaps by way of another to the same cluster. */
-  async leadsTo(name: string, topic: string): Promise<boolean> {
-    const place = this.placeOf(name);
-    if (place.topic !== topic || !this.isUnlisted(name)) return place.topic === topic;
-    const [there, here] = await Promise.all([place.source, this.source].map((each) => each.clusterId?.(this.signal)));
-    return there !== undefined && there === here;
   }
 
   /** Takes a name that `find` gave. */
@@ -118,11 +67,6 @@ export class Topics {
     } finally {
       reading.abort();
     }
-  }
-
-  /** Takes a name that `find` gave. */
-  placeOf(name: string): Located {
-    return this.located.get(name) ?? { source: this.source, topic: name };
   }
 }
 

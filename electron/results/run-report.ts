@@ -7,6 +7,7 @@ import {
   type SavedDeclaration,
   type ServerStatus,
 } from '../../shared/run.ts';
+import type { UsedSnapshot } from '../../shared/snapshots.ts';
 
 const PROBLEMS_KEPT = 1000;
 
@@ -22,6 +23,7 @@ export class RunReport {
   /** Set once the script has changed them: all the declarations now in force. */
   declarations: readonly SavedDeclaration[] | undefined;
   server: ServerStatus | undefined;
+  snapshots: readonly UsedSnapshot[] | undefined;
   readonly onChange: () => void;
   private readonly noticesBySubject = new Map<string, string>();
 
@@ -47,6 +49,14 @@ export class RunReport {
 
   addProblem(kind: RecordProblem['kind'], describe: () => Omit<RecordProblem, 'kind'>): void {
     if (++this.counts[kind] <= PROBLEMS_KEPT) this.problems.push({ kind, ...describe() });
+  }
+
+  /** For records that an earlier run has read. */
+  addEarlier(decoded: number, undecodable: number, problems: readonly RecordProblem[]): void {
+    this.counts.read += decoded + undecodable;
+    this.counts.matched += decoded;
+    this.counts.undecodable += undecodable;
+    this.problems.push(...problems.slice(0, Math.max(0, PROBLEMS_KEPT - this.problems.length)));
   }
 
   /** The records at these positions have been decoded after all. */

@@ -4,6 +4,7 @@ import type { EventReader } from '../events/store.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Entity, RequestSettings } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
+import type { SnapshotCalls } from '../snapshot/calls.ts';
 import type { Neighbour, Neighbourhood } from '../sources/neighbours.ts';
 import { asBuffer, packRecords, unpackRecords } from '../sources/packed-records.ts';
 import type { NewRecord, TopicWriter } from '../sources/writer.ts';
@@ -14,7 +15,12 @@ import { type EventCalls, relayedReader, type SandboxEvents } from './event-rela
 const RECORDS_PER_CALL = 5000;
 
 /** What a run's process may ask of main, which alone writes, and which holds what was written to the Sandbox. */
-export interface MainCalls extends WrittenTopics, ServerWriter, EventCalls, Pick<TopicWriter, 'prepare'> {
+export interface MainCalls
+  extends WrittenTopics,
+    ServerWriter,
+    EventCalls,
+    SnapshotCalls,
+    Pick<TopicWriter, 'prepare'> {
   write(topic: string, packed: Uint8Array): Promise<void>;
   neighbour: Neighbourhood['find'];
 }
@@ -39,7 +45,7 @@ export function serveRun(
   writer: TopicWriter,
   serverWriter: ServerWriter,
   events: EventCalls,
-): MainCalls {
+): Omit<MainCalls, keyof SnapshotCalls> {
   return {
     neighbour,
     ...events,
@@ -68,6 +74,13 @@ export class MainClient implements WrittenTopics, TopicWriter, ServerWriter {
     nextEvents: (id) => this.ask('nextEvents', id),
     closeEvents: (id) => this.ask('closeEvents', id),
   });
+  readonly snapshots: SnapshotCalls = {
+    resultSnapshot: (name) => this.ask('resultSnapshot', name),
+    findSnapshot: (subject) => this.ask('findSnapshot', subject),
+    snapshotFolder: () => this.ask('snapshotFolder'),
+    keepSnapshot: (subject, loaded) => this.ask('keepSnapshot', subject, loaded),
+    releaseSnapshots: () => this.ask('releaseSnapshots'),
+  };
   private readonly send: (request: MainRequest) => void;
   private readonly onWritten: () => void;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();

@@ -20,6 +20,8 @@ import type { EventAccess } from '../events/open.ts';
 import type { Outline } from '../language/outline.ts';
 import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
+import type { Loaded, RefreshJob } from '../snapshot/load.ts';
+import type { Manifest } from '../snapshot/store/manifest.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import type { Operation } from '../tracing/operation.ts';
 import type { MainRequest } from './main-calls.ts';
@@ -38,6 +40,11 @@ export interface RunCalls {
   inferByPrint(access: KsqlDbAccess, topic: string): Promise<InferredSource>;
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
+  /** As `start`, for SQL or Datalog. */
+  startOnSnapshots(settings: SourceSettings, query: QueryRequest): void;
+  refreshSnapshot(settings: SourceSettings, job: RefreshJob): Promise<Loaded>;
+  /** Writes the result into `folder`. Gives `undefined` if cancelled, which `cancelExport` does. */
+  saveSnapshot(folder: string): Promise<Manifest | undefined>;
   /** As `start`, on a ksqlDB server. */
   startOnServer(access: KsqlDbAccess, query: QueryRequest): void;
   /** As `start`, for a topic's records. */
@@ -93,6 +100,7 @@ export type RunEvent =
   | { readonly kind: 'declarations'; readonly declarations: readonly SavedDeclaration[] }
   | { readonly kind: 'lookUp'; readonly status: LookUpStatus }
   | { readonly kind: 'traced'; readonly operations: readonly Operation[] }
+  | { readonly kind: 'snapshotProgress'; readonly fraction: number }
   | { readonly kind: 'exportProgress'; readonly rows: number; readonly total: number };
 
 export type RunMessage =

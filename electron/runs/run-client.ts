@@ -1,10 +1,11 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
+import type { SnapshotCalls } from '../snapshot/calls.ts';
 import type { TopicWriter } from '../sources/writer.ts';
 import { refusingWriter } from '../sources/writing.ts';
 import { type EventCalls, serveEvents } from './event-relay.ts';
-import { type Lent, type MainRequest, serveRun, unwrap } from './main-calls.ts';
+import { type Lent, type MainCalls, type MainRequest, serveRun, unwrap } from './main-calls.ts';
 import {
   type RunCallName,
   type RunCalls,
@@ -37,6 +38,8 @@ export class RunClient {
   /** Takes what the process asks to write. */
   writer: TopicWriter = refusingWriter(NOT_A_WRITER);
   serverWriter: ServerWriter = refusingServerWriter(NOT_A_WRITER);
+  /** Only SQL and Datalog get them. */
+  snapshots: SnapshotCalls | undefined;
   /** Why there is no process to talk to any more. */
   lost: RiffleError | undefined;
   readonly exited: Promise<void>;
@@ -115,7 +118,10 @@ export class RunClient {
   }
 
   private async serve({ id, name, args }: MainRequest): Promise<void> {
-    const calls = serveRun(this.lent, this.writer, this.serverWriter, this.events);
+    const calls = {
+      ...serveRun(this.lent, this.writer, this.serverWriter, this.events),
+      ...this.snapshots,
+    } as MainCalls;
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);
   }

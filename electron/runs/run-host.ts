@@ -31,6 +31,8 @@ import type { InferJob } from '../promote/infer-source.ts';
 import type { PromoteJob } from '../promote/promote.ts';
 import { RunReport } from '../results/run-report.ts';
 import type { ResultSink } from '../results/sink.ts';
+import type { Loaded, RefreshJob } from '../snapshot/load.ts';
+import type { Manifest } from '../snapshot/store/manifest.ts';
 import { withNeighbours } from '../sources/neighbours.ts';
 import type { openSource, SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
@@ -134,6 +136,25 @@ export class RunHost implements RunCalls {
     const { signal } = this.reading;
     const context = { sink, report, signal, writer: this.main };
     this.run(() => this.withSource(settings, (source) => this.engine.runQuery(query, { ...context, source })));
+  }
+
+  startOnSnapshots(settings: SourceSettings, query: QueryRequest): void {
+    const { stored: sink, report } = this;
+    const context = { sink, report, signal: this.reading.signal, register: this.main.snapshots, keep: true };
+    this.run(async () => {
+      const { runOnSnapshots } = await import('../snapshot/run.ts');
+      await this.withSource(settings, (source) => runOnSnapshots(query, { ...context, source }));
+    });
+  }
+
+  async refreshSnapshot(settings: SourceSettings, job: RefreshJob): Promise<Loaded> {
+    const { refresh } = await import('../snapshot/load.ts');
+    return this.withSource(settings, (source) => refresh(job, source, this.reading.signal, this.snapshotProgress()));
+  }
+
+  async saveSnapshot(folder: string): Promise<Manifest | undefined> {
+    const { captureRows } = await import('../snapshot/store/capture.ts');
+    return this.copyResult((rows, signal) => captureRows(rows, folder, signal, this.snapshotProgress()));
   }
 
   startOnServer(access: KsqlDbAccess, query: QueryRequest): void {
@@ -284,32 +305,45 @@ export class RunHost implements RunCalls {
     return this.report.problems;
   }
 
-  async export(temporaryPath: string, path: string): Promise<number | undefined> {
-    this.exporting = new AbortController();
-    const { signal } = this.exporting;
-    if (this.stream) {
-      this.emit({ kind: 'exportProgress', rows: 0, total: this.result.rowCount });
-      if (!(await this.stream.loadRest(signal))) return undefined;
-    }
-    const { shape } = this.result;
-    const write = async (whole: ResultSnapshot): Promise<number> => {
-      const snapshot = withWindowColumn(whole, shape);
+  export(temporaryPath: string, path: string): Promise<number | undefined> {
+    if (this.stream) this.emit({ kind: 'exportProgress', rows: 0, total: this.result.rowCount });
+    return this.copyResult(async (snapshot, signal) => {
       const total = snapshot.rowCount;
-      try {
-        await writeCsv(snapshot, temporaryPath, signal, (rows) => this.emit({ kind: 'exportProgress', rows, total }));
-        return total;
-      } catch (error) {
+      const onProgress = (rows: number): void => this.emit({ kind: 'exportProgress', rows, total });
+      await writeCsv(snapshot, temporaryPath, signal, onProgress).catch((error: unknown) => {
         throw fileError(`save ${path}`, error);
-      }
-    };
-    return this.shown.withSnapshot(write, signal).catch((error: unknown) => {
-      if (signal.aborted) return undefined;
-      throw error;
+      });
+      return total;
     });
   }
 
   cancelExport(): void {
     this.exporting?.abort();
+  }
+
+  /** Hands over the whole result. Gives `undefined` if that is cancelled. */
+  private async copyResult<Value>(
+    copy: (rows: ResultSnapshot, signal: AbortSignal) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    this.exporting = new AbortController();
+    const { signal } = this.exporting;
+    if (this.stream && !(await this.stream.loadRest(signal))) return undefined;
+    try {
+      return await this.shown.withSnapshot((rows) => copy(withWindowColumn(rows, this.result.shape), signal), signal);
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
+  }
+
+  /** Tells of each whole percent. */
+  private snapshotProgress(): (fraction: number) => void {
+    let told = 0;
+    return (fraction) => {
+      if (fraction - told < 0.01) return;
+      told = fraction;
+      this.emit({ kind: 'snapshotProgress', fraction });
+    };
   }
 
   private get result(): ServedResult {
@@ -423,6 +457,7 @@ export class RunHost implements RunCalls {
       browse: this.browsing?.status,
       events: this.stream?.status,
       above: this.stream?.result.above,
+      snapshots: this.report.snapshots,
       server: this.report.server,
       history: this.past?.status,
       ...this.shown.status,

@@ -9,6 +9,7 @@ import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } fr
 import type { EventAccess } from '../events/open.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Outline } from '../language/outline.ts';
+import type { SnapshotCalls } from '../snapshot/calls.ts';
 import type { SourceSettings } from '../sources/registry.ts';
 import { replaceFile } from '../system/replace-file.ts';
 import type { Lent } from './main-calls.ts';
@@ -86,6 +87,19 @@ export class RunManager {
       void Promise.allSettled([run.client.call('fail', toErrorInfo(reason))]);
     });
     await run.client.call('start', settings, query);
+  }
+
+  /** What the run holds of `snapshots` is let go when its process ends, at the latest. */
+  async startOnSnapshots(
+    runId: string,
+    settings: SourceSettings,
+    query: QueryRequest,
+    snapshots: SnapshotCalls,
+  ): Promise<void> {
+    const { client } = this.begin(runId);
+    client.snapshots = snapshots;
+    void client.exited.then(snapshots.releaseSnapshots);
+    await client.call('startOnSnapshots', settings, query);
   }
 
   async startOnServer(
@@ -224,6 +238,8 @@ export class RunManager {
     run.client.onEvent = (event) => {
       if (event.kind === 'status') publish(event.status);
       else if (event.kind === 'declarations') onDeclarations?.(event.declarations);
+      else if (event.kind === 'snapshotProgress')
+        this.notify('snapshot.progress', { id: runId, fraction: event.fraction });
       else if (event.kind === 'exportProgress')
         this.notify('run.exportProgress', { runId, rows: event.rows, total: event.total });
     };

@@ -41,7 +41,7 @@ export function withNeighbours(own: Source, ownSettings: SourceSettings, { find,
       const { connection, topic } = neighbour;
       const source = await sourceOf(neighbour);
       const there = await locateIn(source, topic, signal);
-      if (there) return there;
+      if (there) return source === whole ? there : { ...there, connection };
       const names = (await source.listTopics(signal)).map((each) => each.name);
       throw new RiffleError('UNKNOWN_TOPIC', `"${connection}" has no ${source.noun ?? 'topic'} named "${topic}".`, {
         hint: didYouMean(topic, names),

@@ -31,6 +31,8 @@ export interface Source {
 export interface Located {
   readonly source: Source;
   readonly topic: string;
+  /** The name of the connection, where it is another than the one that was asked. */
+  readonly connection?: string;
 }
 
 /** Finds a topic's records by their times, without reading any. */

@@ -48,3 +48,16 @@ export function formatDuration(millis: number): string {
   const [unit, size] = UNITS.find(([, size]) => millis % size === 0) ?? ['millisecond', 1];
   return counted(millis / size, unit);
 }
+
+/** "1.2 GB" */
+export function formatSize(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
+}
+
+export const TIME_INPUT = { type: 'datetime-local', step: 1, max: '9999-12-31T23:59:59' };
+
+/** As a `datetime-local` input holds it, to the second. */
+export function inputTime(epochMillis: number): string {
+  return formatTime(epochMillis).slice(0, 19).replace(' ', 'T');
+}

@@ -13,6 +13,8 @@ import { type Delivery, memorySource, type TestRecord } from './memory-source.ts
 
 interface Options extends Delivery, Partial<SinkNeeds> {
   registry?: Registry;
+  /** In place of the ksql engine. */
+  run?: typeof runQuery;
   /** Puts other sources around the records. */
   wrap?: (source: Source) => Source;
   request?: Partial<QueryRequest>;
@@ -62,7 +64,7 @@ export async function query(text: string, records: (string | TestRecord)[], opti
     prepare: async () => {},
     write: async (_, records) => void options.written.push(...records),
   };
-  await runQuery(
+  await (options.run ?? runQuery)(
     { text, range: EVERYTHING, ...options.request },
     {
       source: (options.wrap ?? ((same) => same))({ ...source, registry: options.registry }),

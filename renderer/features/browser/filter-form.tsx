@@ -12,7 +12,8 @@ const WHOLE: readonly RecordField[] = [
 ];
 
 interface FilterFormProps {
-  readonly tabId: string;
+  /** Whose records suggest fields. */
+  readonly tabId?: string;
   /** The one to change. */
   readonly filter?: RecordFilter;
   readonly onApply: (filter: RecordFilter) => void;

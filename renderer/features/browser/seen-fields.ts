@@ -64,10 +64,10 @@ async function sampleFields(tabId: string): Promise<Reply<readonly SeenField[]>>
 }
 
 /** The fields of a tab's latest records, as of when the component mounts. */
-export function useSeenFields(tabId: string): Reply<readonly SeenField[]> | undefined {
+export function useSeenFields(tabId: string | undefined): Reply<readonly SeenField[]> | undefined {
   const [reply, setReply] = useState<Reply<readonly SeenField[]>>();
   useEffect(() => {
-    void sampleFields(tabId).then(setReply);
+    if (tabId !== undefined) void sampleFields(tabId).then(setReply);
   }, [tabId]);
   return reply;
 }

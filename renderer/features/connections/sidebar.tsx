@@ -1,3 +1,4 @@
+import { SnapshotList } from '../snapshots/snapshot-list.tsx';
 import './sidebar.css';
 import { FilePlus2, Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
@@ -94,6 +95,7 @@ export function Sidebar(): ReactNode {
       <Tree ref={tree} label="Connections and topics" rows={rows}>
         {(row) => <SidebarRow row={row} onToggle={(expanded) => setToggled({ ...toggled, [row.key]: expanded })} />}
       </Tree>
+      <SnapshotList />
       {!connections.some(isSaved) && (
         <footer className="sidebar-invitation">
           <p className="muted">The Sandbox holds made-up data. Add Kafka, ksqlDB or KurrentDB for your own.</p>

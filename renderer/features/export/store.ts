@@ -30,7 +30,7 @@ export function watchExports(): void {
   });
 }
 
-function isPartial({ phase, browse, server, events }: RunStatus): boolean {
+export function isPartial({ phase, browse, server, events }: RunStatus): boolean {
   // A view of a stream loads the rest before it is exported.
   if (events) return false;
   if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;

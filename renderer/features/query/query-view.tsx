@@ -50,6 +50,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
       properties: tab.properties,
       timeField: tab.timeField,
       toTopic,
+      snapshots: tab.snapshots,
       currentState: tab.currentState,
     });
 

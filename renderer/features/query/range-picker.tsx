@@ -1,7 +1,7 @@
 import { CalendarRange, Check } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { MAX_OFFSET, type ReadRange } from '../../../shared/range.ts';
-import { formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { inputTime, TIME_INPUT, TIME_ZONE } from '../../lib/format.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Popover } from '../../ui/popover.tsx';
@@ -25,11 +25,14 @@ type Choose = (from: ReadRange['from'], endTime?: number) => void;
 export function RangePicker({
   range,
   timeless,
+  bounded,
   onChange,
 }: {
   range: ReadRange;
   /** The records have no timestamps, as in a file. */
   timeless?: boolean;
+  /** The read ends at the present, so there are no new records to offer. */
+  bounded?: boolean;
   onChange: (range: ReadRange) => void;
 }): ReactNode {
   const current = describeRange(range);
@@ -42,7 +45,7 @@ export function RangePicker({
     return (
       <>
         <div className="menu">
-          {PRESETS.filter(({ kind }) => !timeless || kind !== 'last').map((from) => {
+          {PRESETS.filter(({ kind }) => !(timeless && kind === 'last') && !(bounded && kind === 'end')).map((from) => {
             const label = describeStart(from);
             return (
               <button
@@ -130,11 +133,6 @@ function OffsetForm({ range: { from }, onChoose }: { range: ReadRange; onChoose:
   );
 }
 
-/** As a `datetime-local` input holds it, to the second. */
-function inputTime(epochMillis: number): string {
-  return formatTime(epochMillis).slice(0, 19).replace(' ', 'T');
-}
-
 function SpanForm({ range: { from, to }, onChoose }: { range: ReadRange; onChoose: Choose }): ReactNode {
   const [start, setStart] = useState(() => inputTime(from.kind === 'time' ? from.time : Date.now() - HOUR));
   const [end, setEnd] = useState(to.kind === 'time' ? inputTime(to.time) : '');
@@ -142,14 +140,13 @@ function SpanForm({ range: { from, to }, onChoose }: { range: ReadRange; onChoos
     event.preventDefault();
     onChoose({ kind: 'time', time: Date.parse(start) }, end ? Date.parse(end) : undefined);
   };
-  const timeInput = { type: 'datetime-local', step: 1, max: '9999-12-31T23:59:59' };
   return (
     <form className="form" onSubmit={submit}>
-      <Field label="From" {...timeInput} required value={start} onChange={(event) => setStart(event.target.value)} />
+      <Field label="From" {...TIME_INPUT} required value={start} onChange={(event) => setStart(event.target.value)} />
       <Field
         label="To"
         help={`Record timestamps, in ${TIME_ZONE}. Leave "To" empty to read up to now.`}
-        {...timeInput}
+        {...TIME_INPUT}
         min={start}
         value={end}
         onChange={(event) => setEnd(event.target.value)}

@@ -1,6 +1,7 @@
 import { ClipboardCheck, Play, Square, Unplug, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FILES } from '../../../shared/connections.ts';
+import { readsSnapshots } from '../../../shared/language.ts';
 import { isActive } from '../../../shared/run.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
@@ -12,6 +13,8 @@ import { ExportButton } from '../export/export-button.tsx';
 import { WHOLE_FILE } from '../files/queries.ts';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
+import { RecordsPicker } from '../snapshots/records-picker.tsx';
+import { SaveSnapshotButton } from '../snapshots/save-button.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { openTestOf } from '../testbench/actions.ts';
@@ -37,6 +40,8 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
   const running = useRun(tab.id, (run) => isActive(run.status.phase));
   const kind = useConnections().find(({ id }) => id === tab.connectionId)?.kind;
   const onServer = kind === 'ksqldb';
+  const onSnapshots = !onServer && readsSnapshots(tab.language);
+  const streams = !onServer && !onSnapshots;
   const stop = (): void => stopRun(tab.id);
   useShortcut('run', onRun, inFront);
   useShortcut('stop', stop, inFront);
@@ -60,26 +65,31 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       </Button>
       <span className="divider" />
       <ConnectionPicker tab={tab} />
-      {onServer ? <StartPicker tab={tab} /> : <EngineSettings tab={tab} target={target} joins={joins} />}
+      {onServer && <StartPicker tab={tab} />}
+      {!onServer && <RangeSettings tab={tab} />}
+      {onSnapshots && <RecordsPicker tab={tab} />}
+      {streams && <StreamSettings tab={tab} target={target} joins={joins} />}
       <SettingsPicker tab={tab} onServer={onServer} />
       <span className="fill" />
-      {!onServer && kind !== 'kurrent' && kind !== 'files' && (
+      {streams && kind !== 'kurrent' && kind !== 'files' && (
         <>
           <PromoteButton tab={tab} target={target} />
           <SendButton connectionId={tab.connectionId} onSend={onSend} />
           <IconButton icon={ClipboardCheck} label="Open as a test" onClick={() => openTestOf(tab, target())} />
         </>
       )}
+      <SaveSnapshotButton tab={tab} />
       <ExportButton tab={tab} />
     </div>
   );
 }
 
-function EngineSettings({ tab, target, joins }: Pick<ToolbarProps, 'tab' | 'target' | 'joins'>): ReactNode {
+function RangeSettings({ tab }: { tab: QueryTab }): ReactNode {
   return (
     <>
       <RangePicker
         range={tab.range}
+        bounded={readsSnapshots(tab.language)}
         timeless={tab.connectionId === FILES.id}
         onChange={(range) => updateTab(tab.id, { range })}
       />
@@ -92,6 +102,13 @@ function EngineSettings({ tab, target, joins }: Pick<ToolbarProps, 'tab' | 'targ
           Only {describePartitions(tab.range.partitions)} <X />
         </Button>
       )}
+    </>
+  );
+}
+
+function StreamSettings({ tab, target, joins }: Pick<ToolbarProps, 'tab' | 'target' | 'joins'>): ReactNode {
+  return (
+    <>
       <LiveSwitch tab={tab} />
       <span className="divider" />
       <TimeFieldPicker tab={tab} target={target} />

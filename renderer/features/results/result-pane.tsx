@@ -1,3 +1,4 @@
+import { UsedSnapshots } from '../snapshots/used-snapshots.tsx';
 import './results.css';
 import { PanelRight, Play } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
@@ -32,7 +33,7 @@ interface ResultPaneProps {
 }
 
 function settingsDiffer(tab: QueryTab, { connectionId, query }: Run): boolean {
-  const settings = ['range', 'timeField', 'currentState', 'properties', 'variables'] as const;
+  const settings = ['range', 'timeField', 'currentState', 'properties', 'variables', 'snapshots'] as const;
   const differs = (name: (typeof settings)[number]): boolean =>
     JSON.stringify(tab[name]) !== JSON.stringify(query[name]);
   return tab.connectionId !== connectionId || settings.some(differs);
@@ -76,6 +77,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
         />
       </div>
       {run.status.server && <StatementList server={run.status.server} />}
+      <UsedSnapshots tabId={tab.id} run={run} />
       <ResultNotices tabId={tab.id} run={run} />
       <WithProfiles tabId={tab.id} run={run}>
         <div className="fill" key={resultKey(run)}>

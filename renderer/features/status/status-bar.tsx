@@ -1,3 +1,4 @@
+import { readsSnapshots } from '../../../shared/language.ts';
 import './status.css';
 import { type ReactNode, useState } from 'react';
 import { readsStream } from '../../../shared/plan.ts';
@@ -24,6 +25,7 @@ export function StatusBar({ tabId }: { tabId: string }): ReactNode {
   return (
     <StatusFrame run={run}>
       {run?.status.shape && run.status.plan.length > 0 && <RecordFigures key={run.id} run={run} />}
+      {run && readsSnapshots(run.query.language) && <SnapshotFigures key={run.id} run={run} />}
       {run?.status.server && <ServerFigures status={run.status} server={run.status.server} />}
     </StatusFrame>
   );
@@ -93,6 +95,16 @@ function ServerFigures({ status, server }: { status: RunStatus; server: ServerSt
         </span>
       )}
       {shape?.kind === 'table' && <Count count={counts.read} label={counts.read === 1 ? 'update' : 'updates'} />}
+    </>
+  );
+}
+
+function SnapshotFigures({ run }: { run: Run }): ReactNode {
+  return (
+    <>
+      {!run.status.shape && <span className="fill" />}
+      <Count count={run.status.counts.read} label="read" />
+      <ProblemCount run={run} kind="undecodable" />
     </>
   );
 }

@@ -65,8 +65,8 @@ export function openDeclaredTab(connectionId: string, name: string): void {
 }
 
 export function openRunningTab(fields: Omit<QueryTab, 'kind' | 'id'>): void {
-  const { id, connectionId, text, range, language } = openTab(fields);
-  void startRun(id, connectionId, { text, range, language });
+  const { id, connectionId, text, range, language, snapshots } = openTab(fields);
+  void startRun(id, connectionId, { text, range, language, snapshots });
 }
 
 export function openTopicQueryTab(connectionId: string, topic: string): void {

@@ -1,0 +1,95 @@
+import { Camera } from 'lucide-react';
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { RESULT_NAME } from '../../../shared/calls/snapshots.ts';
+import { isActive } from '../../../shared/run.ts';
+import { counted } from '../../../shared/wording.ts';
+import type { Tab } from '../../../shared/workspace.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { Field } from '../../ui/field.tsx';
+import { Modal } from '../../ui/modal.tsx';
+import { isPartial, useExports } from '../export/store.ts';
+import { type AnyRun, useAnyRun } from '../runs/store.ts';
+import { setJob, useJobs, useSnapshots } from './store.ts';
+
+export function SaveSnapshotButton({ tab }: { tab: Tab }): ReactNode {
+  const hasColumns = useAnyRun(tab.id, ({ status }) => status.columns.length > 0);
+  const exporting = useExports((exports) => exports[tab.id]?.kind === 'running');
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <IconButton
+        icon={Camera}
+        label="Save as a snapshot"
+        disabled={!hasColumns || exporting}
+        onClick={() => setOpen(true)}
+      />
+      {open && <SaveDialog tab={tab} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function SaveDialog({ tab, onClose }: { tab: Tab; onClose: () => void }): ReactNode {
+  const run = useAnyRun(tab.id, (whole) => whole);
+  return run && <SaveForm run={run} onClose={onClose} />;
+}
+
+function SaveForm({ run: { id: runId, status }, onClose }: { run: AnyRun; onClose: () => void }): ReactNode {
+  const results = useSnapshots(({ list }) => list).filter(({ scope }) => !scope);
+  const isTaken = (text: string): boolean => results.some((each) => each.name.toUpperCase() === text.toUpperCase());
+  const [name, setName] = useState(() => {
+    let number = 1;
+    while (isTaken(`result_${number}`)) number++;
+    return `result_${number}`;
+  });
+  const job = useJobs((jobs) => jobs[runId]);
+  const isValid = RESULT_NAME.test(name);
+  const incomplete = isPartial(status);
+
+  function close(): void {
+    if (job?.kind === 'running') void window.riffle.call('run.cancelExport', { runId });
+    setJob(runId, undefined);
+    onClose();
+  }
+
+  async function save(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    setJob(runId, { kind: 'running', fraction: 0 });
+    const reply = await window.riffle.call('snapshot.save', { runId, name, incomplete });
+    setJob(runId, reply.ok ? undefined : { kind: 'failed', error: reply.error });
+    if (reply.ok && reply.value) onClose();
+  }
+
+  const help = isTaken(name)
+    ? 'This replaces the snapshot of that name.'
+    : 'On every connection, it hides a topic of the same name from SQL and Datalog.';
+  const rows = status.events ? 'the whole view' : `the ${counted(status.rowCount, 'row')}`;
+  return (
+    <Modal
+      title="Save as a snapshot"
+      description={`Keeps ${rows}${isActive(status.phase) ? ' so far' : ''} for SQL and Datalog, until Riffle closes.`}
+      onClose={close}
+    >
+      <form className="form" onSubmit={save}>
+        <Field
+          label="Name"
+          value={name}
+          aria-invalid={!isValid}
+          help={isValid ? help : 'Use letters, digits and _, and do not start with a digit.'}
+          onChange={({ target }) => setName(target.value)}
+        />
+        {incomplete && <Banner tone="warning" message="The read has not reached its end, so there may be more." />}
+        {job?.kind === 'failed' && <Banner tone="error" {...job.error} />}
+        <div className="actions">
+          <span className="fill">
+            {job?.kind === 'running' && <progress aria-label="Saving" value={job.fraction} />}
+          </span>
+          <Button onClick={close}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={!isValid || job?.kind === 'running'}>
+            Save
+          </Button>
+        </div>
+      </form>
+    </Modal>
+  );
+}
