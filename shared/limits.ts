@@ -33,6 +33,7 @@ export const LIMITS = {
   testSize: { name: 'test size', max: 8 * MiB, unit: 'bytes' },
   configSize: { name: 'client config size', max: MiB, unit: 'bytes' },
   spoolSize: { name: 'spool size', max: 16 * 1024 * MiB, unit: 'bytes' },
+  snapshotSize: { name: 'snapshot size', max: 64 * 1024 * MiB, unit: 'bytes' },
   schemaReferences: { name: 'references of a schema', max: 1_000, unit: 'schemas' },
   schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },
   resentSchemaIds: { name: 'schema ids in a resend', max: 1_000, unit: 'ids' },

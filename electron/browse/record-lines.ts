@@ -30,11 +30,6 @@ const WRITTEN_COMPACT: ReadonlySet<PayloadFormat> = new Set([
   'uuid',
 ]);
 
-function writeText(output: JsonOutput, text: string): void {
-  output.reserve(Buffer.byteLength(text));
-  output.length += output.bytes.write(text, output.length);
-}
-
 function hasControlByte(view: DataView, start: number, end: number): boolean {
   let found = 0;
   let at = start;
@@ -150,7 +145,7 @@ class PayloadWriter {
   private decode(batch: RecordBatch, index: number, output: JsonOutput): void {
     const { side } = this;
     const { cell, format, schemaId, fault } = this.decoder.decode(batch, index);
-    writeText(output, cellJson(cell));
+    output.text(cellJson(cell));
     this.format = this.formatField(format, schemaId);
     if (fault === undefined) return;
     this.notes = `,"${side}Error":${cellJson(fault)}`;
@@ -204,10 +199,10 @@ export class RecordLines {
     output.literal(VALUE);
     value.write(batch, index, batch.valueStart(index), batch.valueLength(index), output);
     if (batch.headersStart(index) === ABSENT) output.literal(NO_HEADERS);
-    else writeText(output, `,"headers":${headersJson(batch.headers(index))}`);
+    else output.text(`,"headers":${headersJson(batch.headers(index))}`);
     output.literal(key.format);
     output.literal(value.format);
-    if (key.notes !== '' || value.notes !== '') writeText(output, key.notes + value.notes);
+    if (key.notes !== '' || value.notes !== '') output.text(key.notes + value.notes);
     const fate = batch.transaction(index)?.() ?? 'committed';
     if (fate !== 'committed') output.ascii(`,"transaction":"${fate}"`);
     output.literal(END);

@@ -22,6 +22,8 @@ export type ScanRequest = Omit<BrowseRequest, 'columns' | 'decoders'>;
 export interface RecordSink {
   /** It decodes records as it takes them, so the decoders must be prepared for every batch. */
   readonly decodes: boolean;
+  /** It has no use for time order across partitions. */
+  readonly anyOrder?: boolean;
   /** Asked once, with the first records that arrive. */
   openDecoders(sample: readonly RecordBatch[]): Promise<PayloadDecoders>;
   /** The records from index `start` up to `end`. Their bytes are overwritten afterwards. */
@@ -88,14 +90,15 @@ export class Scan {
   }
 
   /** `onOpened` is called once the read's positions are fixed. */
-  async run(source: Source, sink: RecordSink, onOpened?: () => void): Promise<void> {
+  async run(source: Pick<Source, 'read'>, sink: RecordSink, onOpened?: () => void): Promise<void> {
     const { request, signal } = this;
     const selection = await Selection.of(request, this.noteFault);
     const read = await source.read({ ...request, partial: true, listener: this.listener() }, signal);
     this.read = read;
     this.behind = new Set(read.partitions);
     // A search shows its matches as they are found. The newest records are all at hand, so their order costs no wait.
-    if (read.partitions.length > 1 && (!selection.isSearch || request.range.from.kind === 'newest'))
+    const inTimeOrder = !sink.anyOrder && (!selection.isSearch || request.range.from.kind === 'newest');
+    if (read.partitions.length > 1 && inTimeOrder)
       this.order = new TimeOrder(read, (batch, index) => this.deliver(sink, batch, index, index + 1));
     onOpened?.();
 
@@ -199,6 +202,10 @@ export class Scan {
         this.waitingFor = reason;
         report.phase = this.phase();
         report.onChange();
+      },
+      broken: ({ position, cause, bytes }) => {
+        report.counts.read++;
+        report.addProblem('undecodable', () => ({ position, cause, ...describeRecord(null, bytes) }));
       },
       notice: (text) => {
         report.setNotice(text, text);

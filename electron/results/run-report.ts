@@ -9,7 +9,7 @@ import {
 } from '../../shared/run.ts';
 import type { UsedSnapshot } from '../../shared/snapshots.ts';
 
-const PROBLEMS_KEPT = 1000;
+export const PROBLEMS_KEPT = 1000;
 
 /** How a run is going. Its producer writes here; whoever shows it looks when `onChange` is called. */
 export class RunReport {

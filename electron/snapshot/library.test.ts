@@ -42,7 +42,8 @@ describe('a snapshot', () => {
     await append(3);
     expect(await run('SELECT max(n) FROM t')).toMatchObject({ rows: [[2]], counts: { read: 2 } });
     expect(await run('SELECT sum(n) FROM t', { refresh: true })).toMatchObject({ rows: [[6]], counts: { read: 3 } });
-    expect(eventsRead).toEqual([0, 1, 2]);
+    // The last one is read again, to know the log for the same one.
+    expect(eventsRead).toEqual([0, 1, 1, 2]);
     expect(register.all.map(({ manifest }) => manifest.summary.covered)).toEqual([
       [{ partition: 0, start: '0', end: '3' }],
     ]);

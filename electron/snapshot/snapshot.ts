@@ -30,6 +30,8 @@ export interface SnapshotTable {
 /** Records as of one moment, on disk. It never changes: a refresh makes another that shares its files. */
 export interface Snapshot {
   readonly summary: SnapshotSummary;
+  /** Every top-level field that a record had, whether it was wanted or not. */
+  readonly fieldNames: readonly string[];
   /** Those that could be decoded, each partition's in order. Values are JSON, and so are keys, where text is a string. */
   records(signal: AbortSignal): AsyncIterable<RecordBatch>;
   table(wanted: Wanted, signal: AbortSignal): Promise<SnapshotTable>;

@@ -65,6 +65,8 @@ export interface ReadRequest {
 export interface Seek {
   readonly partitions?: readonly number[];
   readonly fromOffset?: bigint;
+  /** By partition, for those that start later still. */
+  readonly fromOffsets?: ReadonlyMap<number, bigint>;
   /** Exclusive. */
   readonly toOffset?: bigint;
   readonly fromTime?: number;

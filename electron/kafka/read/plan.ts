@@ -49,7 +49,9 @@ async function planWithin(topic: TopicClient, request: ReadRequest, { extents, p
 
   const fromOffset = maxOffset(rangeFrom, seek.fromOffset ?? 0n);
   const toOffset = minOffset(rangeTo, seek.toOffset ?? MAX_OFFSET);
-  spans = spans.filter(({ partition }) => isSought(partition)).map((span) => clip(span, fromOffset, toOffset));
+  spans = spans
+    .filter(({ partition }) => isSought(partition))
+    .map((span) => clip(span, maxOffset(fromOffset, seek.fromOffsets?.get(span.partition) ?? 0n), toOffset));
   const fromTime = Math.max(startTime(from), seek.fromTime ?? 0);
   // Records without a timestamp, or with one before 1970, are found only by reading from the start.
   if (fromTime > 0) spans = await cutAtTime(topic, spans, fromTime, 'start');

@@ -58,10 +58,11 @@ export class JsonOutput {
   private view: DataView;
   private capacity: number;
 
-  constructor(capacity = INITIAL_BYTES) {
-    this.bytes = Buffer.allocUnsafe(capacity);
+  /** `room` is the memory to write in at first, or its size. */
+  constructor(room: number | Buffer = INITIAL_BYTES) {
+    this.bytes = typeof room === 'number' ? Buffer.allocUnsafe(room) : room;
     this.view = viewOf(this.bytes);
-    this.capacity = capacity;
+    this.capacity = this.bytes.length;
   }
 
   /** Makes room for `count` more bytes, which may replace `bytes`. */
@@ -72,6 +73,19 @@ export class JsonOutput {
   copy(source: Buffer, start = 0, end = source.length): void {
     this.reserve(end - start);
     this.length += source.copy(this.bytes, this.length, start, end);
+  }
+
+  /** Of at least one byte. Into shared memory `copy` may go a byte at a time, and `fill` never does. */
+  copyLong(source: Buffer, start: number, end: number): void {
+    this.reserve(end - start);
+    this.bytes.fill(source.subarray(start, end), this.length, this.length + end - start);
+    this.length += end - start;
+  }
+
+  /** JSON that is already written. */
+  text(json: string): void {
+    this.reserve(Buffer.byteLength(json));
+    this.length += this.bytes.write(json, this.length);
   }
 
   byte(byte: number): void {

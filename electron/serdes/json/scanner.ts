@@ -46,6 +46,8 @@ export class JsonScanner {
   /** Under `SELECT *`, the first `memberCount` of these are the current record's top-level members. */
   readonly members: Member[] = [];
   memberCount = 0;
+  /** Of the last record. */
+  isObject = false;
   private readonly tree: FieldTree;
   /** A slot counts only while it carries the current record's serial, which saves clearing them. */
   private slots = new Int32Array(16 * SLOT_SIZE);
@@ -65,12 +67,24 @@ export class JsonScanner {
 
   /** Returns why the record is not a JSON object, if it is not. */
   scan(bytes: Buffer, start: number, end: number): string | undefined {
+    return this.scanAny(bytes, start, end) ?? (this.isObject ? undefined : 'The value is JSON, but not an object.');
+  }
+
+  /** Returns why the record is not JSON, if it is not. */
+  scanAny(bytes: Buffer, start: number, end: number): string | undefined {
     const { json } = this;
     this.clear();
     json.open(bytes, end);
     const first = json.skipSpace(start);
-    if (json.byteAt(first) === OPEN_OBJECT) return faultOf(json, start, this.scanObject(this.tree.root, first, 1));
-    return faultOf(json, start, json.skipValue(first, 0)) ?? 'The value is JSON, but not an object.';
+    this.isObject = json.byteAt(first) === OPEN_OBJECT;
+    return faultOf(json, start, this.isObject ? this.scanObject(this.tree.root, first, 1) : json.skipValue(first, 0));
+  }
+
+  /** For an object inside JSON that has been checked. Returns its end. */
+  scanChecked(bytes: Buffer, start: number): number {
+    this.clear();
+    this.json.open(bytes, bytes.length);
+    return this.scanObject(this.tree.root, start, 1);
   }
 
   /** The slot of the field's value in the current record, or -1. */

@@ -1,0 +1,64 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import type { Part } from './manifest.ts';
+import { i32, i64, list, struct, type Thrift, text } from './thrift.ts';
+
+// The least of Parquet: one row group, and one plain, uncompressed page to a column. A column's bytes then go to the
+// file just as they were gathered, where a library would want a JavaScript value for each cell.
+
+const MAGIC = Buffer.from('PAR1');
+const TYPES = { int32: 1, int64: 2, text: 6 } as const;
+const [REQUIRED, OPTIONAL] = [i32(0), i32(1)];
+const [PLAIN, RLE] = [i32(0), i32(3)];
+const [DATA_PAGE, UNCOMPRESSED, UTF8] = [i32(0), i32(0), i32(0)];
+
+export interface ParquetColumn {
+  readonly name: string;
+  /** Text may be null, and numbers may not. */
+  readonly type: keyof typeof TYPES;
+  /** The body of its page, in pieces. */
+  readonly page: readonly Uint8Array[];
+}
+
+/** Where each column's page begins, which spares Riffle's own reader the footer. */
+export type PartIndex = Record<string, number>;
+
+function schemaOf({ name, type }: ParquetColumn): Thrift {
+  const element = { 1: i32(TYPES[type]), 3: REQUIRED, 4: text(name) };
+  return struct(type === 'text' ? { ...element, 3: OPTIONAL, 6: UTF8 } : element);
+}
+
+export function writeParquet(path: string, rows: number, columns: readonly ParquetColumn[]): Part {
+  const file = openSync(path, 'wx', 0o600);
+  let position = 0;
+  const write = (bytes: Uint8Array): void => {
+    writeFileSync(file, bytes);
+    position += bytes.length;
+  };
+  const index: PartIndex = {};
+
+  function writeColumn({ name, type, page }: ParquetColumn): Thrift {
+    const start = position;
+    const pageSize = i32(page.reduce((sum, { length }) => sum + length, 0));
+    const values = struct({ 1: i32(rows), 2: PLAIN, 3: RLE, 4: RLE });
+    write(Buffer.from(struct({ 1: DATA_PAGE, 2: pageSize, 3: pageSize, 5: values }).bytes));
+    index[name] = position;
+    for (const piece of page) write(piece);
+    const size = i64(position - start);
+    const what = { 1: i32(TYPES[type]), 2: list([PLAIN, RLE]), 3: list([text(name)]), 4: UNCOMPRESSED };
+    return struct({ 2: i64(start), 3: struct({ ...what, 5: i64(rows), 6: size, 7: size, 9: i64(start) }) });
+  }
+
+  try {
+    write(MAGIC);
+    const group = struct({ 1: list(columns.map(writeColumn)), 2: i64(position), 3: i64(rows) });
+    const indexStart = position;
+    write(Buffer.from(JSON.stringify(index)));
+    const indexEnd = position;
+    const schema = list([struct({ 4: text('part'), 5: i32(columns.length) }), ...columns.map(schemaOf)]);
+    const footer = Buffer.from(struct({ 1: i32(1), 2: schema, 3: i64(rows), 4: list([group]) }).bytes);
+    write(Buffer.concat([footer, Buffer.from(Int32Array.of(footer.length).buffer), MAGIC]));
+    return { path, rows, bytes: position, index: [indexStart, indexEnd] };
+  } finally {
+    closeSync(file);
+  }
+}

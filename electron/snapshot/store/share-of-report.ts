@@ -1,0 +1,35 @@
+import { RunReport } from '../../results/run-report.ts';
+
+/** One capture's own counts and problems, which are added to those of a run that may make several. */
+export class ShareOfReport {
+  readonly report = new RunReport(() => this.passOn());
+  private readonly whole: RunReport;
+  private readonly passed = { read: 0, matched: 0, undecodable: 0 };
+
+  constructor(whole: RunReport) {
+    this.whole = whole;
+  }
+
+  /** Takes back all that was counted. */
+  withdraw(): void {
+    const { report, whole, passed } = this;
+    const positions = new Set(report.problems.slice(0, passed.undecodable).map(({ position }) => position));
+    whole.withdrawUndecodable(positions);
+    whole.counts.undecodable -= passed.undecodable - positions.size;
+    passed.undecodable = 0;
+    report.reset();
+  }
+
+  private passOn(): void {
+    const { report, whole, passed } = this;
+    for (const count of ['read', 'matched'] as const) {
+      whole.counts[count] += report.counts[count] - passed[count];
+      passed[count] = report.counts[count];
+    }
+    for (; passed.undecodable < report.counts.undecodable; passed.undecodable++)
+      whole.addProblem('undecodable', () => report.problems[passed.undecodable]!);
+    for (const notice of report.notices) whole.setNotice(notice, notice);
+    whole.phase = report.phase;
+    whole.onChange();
+  }
+}

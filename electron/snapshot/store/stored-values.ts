@@ -1,0 +1,65 @@
+import { fromJson, isMap, readJson, structOf, structType, type Typed } from './from-json.ts';
+import { jsonColumn, SEEN, textColumn } from './places.ts';
+import { fromText, scalarType } from './scalar-types.ts';
+import { BYTES_MEMBER, contains, fieldsOf, isBytes, kindsOf, type Shape } from './shape.ts';
+import { uniqueNames } from './wanted.ts';
+
+/** Of a source's own types, those that a cast from JSON or text cannot be trusted with. */
+const LEFT_TO_INFERENCE = /\b(BLOB|JSON|UNION|VARIANT|GEOMETRY)\b/;
+
+function firstOf(choices: readonly string[]): string {
+  return choices.length > 1 ? `coalesce(${choices.join(', ')})` : (choices[0] ?? 'NULL::VARCHAR');
+}
+
+/** SQL for the values of places that have columns. */
+export class StoredValues {
+  private readonly stored: ReadonlySet<string>;
+
+  constructor(stored: readonly string[]) {
+    this.stored = new Set(stored);
+  }
+
+  /** `known` is the type that the source gives it. */
+  typed(shape: Shape, known?: string): Typed {
+    const texts = this.columns(shape, textColumn);
+    const others = this.columns(shape, jsonColumn).map((name) =>
+      shape.seen & SEEN.null ? `nullif(${name}, 'null')` : name,
+    );
+    const kinds = kindsOf(shape);
+    const isBroken = (shape.seen & SEEN.brokenText) !== 0;
+    const text = firstOf(kinds === SEEN.text && !isBroken ? texts : [...texts, ...others]);
+    if (isBroken) return { sql: text, type: 'VARCHAR' };
+    if (known && !LEFT_TO_INFERENCE.test(known)) {
+      const isNested = known !== 'VARCHAR' && (kinds & (SEEN.array | SEEN.object)) !== 0;
+      return { sql: isNested ? readJson(text, known, true) : fromText(text, known), type: known };
+    }
+    const type = scalarType(shape);
+    if (type) return { sql: fromText(text, type), type };
+    if (isBytes(shape)) return { sql: fromText(this.typed(shape.fields.get(BYTES_MEMBER)!).sql, 'BLOB'), type: 'BLOB' };
+    if (kinds === SEEN.object && hasStoredFields(shape)) return this.struct(shape, text);
+
+    const json = firstOf([...texts.map((name) => `to_json(${name})::VARCHAR`), ...others]);
+    if (contains(shape, ({ seen }) => (seen & SEEN.brokenText) !== 0)) return { sql: json, type: 'VARCHAR' };
+    return fromJson(json, shape) ?? { sql: fromText(json, 'JSON'), type: 'JSON' };
+  }
+
+  private struct(shape: Shape, whole: string): Typed {
+    const unique = uniqueNames();
+    const fields = fieldsOf(shape).map(([name, field]) => ({ name: unique(name), ...this.typed(field) }));
+    return {
+      sql: structOf(
+        whole,
+        fields.map(({ name, sql }) => [name, sql]),
+      ),
+      type: structType(fields.map(({ name, type }) => [name, type])),
+    };
+  }
+
+  private columns({ ids }: Shape, nameOf: (place: number) => string): string[] {
+    return ids.map(nameOf).filter((name) => this.stored.has(name));
+  }
+}
+
+function hasStoredFields(shape: Shape): boolean {
+  return !isMap(shape) && !(shape.seen & SEEN.unexplored) && [...shape.fields.values()].every(({ stored }) => stored);
+}
