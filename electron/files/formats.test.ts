@@ -77,6 +77,7 @@ describe('a CSV file', () => {
     ['gzipped', gzipSync(CLEAN)],
     ['under a title', `Sales, March\r\n\r\n${EUROPEAN}`],
     ['under a padded title', `Sales,,,\nBy,Ann,,\n,,,\n${CLEAN}`],
+    ['under headings for groups of columns', `Who,,Sale,\n${CLEAN}`],
     ['under a line for Excel', `sep=;\r\n${EUROPEAN}`],
     ['with empty rows and columns', CLEAN.replaceAll('\n', ',,\n\n,,,,,\n')],
     ['with a space after each comma', CLEAN.replace(/,(?! )/g, ', ')],

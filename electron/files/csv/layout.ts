@@ -66,11 +66,18 @@ function isValue(cell: string): boolean {
   return tally.type !== 'text';
 }
 
-/** A title takes up half of the table's width at most, and has names below it. */
+/** A title has names below it. It takes up half of the table's width at most, or has gaps where they have none. */
 function findHeader(rows: readonly CsvRow[]): CsvRow | undefined {
   const usual = median(rows.map(extentOf));
   const wide = rows.find((row) => extentOf(row) * 2 > usual || (row.fault && row.cells.length === 0));
-  return wide && !isValue(wide.cells[0] ?? '') ? wide : rows[0];
+  if (!wide || isValue(wide.cells[0] ?? '')) return rows[0];
+  const [next, record] = rows.slice(rows.indexOf(wide) + 1);
+  // Many headers have no name for a first column of row numbers.
+  const isFull = ({ cells }: CsvRow): boolean =>
+    cells.slice(1, usual).filter((cell) => cell.trim()).length === usual - 1;
+  return !isFull(wide) && next && isFull(next) && !next.cells.some(isValue) && record?.cells.some(isValue)
+    ? next
+    : wide;
 }
 
 function namesOf(cells: readonly string[]): string[] {
