@@ -34,8 +34,8 @@ function extraValue(name: string, { table, snapshot }: OpenSource): string | und
   const column = recordColumnOf(name);
   if (column === TOMBSTONE_COLUMN) return 'RIFFLE_TOMBSTONE';
   if (column) return table.columns.some((each) => sameName(each.name, column)) ? column : 'NULL';
-  // With no fields to go by, as in an empty topic, no name can be called wrong.
-  return snapshot.fieldNames.length === 0 ? 'NULL' : undefined;
+  // In an empty topic no name can be called wrong.
+  return snapshot.summary.records === 0 && snapshot.fieldNames.length === 0 ? 'NULL' : undefined;
 }
 
 /** Makes the views that a query reads, and changes its tokens so that it reads them, and `*` gives the fields alone. */
