@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { fileCalls } from '../../shared/calls/files.ts';
+import { FILES } from '../../shared/connections.ts';
 import { FileList } from '../workspace/file-list.ts';
 import { DROP_CHANNEL } from './channels.ts';
 import type { Handlers } from './dispatcher.ts';
@@ -13,7 +14,7 @@ const DATA_FILES = {
 };
 
 export function fileHandlers(
-  { window, store, runs, notify }: Services,
+  { window, store, runs, snapshots, notify }: Services,
   knowledge: EditorKnowledge,
 ): Pick<Handlers, keyof typeof fileCalls> {
   const files = new FileList(store);
@@ -40,7 +41,16 @@ export function fileHandlers(
       files.check(file);
       return runs.once(runId, (client) => client.call('previewFile', file));
     },
-    'files.save': ({ file, replaces }) => files.save(file, replaces).then(announce),
-    'files.remove': ({ name }) => files.remove(name).then(announce),
+    'files.save': async ({ file, replaces }) => {
+      const earlier = files.all.find(({ name }) => name === replaces);
+      await files.save(file, replaces);
+      announce();
+      if (earlier && JSON.stringify(earlier) !== JSON.stringify(file)) await snapshots.dropOf(FILES.id, earlier.name);
+    },
+    'files.remove': async ({ name }) => {
+      await files.remove(name);
+      announce();
+      await snapshots.dropOf(FILES.id, name);
+    },
   };
 }
