@@ -69,6 +69,7 @@ async function read(request: CaptureRequest, report: RunReport): Promise<Manifes
   });
   const chunker = new Chunker(parts);
   let packer: Packer | undefined;
+  let takenAt = 0;
 
   const sink: RecordSink = {
     decodes: true,
@@ -88,10 +89,12 @@ async function read(request: CaptureRequest, report: RunReport): Promise<Manifes
   };
 
   try {
-    await scan.run({ read: (...args) => tracked.open(...args) }, sink);
+    await scan.run({ read: (...args) => tracked.open(...args) }, sink, () => {
+      takenAt = Date.now();
+    });
     chunker.end();
     const columns = tracked.read?.columns?.() ?? [];
-    parts.expect(columns.map(({ name }) => name).filter(wants.field));
+    parts.expect(columns.map(({ name }) => name));
     const written = await parts.finish();
     signal.throwIfAborted();
     const records = totalOf(written.parts, 'rows');
@@ -112,7 +115,7 @@ async function read(request: CaptureRequest, report: RunReport): Promise<Manifes
         records,
         undecodable: (previous?.summary.undecodable ?? 0) + report.counts.undecodable,
         bytes: totalOf(written.parts, 'bytes'),
-        takenAt: Date.now(),
+        takenAt,
         covered: tracked.covered,
         times: timesOf(chunker, previous?.summary.times),
       },

@@ -78,6 +78,12 @@ export class Layout {
     return this.nest(parent, 'field', name, stored);
   }
 
+  /** Keeps the name of a top-level field that is not wanted, while that leaves room for those that are. */
+  noteName(name: string): void {
+    const root = this.sites[VALUE]!;
+    if (root.fields.size < PLACE_LIMITS.topFields / 2) this.field(root, name);
+  }
+
   elements(parent: Site): Site | undefined {
     return parent.elements ?? this.nest(parent, 'elements', '', false);
   }

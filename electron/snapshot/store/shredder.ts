@@ -160,6 +160,7 @@ export class Shredder {
 
   private meet(parent: Site, member: Member): Site | null {
     if (parent.id === VALUE && !this.wants.field(member.name)) {
+      this.layout.noteName(member.name);
       // The scanner steps over it from now on.
       member.slot = -1;
       return null;
