@@ -81,6 +81,7 @@ describe('a CSV file', () => {
     ['under a line for Excel', `sep=;\r\n${EUROPEAN}`],
     ['with empty rows and columns', CLEAN.replaceAll('\n', ',,\n\n,,,,,\n')],
     ['with a space after each comma', CLEAN.replace(/,(?! )/g, ', ')],
+    ['with a space after some commas', CLEAN.replace(/,(?![ "])/g, ', ')],
     ['with the month first', CLEAN.replace('2026-03-04', '3/4/2026').replace('2026-03-25', '3/25/2026')],
     ['with named months', CLEAN.replace('2026-03-04', '04-Mar-26').replace('2026-03-25', '"March 25, 2026"')],
   ])('has the same rows when saved %s', async (_, content) => {
@@ -185,9 +186,10 @@ describe('a CSV file', () => {
     await expect(csv('id,b\n', { columnTypes: { idd: 'text' } })).rejects.toThrow('no column "idd"');
   });
 
-  it('names every column, and says when a header may be a record', async () => {
+  it('names every column, and says when a header may be a record, or a record totals', async () => {
     expect((await csv(',a,A\n1,2,3\n')).values).toEqual(['{"column1":1,"a":2,"A_2":3}']);
     expect((await csv('1,ann\n2,bo\n')).notices).toEqual([expect.stringContaining('--header-row 0')]);
+    expect((await csv('a,n\nx,1\nTotal,1\n')).notices).toEqual([expect.stringContaining('line 3 is read as a record')]);
     expect((await csv('1,ann\n', { headerRow: 0 })).values).toEqual(['{"column1":1,"column2":"ann"}']);
   });
 
