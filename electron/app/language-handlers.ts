@@ -11,6 +11,8 @@ type LanguageCall = Extract<CallName, `language.${string}` | `declaration.${stri
 const service = (): Promise<typeof import('../language/service.ts')> => import('../language/service.ts');
 
 function serviceOf({ language }: Draft): Promise<typeof import('../language/fluent/service.ts')> {
+  if (language === 'sql') return import('../language/sql/service.ts');
+  if (language === 'datalog') return import('../language/datalog/service.ts');
   return language === 'fluent' ? import('../language/fluent/service.ts') : service();
 }
 

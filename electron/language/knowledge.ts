@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TopicInfo } from '../../shared/connections.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
 import type { ServerSource } from '../../shared/ksqldb.ts';
@@ -18,6 +19,13 @@ export interface Knowledge {
   lacks(name: string): boolean;
   outline(name: string): Outline | undefined;
   learn(names: Iterable<string>): Promise<void>;
+}
+
+/** How long an answer waits for a first sample, before it makes do without. */
+const PATIENCE_MS = 3000;
+
+export async function learnBriefly(knowledge: Knowledge | undefined, names: Iterable<string>): Promise<void> {
+  await Promise.race([knowledge?.learn(names), sleep(PATIENCE_MS, undefined, { ref: false })]);
 }
 
 /** An answer that serves on while a newer one is fetched. */

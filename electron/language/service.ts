@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { withoutChoices } from '../../shared/fluent/by-type.ts';
 import type { CallOutput } from '../../shared/ipc.ts';
 import type { Identifier } from '../../shared/ksql/ast.ts';
@@ -12,10 +12,8 @@ import { suggestionsAt } from './completion.ts';
 import { type Cursor, cursorAt, leadsToSource } from './cursor.ts';
 import { explanationAt } from './explanation.ts';
 import { findingsIn } from './findings.ts';
+import { learnBriefly } from './knowledge.ts';
 import { columnsOf } from './names.ts';
-
-/** How long an answer waits for a first sample, before it makes do without. */
-const PATIENCE_MS = 3000;
 
 export interface Place {
   readonly text: string;
@@ -57,7 +55,7 @@ export async function withKnowledge<Answer>(
   const analysis = await analyse();
   const first = answer(analysis);
   if (!context.mayConnect || (analysis.topicsUsed.length === 0 && !listsSources)) return first;
-  await Promise.race([context.knowledge?.learn(analysis.topicsUsed), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  await learnBriefly(context.knowledge, analysis.topicsUsed);
   return answer(await analyse());
 }
 

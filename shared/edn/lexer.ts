@@ -37,15 +37,19 @@ function tokenAt(text: string, start: number): EdnToken {
 }
 
 /** Every character but white space and commas lands in one token, whatever the text. */
-export function scanEdn(text: string, within: Span = { start: 0, end: text.length }): EdnToken[] {
+export function* scanEdn(text: string, within: Span = { start: 0, end: text.length }): Generator<EdnToken> {
   const source = text.slice(0, within.end);
-  const tokens: EdnToken[] = [];
-  for (VISIBLE.lastIndex = within.start; VISIBLE.test(source); ) {
+  for (let position = within.start; ; ) {
+    VISIBLE.lastIndex = position;
+    if (!VISIBLE.test(source)) return;
     const token = tokenAt(source, VISIBLE.lastIndex - 1);
-    tokens.push(token);
-    VISIBLE.lastIndex = token.span.end;
+    yield token;
+    position = token.span.end;
   }
-  return tokens;
+}
+
+export function withoutComments(text: string, within?: Span): EdnToken[] {
+  return [...scanEdn(text, within)].filter(({ kind }) => kind !== 'comment');
 }
 
 /** `:total`, or a string for a name that no keyword can spell. */

@@ -1,7 +1,7 @@
 import { RiffleError, type Span } from '../errors.ts';
 import { LIMITS, limitError } from '../limits.ts';
 import { parseIsoTime } from '../time.ts';
-import { type EdnToken, scanEdn } from './lexer.ts';
+import { type EdnToken, withoutComments } from './lexer.ts';
 
 export interface Atom {
   readonly kind: 'string' | 'regex' | 'number' | 'keyword' | 'symbol';
@@ -73,7 +73,7 @@ function tagged(tag: EdnToken, form: Form): Form {
 }
 
 export function readEdn(text: string, within?: Span): Form[] {
-  const tokens = scanEdn(text, within).filter(({ kind }) => kind !== 'comment');
+  const tokens = withoutComments(text, within);
   let position = 0;
 
   /** Nothing at a closing bracket, or at the end. */

@@ -1,11 +1,12 @@
 import type { Span } from '../errors.ts';
-import { scanEdn } from './lexer.ts';
+import { withoutComments } from './lexer.ts';
+import { SECTIONS } from './words.ts';
 
-const FIRST_WORDS = [':find', ':where', ':in', ':with', ':keys', ':rules'];
+const FIRST_WORDS = SECTIONS.map((section) => `:${section}`);
 
 /** Each query, with the inputs that follow it. Never throws, and an unclosed query ends where the next begins. */
 export function splitQueries(text: string, within?: Span): Span[] {
-  const tokens = scanEdn(text, within).filter(({ kind }) => kind !== 'comment');
+  const tokens = withoutComments(text, within);
   const queries: { start: number; end: number }[] = [];
   let depth = 0;
   tokens.forEach(({ kind, span }, index) => {

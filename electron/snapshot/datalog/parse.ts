@@ -1,5 +1,6 @@
 import { type Form, readEdn } from '../../../shared/edn/reader.ts';
 import { splitQueries } from '../../../shared/edn/script.ts';
+import { SECTIONS } from '../../../shared/edn/words.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
@@ -19,7 +20,6 @@ import {
   symbolOf,
   variableOf,
 } from './terms.ts';
-import { SECTIONS } from './vocabulary.ts';
 
 const EXAMPLE = 'Write one as [:find ?key :where [?e :kafka.record/topic "orders"] [?e :kafka.record/key ?key]].';
 

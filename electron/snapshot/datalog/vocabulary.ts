@@ -1,6 +1,3 @@
-export const SECTIONS = ['find', 'where', 'with', 'keys', 'in', 'rules'];
-export const CONNECTIVES = ['and', 'or', 'or-join', 'not', 'not-join'];
-
 export const RECORD_PREFIX = 'kafka.record/';
 export const RECORD_PARTS = ['topic', 'partition', 'offset', 'timestamp', 'key', 'value', 'tombstone'] as const;
 export type RecordPart = (typeof RECORD_PARTS)[number];

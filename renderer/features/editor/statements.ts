@@ -1,18 +1,26 @@
 import { type EditorState, RangeSet } from '@codemirror/state';
 import { GutterMarker, gutterLineClass } from '@codemirror/view';
+import { splitQueries } from '../../../shared/edn/script.ts';
 import type { Span } from '../../../shared/errors.ts';
 import { splitFluent } from '../../../shared/fluent/script.ts';
-import { statementAt } from '../../../shared/ksql/script.ts';
+import { splitStatements, statementAt } from '../../../shared/ksql/script.ts';
+import type { Language } from '../../../shared/language.ts';
+import { splitSql } from '../../../shared/sql/script.ts';
 import { setting } from './language-client.ts';
+
+const SPLITTERS: Record<Language, (text: string) => Span[]> = {
+  ksql: splitStatements,
+  fluent: (text) => splitFluent(text).map(({ start, end }) => ({ start, end })),
+  sql: splitSql,
+  datalog: splitQueries,
+};
 
 /** The selection, or else the statement at the cursor. */
 export function spanToRun(state: EditorState): Span | undefined {
   const { empty, head, from, to } = state.selection.main;
   if (!empty) return { start: from, end: to };
   const text = state.doc.toString();
-  if (state.facet(setting).language === 'ksql') return statementAt(text, head);
-  const chains = splitFluent(text).map(({ start, end }) => ({ start, end }));
-  return statementAt(text, head, chains);
+  return statementAt(text, head, SPLITTERS[state.facet(setting).language](text));
 }
 
 const willRun = new (class extends GutterMarker {
