@@ -17,7 +17,7 @@ export interface Draft {
 
 export const useDrafts = create<{ readonly drafts: readonly Draft[] }>(() => ({ drafts: [] }));
 
-export function savedFiles(): readonly FileSource[] {
+function savedFiles(): readonly FileSource[] {
   return useWorkspace.getState().files ?? [];
 }
 
