@@ -3,6 +3,7 @@ import type { BrowseRequest, PartitionProgress } from '../../shared/browse.ts';
 import type { RunPhase } from '../../shared/run.ts';
 import { describeRecord } from '../results/problem-record.ts';
 import type { RunReport } from '../results/run-report.ts';
+import { countBroken } from '../sources/broken-record.ts';
 import { refuseLargeRead } from '../sources/large-read.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import type { PartitionState, ReadListener, Source, TopicRead } from '../sources/source.ts';
@@ -203,10 +204,7 @@ export class Scan {
         report.phase = this.phase();
         report.onChange();
       },
-      broken: ({ position, cause, bytes }) => {
-        report.counts.read++;
-        report.addProblem('undecodable', () => ({ position, cause, ...describeRecord(null, bytes) }));
-      },
+      broken: (problem) => countBroken(report, problem),
       notice: (text) => {
         report.setNotice(text, text);
         report.onChange();

@@ -25,6 +25,7 @@ export async function captureRows(
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<Manifest> {
+  const takenAt = Date.now();
   const names = columns.map(({ name }) => name).map(uniqueNames());
   const labels = names.map((name) => `${JSON.stringify(name)}:`);
   const parts = new Parts({
@@ -71,7 +72,7 @@ export async function captureRows(
         records: chunker.rows,
         undecodable: 0,
         bytes: totalOf(written.parts, 'bytes'),
-        takenAt: Date.now(),
+        takenAt,
         covered: [],
       },
     };

@@ -27,7 +27,7 @@ export interface CaptureRequest {
   readonly topic: string;
   readonly scope: SnapshotScope;
   readonly folder: string;
-  /** Only what follows it is read, where that can be told. It stays whole, whatever happens. */
+  /** Only what follows it is read, where that can be told. It stays whole, whatever happens. `report` has its counts. */
   readonly previous?: Manifest;
   /** Otherwise only `opening.wanted` is stored. */
   readonly keep: boolean;
@@ -42,16 +42,22 @@ export async function capture(request: CaptureRequest): Promise<Manifest> {
   const { previous, report, topic } = request;
   const share = new ShareOfReport(report);
   try {
-    const resumable = previous?.resume && !previous.only ? previous : undefined;
-    return await scoped([request.signal], (signal) => read({ ...request, previous: resumable, signal }, share.report));
-  } catch (error) {
-    if (!(error instanceof CannotResume)) throw error;
-    share.withdraw();
-    report.setNotice(`reread ${topic}`, `"${topic}" was read again from the start of its range, as ${error.reason}.`);
-    return await capture({ ...request, previous: undefined });
-  } finally {
+    const resumed = { ...request, previous: canResume(request) ? previous : undefined };
+    const manifest = await scoped([request.signal], (signal) => read({ ...resumed, signal }, share.report));
     share.report.onChange();
+    return manifest;
+  } catch (error) {
+    if (!previous || !(error instanceof CannotResume)) throw error;
+    share.withdraw(previous);
+    report.setNotice(`reread ${topic}`, `"${topic}" was read again from the start of its range, as ${error.reason}.`);
+    return capture({ ...request, previous: undefined });
   }
+}
+
+/** Where no record was met, none shows that the log is the same one, and starting over repeats none. */
+function canResume({ previous, scope }: CaptureRequest): boolean {
+  if (!previous?.resume || previous.only) return false;
+  return previous.resume.marks.length > 0 || scope.range.from.kind === 'end';
 }
 
 async function read(request: CaptureRequest, report: RunReport): Promise<Manifest> {

@@ -1,8 +1,8 @@
 import { SHORT_DIGITS } from '../../../shared/values/exact.ts';
 import { quoteName, quoteText } from '../../duckdb/quoting.ts';
-import { SEEN } from './places.ts';
+import { BYTES_MEMBER, SEEN } from './places.ts';
 import { declaredKind, fromText, scalarType } from './scalar-types.ts';
-import { BYTES_MEMBER, contains, isBytes, kindsOf, merge, type Shape } from './shape.ts';
+import { contains, isBytes, kindsOf, merge, type Shape } from './shape.ts';
 import { columnName } from './wanted.ts';
 
 /** SQL, with the type that it gives. */

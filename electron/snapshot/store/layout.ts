@@ -1,6 +1,6 @@
 import { FieldTree } from '../../serdes/json/fields.ts';
 import { JsonScanner } from '../../serdes/json/scanner.ts';
-import { newPlace, PLACE_LIMITS, type Place, VALUE } from './places.ts';
+import { BYTES_MEMBER, newPlace, PLACE_LIMITS, type Place, VALUE } from './places.ts';
 import { TokenColumn } from './token-column.ts';
 
 /** Each level of stored fields is another copy of their values. */
@@ -27,12 +27,13 @@ export class Site {
   readonly depth: number;
   readonly text: TokenColumn | undefined;
   readonly json: TokenColumn | undefined;
+  readonly mayBeBytes: boolean;
   readonly fields = new Map<string, Site>();
   elements: Site | undefined = undefined;
   others: Site | undefined = undefined;
   /** The fields beside it whose names differ only in case. */
   twins: Site[] | undefined = undefined;
-  /** The last object that had it, where it has twins. */
+  /** The last object that had it. */
   lastMet = 0;
   private objects: ObjectReader | undefined = undefined;
 
@@ -40,6 +41,7 @@ export class Site {
     this.id = id;
     this.place = place;
     this.depth = depth;
+    this.mayBeBytes = place.name === BYTES_MEMBER;
     this.text = place.stored ? new TokenColumn() : undefined;
     this.json = place.stored ? new TokenColumn() : undefined;
   }

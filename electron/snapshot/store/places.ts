@@ -21,6 +21,8 @@ export const SEEN = {
   clash: 4096,
   /** Contents that have no places, past the limits below. */
   unexplored: 8192,
+  /** In a member named as that of bytes, text that does not spell any. */
+  notBase64: 16_384,
 } as const;
 
 /** All that a column's type depends on. */
@@ -42,6 +44,9 @@ export interface Place extends Measures {
   /** Its values have columns of their own. Those of other places are read from the JSON of an ancestor. */
   readonly stored: boolean;
 }
+
+/** Bytes are written as an object with this one member. */
+export const BYTES_MEMBER = '$base64';
 
 export const VALUE = 0;
 export const KEY = 1;

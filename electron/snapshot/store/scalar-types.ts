@@ -19,8 +19,9 @@ function numberType(shape: Shape): string | undefined {
   const scales = declared.flatMap((type) => (type.kind === 'DECIMAL' && type.digits ? type.digits.scale : []));
   const scale = Math.max(shape.scale, ...scales.filter((each) => whole + each <= MAX_DIGITS));
   if (whole + scale > MAX_DIGITS) return seen & SEEN.pastDouble ? undefined : 'DOUBLE';
+  // Arithmetic on the narrow type stays narrow, so it is only for values whose products fit.
   if (scale > 0 || scales.length > 0 || seen & SEEN.exponent)
-    return `DECIMAL(${whole + scale <= QUICK_DIGITS ? QUICK_DIGITS : MAX_DIGITS},${scale})`;
+    return `DECIMAL(${2 * (whole + scale) <= QUICK_DIGITS ? QUICK_DIGITS : MAX_DIGITS},${scale})`;
   return whole > QUICK_DIGITS + 1 || seen & SEEN.pastBigint ? 'HUGEINT' : 'BIGINT';
 }
 
@@ -45,6 +46,12 @@ export function scalarType(shape: Shape): string | undefined {
   if (kinds === SEEN.number || (kinds === 0 && kind === 'DECIMAL')) return numberType(shape);
   if (kinds === 0) return (kind && WHEN_EMPTY[kind]) ?? textType(shape);
   return kinds === SEEN.text ? textType(shape) : undefined;
+}
+
+/** DuckDB reads text as a wide DECIMAL slowly, so values that fit a narrow one go by way of that. */
+export function narrowed(sql: string, { whole, scale }: Shape, type: string): string {
+  const fits = type.startsWith(`DECIMAL(${MAX_DIGITS},`) && whole + scale <= QUICK_DIGITS;
+  return fits ? fromText(sql, `DECIMAL(${QUICK_DIGITS},${scale})`) : sql;
 }
 
 /** Converts SQL for a value's text. */

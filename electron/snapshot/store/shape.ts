@@ -1,5 +1,5 @@
 import type { SqlType } from '../../../shared/types.ts';
-import { type Measures, type Place, SEEN, widen } from './places.ts';
+import { BYTES_MEMBER, type Measures, type Place, SEEN, widen } from './places.ts';
 
 /** One or more places as a tree, with the types that schemas give them. */
 export interface Shape extends Measures {
@@ -91,15 +91,12 @@ export function kindsOf({ seen }: Shape): number {
   return seen & KINDS;
 }
 
-/** Bytes are written as an object with this one member. */
-export const BYTES_MEMBER = '$base64';
+/** The member that holds the bytes, where every object is the spelling of some. */
+export function bytesMember({ fields }: Shape): Shape | undefined {
+  const member = fields.get(BYTES_MEMBER);
+  return fields.size === 1 && member && (member.seen & ~SEEN.signedText) === SEEN.text ? member : undefined;
+}
 
 export function isBytes(shape: Shape): boolean {
-  const member = shape.fields.get(BYTES_MEMBER);
-  return (
-    kindsOf(shape) === SEEN.object &&
-    shape.fields.size === 1 &&
-    member?.seen !== undefined &&
-    kindsOf(member) === SEEN.text
-  );
+  return kindsOf(shape) === SEEN.object && bytesMember(shape) !== undefined;
 }

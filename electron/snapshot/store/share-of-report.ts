@@ -1,4 +1,5 @@
 import { RunReport } from '../../results/run-report.ts';
+import type { Manifest } from './manifest.ts';
 
 /** One capture's own counts and problems, which are added to those of a run that may make several. */
 export class ShareOfReport {
@@ -10,14 +11,15 @@ export class ShareOfReport {
     this.whole = whole;
   }
 
-  /** Takes back all that was counted. */
-  withdraw(): void {
+  /** Takes back all that was counted, and what the run was told of the snapshot that this was to add to. */
+  withdraw({ summary, problems }: Manifest): void {
     const { report, whole, passed } = this;
-    const positions = new Set(report.problems.slice(0, passed.undecodable).map(({ position }) => position));
+    this.passOn();
+    const positions = new Set([...problems, ...report.problems].map(({ position }) => position));
     whole.withdrawUndecodable(positions);
-    whole.counts.undecodable -= passed.undecodable - positions.size;
-    passed.undecodable = 0;
-    report.reset();
+    whole.counts.undecodable -= summary.undecodable + passed.undecodable - positions.size;
+    whole.counts.read -= summary.records + summary.undecodable + passed.read;
+    whole.counts.matched -= summary.records + passed.matched;
   }
 
   private passOn(): void {

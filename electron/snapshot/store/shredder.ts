@@ -85,6 +85,7 @@ export class Shredder {
     const first = json.bytes[start + 1];
     place.seen |= first === PLUS || first === MINUS ? SEEN.text | SEEN.signedText : SEEN.text;
     if (end - start - 2 > place.longest) place.longest = end - start - 2;
+    if (site.mayBeBytes && !isBase64(json.bytes.toString('latin1', start + 1, end - 1))) place.seen |= SEEN.notBase64;
     if (text === undefined ? this.hasEscape(start, end) : !text.addUnescaped(row, json, start + 1, end - 1))
       this.escapedString(site, start, end);
   }
@@ -145,6 +146,7 @@ export class Shredder {
       // Of two members with one name the last counts, and its value is the one that the scanner has noted.
       if (lastMet[slot] === object) passed |= SEEN.repeats;
       else if (site !== null) {
+        site.lastMet = object;
         if (site.twins !== undefined) noteClash(site, site.twins, object);
         this.take(site, scanner.start(slot), scanner.end(slot));
       } else if (member.slot >= 0) {
@@ -177,6 +179,9 @@ export class Shredder {
 }
 
 function noteClash(site: Site, twins: readonly Site[], object: number): void {
-  site.lastMet = object;
   if (twins.some(({ lastMet }) => lastMet === object)) site.place.seen |= SEEN.clash;
+}
+
+function isBase64(text: string): boolean {
+  return Buffer.from(text, 'base64').toString('base64') === text;
 }

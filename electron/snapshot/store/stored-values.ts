@@ -1,7 +1,7 @@
 import { fromJson, isMap, readJson, structOf, structType, type Typed } from './from-json.ts';
 import { jsonColumn, SEEN, textColumn } from './places.ts';
-import { fromText, scalarType } from './scalar-types.ts';
-import { BYTES_MEMBER, contains, fieldsOf, isBytes, kindsOf, type Shape } from './shape.ts';
+import { fromText, narrowed, scalarType } from './scalar-types.ts';
+import { bytesMember, contains, fieldsOf, isBytes, kindsOf, type Shape } from './shape.ts';
 import { uniqueNames } from './wanted.ts';
 
 /** Of a source's own types, those that a cast from JSON or text cannot be trusted with. */
@@ -34,13 +34,17 @@ export class StoredValues {
       return { sql: isNested ? readJson(text, known, true) : fromText(text, known), type: known };
     }
     const type = scalarType(shape);
-    if (type) return { sql: fromText(text, type), type };
-    if (isBytes(shape)) return { sql: fromText(this.typed(shape.fields.get(BYTES_MEMBER)!).sql, 'BLOB'), type: 'BLOB' };
+    if (type) return { sql: fromText(narrowed(text, shape, type), type), type };
+    if (isBytes(shape) && hasStoredFields(shape)) return this.bytes(bytesMember(shape)!);
     if (kinds === SEEN.object && hasStoredFields(shape)) return this.struct(shape, text);
 
     const json = firstOf([...texts.map((name) => `to_json(${name})::VARCHAR`), ...others]);
     if (contains(shape, ({ seen }) => (seen & SEEN.brokenText) !== 0)) return { sql: json, type: 'VARCHAR' };
     return fromJson(json, shape) ?? { sql: fromText(json, 'JSON'), type: 'JSON' };
+  }
+
+  bytes(member: Shape): Typed {
+    return { sql: fromText(firstOf(this.columns(member, textColumn)), 'BLOB'), type: 'BLOB' };
   }
 
   private struct(shape: Shape, whole: string): Typed {

@@ -4,7 +4,7 @@ import type { Typed } from './from-json.ts';
 import { headersColumn } from './headers.ts';
 import type { Manifest } from './manifest.ts';
 import { KEY, VALUE } from './places.ts';
-import { declare, fieldsOf, kindsOf, type Shape, shapesOf } from './shape.ts';
+import { bytesMember, declare, fieldsOf, kindsOf, type Shape, shapesOf } from './shape.ts';
 import { StoredValues } from './stored-values.ts';
 import { REST_COLUMN, uniqueNames, VALUE_COLUMN, wantsOf } from './wanted.ts';
 
@@ -35,6 +35,8 @@ function fieldColumns(manifest: Manifest, root: Shape, values: StoredValues, wan
   // A file's or a result's own ROWTIME matters more than the one that it lacks.
   const unique = uniqueNames(['RIFFLE_ROW', 'RIFFLE_TOMBSTONE', ...(manifest.resume ? RECORD_COLUMNS : [])]);
   const wants = wantsOf(wanted);
+  const bytes = kindsOf(root) === 0 && bytesMember(root);
+  if (bytes) return wants.field(VALUE_COLUMN) ? [{ name: VALUE_COLUMN, ...values.bytes(bytes) }] : [];
   const fields = fieldsOf(root)
     .sort(([a], [b]) => rank(a) - rank(b))
     .filter(([name]) => wants.field(name))

@@ -108,7 +108,8 @@ export class TrackedRead {
     for (const { partition, end } of this.earlier.values()) {
       const state = byPartition.get(partition);
       if (!state || state.end < BigInt(end)) throw new CannotResume('it holds less than it did');
-      if ((state.oldest ?? 0n) > BigInt(end)) throw new CannotResume('the records that came next have been deleted');
+      if (state.end > BigInt(end) && (state.oldest ?? 0n) > BigInt(end))
+        throw new CannotResume('the records that came next have been deleted');
     }
   }
 

@@ -1,4 +1,5 @@
 import type { Wanted } from '../snapshot.ts';
+import { BYTES_MEMBER } from './places.ts';
 
 /** Values that are not objects. */
 export const VALUE_COLUMN = 'ROWVAL';
@@ -27,7 +28,10 @@ export function wantsOf(wanted: Wanted | undefined): Wants {
   const stems = new Set(wanted?.names.map(stem));
   const isNamed = (name: string): boolean => !wanted || stems.has(stem(name));
   const allFields = wanted?.allFields || isNamed(REST_COLUMN);
-  return { field: (name) => allFields || isNamed(name), recordColumn: isNamed };
+  return {
+    field: (name) => allFields || isNamed(name === BYTES_MEMBER ? VALUE_COLUMN : name) || isNamed(name),
+    recordColumn: isNamed,
+  };
 }
 
 /** Gives each name as it is, or with a number where one like it has been given or is `taken`. */
