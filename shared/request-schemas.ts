@@ -7,7 +7,7 @@ import { LANGUAGES } from './language.ts';
 import { readRangeSchema } from './range-schema.ts';
 
 /** How SQL and Datalog see a source. */
-const snapshotChoiceSchema = z.object({
+export const snapshotChoiceSchema = z.object({
   name: z.string().optional(),
   latest: z.object({ by: z.string().min(1).optional(), asOf: z.number().int().optional() }).optional(),
   filters: topicViewSchema.shape.filters.optional(),

@@ -1,6 +1,8 @@
+import type { z } from 'zod';
 import type { RecordFilter } from './browse.ts';
+import type { Decoders } from './decoding.ts';
 import type { ReadRange } from './range.ts';
-import type { QueryRequest } from './run.ts';
+import type { snapshotChoiceSchema } from './request-schemas.ts';
 
 /** Which of each entity's records a query sees. Without it, a query sees them all. */
 export interface Latest {
@@ -15,7 +17,7 @@ export interface SnapshotScope {
   /** Never live. */
   readonly range: ReadRange;
   readonly filters: readonly RecordFilter[];
-  readonly decoders?: NonNullable<QueryRequest['decoders']>[number];
+  readonly decoders?: Decoders;
 }
 
 /** Offsets are text, as they have 64 bits. */
@@ -40,7 +42,7 @@ export interface SnapshotSummary {
   readonly times?: { readonly oldest: number; readonly newest: number };
 }
 
-export type SnapshotChoice = NonNullable<QueryRequest['snapshots']>[number];
+export type SnapshotChoice = z.infer<typeof snapshotChoiceSchema>;
 
 export function choiceFor(choices: readonly SnapshotChoice[] = [], name: string | undefined): SnapshotChoice {
   const own = choices.find((choice) => choice.name?.toUpperCase() === name?.toUpperCase());

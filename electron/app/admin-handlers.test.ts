@@ -7,7 +7,12 @@ function setUp() {
   const settings = vi.fn(() => ({ kind: 'sandbox' }));
   const [notify, written] = [vi.fn(), new WrittenStore()];
   const writes = new WriteGate({ onSwitch() {} });
-  return { settings, notify, written, call: adminHandlers({ connections: { cluster: settings }, writes, written, notify }) };
+  return {
+    settings,
+    notify,
+    written,
+    call: adminHandlers({ connections: { cluster: settings }, writes, written, notify }),
+  };
 }
 
 it.each(['topic.create', 'topic.delete', 'group.reset'])(

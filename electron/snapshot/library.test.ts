@@ -1,11 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { memorySource } from '../engine/testing/memory-source.ts';
 import { MemoryEventStore } from '../events/memory/memory-store.ts';
 import { createEventSource } from '../events/source/source.ts';
 import { NEVER, newEvent } from '../events/testing/events.ts';
+import { createFileSource } from '../files/source.ts';
 import { withNeighbours } from '../sources/neighbours.ts';
+import { tempFolder } from '../system/testing/temp-folder.ts';
 import { snapshotQuery, testRegister } from './testing/query.ts';
 
 const COUNT = 'SELECT count(*) FROM t';
@@ -85,6 +87,19 @@ describe('a snapshot', () => {
       });
     const { rows } = await snapshotQuery('sql', 'SELECT x.a, y.a FROM t x, "There/t" y', ['{"a":1}'], { wrap });
     expect(rows).toEqual([[1, 7]]);
+  });
+
+  it('of a file is whole under a range of times, and is read again once the file has changed', async () => {
+    const path = join(tempFolder(), 't.ndjson');
+    const wrap = () => createFileSource({ kind: 'files', files: [{ name: 't', path }] });
+    const request = { range: { from: { kind: 'last', millis: 1000 }, to: { kind: 'live' } } };
+    const register = testRegister();
+    const count = async (lines) => {
+      writeFileSync(path, '{"a":1}\n'.repeat(lines));
+      return snapshotQuery('sql', COUNT, [], { register, wrap, request });
+    };
+    expect(await count(2)).toMatchObject({ rows: [[2]], notices: [expect.stringContaining('all of it is read')] });
+    expect([(await count(3)).rows, register.all.length]).toEqual([[[3]], 1]);
   });
 
   it('stays on disk after a drop for as long as a query holds it, and no longer', async () => {

@@ -5,7 +5,7 @@ import { TopicNames } from '../sources/names.ts';
 import type { Source } from '../sources/source.ts';
 import type { SnapshotCalls } from './calls.ts';
 import { countEarlier, load } from './load.ts';
-import { scopeOf } from './scope.ts';
+import { EVERYTHING, isByTime, scopeOf } from './scope.ts';
 import { type NamedSnapshot, type Opening, RECORD_COLUMNS, type Snapshots } from './snapshot.ts';
 import type { Manifest } from './store/manifest.ts';
 import { openSnapshot } from './store/open.ts';
@@ -66,11 +66,14 @@ export class Library implements Snapshots {
     const { request } = this;
     const { register, keep, report, signal } = this.settings;
     const { source, topic, connection } = this.topics.placeOf(name);
-    const { scope, latest } = scopeOf(request, name);
+    const stamp = await source.stamp?.(topic);
+    // The range is there for the topics that a file is joined with.
+    const isWhole = stamp !== undefined && isByTime(request.range);
+    if (isWhole) report.setNotice(name, `${name} is a file, whose lines have no timestamps, so all of it is read.`);
+    const { scope, latest } = scopeOf(isWhole ? { ...request, range: EVERYTHING } : request, name);
     const subject = { connection, topic, scope };
     const known = await register.findSnapshot(subject);
-    if (known && !request.refresh && known.stamp === (await source.stamp?.(topic)))
-      return this.reuse(name, known.manifest, scope);
+    if (known && !request.refresh && known.stamp === stamp) return this.reuse(name, known.manifest, scope);
     const loaded = await load({
       source,
       topic,

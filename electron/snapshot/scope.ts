@@ -3,6 +3,12 @@ import type { ReadRange } from '../../shared/range.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { choiceFor, type Latest, type SnapshotScope } from '../../shared/snapshots.ts';
 
+export const EVERYTHING: ReadRange = { from: { kind: 'start' }, to: { kind: 'present' } };
+
+export function isByTime({ from, to }: ReadRange): boolean {
+  return from.kind === 'last' || from.kind === 'time' || to.kind === 'time';
+}
+
 /** The latest record of an entity may be any of them, so, like a table, such a snapshot loads from its start. */
 function rangeFor({ from, to, partitions }: ReadRange, latest: Latest | undefined): ReadRange {
   return {
