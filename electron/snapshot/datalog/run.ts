@@ -11,7 +11,8 @@ export async function runDatalog(request: QueryRequest, context: SnapshotContext
   await withThread(signal, async (ask) => {
     const { blocks, fields } = await loadFacts(query, context);
     for (let block = blocks.shift(); block; block = blocks.shift()) await ask('add', block);
-    sink.begin({ kind: 'log' }, await ask('solve', query, fields));
+    const columns = await ask('solve', query, fields);
+    sink.begin({ kind: 'log' }, columns);
     let sent = 0;
     for (let rows = await ask('rows', sent); rows.length > 0; rows = await ask('rows', sent)) {
       await sink.ready(signal);
