@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { SnapshotScope } from '../../shared/snapshots.ts';
 import { fileError } from '../system/file-error.ts';
 import type { Manifest } from './store/manifest.ts';
+import { sweep } from './store/sweep.ts';
 
 /** What a snapshot is of. */
 export interface SnapshotKey {
@@ -112,8 +113,10 @@ export class SnapshotRegister {
   }
 
   private async free(folder: string): Promise<void> {
-    const isKept = this.all.some(({ manifest }) => manifest.folder === folder);
-    if (!isKept && ![...this.leases].some((held) => held.has(folder))) await remove(folder);
+    if ([...this.leases].some((held) => held.has(folder))) return;
+    const kept = this.all.find(({ manifest }) => manifest.folder === folder);
+    // A refresh that was cut short, or had to start over, leaves files that the snapshot does not use.
+    await (kept ? sweep(kept.manifest).catch(() => {}) : remove(folder));
   }
 }
 
