@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { outputFolder } from '../scripts/build/freshness.mjs';
 import { ROOT } from '../scripts/root.mjs';
+import { temporaryFolder } from '../scripts/temporary.ts';
 import type { Topic } from './dataset.ts';
 import type { BatchJob } from './programs/duckdb-batch.ts';
+import type { FileJob } from './programs/duckdb-file.ts';
 import type { AggregateJob } from './programs/kafkajs-aggregate.ts';
 
 type Command = readonly string[];
@@ -12,6 +14,8 @@ export interface Contender {
   readonly name: string;
   /** Each command's output is piped to the next. */
   readonly pipeline: readonly Command[];
+  /** Runs untimed before each run. */
+  readonly preparation?: readonly Command[];
   /** Takes so long that it runs in the first round only. */
   readonly slow?: boolean;
   /** The member of each printed line that its peers print. */
@@ -21,10 +25,15 @@ export interface Contender {
 /** With its defaults, kcat stalls whenever its queue fills, and waits half a second to learn of the end. */
 const KCAT_TUNING = ['fetch.wait.max.ms=5', 'queued.min.messages=10000000', 'queued.max.messages.kbytes=2097151'];
 
+const SCRATCH = temporaryFolder('bench-scratch');
+const SNAPSHOTS = join(SCRATCH, 'snapshots');
+const SAVED_TOPIC = join(SCRATCH, 'topic.ndjson');
+
+const MEASURED_NODE = [process.execPath, '--import', pathToFileURL(join(ROOT, 'bench/peak-memory.mjs')).href];
+
 function riffleCommand(verb: string, { broker, registry }: Pick<Topic, 'broker' | 'registry'>): Command {
-  const node = [process.execPath, '--import', pathToFileURL(join(ROOT, 'bench/peak-memory.mjs')).href];
   return [
-    ...node,
+    ...MEASURED_NODE,
     join(ROOT, 'bin/riffle.mjs'),
     verb,
     '--kafka',
@@ -33,8 +42,15 @@ function riffleCommand(verb: string, { broker, registry }: Pick<Topic, 'broker' 
   ];
 }
 
-export function riffle(cluster: Pick<Topic, 'broker' | 'registry'>, sql: string): Contender {
-  return { name: 'Riffle', pipeline: [[...riffleCommand('query', cluster), sql]] };
+export function riffle(cluster: Pick<Topic, 'broker' | 'registry'>, text: string, ...options: string[]): Contender {
+  return { name: 'Riffle', pipeline: [[...riffleCommand('query', cluster), ...options, text]] };
+}
+
+/** As the app runs SQL: on a snapshot of every column, which an `earlier` query has left unless this one makes it. */
+export function riffleKept({ broker }: Topic, sql: string, earlier?: string): Contender {
+  const query = (text: string): Command => [...MEASURED_NODE, programPath('kept-snapshot'), broker, SNAPSHOTS, text];
+  const preparation = [['rm', '-rf', SNAPSHOTS], ...(earlier ? [query(earlier)] : [])];
+  return { name: 'Riffle, kept snapshot', preparation, pipeline: [query(sql)] };
 }
 
 export function riffleRead(topic: Topic, ...options: string[]): Contender {
@@ -61,11 +77,23 @@ export function kcatJq(topic: Topic, condition: string): Contender {
 }
 
 export function kcatDuckDb(broker: string, job: BatchJob): Contender {
-  const reads = Object.values(job.topics).map((topic) =>
-    shellLine({ pipeline: [[...kcatCommand(broker, topic), '-f', '%t\\t%k\\t%T\\t%s\\n']] }),
-  );
-  const pipeline = [['sh', '-c', reads.join(' && ')], program('duckdb-batch', JSON.stringify(job))];
+  const reads = Object.values(job.topics).map((topic) => [...kcatCommand(broker, topic), '-f', '%t\\t%k\\t%T\\t%s\\n']);
+  const pipeline = [['sh', '-c', inTurn(reads)], program('duckdb-batch', JSON.stringify(job))];
   return { name: 'kcat | DuckDB', pipeline, slow: true };
+}
+
+/** With `isSaved`, kcat's part is not timed. */
+export function kcatThenDuckDb({ broker, name }: Topic, job: Omit<FileJob, 'path'>, isSaved = false): Contender {
+  const save = ['sh', '-c', `${shellLine({ pipeline: [kcatCommand(broker, name)] })} > "$0"`, SAVED_TOPIC];
+  const query = program('duckdb-file', JSON.stringify({ ...job, path: SAVED_TOPIC } satisfies FileJob));
+  const remove = ['rm', '-f', SAVED_TOPIC];
+  return isSaved
+    ? { name: "DuckDB on kcat's file", preparation: [remove, save], pipeline: [query] }
+    : { name: 'kcat > file; DuckDB', preparation: [remove], pipeline: [['sh', '-c', inTurn([save, query])]] };
+}
+
+export function inTurn(commands: readonly Command[]): string {
+  return commands.map((command) => shellLine({ pipeline: [command] })).join(' && ');
 }
 
 export function shellLine({ pipeline }: Pick<Contender, 'pipeline'>): string {
@@ -79,5 +107,9 @@ function kcatCommand(broker: string, topic: string): Command {
 }
 
 function program(name: string, ...args: string[]): Command {
-  return [process.execPath, join(outputFolder('bench'), `${name}.js`), ...args];
+  return [process.execPath, programPath(name), ...args];
+}
+
+function programPath(name: string): string {
+  return join(outputFolder('bench'), `${name}.js`);
 }

@@ -13,21 +13,21 @@ const ORDERS_PER_PURCHASE = 5;
 
 /** The kinds of record that LoadOrders.java writes, with the paths of the fields that differ between them. */
 export const SHAPES = {
-  flat: { codec: 'none', region: ['region'], amount: ['amount'] },
-  nested: { codec: 'lz4', region: ['customer', 'region'], amount: ['payment', 'amount'] },
+  flat: { codec: 'none', region: ['region'], amount: ['amount'], customer: ['customerId'] },
+  nested: { codec: 'lz4', region: ['customer', 'region'], amount: ['payment', 'amount'], customer: ['customer', 'id'] },
 } as const;
 export type ShapeName = keyof typeof SHAPES;
 
 export const CODECS = ['gzip', 'snappy', 'lz4', 'zstd'] as const;
 
-/** `deep` has twice the records of `large`. The others are `large` in another codec or encoding. */
-export type TopicName = 'large' | 'small' | 'deep' | (typeof CODECS)[number] | Encoding;
+/** `deep` has twice the records of `large`, `huge` four times, and `modest` a fiftieth. The others are `large` in another codec or encoding. */
+export type TopicName = 'large' | 'small' | 'modest' | 'deep' | 'huge' | (typeof CODECS)[number] | Encoding;
 
 export interface Topic {
   readonly broker: string;
   readonly name: string;
   readonly records: number;
-  readonly shape: { readonly codec: string; readonly region: readonly string[]; readonly amount: readonly string[] };
+  readonly shape: { readonly codec: string } & Readonly<Record<'region' | 'amount' | 'customer', readonly string[]>>;
   /** Absent for JSON. */
   readonly encoding?: Encoding;
   readonly registry?: string;
@@ -77,6 +77,8 @@ function topicsOf(broker: string, registry: string, { shape: shapeName, records 
     large,
     small: { ...large, name: 'orders_small', records: SMALL_RECORDS },
     deep: { ...large, name: 'orders_deep', records: 2 * records },
+    huge: { ...large, name: 'orders_huge', records: 4 * records },
+    modest: { ...large, name: 'orders_modest', records: Math.ceil(records / 50) },
     gzip: compressed('gzip'),
     snappy: compressed('snappy'),
     lz4: compressed('lz4'),

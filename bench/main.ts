@@ -6,7 +6,7 @@ import { exitOnStopRequest, runScript, say } from '../scripts/commands.ts';
 import { requireCommand } from '../scripts/debian.ts';
 import { startBroker } from '../scripts/kafka/broker.ts';
 import { wholeNumber } from '../scripts/options.ts';
-import { type Contender, shellLine } from './contenders.ts';
+import { type Contender, inTurn, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { timeKsqlDb } from './ksqldb.ts';
 import { timeKurrent } from './kurrent.ts';
@@ -15,6 +15,7 @@ import { timeNewest } from './newest.ts';
 import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scenarios.ts';
 import { disagreements, formatResults, formatScaling, type Result, type Scaling } from './report.ts';
 import { SCENARIOS } from './scenarios.ts';
+import { SNAPSHOT_SCENARIOS } from './snapshot-scenarios.ts';
 
 const NEWEST = { name: 'newest' };
 /** These need no broker. */
@@ -22,7 +23,9 @@ const ON_DOUBLES = [
   { name: 'ksqldb', time: timeKsqlDb },
   { name: 'kurrent', time: timeKurrent },
 ];
-const NAMES = [...SCENARIOS, NEWEST, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(({ name }) => name);
+const NAMES = [...SCENARIOS, ...SNAPSHOT_SCENARIOS, NEWEST, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(
+  ({ name }) => name,
+);
 const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.`;
 
 const options = new Command('npm run bench --')
@@ -36,7 +39,7 @@ const options = new Command('npm run bench --')
   .opts<{ records: number; rounds: number; shape: ShapeName; only?: string[]; hold?: true }>();
 
 const isChosen = ({ name }: { name: string }): boolean => options.only?.includes(name) ?? true;
-const scenarios = SCENARIOS.filter(isChosen);
+const scenarios = [...SCENARIOS, ...SNAPSHOT_SCENARIOS].filter(isChosen);
 const operatorScenarios = OPERATOR_SCENARIOS.filter(isChosen);
 const recordCount = options.records.toLocaleString('en');
 
@@ -142,8 +145,10 @@ ${differences.join('\n') || 'All answers agree.'}`);
 }
 
 function printCommands(dataset: Dataset): void {
-  const print = (name: string, contenders: readonly Contender[]): void =>
-    console.log(`# ${name}\n${contenders.map(shellLine).join('\n')}\n`);
+  const print = (name: string, contenders: readonly Contender[]): void => {
+    const lines = contenders.flatMap((each) => [inTurn(each.preparation ?? []), shellLine(each)]);
+    console.log(`# ${name}\n${lines.filter(Boolean).join('\n')}\n`);
+  };
   for (const { name, topic, contenders } of scenarios) print(name, contenders(dataset.topics[topic]));
   for (const scenario of operatorScenarios) print(scenario.name, shopContenders(scenario, dataset.shops.full));
   say(`Kafka is ready on ${dataset.topics.large.broker}. Ctrl+C stops it.`);

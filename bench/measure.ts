@@ -50,6 +50,7 @@ export async function measure(contenders: readonly Contender[], rounds: number):
 
 /** Times the whole pipeline, from launch to exit. It writes to a file, so that no reader competes with it. */
 export async function runOnce(contender: Contender): Promise<{ seconds: number; bytes: number; peakMiB: number }> {
+  for (const command of contender.preparation ?? []) await runOnce({ name: contender.name, pipeline: [command] });
   await rm(OUTPUT, { force: true });
   const output = await open(OUTPUT, 'w');
   const line = shellLine(contender);

@@ -5,7 +5,7 @@ const result = (peerAnswer) => ({
   scenario: 'filter',
   records: 4_000_000,
   measurements: [
-    { name: 'Riffle', seconds: [10, 1, 2], answer: 'one' },
+    { name: 'Riffle', seconds: [10, 1, 2], answer: 'one', peakMiB: 99.6 },
     { name: 'peer', seconds: [9, 7], answer: peerAnswer },
   ],
 });
@@ -15,8 +15,8 @@ it('compares medians', () => {
     .split('\n')
     .slice(2);
   expect(rows.map((row) => row.replace(/ +/g, ' '))).toEqual([
-    '| filter | Riffle | 2.00 | 1.00–10.00 | 2.00 | |',
-    '| | peer | 8.00 | 7.00–9.00 | 0.50 | 4.00x |',
+    '| filter | Riffle | 2.00 | 1.00–10.00 | 2.00 | | 100 |',
+    '| | peer | 8.00 | 7.00–9.00 | 0.50 | 4.00x | |',
   ]);
 });
 

@@ -24,18 +24,19 @@ const SCALING_HEADER = [
   'Tenth MiB',
   'Full MiB',
 ];
-const HEADER = ['Scenario', 'Command', 'Median s', 'Range s', 'M records/s', "Riffle's speed"];
+const HEADER = ['Scenario', 'Command', 'Median s', 'Range s', 'M records/s', "Riffle's speed", 'Peak MiB'];
 
 export function formatResults(results: readonly Result[]): string {
   const rows = results.flatMap(({ scenario, records, measurements }) => {
     const riffle = median(measurements[0]?.seconds ?? []);
-    return measurements.map(({ name, seconds }, index) => [
+    return measurements.map(({ name, seconds, peakMiB }, index) => [
       index === 0 ? scenario : '',
       name.replaceAll('|', '\\|'),
       median(seconds).toFixed(2),
       seconds.length === 1 ? 'one run' : `${Math.min(...seconds).toFixed(2)}–${Math.max(...seconds).toFixed(2)}`,
       (records / median(seconds) / 1e6).toFixed(2),
       index === 0 ? '' : `${(median(seconds) / riffle).toFixed(2)}x`,
+      peakMiB > 0 ? peakMiB.toFixed(0) : '',
     ]);
   });
   return table(HEADER, rows);

@@ -3,11 +3,14 @@ import { sampleFields, sampleTopic } from '../engine/sample-fields.ts';
 import { ALL_CODECS, loadCodecs } from '../kafka/records/codecs.ts';
 import { answer, type RunMessage } from '../runs/protocol.ts';
 import { RunHost } from '../runs/run-host.ts';
+import { allowPartThreads } from '../snapshot/store/thread.ts';
 import { openSource } from '../sources/registry.ts';
 
 function send(message: RunMessage): void {
   process.parentPort.postMessage(message);
 }
+
+allowPartThreads(new URL('part-thread.js', import.meta.url));
 
 const host = new RunHost({ openSource, runQuery, sampleFields, sampleTopic }, send);
 process.parentPort.on('message', async ({ data }) => send(await answer(host, data)));

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { allowInflaterThread } from '../kafka/records/inflater.ts';
+import { allowPartThreads } from '../snapshot/store/thread.ts';
 import { exitWhenOutputFails } from './closed-output.ts';
 import { EXIT } from './exit-status.ts';
 import { addQueryOptions, type QueryOptions } from './options.ts';
@@ -62,6 +63,7 @@ exitWhenOutputFails();
 process.stderr.on('error', () => {});
 
 allowInflaterThread(new URL('inflater-thread.js', import.meta.url));
+allowPartThreads(new URL('part-thread.js', import.meta.url));
 
 const status = await main(process.argv.slice(2));
 await Promise.all([drained(process.stdout), drained(process.stderr)]);

@@ -17,7 +17,7 @@ const NATIVE_PACKAGES = [
   'snappy',
 ];
 
-const DATALOG_THREAD = 'electron/snapshot/datalog/datalog-thread.ts';
+const SNAPSHOT_THREADS = ['electron/snapshot/datalog/datalog-thread.ts', 'electron/snapshot/store/part-thread.ts'];
 
 const COMMON: InlineConfig = {
   root: ROOT,
@@ -31,9 +31,9 @@ const COMMON: InlineConfig = {
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
-  cli: () => [forNode(['electron/cli/main.ts', 'electron/cli/inflater-thread.ts', DATALOG_THREAD])],
+  cli: () => [forNode(['electron/cli/main.ts', 'electron/cli/inflater-thread.ts', ...SNAPSHOT_THREADS])],
   app: () => [
-    forNode(['electron/app/main.ts', 'electron/app/run-process.ts', DATALOG_THREAD]),
+    forNode(['electron/app/main.ts', 'electron/app/run-process.ts', ...SNAPSHOT_THREADS]),
     // A sandboxed preload is a single CommonJS file.
     forNode(['electron/app/preload.ts'], { format: 'cjs', entryFileNames: '[name].cjs', codeSplitting: false }),
   ],
