@@ -1,10 +1,11 @@
 import { RiffleError } from '../../../shared/errors.ts';
+import { spelling } from '../../../shared/sql/tokens.ts';
 import { didYouMean } from '../../../shared/suggest.ts';
 import { duckDbError } from '../duckdb-errors.ts';
 import type { SnapshotContext } from '../snapshot.ts';
 import { sameName } from './references.ts';
 import { type OpenSource, recordColumnOf, SHORT_NAMES } from './sources.ts';
-import { type SqlText, spelling } from './tokens.ts';
+import type { SqlText } from './text.ts';
 import { spanOfLocation } from './tree.ts';
 import { VIEW_SCHEMA } from './views.ts';
 

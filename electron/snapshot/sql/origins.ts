@@ -1,8 +1,9 @@
 import type { Cell } from '../../../shared/cell.ts';
 import type { RecordOrigin } from '../../../shared/result.ts';
+import type { Token } from '../../../shared/sql/tokens.ts';
 import { bytesToCell } from '../../serdes/bytes.ts';
 import type { References, TableUse } from './references.ts';
-import { fromBefore, SqlText, type Token } from './tokens.ts';
+import { fromBefore, SqlText } from './text.ts';
 import type { Tree } from './tree.ts';
 
 /** What a view adds, so that the inspector and "Show history" know the record behind a row. */

@@ -1,5 +1,5 @@
 import { RiffleError } from '../../../shared/errors.ts';
-import { spelling, type Token } from './tokens.ts';
+import { spelling, type Token } from '../../../shared/sql/tokens.ts';
 import { childrenOf, type Node, type Tree } from './tree.ts';
 
 /** One place where a query names a snapshot. */

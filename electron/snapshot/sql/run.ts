@@ -13,7 +13,7 @@ import { ORIGIN_COLUMNS, originOf, plainTable, selectingOrigins } from './origin
 import { findReferences } from './references.ts';
 import { type OpenSource, openSources } from './sources.ts';
 import { readStatement } from './statement.ts';
-import { SqlText } from './tokens.ts';
+import { SqlText } from './text.ts';
 import { parse } from './tree.ts';
 import { NO_COLUMN, Views } from './views.ts';
 

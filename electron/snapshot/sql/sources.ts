@@ -1,4 +1,5 @@
 import { RiffleError } from '../../../shared/errors.ts';
+import type { Token } from '../../../shared/sql/tokens.ts';
 import { groupBy } from '../../system/collections.ts';
 import {
   type NamedSnapshot,
@@ -8,7 +9,7 @@ import {
   type Wanted,
 } from '../snapshot.ts';
 import type { TableUse } from './references.ts';
-import { spanOf, type Token } from './tokens.ts';
+import { spanOf } from './text.ts';
 
 export interface OpenSource extends NamedSnapshot {
   readonly table: SnapshotTable;

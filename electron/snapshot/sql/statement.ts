@@ -3,8 +3,9 @@ import { Substitution } from '../../../shared/ksql/grammar/substitution.ts';
 import { predefined, type Variables, variablesAfter } from '../../../shared/ksql/variables.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
+import { type Token, tokenize } from '../../../shared/sql/tokens.ts';
 import { quoteName } from '../../duckdb/quoting.ts';
-import { spanOf, type Token, tokenize } from './tokens.ts';
+import { spanOf } from './text.ts';
 
 /** After these words an expression or a name is due, so an `offset` there cannot start the clause. */
 const BEFORE_A_VALUE = new Set(

@@ -1,9 +1,10 @@
 import { cellText } from '../../../shared/cell.ts';
 import { RiffleError, type Span } from '../../../shared/errors.ts';
+import type { Token } from '../../../shared/sql/tokens.ts';
 import type { Running } from '../../duckdb/database.ts';
 import type { Database } from '../../duckdb/instance.ts';
 import { quoteText } from '../../duckdb/quoting.ts';
-import { nesting, SqlText, type Token } from './tokens.ts';
+import { nesting, SqlText } from './text.ts';
 
 /** What Riffle reads of a node of DuckDB's syntax tree. Empty lists and default values are left out. */
 export interface Node {

@@ -1,9 +1,10 @@
 import { RiffleError } from '../../../shared/errors.ts';
+import type { Token } from '../../../shared/sql/tokens.ts';
 import { quoteName } from '../../duckdb/quoting.ts';
 import { ORIGIN_COLUMNS } from './origins.ts';
 import { type ColumnUse, isCovered, type References, type Scope, sameName, type TableUse } from './references.ts';
 import { type OpenSource, recordColumnOf, TOMBSTONE_COLUMN } from './sources.ts';
-import { fromBefore, type SqlText, type Token } from './tokens.ts';
+import { fromBefore, type SqlText } from './text.ts';
 import { type Node, spanOfNode } from './tree.ts';
 
 /** Stands in where a view would have no column, which DuckDB does not allow. */
