@@ -43,7 +43,7 @@ export const LIMITS = {
   eventMessage: { name: 'event size', max: 17 * MiB, unit: 'bytes' },
   sandboxEvents: { name: 'events in the Sandbox', max: 256 * MiB, unit: 'bytes' },
   datalogFacts: { name: 'Datalog facts', max: 3_000_000, unit: 'facts' },
-  datalogMemory: { name: 'Datalog memory', max: 1536 * MiB, unit: 'bytes' },
+  datalogMemory: { name: 'Datalog memory', max: 2048 * MiB, unit: 'bytes' },
   datalogTime: { name: 'Datalog time', max: 60, unit: 'seconds' },
   datalogClauses: { name: 'Datalog clauses', max: 2_000, unit: 'clauses' },
 } as const;

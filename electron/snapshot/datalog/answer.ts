@@ -51,22 +51,29 @@ function typed(headings: readonly Heading[], rows: readonly (readonly Cell[])[])
 }
 
 /** A column for each attribute: those that are named, then fields as they are met, then what describes the records. */
-function spread(pulled: readonly ReadonlyMap<string, Datum>[], named: readonly string[]): Answer {
-  const met = new Set<string>();
-  for (const entity of pulled) for (const name of entity.keys()) met.add(name);
-  if (met.size > LIMITS.columns.max)
-    throw limitError('columns', 'The pull', { hint: 'Name the attributes that you need.' });
-  const isLast = (name: string): number => Number(name.startsWith(RECORD_PREFIX)) + 2 * Number(name === ENTITY_ID);
-  const names = [...new Set([...named, ...[...met].sort((one, other) => isLast(one) - isLast(other))])];
-  const rows = pulled.map((entity) =>
-    names.map((name) => {
-      const value = entity.get(name);
-      return value === undefined ? undefined : toCell(value);
-    }),
-  );
+function spread(
+  entities: readonly Datum[][],
+  pulled: (entity: Datum) => ReadonlyMap<string, Datum> | undefined,
+  named: readonly string[],
+): Answer {
+  const places = new Map([...new Set(named)].map((name, index) => [name, index]));
+  const rows = entities.map(([entity = null]) => {
+    const cells: Cell[] = [];
+    pulled(entity)?.forEach((value, name) => {
+      const place = places.get(name) ?? places.size;
+      if (place === places.size) places.set(name, place);
+      cells[place] = toCell(value);
+    });
+    if (places.size > LIMITS.columns.max)
+      throw limitError('columns', 'The pull', { hint: 'Name the attributes that you need.' });
+    return cells;
+  });
+  const rank = (name: string): number =>
+    named.includes(name) ? 0 : name === ENTITY_ID ? 2 : Number(name.startsWith(RECORD_PREFIX));
+  const order = [...places].sort(([one], [other]) => rank(one) - rank(other));
   return typed(
-    names.map((name) => ({ name, discovered: true, role: name === TIMESTAMP ? 'time' : undefined })),
-    rows,
+    order.map(([name]) => ({ name, discovered: true, role: name === TIMESTAMP ? 'time' : undefined })),
+    rows.map((cells) => order.map(([, place]) => cells[place])),
   );
 }
 
@@ -74,11 +81,8 @@ export function answer(query: Query, facts: Facts, fields: readonly string[]): A
   const rows = solve(query, facts, fields);
   const [first] = query.find;
   if (first?.kind === 'pull' && query.find.length === 1 && !query.keys && rows.length > 0) {
-    const pulled = rows.map(([entity = null]) => pull(entity, first.pattern, facts, fields) ?? new Map());
-    return spread(
-      pulled,
-      first.pattern.parts.map(({ label }) => label),
-    );
+    const named = first.pattern.parts.map(({ label }) => label);
+    return spread(rows, (entity) => pull(entity, first.pattern, facts, fields), named);
   }
   const cellOf = (value: Datum, index: number): Cell => {
     const found = query.find[index];

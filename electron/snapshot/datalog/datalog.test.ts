@@ -78,7 +78,7 @@ describe('Datalog', () => {
 
   it('spreads a lone pull over columns', async () => {
     const { names, rows } = await ask('[:find [(pull [*] ?e) ...] :where [?e :kafka.record/topic "t"]]', {
-      t: ['{"a":1.0,"b":null}', '{"__proto__":{"x":1}}'],
+      t: ['{"a":0,"a":1.0,"b":null}', '{"__proto__":{"x":1}}'],
     });
     const record = ['topic', 'partition', 'offset', 'timestamp', 'key'].map((part) => `kafka.record/${part}`);
     expect(names).toEqual(['a', 'b', '__proto__', ...record, 'db/id']);

@@ -34,6 +34,8 @@ export class Loader {
   private readonly paths: readonly { index: number; name: string }[];
   private readonly parts: readonly { part: RecordPart; name: string; index: number }[];
   private block: FactBlock = { sizes: [], attributes: [], values: [] };
+  /** The last record that had each of `fields`. */
+  private readonly lastRecords: number[] = [];
   private facts = 0;
   private characters = 0;
 
@@ -85,9 +87,7 @@ export class Loader {
   private loadFields(fields: readonly Child[]): void {
     for (const { index, name } of this.paths) this.follow(fields, name, 0, index);
     if (!this.query.seesAll) return;
-    // Of two members with one name, the last counts.
-    for (const { name, start, end } of new Map(fields.map((field) => [field.name, field])).values())
-      this.addField(name, readCell(this.json, start, end) as JsonDatum);
+    for (const { name, start, end } of fields) this.addField(name, readCell(this.json, start, end) as JsonDatum);
   }
 
   /** Adds the values at `path`, of which `from` characters have been followed. Its own spelling wins over another case. */
@@ -138,9 +138,14 @@ export class Loader {
     return readCell(json, start, json.skipValue(start, 0)) as JsonDatum;
   }
 
+  /** Of two with one name, the last counts. */
   private addField(name: string, value: JsonDatum): void {
-    if (!this.fields.has(name)) this.fields.set(name, this.fields.size);
-    this.add(~(this.fields.get(name) as number), value);
+    const field = this.fields.get(name) ?? this.fields.size;
+    if (field === this.fields.size) this.fields.set(name, field);
+    const { attributes, values } = this.block;
+    if (this.lastRecords[field] === this.records) values[attributes.lastIndexOf(~field)] = value;
+    else this.add(~field, value);
+    this.lastRecords[field] = this.records;
   }
 
   private add(attribute: number, value: JsonDatum): void {

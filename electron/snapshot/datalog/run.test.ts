@@ -1,16 +1,18 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '../../../shared/limits.ts';
 import { snapshotQuery } from '../testing/query.ts';
 import { runDatalog } from './run.ts';
 import { ask, contextOf } from './testing/ask.ts';
 
-vi.mock('../../../shared/limits.ts', async (original) => {
-  const actual = await original();
-  Object.assign(actual.LIMITS.datalogMemory, { max: 48 * 2 ** 20 });
-  Object.assign(actual.LIMITS.datalogFacts, { max: 3000 });
-  return actual;
-});
+/** For one test. */
+function lower(limit, max) {
+  const stated = limit.max;
+  limit.max = max;
+  onTestFinished(() => {
+    limit.max = stated;
+  });
+}
 
 const example = (name) => readFileSync(new URL(`../../../examples/${name}`, import.meta.url), 'utf8');
 const ACCOUNTS = example('accounts.ndjson').trim().split('\n');
@@ -27,7 +29,9 @@ describe('the examples', () => {
 
   it('pulls the latest of each account', async () => {
     const text = example('latest-accounts.edn').replace('"accounts"', '"t"');
-    const { rows } = await snapshotQuery('datalog', text, ACCOUNTS, { request: { snapshots: [{ latest: { by: 'id' } }] } });
+    const { rows } = await snapshotQuery('datalog', text, ACCOUNTS, {
+      request: { snapshots: [{ latest: { by: 'id' } }] },
+    });
     expect(rows.map((row) => row.slice(0, 3))).toEqual([
       ['#9007199254740993', 'trial', '#5.00'],
       [17, 'solo', '#9.90'],
@@ -38,7 +42,8 @@ describe('the examples', () => {
 
 describe('a query that asks too much', () => {
   it('counts only the facts that it can see, and is then pointed to SQL', async () => {
-    const topics = { t: many(LIMITS.datalogFacts.max / 2) };
+    lower(LIMITS.datalogFacts, 3000);
+    const topics = { t: many(1500) };
     expect((await ask('[:find (count ?e) :where [?e :id]]', topics)).rows).toEqual([[1500]]);
     for (const pattern of ['[:a :b]', '[*]']) {
       await expect(ask(`[:find (pull ?e ${pattern}) :where [?e :id]]`, topics)).rejects.toMatchObject({
@@ -49,6 +54,7 @@ describe('a query that asks too much', () => {
   });
 
   it('fails when its join explodes', async () => {
+    lower(LIMITS.datalogMemory, 128 * 2 ** 20);
     const text = '[:find ?x ?y ?z :where [?x :a ?a] [?y :a ?a] [?z :a ?a]]';
     await expect(runDatalog({ text }, contextOf({ t: many(1000) }))).rejects.toThrow('limit on Datalog memory');
   });
