@@ -9,7 +9,6 @@ import type { OutputFile } from './publish.ts';
 /** Packages that load a binary from beside their own code. All others are bundled, which makes start-up quicker. */
 const NATIVE_PACKAGES = [
   'electron',
-  '@duckdb/node-api',
   '@duckdb/node-bindings',
   '@kurrent/bridge',
   '@node-rs/crc32',
