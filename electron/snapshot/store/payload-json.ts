@@ -7,7 +7,7 @@ import { cellJson } from '../../formats/json-lines.ts';
 import type { JsonOutput } from '../../serdes/json/output.ts';
 import { JsonSyntax, OPEN_ARRAY, OPEN_OBJECT, SPACE } from '../../serdes/json/syntax.ts';
 import { Undecodable } from '../../serdes/undecodable.ts';
-import type { RecordBatch } from '../../sources/record-batch.ts';
+import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
 
 const NO_SCHEMA: SqlType = { kind: 'JSON' };
 
@@ -38,7 +38,7 @@ export class PayloadJson {
     this.source.open(batch.bytes, batch.bytes.length);
     this.isVerbatim = this.decoder.isVerbatim(batch);
     if (!this.isVerbatim) return 'encoded';
-    this.schemas.add(NO_SCHEMA);
+    if (!this.schemas.has(NO_SCHEMA) && this.hasPayload(batch)) this.schemas.add(NO_SCHEMA);
     return this.expectsJson ? 'json' : 'plain';
   }
 
@@ -66,6 +66,13 @@ export class PayloadJson {
     output.length = length;
     output.text(cellJson(cell));
     return undefined;
+  }
+
+  /** A batch of tombstones says nothing against a schema's types. */
+  private hasPayload(batch: RecordBatch): boolean {
+    for (let index = 0; index < batch.count; index++)
+      if ((this.side === 'key' ? batch.keyLength(index) : batch.valueLength(index)) !== ABSENT) return true;
+    return false;
   }
 
   private writeVerbatim(

@@ -93,7 +93,16 @@ describe('a refresh', () => {
       const sql = `SELECT ROWHEADERS FROM (${select}) ORDER BY RIFFLE_ROW`;
       return (await withDatabase({}, (database) => database.rows(sql, { signal }))).map(([{ text }]) => text);
     }
-    await java.send(topic, [{ value: '{}', headers: [['a', 'x'], ['a', null]] }, { value: '{}' }]);
+    await java.send(topic, [
+      {
+        value: '{}',
+        headers: [
+          ['a', 'x'],
+          ['a', null],
+        ],
+      },
+      { value: '{}' },
+    ]);
     const first = await take();
     expect(await headersOf(first)).toEqual(['[{"key":"a","value":"x"},{"key":"a","value":null}]', '[]']);
     await java.send(topic, [{ value: '{}', headers: [['b', Buffer.of(0xff)]] }]);

@@ -4,8 +4,21 @@ import { fromText, narrowed, scalarType } from './scalar-types.ts';
 import { bytesMember, contains, fieldsOf, isBytes, kindsOf, type Shape } from './shape.ts';
 import { uniqueNames } from './wanted.ts';
 
-/** Of a source's own types, those that a cast from JSON or text cannot be trusted with. */
-const LEFT_TO_INFERENCE = /\b(BLOB|JSON|UNION|VARIANT|GEOMETRY)\b/;
+/** These match a type, alone or inside another, and not a field of that name. */
+const UNTYPED = /\b(JSON|VARIANT|GEOMETRY)(?=[[,)]|$)|\bUNION\(/;
+const BLOBS = /\bBLOB(?=[[,)]|$)/g;
+const DATED = /\b(DATE|TIMESTAMP)/;
+
+/** As the type that its source gives it. Nothing where a cast cannot be trusted with that. */
+function asKnown(text: string, shape: Shape, known: string): Typed | undefined {
+  if (UNTYPED.test(known) || (known === 'BLOB' && kindsOf(shape) !== 0)) return undefined;
+  // DuckDB does not read the plus sign of a year past 9999.
+  const mayBeFar = DATED.test(known) && contains(shape, ({ seen }) => (seen & SEEN.signedText) !== 0);
+  if (known === 'VARCHAR' || !(kindsOf(shape) & (SEEN.array | SEEN.object)))
+    return { sql: fromText(mayBeFar ? `ltrim(${text}, '+')` : text, known), type: known };
+  const type = known.replace(BLOBS, 'VARCHAR');
+  return mayBeFar ? undefined : { sql: readJson(text, type, true), type };
+}
 
 function firstOf(choices: readonly string[]): string {
   return choices.length > 1 ? `coalesce(${choices.join(', ')})` : (choices[0] ?? 'NULL::VARCHAR');
@@ -29,10 +42,8 @@ export class StoredValues {
     const isBroken = (shape.seen & SEEN.brokenText) !== 0;
     const text = firstOf(kinds === SEEN.text && !isBroken ? texts : [...texts, ...others]);
     if (isBroken) return { sql: text, type: 'VARCHAR' };
-    if (known && !LEFT_TO_INFERENCE.test(known)) {
-      const isNested = known !== 'VARCHAR' && (kinds & (SEEN.array | SEEN.object)) !== 0;
-      return { sql: isNested ? readJson(text, known, true) : fromText(text, known), type: known };
-    }
+    const given = known && asKnown(text, shape, known);
+    if (given) return given;
     const type = scalarType(shape);
     if (type) return { sql: fromText(narrowed(text, shape, type), type), type };
     if (isBytes(shape) && hasStoredFields(shape)) return this.bytes(bytesMember(shape)!);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { CoveredPartition } from '../../../shared/snapshots.ts';
+import { minOffset } from '../../kafka/read/span.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
 import type { PartitionState, ReadRequest, Source, TopicRead } from '../../sources/source.ts';
 import { scoped } from '../../system/signals.ts';
@@ -100,7 +101,7 @@ export class TrackedRead {
       if (isRetained) this.unconfirmed.set(partition, mark);
       fromOffsets.set(partition, BigInt(isRetained ? mark.offset : (this.earlier.get(partition)?.end ?? start)));
     }
-    return { fromOffsets, fromOffset: [...fromOffsets.values()].reduce((a, b) => (a < b ? a : b)) };
+    return { fromOffsets, fromOffset: [...fromOffsets.values()].reduce(minOffset) };
   }
 
   private checkExtents(states: readonly PartitionState[]): void {

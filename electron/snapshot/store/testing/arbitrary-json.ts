@@ -2,9 +2,14 @@ import fc from 'fast-check';
 
 type Json = fc.Arbitrary<string>;
 
-const digits = (most: number) => fc.string({ unit: fc.constantFrom(...'0123456789'), minLength: 1, maxLength: most, size: 'max' });
+const digits = (most: number) =>
+  fc.string({ unit: fc.constantFrom(...'0123456789'), minLength: 1, maxLength: most, size: 'max' });
 const joined = (...pieces: Json[]) => fc.tuple(...pieces).map((texts) => texts.join(''));
-const whole = (most: number) => joined(fc.constantFrom('', '-'), digits(most).map((text) => String(BigInt(text))));
+const whole = (most: number) =>
+  joined(
+    fc.constantFrom('', '-'),
+    digits(most).map((text) => String(BigInt(text))),
+  );
 const fraction = (before: number, after: number) => joined(whole(before), fc.constant('.'), digits(after));
 const scaled = (number: Json, most: number) =>
   joined(number, fc.constantFrom('e', 'E+', 'e-'), fc.nat(most).map(String));
@@ -65,5 +70,7 @@ export function meaning(json: string, as: 'written' | 'sql') {
   const tagged = json.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g, (token) =>
     token.startsWith('"') ? `"text ${token.slice(1)}` : `"number ${as === 'sql' ? plainNumber(token) : token}"`,
   );
-  return JSON.parse(tagged, (name, value) => (as === 'sql' && value === null && name.startsWith('text') ? undefined : value));
+  return JSON.parse(tagged, (name, value) =>
+    as === 'sql' && value === null && name.startsWith('text') ? undefined : value,
+  );
 }
