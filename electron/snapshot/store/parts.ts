@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
@@ -101,7 +102,8 @@ export class Parts {
   async discard(): Promise<void> {
     this.isDiscarded = true;
     await Promise.all(this.threads?.map((thread) => thread.close()) ?? []);
-    for (const path of this.paths) rmSync(path, { force: true });
+    // A failure here would hide the one that led to it.
+    await Promise.allSettled(this.paths.map((path) => rm(path)));
   }
 
   private writeHere(chunk: Chunk, path: string): Written {

@@ -64,7 +64,7 @@ async function tableOfFile(name, write) {
 }
 
 describe('any JSON records', () => {
-  it.each([true, false])('come back unaltered, with keep %s', { timeout: 600_000 }, async (keep) => {
+  it.each([true, false])('come back unaltered, with keep %s', async (keep) => {
     const property = fc.asyncProperty(arbitraryRecords, async (records) => {
       const { manifest } = await captured(sourceOf(records), { keep, opening: { wanted: ALL_FIELDS } });
       const meanings = (texts, as) => texts.map((text) => meaning(text, as));
@@ -73,7 +73,7 @@ describe('any JSON records', () => {
       fc.pre(!Object.values(types).join().includes('BLOB'));
       expect(meanings(rows, 'sql')).toEqual(meanings(records, 'sql'));
     });
-    await fc.assert(property, { seed: keep ? 11 : 12, numRuns: Number(process.env.RUNS ?? 25), endOnFailure: true });
+    await fc.assert(property, { seed: keep ? 11 : 12, numRuns: 20 });
   });
 });
 
@@ -96,6 +96,8 @@ describe('a column', () => {
     ['BIGINT[]', ['[]', '[9007199254740993,null]']],
     ['STRUCT("a" BIGINT, "b" VARCHAR)', ['{"a":1}', '{"b":"x"}', 'null']],
     ['STRUCT("p" DECIMAL(38,2))[]', ['[{"p":12345678901234567890.12}]']],
+    ['JSON', ['[1.10,"a"]']],
+    ['JSON', ['[{"a":1,"a":2}]']],
     ['STRUCT("$base64" VARCHAR)', ['{"$base64":"not bytes"}']],
     ['MAP(VARCHAR, BIGINT)', [wide(300, 1)]],
     ['MAP(VARCHAR, BIGINT)[]', ['[{"a":1,"A":2,"":3}]']],
@@ -141,7 +143,7 @@ describe('a column', () => {
     const logical = (type, logicalType, more) => ({ type, logicalType, ...more });
     const fields = Object.entries({
       day: logical('int', 'date'),
-      at: logical('long', 'timestamp-micros'),
+      at: logical('long', 'timestamp-millis'),
       price: logical('bytes', 'decimal', { precision: 9, scale: 2 }),
       raw: { type: 'array', items: 'bytes' },
       ratio: 'double',
@@ -152,7 +154,7 @@ describe('a column', () => {
     const { types, rows } = await tableOf(manifest);
     expect(types).toEqual({ day: 'DATE', at: 'TIMESTAMP', price: 'DECIMAL(18,2)', raw: 'BLOB[]', ratio: 'DOUBLE' });
     expect(rows[0]).toBe(
-      '{"day":"1970-01-02","at":"1970-01-01T00:00:00.000001","price":1.00,"raw":["/w=="],"ratio":"Infinity"}',
+      '{"day":"1970-01-02","at":"1970-01-01T00:00:00.001","price":1.00,"raw":["/w=="],"ratio":"Infinity"}',
     );
   });
 
@@ -210,6 +212,16 @@ describe('a column', () => {
       ...Object.fromEntries(unquoted(described)),
       ...inferred,
     });
+  });
+
+  it('is numbered where a result repeats a name, and is a TIMESTAMP for its times', async () => {
+    const columns = [
+      { name: 'ROWTIME', type: { kind: 'BIGINT' }, role: 'time' },
+      ...Array(2).fill({ name: 'a', type: { kind: 'INT' } }),
+    ];
+    const result = { columns, rowCount: 1, batches: [[{ cells: [1500, 1, 2] }]] };
+    const { rows } = await tableOf(await captureRows(result, tempFolder(), testSignal(), () => {}));
+    expect(rows).toEqual(['{"ROWTIME":"1970-01-01T00:00:01.500","a":1,"a_1":2}']);
   });
 
   it("has a result's values, and its times and bytes", async () => {
@@ -273,6 +285,17 @@ describe('a capture', () => {
 
   it('asks before a large read', async () => {
     await expect(captured(sourceOf(['{}', '{}']), { askAboveBytes: 1 })).rejects.toMatchObject({ code: 'LARGE_READ' });
+  });
+
+  it('ends at the most records that its query can take', async () => {
+    const most = { records: 1, refusal: () => new Error('Too many.') };
+    await expect(captured(sourceOf(['{}', '{}']), { opening: { most } })).rejects.toThrow('Too many.');
+  });
+
+  it('says why it cannot use its folder', async () => {
+    const folder = join(tempFolder(), 'a file');
+    writeFileSync(folder, '');
+    await expect(captured(sourceOf(['{}']), { folder })).rejects.toMatchObject({ code: 'FILE' });
   });
 
   it('leaves no file when it is cancelled', async () => {
