@@ -3,6 +3,7 @@ import { expect, test } from './fixtures.ts';
 test('Datalog and SQL are completed, corrected and run', async ({ riffle }) => {
   const { page, query, results } = riffle;
   await page.getByRole('radio', { name: 'Datalog' }).click();
+  await query.chooseRange('Last 5 minutes');
   await query.write('');
   await expect(query.editor).toContainText(':kafka.record/topic');
   await page.keyboard.type('[:find ?region (count ?o) :where [?o :kafka.record/topic "orde');
