@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { nameOptionsInHints } from '../files/settings.ts';
 import { allowInflaterThread } from '../kafka/records/inflater.ts';
 import { allowPartThreads } from '../snapshot/store/thread.ts';
 import { exitWhenOutputFails } from './closed-output.ts';
@@ -62,6 +63,7 @@ exitWhenOutputFails();
 // The result still counts when nobody reads the messages about it.
 process.stderr.on('error', () => {});
 
+nameOptionsInHints();
 allowInflaterThread(new URL('inflater-thread.js', import.meta.url));
 allowPartThreads(new URL('part-thread.js', import.meta.url));
 

@@ -30,7 +30,7 @@ const BYTE_ORDER_MARKS = [
 const UNREAD_FORMATS = [
   ['PK\x03\x04', 'a zip archive or a workbook', 'Unpack it, or save the sheet as CSV.'],
   ['\xd0\xcf\x11\xe0', 'an Excel workbook', 'Save the sheet as CSV.'],
-  ['\x28\xb5\x2f\xfd', 'a Zstandard archive', 'Pipe it in: zstd -dc FILE | riffle query --file NAME=- …'],
+  ['\x28\xb5\x2f\xfd', 'a Zstandard archive', 'Unpack it first, with zstd.'],
 ] as const;
 
 /** A comment or a Markdown fence above JSON is reported as a broken line, and says nothing of the format. */
@@ -95,7 +95,7 @@ export async function openContent(
   const encoding = marked ?? encodingNamed(file.encoding ?? 'utf-8');
   if (encoding === 'utf-8' && signature.includes('\0')) {
     throw new RiffleError('FILE', `${label} is not UTF-8 text. It may be UTF-16 with no byte order mark.`, {
-      hint: howToSet('encoding', signature.startsWith('\0') ? 'utf-16be' : 'utf-16le'),
+      hint: howToSet('encoding', signature.startsWith('\0') ? 'UTF-16BE' : 'UTF-16LE'),
     });
   }
   const chunks: Content['chunks'] = (...args) =>

@@ -14,6 +14,7 @@ import { tempFolder } from '../system/testing/temp-folder.ts';
 import { itemRecords } from './json/items.ts';
 import { previewFile } from './preview.ts';
 import { quietPass } from './records.ts';
+import { nameOptionsInHints } from './settings.ts';
 import { createFileSource } from './source.ts';
 
 const { signal } = new AbortController();
@@ -133,14 +134,28 @@ describe('a CSV file', () => {
   });
 
   it.each([
-    ['03/04/2026', '3 April 2026 or 4 March 2026', '--date-order dmy', { dateOrder: 'mdy' }, '"2026-03-04"'],
-    ['1.234', '1.234 or 1234', '--decimal-mark ,', { decimalMark: ',' }, '1234'],
+    [
+      '03/04/2026',
+      '3 April 2026 or 4 March 2026',
+      'Date order. Or set the type of v to Text.',
+      { dateOrder: 'mdy' },
+      '"2026-03-04"',
+    ],
+    ['1.234', '1.234 or 1234', 'Decimal mark', { decimalMark: ',' }, '1234'],
   ])('asks what %s means', async (cell, readings, option, settings, json) => {
     await expect(column(['', cell])).rejects.toMatchObject({
       message: `t.csv, line 3: "${cell}" in the column v could be ${readings}.`,
       hint: expect.stringContaining(option),
     });
     expect(await column([cell], settings)).toEqual([json]);
+  });
+
+  it('names options on the command line', async () => {
+    nameOptionsInHints();
+    onTestFinished(() => nameOptionsInHints(false));
+    await expect(column(['03/04/2026'])).rejects.toMatchObject({
+      hint: expect.stringMatching(/--date-order dmy or --date-order mdy.*--column-type "v=text"/),
+    });
   });
 
   it('asks nothing that the delimiter or another column settles', async () => {
@@ -159,7 +174,7 @@ describe('a CSV file', () => {
       '10 {"a":8,"b":"z"}',
     ]);
     expect(broken.join('\n')).toMatch(
-      /line 4: .*1 field.*\n.*line 5: A quote.*\n.*line 7: .*3 fields.*\n.*line 8: .*--encoding.*\n.*line 9: A quote/,
+      /line 4: .*1 field.*\n.*line 5: A quote.*\n.*line 7: .*3 fields.*\n.*line 8: .*Encoding to Windows-1252.*\n.*line 9: A quote/,
     );
   });
 
@@ -188,7 +203,7 @@ describe('a CSV file', () => {
 
   it('names every column, and says when a header may be a record, or a record totals', async () => {
     expect((await csv(',a,A\n1,2,3\n')).values).toEqual(['{"column1":1,"a":2,"A_2":3}']);
-    expect((await csv('1,ann\n2,bo\n')).notices).toEqual([expect.stringContaining('--header-row 0')]);
+    expect((await csv('1,ann\n2,bo\n')).notices).toEqual([expect.stringContaining('Header row to 0')]);
     expect((await csv('a,n\nx,1\nTotal,1\n')).notices).toEqual([expect.stringContaining('line 3 is read as a record')]);
     expect((await csv('1,ann\n', { headerRow: 0 })).values).toEqual(['{"column1":1,"column2":"ann"}']);
   });

@@ -7,13 +7,13 @@ import { untilAborted } from '../system/signals.ts';
 import type { OpenFile, Understood } from './open-file.ts';
 import { batchesWithin, type Offsets, offsetsOf } from './range.ts';
 import { endOfKnownRecords, type Pass, positionIn } from './records.ts';
-import { howToSet } from './settings.ts';
+import { howToKeepText, howToSet } from './settings.ts';
 
 const QUIET_AFTER_MS = 200;
 
 function refusal({ message, setting, choices, column }: FileAmbiguity): RiffleError {
   const how = howToSet(setting, ...choices.map(({ value }) => value));
-  return new RiffleError('FILE', message, { hint: `${how} Or make the column text (--column-type "${column}=text").` });
+  return new RiffleError('FILE', message, { hint: `${how} ${howToKeepText(column)}` });
 }
 
 /** A pipe can stay silent for ever, so no wait goes without a timer and the signal. */

@@ -1,17 +1,31 @@
+/** Each one's label in the app, and its option on the command line. */
 const SETTINGS = {
-  format: ['format', '--file-format'],
-  encoding: ['encoding', '--encoding'],
-  delimiter: ['delimiter', '--delimiter'],
-  decimalMark: ['decimal mark', '--decimal-mark'],
-  dateOrder: ['date order', '--date-order'],
-  headerRow: ['header row', '--header-row'],
-  columnTypes: ['column types', '--column-type'],
-  keyColumn: ['key column', '--key-column'],
+  format: ['Format', '--file-format'],
+  encoding: ['Encoding', '--encoding'],
+  delimiter: ['Delimiter', '--delimiter'],
+  decimalMark: ['Decimal mark', '--decimal-mark'],
+  dateOrder: ['Date order', '--date-order'],
+  headerRow: ['Header row', '--header-row'],
+  keyColumn: ['Key column', '--key-column'],
 } as const;
 
-/** A hint that serves in the app and on the command line alike. */
+let namesOptions = false;
+
+/** For the command line. Otherwise hints name what the app's dialog shows. */
+export function nameOptionsInHints(on = true): void {
+  namesOptions = on;
+}
+
+/** `values` are the likely ones, spelled as the app shows them. */
 export function howToSet(setting: keyof typeof SETTINGS, ...values: readonly string[]): string {
-  const [name, option] = SETTINGS[setting];
-  const options = values.length === 0 ? option : values.map((value) => `${option} ${value}`).join(' or ');
-  return `Set the file's ${name} (${options}).`;
+  const [label, option] = SETTINGS[setting];
+  if (!namesOptions) return `Set the file's ${label}${values.length === 1 ? ` to ${values[0]}` : ''}.`;
+  const options = values.length === 0 ? option : values.map((value) => `${option} ${value.toLowerCase()}`).join(' or ');
+  return `Set the file's ${label.toLowerCase()} (${options}).`;
+}
+
+export function howToKeepText(column: string): string {
+  return namesOptions
+    ? `Or make the column text (--column-type "${column}=text").`
+    : `Or set the type of ${column} to Text.`;
 }

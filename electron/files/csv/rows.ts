@@ -20,7 +20,7 @@ export interface CsvRow {
 /** What is let go of soon costs the collector little. */
 const PIECE_BYTES = 64 * 1024;
 const BAD_QUOTE = 'A quote is not closed, or has text after it. A quote inside a quoted field is written twice.';
-const NOT_UTF8 = `The line is not UTF-8. ${howToSet('encoding', 'windows-1252')}`;
+const notUtf8 = (): string => `The line is not UTF-8. ${howToSet('encoding', 'Windows-1252')}`;
 
 type RowVisitor = (row: CsvRow) => void;
 
@@ -75,7 +75,7 @@ class RowParser {
         const row = text.slice(start, meta.cursor);
         const last = cells.length - 1;
         if (cells[last]!.endsWith('\r') && row.endsWith('\r\n')) cells[last] = cells[last]!.replace(/\r+$/, '');
-        const fault = this.hasBadBytes && row.includes('\ufffd') ? NOT_UTF8 : undefined;
+        const fault = this.hasBadBytes && row.includes('\ufffd') ? notUtf8() : undefined;
         this.visit({ line: this.line, text: row, cells, fault });
         for (; start < meta.cursor; start = text.indexOf(dialect.newline, start) + 1) this.line++;
       },

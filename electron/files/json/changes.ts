@@ -63,7 +63,7 @@ class ChangedTable {
     const isChange = ([kind, row]: [string, JsonValue]): boolean =>
       row instanceof Map && ['insert', 'delete', 'update'].includes(kind);
     if (entries.length === 0 || !entries.every(isChange)) {
-      throw new Undecodable(`It is not {"insert": row} or {"delete": row}. ${howToSet('format', 'ndjson')}`);
+      throw new Undecodable(`It is not {"insert": row} or {"delete": row}. ${howToSet('format', 'NDJSON')}`);
     }
     const { insert, delete: deleted, update } = Object.fromEntries(entries) as Record<string, JsonObject | undefined>;
     if (deleted) this.remove(deleted, 'deletes');
@@ -88,7 +88,7 @@ class ChangedTable {
     this.bytes += id.length + text.length + ROW_OVERHEAD_BYTES;
     if (this.bytes > LIMITS.operatorState.max) {
       throw limitError('operatorState', `The table in ${this.label}`, {
-        hint: `Query the changes themselves. ${howToSet('format', 'ndjson')}`,
+        hint: `Query the changes themselves. ${howToSet('format', 'NDJSON')}`,
       });
     }
   }

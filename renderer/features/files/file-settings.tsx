@@ -16,7 +16,8 @@ const FORMATS: Record<FileFormat, string> = {
 };
 const ENCODINGS: Record<string, string> = {
   'utf-8': 'UTF-8',
-  'utf-16le': 'UTF-16',
+  'utf-16le': 'UTF-16LE',
+  'utf-16be': 'UTF-16BE',
   'windows-1252': 'Windows-1252',
   'windows-1250': 'Windows-1250',
   'windows-1251': 'Windows-1251',
