@@ -29,6 +29,7 @@ test("profiles a column, filters and exports by it, and shows a key's history", 
 
   await browser.chooseForCell(results.cell('frozen'), 'Profile this column');
   await expect(profile).toContainText('As of row 5');
+  await expect(results.inspector).toBeHidden();
   await profile.getByRole('button', { name: 'open 2 40.0%' }).click();
   await expect(filters).toContainText('2 of 5 rows');
   await kafka.send(topic, [account('bob', 'closed', 0), account('ann', 'open', 30)]);
@@ -39,6 +40,10 @@ test("profiles a column, filters and exports by it, and shows a key's history", 
   await riffle.exportTo(join(folder, 'open.csv'));
   await expect(riffle.message('Exported 2 filtered rows')).toBeVisible();
   expect(await readFile(join(folder, 'open.csv'), 'utf8')).toMatch(/^state,balance\s+open,30\s+open,30\s+$/);
+
+  await query.button('Save as a snapshot').click();
+  await expect(page.getByRole('dialog')).toContainText('Keeps the 2 filtered rows');
+  await page.keyboard.press('Escape');
 
   await query.button('Show all').click();
   await browser.chooseForCell(results.cell('frozen'), 'Show history');
@@ -59,7 +64,7 @@ test("profiles a column, filters and exports by it, and shows a key's history", 
   await profile.getByRole('combobox').selectOption('Offset');
   await profile.getByRole('button', { name: /^5 1/ }).click();
   await expect(filters).toContainText('1 of 2 rows');
-  await results.cell('bob').click();
+  await results.cell('bob').dblclick();
   await expect(results.inspector).toContainText('closed');
   await results.inspector.getByRole('button', { name: 'Show history' }).click();
   await expect(versions.nth(1)).toHaveAttribute('aria-selected', 'true');

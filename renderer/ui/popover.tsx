@@ -4,12 +4,13 @@ import { type ReactNode, useState } from 'react';
 interface PopoverProps {
   readonly label: string;
   readonly className?: string;
+  readonly side?: 'bottom' | 'right';
   readonly trigger: ReactNode;
   /** Mounted only while it is open. */
   readonly children: (close: () => void) => ReactNode;
 }
 
-export function Popover({ label, className = '', trigger, children }: PopoverProps): ReactNode {
+export function Popover({ label, className = '', side, trigger, children }: PopoverProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <Radix.Root open={open} onOpenChange={setOpen}>
@@ -18,6 +19,7 @@ export function Popover({ label, className = '', trigger, children }: PopoverPro
         <Radix.Content
           className={`floating ${className}`}
           aria-label={label}
+          side={side}
           align="start"
           sideOffset={4}
           collisionPadding={8}

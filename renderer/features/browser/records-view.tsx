@@ -5,6 +5,7 @@ import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
+import { useInspecting } from '../profiles/use-inspecting.ts';
 import { WithProfiles } from '../profiles/with-profiles.tsx';
 import { describePartitions } from '../query/range-text.ts';
 import { useBrowse } from '../runs/store.ts';
@@ -28,7 +29,7 @@ export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
   const view = useTopicView(tab);
   const runId = useBrowse(tab.id, ({ id }) => id);
   const [selection, setSelection] = useState<{ runId?: string; row: number }>();
-  const [inspecting, setInspecting] = useState(true);
+  const [inspecting, setInspecting] = useInspecting(tab.id);
   const [resending, setResending] = useState<RecordDetail>();
   const row = inspecting && selection?.runId === runId ? selection?.row : undefined;
   useEffect(() => {

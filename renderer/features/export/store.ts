@@ -1,9 +1,9 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { ExportOutcome } from '../../../shared/ipc.ts';
-import type { RunStatus } from '../../../shared/run.ts';
+import { readsSnapshots } from '../../../shared/language.ts';
 import { coverageOf } from '../browser/coverage.ts';
-import { runOf } from '../runs/store.ts';
+import { type AnyRun, runOf } from '../runs/store.ts';
 
 interface Progress {
   readonly rows: number;
@@ -30,33 +30,38 @@ export function watchExports(): void {
   });
 }
 
-export function isPartial({ phase, browse, server, events }: RunStatus): boolean {
+export function isPartial(run: AnyRun): boolean {
+  const { phase, browse, server, events } = run.status;
   // A view of a stream loads the rest before it is exported.
   if (events) return false;
   if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;
   if (phase.kind === 'stopped' && server) return !server.endless;
+  // Stop is how a live query ends, and any other it cuts short.
+  if (phase.kind === 'stopped' && run.kind === 'query') {
+    return readsSnapshots(run.query.language) || run.query.range.to.kind !== 'live';
+  }
   if (phase.kind === 'stopped') return browse !== undefined && coverageOf(browse.partitions).unread > 0;
   return phase.kind !== 'done' && phase.kind !== 'live';
 }
 
 function coversAll(tabId: string, rows: number): boolean {
-  const status = runOf(tabId)?.status;
-  return status !== undefined && !isPartial(status) && status.shape?.kind === 'log' && rows >= status.rowCount;
+  const run = runOf(tabId);
+  return run !== undefined && !isPartial(run) && run.status.shape?.kind === 'log' && rows >= run.status.rowCount;
 }
 
 export async function exportCsv(tabId: string, runId: string, title: string): Promise<void> {
   useExports.setState({ [tabId]: { kind: 'running', runId } });
-  const status = runOf(tabId)?.status;
+  const run = runOf(tabId);
   const reply = await window.riffle.call('run.export', { runId, suggestedName: `${title.slice(0, 100)}.csv` });
   // The read may have finished while the user chose a path.
   const partial =
     reply.ok &&
     reply.value.kind === 'saved' &&
-    status !== undefined &&
-    isPartial(status) &&
+    run !== undefined &&
+    isPartial(run) &&
     !coversAll(tabId, reply.value.rows);
   const outcome: ExportState = reply.ok
-    ? { ...reply.value, partial, filtered: status?.view !== undefined }
+    ? { ...reply.value, partial, filtered: run?.status.view !== undefined }
     : { kind: 'failed', error: reply.error };
   const state = useExports.getState()[tabId];
   const leftTheDialog = outcome.kind === 'cancelled' && state?.kind === 'running' && !state.progress;

@@ -9,6 +9,7 @@ import { ExportBanner } from '../export/export-banner.tsx';
 import { GeneratedKsql } from '../fluent/generated-ksql.tsx';
 import { LanguageSwitch } from '../fluent/language-switch.tsx';
 import { RowInspector } from '../inspector/row-inspector.tsx';
+import { useInspecting } from '../profiles/use-inspecting.ts';
 import { ResultPane } from '../results/result-pane.tsx';
 import { resultKey, startRun, useRun } from '../runs/store.ts';
 import { StatusBar } from '../status/status-bar.tsx';
@@ -38,7 +39,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
   );
   const [joins, setJoins] = useState(false);
   const connection = useConnections().find(({ id }) => id === tab.connectionId);
-  const [inspecting, setInspecting] = useState(true);
+  const [inspecting, setInspecting] = useInspecting(tab.id);
   const selectedRow = selection?.result === currentResult ? selection?.row : undefined;
 
   const target = (): ReturnType<EditorHandle['target']> =>

@@ -1,6 +1,7 @@
 import { HardDriveDownload, Radio, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
+import { readsSnapshots } from '../../../shared/language.ts';
 import type { RunStatus } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
@@ -28,6 +29,8 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
   const coverage = describeCoverage(run.status);
   switch (phase.kind) {
     case 'starting':
+      // Snapshots may need no connection.
+      if (!server && readsSnapshots(run.query.language)) return <LoadingState label="Running…" />;
       return <LoadingState label={server ? 'Waiting for the server…' : 'Connecting…'} />;
     case 'waiting':
       return <LoadingState label="Waiting…" />;

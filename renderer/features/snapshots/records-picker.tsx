@@ -90,9 +90,9 @@ function ChoiceFields({ choice, onChange }: ChoiceFieldsProps): ReactNode {
       <Choice label="Versions" options={VERSIONS} value={versions} onChange={chooseVersions} />
       {latest && (
         <Field
-          label="An entity is told by"
-          placeholder="its key"
-          help="Leave it empty, or name a field. A tombstone removes its entity. It reads from the start of the topic."
+          label="Identified by"
+          placeholder="Key"
+          help="The key, or a field that you name. A tombstone removes its entity. Topics are read from their start."
           value={latest.by ?? ''}
           onChange={({ target }) => onChange({ latest: { ...latest, by: target.value || undefined } })}
         />

@@ -1,7 +1,7 @@
 import { Camera } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { RESULT_NAME } from '../../../shared/calls/snapshots.ts';
-import { isActive } from '../../../shared/run.ts';
+import { isActive, type RunStatus } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
@@ -34,7 +34,15 @@ function SaveDialog({ tab, onClose }: { tab: Tab; onClose: () => void }): ReactN
   return run && <SaveForm run={run} onClose={onClose} />;
 }
 
-function SaveForm({ run: { id: runId, status }, onClose }: { run: AnyRun; onClose: () => void }): ReactNode {
+function describeRows({ events, view, rowCount, phase }: RunStatus): string {
+  if (view?.progress !== undefined || (view && events)) return 'the filtered rows';
+  if (events) return 'the whole view';
+  const rows = view ? counted(view.rowCount, 'filtered row') : counted(rowCount, 'row');
+  return `the ${rows}${isActive(phase) ? ' so far' : ''}`;
+}
+
+function SaveForm({ run, onClose }: { run: AnyRun; onClose: () => void }): ReactNode {
+  const { id: runId, status } = run;
   const results = useSnapshots(({ list }) => list).filter(({ scope }) => !scope);
   const isTaken = (text: string): boolean => results.some((each) => each.name.toUpperCase() === text.toUpperCase());
   const [name, setName] = useState(() => {
@@ -44,7 +52,7 @@ function SaveForm({ run: { id: runId, status }, onClose }: { run: AnyRun; onClos
   });
   const job = useJobs((jobs) => jobs[runId]);
   const isValid = RESULT_NAME.test(name);
-  const incomplete = isPartial(status);
+  const incomplete = isPartial(run);
 
   function close(): void {
     if (job?.kind === 'running') void window.riffle.call('run.cancelExport', { runId });
@@ -62,12 +70,11 @@ function SaveForm({ run: { id: runId, status }, onClose }: { run: AnyRun; onClos
 
   const help = isTaken(name)
     ? 'This replaces the snapshot of that name.'
-    : 'On every connection, it hides a topic of the same name from SQL and Datalog.';
-  const rows = status.events ? 'the whole view' : `the ${counted(status.rowCount, 'row')}`;
+    : 'Queries on any connection find it by this name, ahead of a topic.';
   return (
     <Modal
       title="Save as a snapshot"
-      description={`Keeps ${rows}${isActive(status.phase) ? ' so far' : ''} for SQL and Datalog, until Riffle closes.`}
+      description={`Keeps ${describeRows(status)} for SQL and Datalog, until Riffle closes.`}
       onClose={close}
     >
       <form className="form" onSubmit={save}>

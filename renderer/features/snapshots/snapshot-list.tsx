@@ -6,6 +6,7 @@ import { formatSize } from '../../lib/format.ts';
 import { Popover } from '../../ui/popover.tsx';
 import { SnapshotCard } from './snapshot-card.tsx';
 import { useJobs, useSnapshots } from './store.ts';
+import { describeNarrowing } from './wording.ts';
 
 export function SnapshotList(): ReactNode {
   const list = useSnapshots((state) => state.list);
@@ -27,10 +28,14 @@ export function SnapshotList(): ReactNode {
 
 function SnapshotRow({ snapshot }: { snapshot: ListedSnapshot }): ReactNode {
   const job = useJobs((jobs) => jobs[snapshot.id]);
+  // One source can have several.
+  const narrowing = snapshot.scope && describeNarrowing(snapshot.scope);
   const trigger = (
     <button type="button" className="snapshot-row">
       {job?.kind === 'failed' ? <CircleAlert aria-label="Its refresh failed" /> : <Camera />}
-      <span className="fill truncate">{snapshot.name}</span>
+      <span className="fill truncate" title={narrowing}>
+        {snapshot.name} <span className="muted">{narrowing}</span>
+      </span>
       <span className="muted figures">
         {job?.kind === 'running' ? `${Math.floor(job.fraction * 100)}%` : formatSize(snapshot.summary.bytes)}
       </span>
@@ -38,7 +43,7 @@ function SnapshotRow({ snapshot }: { snapshot: ListedSnapshot }): ReactNode {
   );
   return (
     <li>
-      <Popover label={`Snapshot of ${snapshot.name}`} className="snapshot-card" trigger={trigger}>
+      <Popover label={`Snapshot of ${snapshot.name}`} className="snapshot-card" side="right" trigger={trigger}>
         {(close) => <SnapshotCard snapshot={snapshot} job={job} onClose={close} />}
       </Popover>
     </li>

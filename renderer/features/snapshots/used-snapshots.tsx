@@ -6,7 +6,7 @@ import { choiceFor } from '../../../shared/snapshots.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
-import { describeLatest, describeMoment, describeScope } from './wording.ts';
+import { describeLatest, describeMoment, describeNarrowing } from './wording.ts';
 
 /** Says what an answer rests on, and how old that is. */
 export function UsedSnapshots({ tabId, run }: { tabId: string; run: Run }): ReactNode {
@@ -19,7 +19,7 @@ export function UsedSnapshots({ tabId, run }: { tabId: string; run: Run }): Reac
           const { latest } = choiceFor(run.query.snapshots, name);
           const facts = [
             `${counted(summary.records, 'record')}, ${scope ? 'read' : 'saved'} at ${describeMoment(summary.takenAt)}`,
-            scope && describeScope(scope).replace(/^Everything(, |$)/, ''),
+            scope && describeNarrowing(scope),
             latest && describeLatest(latest),
           ];
           return (

@@ -13,6 +13,11 @@ export function describeScope({ range, filters }: SnapshotScope): string {
   return [describeRangeAndPartitions(range), ...filters.map(filterText)].join(', ');
 }
 
+/** Empty for all of a source. */
+export function describeNarrowing(scope: SnapshotScope): string {
+  return describeScope(scope).replace(/^Everything(, |$)/, '');
+}
+
 export function describeChoices(choices: readonly SnapshotChoice[] = []): string {
   const [only, another] = choices;
   if (another || only?.name !== undefined) return 'Set per source';

@@ -75,7 +75,7 @@ function RunFigures({ run }: { run: AnyRun }): ReactNode {
     <>
       <strong>{counted(rowCount, 'row')}</strong>
       <span className="fill truncate">
-        {isActive(phase)
+        {isActive(phase) && (rate > 0 || !run.status.snapshots)
           ? `${formatCompact(rate)} ${unit}${rate === 1 ? '' : 's'}/s`
           : `${(elapsedMs / 1000).toFixed(2)} s`}
       </span>
