@@ -84,7 +84,7 @@ function locate(bytes: Buffer, start: number, end: number): { part: ConnectPart;
     position = json.skipSpace(position);
   }
   if (json.byteAt(position) !== CLOSE_OBJECT || json.skipSpace(position + 1) !== end) return undefined;
-  const isText = !json.sawNonAscii || isUtf8(bytes.subarray(start, end));
+  const isText = !json.sawInvalidText;
   return part && payload >= 0 && isText ? { part, payload } : undefined;
 }
 

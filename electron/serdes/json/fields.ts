@@ -66,6 +66,10 @@ export class Lead {
   }
 }
 
+interface InnerScanner {
+  scanInner(start: number, depth: number): number;
+}
+
 /** One spelling of a name, at one place in the records. */
 export class Member {
   readonly name: string;
@@ -75,6 +79,8 @@ export class Member {
   /** Of its value where that is an object, and of the objects in it where it is an array. */
   inside: ObjectFields | undefined = undefined;
   elements: ObjectFields | undefined = undefined;
+  /** Gives the scanner that reads its value where that is an object, which then takes no second pass. */
+  delegate: (() => InnerScanner) | undefined = undefined;
   /** What has followed its value. */
   next: Lead | undefined = undefined;
   private leads = 0;

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { cellText } from '../../../shared/cell.ts';
 import { FieldTree } from './fields.ts';
 import { JsonScanner } from './scanner.ts';
+import { unescapeInto } from './strings.ts';
 import { readCell } from './tokens.ts';
 
 const SETTINGS = { seed: 1, numRuns: 1500 };
@@ -59,6 +60,32 @@ it('agrees with JSON.parse on whole and damaged records', () => {
     expect(typeof cell === 'object' && cell !== null ? JSON.parse(cell.text) : cell).toEqual(expected?.a?.b);
   });
   fc.assert(property, SETTINGS);
+});
+
+it('takes exactly the text that is UTF-8', () => {
+  const read = reader('a');
+  const edges = [0x41, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc2];
+  const tails = edges.flatMap((second) => [0, 1, 2, 3].map((more) => [second, ...Array(more).fill(0xbf)]));
+  const wrong = [];
+  for (let first = 0x80; first <= 0xff; first++) {
+    for (const tail of [[], ...tails]) {
+      const record = Buffer.from([...Buffer.from('{"b":"'), first, ...tail, ...Buffer.from('"}')]);
+      if ((read(record).fault === undefined) !== (reference(record) !== undefined)) wrong.push(record.toString('hex'));
+    }
+  }
+  expect(wrong).toEqual([]);
+});
+
+it('unescapes text as JSON.parse does, short of surrogates', () => {
+  const unescaped = (text) => {
+    const source = Buffer.from(text);
+    const target = Buffer.alloc(source.length);
+    const end = unescapeInto(target, 0, source, 0, source.length);
+    return end && target.toString('utf8', 0, end);
+  };
+  const text = String.raw`é🎁\"\\\/\b\f\n\r\t\u0000\u007F\u0080\u07ff\u0800\uD7FF\ue000\uffff.`;
+  expect(unescaped(text)).toBe(JSON.parse(`"${text}"`));
+  expect(unescaped(String.raw`\ud83c\udf81`)).toBeUndefined();
 });
 
 it("keeps every number's digits", () => {

@@ -37,12 +37,12 @@ export function faultOf(json: JsonSyntax, start: number, valueEnd: number): stri
   if (valueEnd < 0) return describeFault(json, start, ~valueEnd);
   const after = valueEnd === json.end ? valueEnd : json.skipSpace(valueEnd);
   if (after !== json.end) return describeFault(json, start, after);
-  return !json.sawNonAscii || isUtf8(json.bytes.subarray(start, after)) ? undefined : 'The value is not valid UTF-8.';
+  return json.sawInvalidText ? 'The value is not valid UTF-8.' : undefined;
 }
 
 /** Checks a whole record's syntax in one pass, noting where the fields that a query reads lie. It decodes none. */
 export class JsonScanner {
-  readonly json = new JsonSyntax();
+  readonly json: JsonSyntax;
   /** Under `SELECT *`, the first `memberCount` of these are the current record's top-level members. */
   readonly members: Member[] = [];
   memberCount = 0;
@@ -52,8 +52,12 @@ export class JsonScanner {
   /** A slot counts only while it carries the current record's serial, which saves clearing them. */
   private slots = new Int32Array(16 * SLOT_SIZE);
   private serial = 0;
+  /** The inner object that the slots describe. */
+  private readonly inner = { opening: 0, start: 0, end: 0 };
 
-  constructor(tree: FieldTree) {
+  /** Scanners that hand objects to each other share one `json`. */
+  constructor(tree: FieldTree, json = new JsonSyntax()) {
+    this.json = json;
     this.tree = tree;
   }
 
@@ -80,11 +84,15 @@ export class JsonScanner {
     return faultOf(json, start, this.isObject ? this.scanObject(this.tree.root, first, 1) : json.skipValue(first, 0));
   }
 
-  /** For an object inside JSON that has been checked. Returns its end. */
-  scanChecked(bytes: Buffer, start: number): number {
+  /** For an object inside the JSON that is open, unless it is the one that it scanned last. Returns its end. */
+  scanInner(start: number, depth = 1): number {
+    const { inner, json } = this;
+    if (inner.opening === json.openings && inner.start === start) return inner.end;
     this.clear();
-    this.json.open(bytes, bytes.length);
-    return this.scanObject(this.tree.root, start, 1);
+    inner.end = this.scanObject(this.tree.root, start, depth);
+    inner.opening = json.openings;
+    inner.start = start;
+    return inner.end;
   }
 
   /** The slot of the field's value in the current record, or -1. */
@@ -113,6 +121,7 @@ export class JsonScanner {
   private scanObject(fields: ObjectFields, start: number, depth: number): number {
     const { json } = this;
     const { bytes, view, end } = json;
+    const listsMembers = this.tree.readsAll && fields === this.tree.root;
     let member = fields.head;
     // At the opening brace, and later at the end of each value.
     let position = start;
@@ -148,7 +157,7 @@ export class JsonScanner {
       if (position < 0) return position;
       if (member.slot < 0) continue;
       this.note(member.slot, valueStart, position);
-      if (depth === 1 && this.tree.readsAll) this.members[this.memberCount++] = member;
+      if (listsMembers) this.members[this.memberCount++] = member;
     }
   }
 
@@ -156,6 +165,7 @@ export class JsonScanner {
     const { json } = this;
     const byte = json.byteAt(start);
     if (byte === OPEN_OBJECT) {
+      if (member.delegate !== undefined) return member.delegate().scanInner(start, depth + 1);
       if (depth < LEARNT_DEPTH) member.inside ??= this.tree.idleFields();
       if (member.inside !== undefined) return this.scanObject(member.inside, start, depth + 1);
     } else if (byte === OPEN_ARRAY && depth < LEARNT_DEPTH && json.byteAt(json.skipSpace(start + 1)) === OPEN_OBJECT) {

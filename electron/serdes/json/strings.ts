@@ -1,4 +1,4 @@
-import type { JsonSyntax } from './syntax.ts';
+import { BACKSLASH, isSurrogate, type JsonSyntax, NINE } from './syntax.ts';
 
 const SLOT_BITS = 12;
 const MAX_WORDS = 8;
@@ -43,4 +43,44 @@ export function readString({ bytes, view }: JsonSyntax, start: number, end: numb
     texts[slot] = decode(bytes, start, end);
   }
   return texts[slot]!;
+}
+
+const LETTER_U = 0x75;
+/** By the letter after the backslash. */
+const UNESCAPED = Uint8Array.from({ length: 0x80 }, (_, letter) => letter);
+for (const letter of 'bfnrt') UNESCAPED[letter.charCodeAt(0)] = JSON.parse(`"\\${letter}"`).charCodeAt(0);
+
+function hexValue(bytes: Buffer, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) value = (value << 4) | ((bytes[at]! & 0xf) + (bytes[at]! > NINE ? 9 : 0));
+  return value;
+}
+
+/**
+ * Writes the inside of a valid string token as UTF-8, which is never longer, and gives where that ends. It gives up at
+ * an escaped surrogate.
+ */
+export function unescapeInto(
+  target: Buffer,
+  at: number,
+  source: Buffer,
+  start: number,
+  end: number,
+): number | undefined {
+  let to = at;
+  for (let from = start; from < end; from++) {
+    if (source[from] !== BACKSLASH) target[to++] = source[from]!;
+    else if (source[++from] !== LETTER_U) target[to++] = UNESCAPED[source[from]!]!;
+    else {
+      const code = hexValue(source, from + 1, from + 5);
+      from += 4;
+      if (isSurrogate(code)) return undefined;
+      if (code >= 0x800) {
+        target[to++] = 0xe0 | (code >> 12);
+        target[to++] = 0x80 | ((code >> 6) & 0x3f);
+      } else if (code >= 0x80) target[to++] = 0xc0 | (code >> 6);
+      target[to++] = code < 0x80 ? code : 0x80 | (code & 0x3f);
+    }
+  }
+  return to;
 }

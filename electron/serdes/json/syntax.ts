@@ -15,7 +15,7 @@ export const LETTER_F = 0x66;
 export const LETTER_N = 0x6e;
 export const LETTER_T = 0x74;
 export const SPACE = 0x20;
-const BACKSLASH = 0x5c;
+export const BACKSLASH = 0x5c;
 
 function word(text: string): number {
   return Buffer.from(text, 'latin1').readInt32LE();
@@ -24,7 +24,14 @@ function word(text: string): number {
 const [TRUE, ALSE, NULL] = [word('true'), word('alse'), word('null')];
 const SIMPLE_ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
 const HEX_DIGITS = new Set(Buffer.from('0123456789abcdefABCDEF'));
+/** By a character's bytes in UTF-8, which allows only its shortest form. */
+const LEAST_CODES = [0, 0, 0x80, 0x800, 0x1_0000];
+const LAST_CODE = 0x10_ffff;
 const MAX_DEPTH = LIMITS.jsonDepth.max;
+
+export function isSurrogate(code: number): boolean {
+  return code >> 11 === 0xd800 >> 11;
+}
 
 /** The byte of a little-endian word that holds the lowest set bit, counted in bits. */
 function firstFlagged(flags: number): number {
@@ -66,8 +73,10 @@ export class JsonSyntax {
   view: DataView = new DataView(new ArrayBuffer(0));
   /** No step passes this position. */
   end = 0;
-  /** A string held bytes that still need checking as UTF-8. */
-  sawNonAscii = false;
+  /** How often it has been opened. A position means the same bytes until this changes. */
+  openings = 0;
+  /** A string held bytes that are not UTF-8. */
+  sawInvalidText = false;
   tooDeep = false;
   /** Some JSON, since this was made, had a line's end or a tab between its tokens. */
   sawLayout = false;
@@ -78,7 +87,8 @@ export class JsonSyntax {
       this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     }
     this.end = end;
-    this.sawNonAscii = false;
+    this.openings++;
+    this.sawInvalidText = false;
     this.tooDeep = false;
   }
 
@@ -137,10 +147,16 @@ export class JsonSyntax {
     return this.byteAt(colon) === COLON ? this.skipSpace(colon + 1) : ~colon;
   }
 
+  /** Checks one character here, as a call into Node for each record would cost more than scanning it. */
   private skipNonAscii(start: number): number {
-    this.sawNonAscii = true;
+    const first = this.bytes[start]!;
+    const size = Math.clz32(~first << 24);
+    let code = first & (0x7f >> size);
     let position = start + 1;
-    while (this.byteAt(position) >= 0x80) position++;
+    for (; position < start + size && (this.byteAt(position) & 0xc0) === 0x80; position++)
+      code = (code << 6) | (this.bytes[position]! & 0x3f);
+    const isWhole = size >= 2 && size <= 4 && position === start + size;
+    if (!isWhole || code < LEAST_CODES[size]! || code > LAST_CODE || isSurrogate(code)) this.sawInvalidText = true;
     return position;
   }
 

@@ -1,5 +1,6 @@
 import { FieldTree } from '../../serdes/json/fields.ts';
 import { JsonScanner } from '../../serdes/json/scanner.ts';
+import type { JsonSyntax } from '../../serdes/json/syntax.ts';
 import { BYTES_MEMBER, newPlace, PLACE_LIMITS, type Place, VALUE } from './places.ts';
 import { TokenColumn } from './token-column.ts';
 
@@ -14,10 +15,14 @@ class UnknownPlace {}
 /** Reads the objects of one place. */
 export class ObjectReader {
   readonly tree = new FieldTree(true);
-  readonly scanner = new JsonScanner(this.tree);
+  readonly scanner: JsonScanner;
   /** By the scanner's slots. `null` is a field that has no place. */
   readonly sites: (Site | null | undefined)[] = [];
   readonly lastMet: number[] = [];
+
+  constructor(json: JsonSyntax) {
+    this.scanner = new JsonScanner(this.tree, json);
+  }
 }
 
 /** A place, with what it takes to fill it. */
@@ -27,6 +32,7 @@ export class Site {
   readonly depth: number;
   readonly text: TokenColumn | undefined;
   readonly json: TokenColumn | undefined;
+  readonly isObject: TokenColumn | undefined;
   readonly mayBeBytes: boolean;
   readonly fields = new Map<string, Site>();
   elements: Site | undefined = undefined;
@@ -44,10 +50,11 @@ export class Site {
     this.mayBeBytes = place.name === BYTES_MEMBER;
     this.text = place.stored ? new TokenColumn() : undefined;
     this.json = place.stored ? new TokenColumn() : undefined;
+    this.isObject = place.stored ? new TokenColumn() : undefined;
   }
 
-  reader(): ObjectReader {
-    if (this.objects === undefined || this.objects.tree.slots > REMEMBERED_NAMES) this.objects = new ObjectReader();
+  reader(json: JsonSyntax): ObjectReader {
+    if (this.objects === undefined || this.objects.tree.slots > REMEMBERED_NAMES) this.objects = new ObjectReader(json);
     return this.objects;
   }
 }

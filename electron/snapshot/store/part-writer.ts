@@ -5,7 +5,7 @@ import { type Chunk, SPAN } from './chunk.ts';
 import type { Layout } from './layout.ts';
 import type { Part } from './manifest.ts';
 import { type ParquetColumn, writeParquet } from './parquet.ts';
-import { jsonColumn, textColumn } from './places.ts';
+import { jsonColumn, objectColumn, textColumn } from './places.ts';
 import { Shredder } from './shredder.ts';
 import { TokenColumn } from './token-column.ts';
 import { type Wants, wantsOf } from './wanted.ts';
@@ -82,9 +82,10 @@ export class PartWriter {
     yield ['headers', this.headers];
     yield ['tombstone', this.tombstones];
     yield ['rest', this.shredder.rest];
-    for (const { id, text, json } of this.layout.sites) {
+    for (const { id, text, json, isObject } of this.layout.sites) {
       if (text) yield [textColumn(id), text];
       if (json) yield [jsonColumn(id), json];
+      if (isObject) yield [objectColumn(id), isObject];
     }
   }
 }

@@ -77,3 +77,8 @@ export function textColumn(place: number): string {
 export function jsonColumn(place: number): string {
   return `j${place}`;
 }
+
+/** Empty text where a place has an object. It spares a query of one field reading the whole object. */
+export function objectColumn(place: number): string {
+  return `o${place}`;
+}

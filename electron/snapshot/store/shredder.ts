@@ -1,5 +1,6 @@
 import type { Member } from '../../serdes/json/fields.ts';
 import {
+  BACKSLASH,
   CLOSE_ARRAY,
   COMMA,
   JsonSyntax,
@@ -17,7 +18,6 @@ import { TokenColumn } from './token-column.ts';
 import { VALUE_COLUMN, type Wants } from './wanted.ts';
 
 const PLUS = 0x2b;
-const BACKSLASH = 0x5c;
 const HALF_A_PAIR = /\p{Surrogate}/u;
 const SURROGATE_ESCAPE = /\\ud[89a-f]/i;
 
@@ -46,15 +46,15 @@ export class Shredder {
   value(row: number, start: number, end: number): string | undefined {
     const { json } = this;
     const root = this.layout.sites[VALUE]!;
-    const reader = root.reader();
+    const reader = root.reader(json);
     const { scanner } = reader;
     const fault = scanner.scanAny(json.bytes, start, end);
     if (fault !== undefined) return fault;
     this.row = row;
     if (scanner.isObject) this.members(root, reader, start, end);
     else if (this.keepsOtherValues) {
-      const first = scanner.json.skipSpace(start);
-      this.take(root, first, scanner.json.skipValue(first, 0));
+      const first = json.skipSpace(start);
+      this.take(root, first, json.skipValue(first, 0));
     }
     return undefined;
   }
@@ -62,6 +62,7 @@ export class Shredder {
   /** It must be valid JSON. */
   key(row: number, start: number, end: number): void {
     this.row = row;
+    this.json.open(this.json.bytes, end);
     this.take(this.layout.sites[KEY]!, start, end);
   }
 
@@ -91,6 +92,7 @@ export class Shredder {
   }
 
   private escapedString({ place, text, json }: Site, start: number, end: number): void {
+    if (text?.addEscaped(this.row, this.json.bytes, start + 1, end - 1)) return;
     const unescaped = JSON.parse(this.json.bytes.toString('utf8', start, end)) as string;
     if (HALF_A_PAIR.test(unescaped)) {
       place.seen |= SEEN.brokenText;
@@ -106,8 +108,9 @@ export class Shredder {
 
   /** Gives its end. */
   private object(site: Site, start: number): number {
-    const reader = site.reader();
-    const end = reader.scanner.scanChecked(this.json.bytes, start);
+    const reader = site.reader(this.json);
+    const end = reader.scanner.scanInner(start);
+    site.isObject?.add(this.row, this.json, start, start);
     site.place.seen |= SEEN.object;
     this.members(site, reader, start, end);
     return end;
@@ -168,7 +171,9 @@ export class Shredder {
       return null;
     }
     if (parent.id !== VALUE && HALF_A_PAIR.test(member.name)) parent.place.seen |= SEEN.brokenText;
-    return this.layout.field(parent, member.name) ?? null;
+    const site = this.layout.field(parent, member.name);
+    if (site) member.delegate = () => site.reader(this.json).scanner;
+    return site ?? null;
   }
 
   /** For a container with values that were not looked at. */

@@ -1,5 +1,5 @@
 import { fromJson, isMap, readJson, structOf, structType, type Typed } from './from-json.ts';
-import { jsonColumn, SEEN, textColumn } from './places.ts';
+import { jsonColumn, objectColumn, SEEN, textColumn } from './places.ts';
 import { fromText, narrowed, scalarType } from './scalar-types.ts';
 import { bytesMember, contains, fieldsOf, isBytes, kindsOf, type Shape } from './shape.ts';
 import { uniqueNames } from './wanted.ts';
@@ -47,7 +47,8 @@ export class StoredValues {
     const type = scalarType(shape);
     if (type) return { sql: fromText(narrowed(text, shape, type), type), type };
     if (isBytes(shape) && hasStoredFields(shape)) return this.bytes(bytesMember(shape)!);
-    if (kinds === SEEN.object && hasStoredFields(shape)) return this.struct(shape, text);
+    if (kinds === SEEN.object && hasStoredFields(shape))
+      return this.struct(shape, firstOf(this.columns(shape, objectColumn)));
 
     const json = firstOf([...texts.map((name) => `to_json(${name})::VARCHAR`), ...others]);
     if (contains(shape, ({ seen }) => (seen & SEEN.brokenText) !== 0)) return { sql: json, type: 'VARCHAR' };

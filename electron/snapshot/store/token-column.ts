@@ -1,7 +1,8 @@
 import { type ViewedBytes, viewOf } from '../../serdes/json/output.ts';
+import { unescapeInto } from '../../serdes/json/strings.ts';
+import { BACKSLASH } from '../../serdes/json/syntax.ts';
 
 const LENGTH_SIZE = 4;
-const BACKSLASH = 0x5c;
 /** Past this, a call into Node is quicker than a loop. */
 const LONG = 256;
 
@@ -30,6 +31,15 @@ export class TokenColumn {
     if (this.copy(source, start, end)) return false;
     this.commit(row, end - start);
     return true;
+  }
+
+  /** For the inside of a valid JSON string. Adds nothing, and says so, if it escapes a surrogate. */
+  addEscaped(row: number, source: Buffer, start: number, end: number): boolean {
+    this.reserve(end - start);
+    const first = this.length + LENGTH_SIZE;
+    const after = unescapeInto(this.bytes, first, source, start, end);
+    if (after !== undefined) this.commit(row, after - first);
+    return after !== undefined;
   }
 
   addText(row: number, text: string): void {
