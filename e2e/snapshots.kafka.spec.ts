@@ -23,6 +23,10 @@ test('SQL loads a topic once, refreshes it, sees the latest, and joins a saved r
   await expect(listed.getByRole('button')).toHaveText([/^earlier/]);
 
   await page.getByRole('radio', { name: 'SQL', exact: true }).click();
+  await query.write('FROM earlier SELECT earlier');
+  await page.keyboard.type('.sk');
+  await expect(query.suggestions).toHaveText([/^sku.*STRING$/]);
+  await page.keyboard.press('Escape');
   await query.chooseRange('Everything');
   const totals = `SELECT sku, sum(n) AS total FROM ${topic} WHERE sku IS NOT NULL GROUP BY sku ORDER BY sku`;
   await query.run(totals);

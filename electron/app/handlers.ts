@@ -47,7 +47,7 @@ export function createHandlers(services: Services): Handlers {
     }),
   });
   return {
-    ...languageHandlers(knowledge, declarations),
+    ...languageHandlers(knowledge, declarations, services.snapshots),
     ...testHandlers(connections, runs, testFiles(window)),
     ...connectionHandlers(services),
     ...fileHandlers(services, knowledge),

@@ -1,6 +1,8 @@
 import type { CallName } from '../../shared/ipc.ts';
-import type { Draft } from '../../shared/language.ts';
+import { type Draft, readsSnapshots } from '../../shared/language.ts';
 import type { Context } from '../language/analysis.ts';
+import { withSavedResults } from '../language/saved-results.ts';
+import type { SnapshotRegister } from '../snapshot/register.ts';
 import type { Declarations } from '../workspace/declarations.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { EditorKnowledge } from './editor-knowledge.ts';
@@ -16,10 +18,19 @@ function serviceOf({ language }: Draft): Promise<typeof import('../language/flue
   return language === 'fluent' ? import('../language/fluent/service.ts') : service();
 }
 
-export function languageHandlers(knowledge: EditorKnowledge, declarations: Declarations): Pick<Handlers, LanguageCall> {
-  function contextOf({ connectionId, mayConnect = false, variables }: Partial<Draft>): Context {
+export function languageHandlers(
+  knowledge: EditorKnowledge,
+  declarations: Declarations,
+  snapshots: SnapshotRegister,
+): Pick<Handlers, LanguageCall> {
+  function contextOf({ connectionId, language, mayConnect = false, variables }: Partial<Draft>): Context {
     if (connectionId === undefined) return { saved: [], mayConnect: false, variables };
-    return { saved: declarations.of(connectionId), knowledge: knowledge.of(connectionId), mayConnect, variables };
+    const results = snapshots.all.flatMap(({ name, key, manifest }) =>
+      key ? [] : manifest.schemas.value.map((type) => ({ name, type })),
+    );
+    const own = knowledge.of(connectionId);
+    const known = readsSnapshots(language) ? withSavedResults(own, results) : own;
+    return { saved: declarations.of(connectionId), knowledge: known, mayConnect, variables };
   }
 
   return {

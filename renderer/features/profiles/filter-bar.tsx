@@ -35,7 +35,9 @@ export function FilterBar({ run, view, onProfile }: FilterBarProps): ReactNode {
             );
           })}
         </ul>
-        {progress !== undefined && !error && <progress aria-label="Filter progress" value={progress} />}
+        {progress !== undefined && !error && (
+          <progress className="filter-progress" aria-label="Filter progress" value={progress} />
+        )}
         <span className="filter-count figures">
           <strong>{groupDigits(view.rowCount)}</strong> of{' '}
           {counted(rowCount, hasUnloadedRows(run) ? 'loaded row' : 'row')}

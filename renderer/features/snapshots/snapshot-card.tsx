@@ -7,19 +7,22 @@ import { formatSize } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useConnections } from '../connections/store.ts';
+import { WHOLE_FILE } from '../files/queries.ts';
 import { openRunningTab } from '../tabs/actions.ts';
 import { cancelRefresh, type Job, refreshSnapshot } from './store.ts';
-import { describeMoment, describeScope } from './wording.ts';
+import { describeMoment, describeNarrowing } from './wording.ts';
 
 /** The tab gets the snapshot's own settings, and so finds it again. */
 function openQuery({ name, connectionId, scope }: ListedSnapshot): void {
+  const { partitions, ...range } = scope?.range ?? WHOLE_FILE;
+  const filters = scope?.filters.length ? [...scope.filters] : undefined;
   openRunningTab({
     title: name,
     connectionId: connectionId ?? SANDBOX.id,
     language: 'sql',
     text: `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT 1000;`,
-    range: scope?.range ?? { from: { kind: 'start' }, to: { kind: 'present' } },
-    snapshots: scope?.filters.length ? [{ name, filters: [...scope.filters] }] : undefined,
+    range,
+    snapshots: filters || partitions ? [{ name, filters, partitions: partitions && [...partitions] }] : undefined,
   });
 }
 
@@ -35,7 +38,7 @@ export function SnapshotCard({ snapshot, job, onClose }: SnapshotCardProps): Rea
   const facts = {
     Source:
       useConnections().find((each) => each.id === connectionId)?.name ?? `A result${incomplete ? ', incomplete' : ''}`,
-    Holds: scope && describeScope(scope),
+    Holds: scope && (describeNarrowing(scope) || 'Everything'),
     Records: groupDigits(records),
     Undecodable: undecodable > 0 ? groupDigits(undecodable) : undefined,
     Size: formatSize(bytes),

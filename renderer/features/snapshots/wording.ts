@@ -9,19 +9,16 @@ export function describeLatest(latest: Latest | undefined): string {
   return latest.asOf === undefined ? `Latest ${each}` : `As of ${formatShortTime(latest.asOf)}, ${each}`;
 }
 
-export function describeScope({ range, filters }: SnapshotScope): string {
-  return [describeRangeAndPartitions(range), ...filters.map(filterText)].join(', ');
-}
-
 /** Empty for all of a source. */
-export function describeNarrowing(scope: SnapshotScope): string {
-  return describeScope(scope).replace(/^Everything(, |$)/, '');
+export function describeNarrowing({ range, filters }: SnapshotScope): string {
+  return [describeRangeAndPartitions(range), ...filters.map(filterText)].join(', ').replace(/^Everything(, |$)/, '');
 }
 
 export function describeChoices(choices: readonly SnapshotChoice[] = []): string {
   const [only, another] = choices;
   if (another || only?.name !== undefined) return 'Set per source';
-  return describeLatest(only?.latest) + (only?.filters || only?.partitions ? ', narrowed' : '');
+  if (!only?.filters && !only?.partitions) return describeLatest(only?.latest);
+  return only.latest ? `${describeLatest(only.latest)}, narrowed` : 'Some records';
 }
 
 /** To the second, and with its day unless that is today. */
