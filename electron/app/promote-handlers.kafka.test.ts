@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { BROKER } from '../kafka/testing/reading.ts';
 import { clusterIdOf } from '../promote/cluster-id.ts';
 import { serverWith, signal } from '../promote/testing/promoting.ts';
-import { RunHost } from '../runs/run-host.ts';
+import { createRunHost } from '../runs/run-host.ts';
 import { openSource } from '../sources/registry.ts';
 import { EVERYTHING } from '../sources/testing/records.ts';
 import { promoteHandlers } from './promote-handlers.ts';
@@ -27,7 +27,7 @@ it("samples through the connection that is on the server's cluster, and warns of
     ask: (_, question) => question(server, signal),
   };
   const runs = {
-    once: (_, ask) => ask({ call: (name, ...args) => new RunHost({ openSource }, () => {})[name](...args) }),
+    once: (_, ask) => ask({ call: (name, ...args) => createRunHost({ openSource }, () => {})[name](...args) }),
   };
   const call = promoteHandlers({ connections, runs, store: { workspace: { connections: [kafka] } } }, () => ({}));
   const request = { text: `SELECT * FROM ${topic};`, range: EVERYTHING, graceHours: 1 };

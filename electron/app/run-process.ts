@@ -2,7 +2,7 @@ import { runQuery } from '../engine/run-query.ts';
 import { sampleFields, sampleTopic } from '../engine/sample-fields.ts';
 import { ALL_CODECS, loadCodecs } from '../kafka/records/codecs.ts';
 import { answer, type RunMessage } from '../runs/protocol.ts';
-import { RunHost } from '../runs/run-host.ts';
+import { createRunHost } from '../runs/run-host.ts';
 import { allowPartThreads } from '../snapshot/store/thread.ts';
 import { openSource } from '../sources/registry.ts';
 
@@ -12,7 +12,7 @@ function send(message: RunMessage): void {
 
 allowPartThreads(new URL('part-thread.js', import.meta.url));
 
-const host = new RunHost({ openSource, runQuery, sampleFields, sampleTopic }, send);
+const host = createRunHost({ openSource, runQuery, sampleFields, sampleTopic }, send);
 process.parentPort.on('message', async ({ data }) => send(await answer(host, data)));
 
 // This process is started ahead of need, so the slowest modules load while nobody waits. Should one fail to, the run

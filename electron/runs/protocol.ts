@@ -28,8 +28,8 @@ import type { MainRequest } from './main-calls.ts';
 
 export type QueryText = Pick<QueryRequest, 'text' | 'span' | 'language' | 'variables' | 'declarations' | 'decoders'>;
 
-/** What main may ask of a run's process. A process serves one run, sample, test or capture in its life. */
-export interface RunCalls {
+/** Work that gives one answer, and has no result to serve. */
+export interface JobCalls {
   fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]>;
   outline(settings: SourceSettings, topic: string): Promise<Outline>;
   previewFile(file: FileSource): Promise<FilePreview>;
@@ -38,15 +38,19 @@ export interface RunCalls {
   promote(settings: SourceSettings, job: PromoteJob): Promise<Promotion>;
   inferSource(settings: SourceSettings, job: InferJob): Promise<InferredSource>;
   inferByPrint(access: KsqlDbAccess, topic: string): Promise<InferredSource>;
+  refreshSnapshot(settings: SourceSettings, job: RefreshJob): Promise<Loaded>;
+}
+
+export interface QueryCalls {
   /** Returns at once. How the run fares, failure included, is told by its status. */
   start(settings: SourceSettings, query: QueryRequest): void;
   /** As `start`, for SQL or Datalog. */
   startOnSnapshots(settings: SourceSettings, query: QueryRequest): void;
-  refreshSnapshot(settings: SourceSettings, job: RefreshJob): Promise<Loaded>;
-  /** Writes the result into `folder`. Gives `undefined` if cancelled, which `cancelExport` does. */
-  saveSnapshot(folder: string): Promise<Manifest | undefined>;
   /** As `start`, on a ksqlDB server. */
   startOnServer(access: KsqlDbAccess, query: QueryRequest): void;
+}
+
+export interface BrowseCalls {
   /** As `start`, for a topic's records. */
   browse(settings: SourceSettings, request: BrowseRequest): void;
   show(presentation: Pick<TopicView, 'columns' | 'decoders'>): Promise<void>;
@@ -59,6 +63,13 @@ export interface RunCalls {
   steerEvents(command: StreamCommand): void;
   event(key: number): ReadEvent;
   eventCell(key: number, column: number): Cell;
+  /** As `start`, for a record's versions. `packed` is the record, from `records`. */
+  history(settings: SourceSettings, request: HistoryRequest, packed: Uint8Array | undefined): void;
+  historyRecord(): RecordDetail | undefined;
+  versions(start: number, count: number, whole: boolean): Promise<readonly Version[]>;
+}
+
+export interface LookUpCalls {
   /** Starts a look-up, whose status tells how it fares. */
   findRelated(access: EventAccess, relation: Relation): void;
   relatedFound(start: number): readonly Relative[];
@@ -66,23 +77,29 @@ export interface RunCalls {
   foundStreams(query: StreamQuery, start: number, count: number): FoundStreams;
   lookFurther(): void;
   stopLooking(): void;
-  stop(): Promise<void>;
-  /** Ends a run that is still going, as a failure. */
-  fail(error: ErrorInfo): void;
-  close(): Promise<void>;
+}
+
+/** These serve a query's result and a browse's alike. */
+export interface ResultCalls {
   rows(start: number, count: number, above?: number, view?: number): Promise<RowPage>;
   filter(filters: readonly RowFilter[]): void;
   profile(column: ColumnRef): Promise<Profile | undefined>;
   cancelProfile(): void;
-  /** As `start`, for a record's versions. `packed` is the record, from `records`. */
-  history(settings: SourceSettings, request: HistoryRequest, packed: Uint8Array | undefined): void;
-  historyRecord(): RecordDetail | undefined;
-  versions(start: number, count: number, whole: boolean): Promise<readonly Version[]>;
   chart(measure: number | undefined): ChartData;
   problems(): readonly RecordProblem[];
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */
   export(temporaryPath: string, path: string): Promise<number | undefined>;
+  /** Writes the result into `folder`. Gives `undefined` if cancelled, which `cancelExport` does. */
+  saveSnapshot(folder: string): Promise<Manifest | undefined>;
   cancelExport(): void;
+}
+
+/** What main may ask of a run's process. A process serves one run, sample, test or capture in its life. */
+export interface RunCalls extends JobCalls, QueryCalls, BrowseCalls, LookUpCalls, ResultCalls {
+  stop(): Promise<void>;
+  /** Ends a run that is still going, as a failure. */
+  fail(error: ErrorInfo): void;
+  close(): Promise<void>;
   /** Main's reply to a `MainRequest`. */
   answered(id: number, reply: Reply<unknown>): void;
 }

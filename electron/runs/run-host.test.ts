@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { RiffleError } from '../../shared/errors.ts';
 import { lowerLimit } from '../results/testing/limits.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
-import { RunHost } from './run-host.ts';
+import { createRunHost } from './run-host.ts';
 import { query, TEXT_COLUMN, textRows } from './testing/results.ts';
 
 /** Starts a host on a double of the engine, which begins a result and then does as `script` says. */
@@ -19,7 +19,7 @@ async function startRun(script, shape = { kind: 'log' }) {
       await script(context);
     },
   };
-  run.host = new RunHost(engine, (event) => run.events.push(event));
+  run.host = createRunHost(engine, (event) => run.events.push(event));
   run.status = () => run.events.findLast(({ kind }) => kind === 'status').status;
   onTestFinished(() => run.host.close());
   run.host.start({ kind: 'sandbox' }, query());

@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
 import type { BrowseRequest } from '../../../shared/browse.ts';
 import { isActive } from '../../../shared/run.ts';
-import { RunHost } from '../../runs/run-host.ts';
+import { createRunHost } from '../../runs/run-host.ts';
 import type { Source } from '../../sources/source.ts';
 import { EVERYTHING } from '../../sources/testing/records.ts';
 
@@ -14,7 +14,7 @@ export function searchFor(text: string, options = {}) {
 /** Starts a browse as a run's process does. By default, of everything in the topic `t`. */
 export function startBrowse(source: Source, { range = {}, ...request }: Partial<BrowseRequest> = {}) {
   let status;
-  const host = new RunHost({ openSource: async () => source }, (event) => {
+  const host = createRunHost({ openSource: async () => source }, (event) => {
     if (event.kind === 'status') status = event.status;
   });
   onTestFinished(() => host.close());

@@ -1,7 +1,7 @@
 // A run's process with a double in the engine's place. The query's text says how it misbehaves.
 import { once } from 'node:events';
 import { answer } from '../protocol.ts';
-import { RunHost } from '../run-host.ts';
+import { createRunHost } from '../run-host.ts';
 import { TEXT_COLUMN, textRows } from './results.ts';
 
 function spin() {
@@ -34,5 +34,5 @@ const engine = {
   },
 };
 
-const host = new RunHost(engine, send);
+const host = createRunHost(engine, send);
 process.on('message', async (request) => send(await answer(host, request)));

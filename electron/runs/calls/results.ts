@@ -1,0 +1,61 @@
+import { fileError } from '../../system/file-error.ts';
+import type { HostedRun } from '../hosted-run.ts';
+import type { ResultCalls } from '../protocol.ts';
+import type { ResultSnapshot } from '../served-result.ts';
+import { withWindowColumn } from '../window-column.ts';
+import { writeCsv } from '../write-csv.ts';
+import { snapshotProgress } from './snapshot-progress.ts';
+
+export function resultCalls(run: HostedRun): ResultCalls {
+  const { shown, emit } = run;
+  /** An export and a save as a snapshot may be under way at once. */
+  let copying = new AbortController();
+
+  /** Hands over the whole result. Gives `undefined` if that is cancelled. */
+  async function copyResult<Value>(
+    copy: (rows: ResultSnapshot, signal: AbortSignal) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    if (copying.signal.aborted) copying = new AbortController();
+    const { signal } = copying;
+    if (run.stream && !(await run.stream.loadRest(signal))) return undefined;
+    try {
+      return await shown.withSnapshot((rows) => copy(withWindowColumn(rows, run.result.shape), signal), signal);
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
+  }
+
+  return {
+    async rows(start, count, above, view) {
+      if (view !== undefined) return shown.rows(view, start, count, above);
+      const added = run.stream && above !== undefined ? run.stream.result.above - above : 0;
+      return { version: run.result.version, start, rows: await run.result.rows(start + added, count) };
+    },
+    filter: (filters) => shown.filter(filters),
+    profile: (column) => shown.profile(column),
+    cancelProfile: () => shown.cancelProfile(),
+    chart: (measure) => run.stored.chartData(measure, shown.tableRows),
+    problems: () => run.report.problems,
+
+    export(temporaryPath, path) {
+      if (run.stream) emit({ kind: 'exportProgress', rows: 0, total: run.result.rowCount });
+      return copyResult(async (snapshot, signal) => {
+        const total = snapshot.rowCount;
+        const onProgress = (rows: number): void => emit({ kind: 'exportProgress', rows, total });
+        await writeCsv(snapshot, temporaryPath, signal, onProgress).catch((error: unknown) => {
+          throw fileError(`save ${path}`, error);
+        });
+        return total;
+      });
+    },
+
+    saveSnapshot: (folder) =>
+      copyResult(async (rows, signal) => {
+        const { captureRows } = await import('../../snapshot/store/capture.ts');
+        return captureRows(rows, folder, signal, snapshotProgress(emit));
+      }),
+
+    cancelExport: () => copying.abort(),
+  };
+}
