@@ -8,6 +8,7 @@ import { WrittenStore } from '../sandbox/written-store.ts';
 import { SecretStore } from '../secrets/secret-store.ts';
 import { SnapshotRegister } from '../snapshot/register.ts';
 import { openWriter } from '../sources/registry.ts';
+import { sweepTemporaryFolders } from '../system/temporary-folder.ts';
 import { defaultUserDataDir } from '../workspace/user-data.ts';
 import { WorkspaceStore } from '../workspace/workspace-store.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
@@ -73,6 +74,7 @@ async function start(userDataDir: string): Promise<void> {
     onSwitch: (connectionId, allowed) => notify('connection.writesChanged', { connectionId, allowed }),
     onCreate: (connectionId) => notify('connection.topicsChanged', { connectionId }),
   });
+  void sweepTemporaryFolders();
   const snapshots = new SnapshotRegister(join(userDataDir, 'snapshots'), () => notify('snapshots.changed', {}));
   const services = { window, userDataDir, store, connections, runs, writes, written, snapshots, tracing, notify };
   const handlers = createHandlers(services);

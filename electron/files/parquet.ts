@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RiffleError } from '../../shared/errors.ts';
@@ -8,6 +8,7 @@ import { quoteText } from '../duckdb/quoting.ts';
 import { jsonLinesWriter } from '../formats/json-lines.ts';
 import type { KnownColumn } from '../sources/source.ts';
 import { fileError } from '../system/file-error.ts';
+import { temporaryFolder } from '../system/temporary-folder.ts';
 import type { Content } from './content.ts';
 import { batchOfLines, type Opening, type Pass, type Records } from './records.ts';
 
@@ -64,9 +65,9 @@ async function pathOf(content: Content, opening: Opening): Promise<string> {
   const { path, label } = content.input;
   if (path !== undefined && !content.gzipped) return path;
   try {
-    const folder = await mkdtemp(join(tmpdir(), 'riffle-parquet-'));
-    opening.defer(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
-    const copy = join(folder, 'copy.parquet');
+    const folder = temporaryFolder();
+    opening.defer(async () => folder.remove());
+    const copy = join(folder.path, 'copy.parquet');
     await writeFile(copy, bounded(content, opening), { mode: 0o600 });
     return copy;
   } catch (error) {

@@ -40,7 +40,7 @@ export function serveSnapshots(
     resultSnapshot: async (name) => held(register.findResult(name)),
     findSnapshot: async (subject) => held(register.find(keyOf(subject))),
     snapshotFolder: lease.newFolder,
-    keepSnapshot: async (subject, loaded) => register.keep({ ...loaded, name: subject.topic, key: keyOf(subject) }),
+    keepSnapshot: async (subject, loaded) => lease.keep({ ...loaded, name: subject.topic, key: keyOf(subject) }),
     releaseSnapshots: lease.release,
   };
 }

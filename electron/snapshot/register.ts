@@ -30,6 +30,9 @@ export interface Lease {
   /** A private one, which goes at the release unless a snapshot in it has been kept. */
   newFolder(): Promise<string>;
   hold(snapshot: Registered): void;
+  /** As the register's, but not once the folder has been let go. */
+  keep(snapshot: Omit<Registered, 'id'>): void;
+  /** Ends the lease for good: a process's last requests may arrive after its end. */
   release(): Promise<void>;
 }
 
@@ -89,19 +92,26 @@ export class SnapshotRegister {
   lease(): Lease {
     const held = new Set<string>();
     this.leases.add(held);
+    let making = this.swept;
     return {
       newFolder: async () => {
-        await this.swept;
+        if (!this.leases.has(held)) throw new Error('The lease has been released.');
         const folder = join(this.root, randomUUID());
         held.add(folder);
-        await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+        const made = making.then(() => mkdir(folder, { recursive: true, mode: 0o700 }));
+        making = made.catch(() => {});
+        await made.catch((error: unknown) => {
           throw fileError(`make a folder for snapshots in ${this.root}`, error);
         });
         return folder;
       },
       hold: ({ manifest }) => void held.add(manifest.folder),
+      keep: (snapshot) => {
+        if (this.leases.has(held)) this.keep(snapshot);
+      },
       release: async () => {
-        this.leases.delete(held);
+        if (!this.leases.delete(held)) return;
+        await making;
         await Promise.all([...held].map((folder) => this.free(folder)));
       },
     };
