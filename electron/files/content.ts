@@ -4,7 +4,6 @@ import type { FileSource } from '../../shared/files.ts';
 import type { Input } from './bytes/input.ts';
 import { headOf } from './bytes/lines.ts';
 import { asUtf8, encodingNamed, gunzipped } from './bytes/unpack.ts';
-import { howToSet } from './settings.ts';
 
 /** What an input holds, unpacked, and as UTF-8 if it is text. */
 export interface Content {
@@ -20,17 +19,14 @@ export interface Content {
 
 export const HEAD_BYTES = 64 * 1024;
 const SIGNATURE_BYTES = 4;
+const UNREAD_EXTENSIONS = ['xlsx', 'xls', 'ods', 'zip', 'zst'];
+const JSON_EXTENSIONS = ['json', 'jsonl', 'ndjson'];
 
+/** `TextDecoder` drops a mark, but does not choose its encoding by one. */
 const BYTE_ORDER_MARKS = [
   ['\xef\xbb\xbf', 'utf-8'],
   ['\xff\xfe', 'utf-16le'],
   ['\xfe\xff', 'utf-16be'],
-] as const;
-
-const UNREAD_FORMATS = [
-  ['PK\x03\x04', 'a zip archive or a workbook', 'Unpack it, or save the sheet as CSV.'],
-  ['\xd0\xcf\x11\xe0', 'an Excel workbook', 'Save the sheet as CSV.'],
-  ['\x28\xb5\x2f\xfd', 'a Zstandard archive', 'Unpack it first, with zstd.'],
 ] as const;
 
 /** A comment or a Markdown fence above JSON is reported as a broken line, and says nothing of the format. */
@@ -46,11 +42,11 @@ function showsFormat(head: Buffer): boolean {
   return head.length >= HEAD_BYTES || /\}\s*\n|\n.*\n.*\n/s.test(head.toString('latin1'));
 }
 
-function formatOf(extension: string | undefined, head: string): FileFormat {
+function formatOf(extension: string, head: string): FileFormat {
   if (extension === 'csv' || extension === 'tsv') return extension;
   if (CHANGES.test(head)) return 'changes';
   if (SPANS_LINES.test(head) || (extension === 'json' && LONE_ARRAY.test(head))) return 'json';
-  return TABLE.test(head) ? 'csv' : 'ndjson';
+  return !JSON_EXTENSIONS.includes(extension) && TABLE.test(head) ? 'csv' : 'ndjson';
 }
 
 async function* measured(
@@ -81,23 +77,20 @@ export async function openContent(
     gzipped ? gunzipped(measured(input, ...args), label) : measured(input, ...args);
 
   const signature = await signatureOf(unpacked(signal));
-  const extension = /\.(\w+)$/.exec(label.toLowerCase().replace(/\.gz$/, ''))?.[1];
+  const extension = /\.(\w+)$/.exec(label.toLowerCase().replace(/\.gz$/, ''))?.[1] ?? '';
+  if (!file.format && UNREAD_EXTENSIONS.includes(extension)) {
+    throw new RiffleError('UNSUPPORTED', `${label} is a workbook or an archive, which Riffle does not read.`, {
+      hint: 'Save the sheet as CSV, or unpack the archive.',
+    });
+  }
   if (
     file.format ? file.format === 'parquet' : extension === 'parquet' || (signature === 'PAR1' && extension !== 'csv')
   ) {
     return { input, format: 'parquet', gzipped, spansLines: false, chunks: unpacked };
   }
-  for (const [start, kind, hint] of UNREAD_FORMATS) {
-    if (signature === start) throw new RiffleError('UNSUPPORTED', `${label} is ${kind}.`, { hint });
-  }
 
   const marked = BYTE_ORDER_MARKS.find(([mark]) => signature.startsWith(mark))?.[1];
   const encoding = marked ?? encodingNamed(file.encoding ?? 'utf-8');
-  if (encoding === 'utf-8' && signature.includes('\0')) {
-    throw new RiffleError('FILE', `${label} is not UTF-8 text. It may be UTF-16 with no byte order mark.`, {
-      hint: howToSet('encoding', signature.startsWith('\0') ? 'UTF-16BE' : 'UTF-16LE'),
-    });
-  }
   const chunks: Content['chunks'] = (...args) =>
     encoding === 'utf-8' ? unpacked(...args) : asUtf8(unpacked(...args), encoding, label);
   const head = (await headOf(chunks(signal), showsFormat)).toString('utf8', 0, HEAD_BYTES).replace(PREAMBLE, '');

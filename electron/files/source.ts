@@ -17,10 +17,10 @@ export interface FileSettings {
   readonly files: readonly FileSource[];
 }
 
-/** A digest, since a URL may hold a secret. */
+/** A digest, since a URL may hold a secret. A copy can keep the time of modification, but not that of change. */
 async function stampOf(file: FileSource): Promise<string> {
   const stats = isUrl(file.path) ? undefined : await stat(file.path).catch(() => undefined);
-  const state = [file, stats?.size, stats?.mtimeMs, stats?.ino];
+  const state = [file, stats?.size, stats?.mtimeMs, stats?.ctimeMs, stats?.ino];
   return createHash('sha256').update(JSON.stringify(state)).digest('hex');
 }
 

@@ -27,10 +27,7 @@ function median(counts: readonly number[]): number {
   return counts.toSorted((a, b) => a - b)[counts.length >> 1] ?? 0;
 }
 
-/**
- * Papa looks for the delimiter that gives ten lines one width, so it is shown no title, blank line or quoted text.
- * A space that always follows the delimiter is part of it.
- */
+/** Papa looks for the delimiter that gives ten lines one width, so it is shown no title, blank line or quoted text. */
 function guessDelimiter(head: string): string {
   const lines = head
     .replace(/"[^"]*"/g, '')
@@ -39,9 +36,7 @@ function guessDelimiter(head: string): string {
     .filter(({ marks }) => marks > 0);
   const least = median(lines.map(({ marks }) => marks)) >> 1;
   const table = lines.filter(({ marks }) => marks >= least).map(({ text }) => text);
-  const { delimiter } = Papa.parse(table.join('\n'), { preview: 1 }).meta;
-  const following = table.flatMap((line) => line.split(delimiter).slice(1));
-  return following.length > 0 && following.every((field) => field.startsWith(' ')) ? `${delimiter} ` : delimiter;
+  return Papa.parse(table.join('\n'), { preview: 1 }).meta.delimiter;
 }
 
 async function dialectOf(
@@ -55,7 +50,7 @@ async function dialectOf(
       hint: howToSet('delimiter'),
     });
   }
-  const newline = /\r+\n?|\n/.exec(head.replace(/"[^"]*"/g, ''))?.[0].endsWith('\r') ? '\r' : '\n';
+  const newline = Papa.parse(head, { preview: 1 }).meta.linebreak === '\r' ? '\r' : '\n';
   const isTabbed = format === 'tsv' && (head.includes('\t') || !/[,;|]/.test(head));
   return { delimiter: delimiter ?? (isTabbed ? '\t' : guessDelimiter(head)), newline };
 }
