@@ -41,5 +41,6 @@ describe('messages', () => {
   it('mentions the rarer counts only when there are some', () => {
     const counts = { read: 1_234_567, matched: 0, undecodable: 0, late: 1000, failed: 0 };
     expect(describeCounts(counts)).toBe('1,234,567 read, 0 matched, 1,000 late');
+    expect(describeCounts({ ...counts, matched: 1 }, true)).toBe('1,234,567 read, 1 row, 1,000 late');
   });
 });

@@ -1,7 +1,7 @@
 import { type Span, toErrorInfo } from '../../shared/errors.ts';
 import { maskSecrets } from '../../shared/ksql/secret-settings.ts';
 import type { RunCounts } from '../../shared/run.ts';
-import { groupDigits, lineAndColumn } from '../../shared/wording.ts';
+import { counted, groupDigits, lineAndColumn } from '../../shared/wording.ts';
 
 const EXCERPT_REACH = 60;
 
@@ -52,10 +52,12 @@ function width(text: string): number {
   return [...shown(text)].length;
 }
 
-/** "12,000 read, 40 matched, 2 undecodable" */
-export function describeCounts(counts: RunCounts): string {
+/** "12,000 read, 40 matched, 2 undecodable". What SQL and Datalog give are rows, which need not be records. */
+export function describeCounts(counts: RunCounts, givesRows = false): string {
   return (['read', 'matched', 'undecodable', 'late', 'failed'] as const)
     .filter((kind) => kind === 'read' || kind === 'matched' || counts[kind] > 0)
-    .map((kind) => `${groupDigits(counts[kind])} ${kind}`)
+    .map((kind) =>
+      kind === 'matched' && givesRows ? counted(counts.matched, 'row') : `${groupDigits(counts[kind])} ${kind}`,
+    )
     .join(', ');
 }

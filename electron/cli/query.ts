@@ -73,7 +73,7 @@ async function queryEmbedded(text: string, options: QueryOptions): Promise<numbe
   if (failure === undefined && !options.currentState && missesTableRows(report.plan))
     process.stderr.write(`hint: ${NEWER_ROWS} --current-state joins with the latest rows.\n`);
   for (const line of written) process.stderr.write(`${line}\n`);
-  if (failure === undefined) reporter.tellCounts();
+  if (failure === undefined) reporter.tellCounts(readsSnapshots(options.lang));
   else process.stderr.write(failure);
   return failure === undefined && report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
 }

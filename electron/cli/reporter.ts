@@ -38,8 +38,9 @@ export class Reporter {
     if (unlisted > 0) this.tell(`… and ${groupDigits(unlisted)} more`);
   }
 
-  tellCounts(): void {
-    this.tell(`${describeCounts(this.report.counts)} in ${((performance.now() - this.startedAt) / 1000).toFixed(2)} s`);
+  tellCounts(givesRows = false): void {
+    const counts = describeCounts(this.report.counts, givesRows);
+    this.tell(`${counts} in ${((performance.now() - this.startedAt) / 1000).toFixed(2)} s`);
   }
 
   private refresh(): void {
