@@ -27,6 +27,12 @@ export function cellText(cell: NonNullable<Cell>): string {
   return cell.kind === 'bytes' ? `0x${cell.hex}` : cell.text;
 }
 
+/** A double only where it prints the same digits back. */
+export function cellOfDigits(text: string): number | NumberCell {
+  const nearest = Number(text);
+  return Math.abs(nearest) <= Number.MAX_SAFE_INTEGER && String(nearest) === text ? nearest : { kind: 'number', text };
+}
+
 /** The nearest double, for drawing; `null` for what is not a number. */
 export function cellNumber(cell: Cell): number | null {
   if (typeof cell === 'number') return cell;

@@ -13,7 +13,7 @@ import {
   DuckDBTimeValue,
   type DuckDBValue,
 } from '@duckdb/node-api';
-import type { Cell } from '../../shared/cell.ts';
+import { type Cell, cellOfDigits } from '../../shared/cell.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { fromBigInt } from '../../shared/values/exact.ts';
 
@@ -61,7 +61,7 @@ function decimalCell({ value, scale }: DuckDBDecimalValue): Cell {
   if (scale === 0) return wholeCell(value);
   const digits = padded(value < 0n ? -value : value, scale + 1);
   const text = `${value < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
-  return String(Number(text)) === text ? Number(text) : { kind: 'number', text };
+  return cellOfDigits(text);
 }
 
 export function wholeCell(value: bigint): Cell {

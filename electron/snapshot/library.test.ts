@@ -102,19 +102,6 @@ describe('a snapshot', () => {
     expect([(await count(3)).rows, register.all.length]).toEqual([[[3]], 1]);
   });
 
-  it('is not listed, and leaves no folder, if its run ends while it asks for them', async () => {
-    const { run, register } = await overEvents();
-    await run(COUNT);
-    const [snapshot] = register.all;
-    const lease = register.lease();
-    lease.hold(snapshot);
-    await register.dropOf('own');
-    await Promise.all([lease.newFolder(), lease.release()]);
-    lease.keep(snapshot);
-    await expect(lease.newFolder()).rejects.toThrow('released');
-    expect([register.all, readdirSync(dirname(snapshot.manifest.folder))]).toEqual([[], []]);
-  });
-
   it('stays on disk after a drop for as long as a query holds it, and no longer', async () => {
     const { run, register } = await overEvents();
     await run(COUNT);
@@ -123,7 +110,10 @@ describe('a snapshot', () => {
     lease.hold(snapshot);
     await register.dropOf('own');
     expect([register.all, existsSync(snapshot.manifest.folder)]).toEqual([[], true]);
-    await lease.release();
-    expect(readdirSync(dirname(snapshot.manifest.folder))).toEqual([]);
+    // A run's last requests may cross its end.
+    await Promise.all([lease.newFolder(), lease.release()]);
+    lease.keep(snapshot);
+    await expect(lease.newFolder()).rejects.toThrow('released');
+    expect([register.all, readdirSync(dirname(snapshot.manifest.folder))]).toEqual([[], []]);
   });
 });

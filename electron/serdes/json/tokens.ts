@@ -1,4 +1,4 @@
-import type { Cell } from '../../../shared/cell.ts';
+import { type Cell, cellOfDigits } from '../../../shared/cell.ts';
 import { type Exact, POWERS_OF_TEN, parseExact, SHORT_DIGITS } from '../../../shared/values/exact.ts';
 import { readString } from './strings.ts';
 import {
@@ -49,8 +49,7 @@ function readNumberCell(bytes: Buffer, start: number, end: number): Cell {
   const trailingZero = bytes[end - 1] === ZERO && end - start > 1 && (short === 0 || hasPoint(bytes, start, end));
   if (!trailingZero && (short === 0 || Math.abs(short) >= 1e-6)) return short;
   const text = bytes.toString('latin1', start, end);
-  const nearest = trailingZero ? Number.NaN : Number(text);
-  return Math.abs(nearest) <= Number.MAX_SAFE_INTEGER && String(nearest) === text ? nearest : { kind: 'number', text };
+  return trailingZero ? { kind: 'number', text } : cellOfDigits(text);
 }
 
 function hasPoint(bytes: Buffer, start: number, end: number): boolean {
