@@ -27,4 +27,8 @@ test('Datalog and SQL are completed, corrected and run', async ({ riffle }) => {
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(results.cell('card')).toBeVisible();
   await expect(query.underlined).toHaveCount(0);
+
+  await query.run("SELECT 'rank ' || range FROM range(500) ORDER BY range DESC");
+  await query.expectFigures('500 rows');
+  await expect(results.cell('rank 499')).toBeVisible();
 });

@@ -1,9 +1,11 @@
 import { ChartColumn, Copy, History, PanelRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Row } from '../../../shared/result.ts';
+import { FILES } from '../../../shared/connections.ts';
+import { readsSnapshots } from '../../../shared/language.ts';
+import type { Column, Row } from '../../../shared/result.ts';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
-import { refOf } from '../grid/columns.ts';
+import { type GridColumn, gridColumns, refOf } from '../grid/columns.ts';
 import type { GridCell } from '../grid/result-grid.tsx';
 import { rowHistory } from '../history/store.ts';
 import { FilteredGrid } from '../profiles/filtered-grid.tsx';
@@ -22,9 +24,21 @@ export function QueryGrid(props: QueryGridProps): ReactNode {
   const { tabId, run, onInspect } = props;
   const [menu, setMenu] = useState<GridCell & { at: Point }>();
   const showHistory = menu && rowHistory(run, menu.row);
+  const onSnapshots = readsSnapshots(run.query.language);
+  // A stream's newest rows are at its end. An ordered answer, like a file, is read from its top.
+  const fromTop = onSnapshots || (run.connectionId === FILES.id && run.query.range.to.kind !== 'live');
+  const ownColumnsFirst = (columns: readonly Column[], sample: readonly Row[]): GridColumn[] =>
+    gridColumns(run.status.shape, columns, sample).toSorted(
+      (one, other) => Number(!other.context) - Number(!one.context),
+    );
   return (
     <>
-      <FilteredGrid {...props} onMenu={(cell, at) => setMenu({ ...cell, at })} />
+      <FilteredGrid
+        {...props}
+        opening={fromTop ? 'top' : 'tail'}
+        columnsFor={onSnapshots ? ownColumnsFirst : undefined}
+        onMenu={(cell, at) => setMenu({ ...cell, at })}
+      />
       {menu && (
         <PointMenu label="Cell" at={menu.at} onClose={() => setMenu(undefined)}>
           <MenuAction
