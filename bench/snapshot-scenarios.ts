@@ -46,6 +46,18 @@ function secondQuery(question: (topic: Topic) => Question): Scenario['contenders
   ];
 }
 
+function refunds(pattern: string): Scenario['contenders'] {
+  return (topic) => {
+    const { name } = topic;
+    const query = `[:find (count ?e) :keys refunds :where [?e :kafka.record/topic "${name}"] ${pattern}]`;
+    const sql = `SELECT count(*) AS refunds FROM ${name} WHERE status = 'refunded'`;
+    return [
+      riffle(topic, query, '--lang', 'datalog'),
+      kcatThenDuckDb(topic, { table: name, columns: { status: 'VARCHAR' }, sql }),
+    ];
+  };
+}
+
 export const SNAPSHOT_SCENARIOS: readonly Scenario[] = [
   {
     name: 'sql',
@@ -56,22 +68,7 @@ export const SNAPSHOT_SCENARIOS: readonly Scenario[] = [
   { name: 'sql-again', topic: 'large', contenders: secondQuery(sales) },
   { name: 'sql-other', topic: 'large', contenders: secondQuery(statuses) },
   { name: 'sql-memory', topic: 'huge', contenders: firstQuery(bestCustomers) },
-  {
-    // With a variable for the attribute, no field can be left unloaded.
-    name: 'datalog',
-    topic: 'modest',
-    contenders: (topic) => [
-      riffle(
-        topic,
-        `[:find ?status (count ?e) :keys status orders :where [?e :kafka.record/topic "${topic.name}"] [?e :status ?status] [?e ?field "refunded"]]`,
-        '--lang',
-        'datalog',
-      ),
-      kcatThenDuckDb(topic, {
-        table: topic.name,
-        columns: { status: 'VARCHAR' },
-        sql: `SELECT status, count(*) AS orders FROM ${topic.name} WHERE status = 'refunded' GROUP BY status`,
-      }),
-    ],
-  },
+  { name: 'datalog', topic: 'modest', contenders: refunds('[?e :status "refunded"]') },
+  // With a variable for the attribute, every field is loaded and indexed.
+  { name: 'datalog-all', topic: 'modest', contenders: refunds('[?e ?field "refunded"]') },
 ];

@@ -4,6 +4,9 @@ import { ABSENT } from '../../sources/record-batch.ts';
 import { asLongs, CHUNK_BYTES, CHUNK_ROWS, type Chunk, SPAN, setLong } from './chunk.ts';
 import type { Parts } from './parts.ts';
 
+/** Other threads start once the first chunk has shown what the records hold, and should not wait long for that. */
+const FIRST_CHUNK_BYTES = 1024 * 1024;
+
 /** Fills chunks a row at a time: JSON goes to `output`, `span` says what it was, and `endRow` keeps it. */
 export class Chunker {
   output: JsonOutput;
@@ -12,6 +15,7 @@ export class Chunker {
   newest = Number.NEGATIVE_INFINITY;
   private readonly parts: Parts;
   private chunk: Chunk;
+  private room = FIRST_CHUNK_BYTES;
 
   constructor(parts: Parts) {
     this.parts = parts;
@@ -24,7 +28,7 @@ export class Chunker {
   }
 
   get bytesLeft(): number {
-    return CHUNK_BYTES - this.output.length;
+    return this.room - this.output.length;
   }
 
   /** Every row needs all three, with a `start` of `ABSENT` for null. */
@@ -51,6 +55,7 @@ export class Chunker {
   makeRoom(): void {
     if (this.rowsLeft > 0 && this.bytesLeft > 0) return;
     this.send(false);
+    this.room = CHUNK_BYTES;
     this.chunk = this.parts.emptyChunk();
     this.output = new JsonOutput(asBuffer(this.chunk.bytes));
   }
