@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { nameOptionsInHints } from '../files/settings.ts';
 import { allowInflaterThread } from '../kafka/records/inflater.ts';
 import { allowPartThreads } from '../snapshot/store/thread.ts';
+import { nameOptionsInHints } from '../system/hints.ts';
 import { exitWhenOutputFails } from './closed-output.ts';
 import { EXIT } from './exit-status.ts';
 import { addQueryOptions, type QueryOptions } from './options.ts';

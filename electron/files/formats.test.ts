@@ -10,11 +10,11 @@ import { withDatabase } from '../duckdb/instance.ts';
 import { quoteText } from '../duckdb/quoting.ts';
 import { NONE_PAUSED } from '../sources/source.ts';
 import { EVERYTHING, readToEnd, recordsIn } from '../sources/testing/records.ts';
+import { nameOptionsInHints } from '../system/hints.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { itemRecords } from './json/items.ts';
 import { previewFile } from './preview.ts';
 import { quietPass } from './records.ts';
-import { nameOptionsInHints } from './settings.ts';
 import { createFileSource } from './source.ts';
 
 const { signal } = new AbortController();

@@ -41,7 +41,7 @@ describe('latest-only', () => {
 
   it('says what is wrong where no record has the key or the field', async () => {
     const records = [record(undefined, 1, 'a')];
-    await expect(latestOf(records, {})).rejects.toMatchObject({ hint: expect.stringContaining('--latest-by') });
+    await expect(latestOf(records, {})).rejects.toMatchObject({ hint: expect.stringContaining('Identified by') });
     await expect(latestOf(records, { by: 'idd' })).rejects.toMatchObject({ hint: 'Did you mean "id"?' });
   });
 });

@@ -4,6 +4,7 @@ import { didYouMean } from '../../shared/suggest.ts';
 import { counted } from '../../shared/wording.ts';
 import { type Database, withDatabase } from '../duckdb/instance.ts';
 import { quoteName } from '../duckdb/quoting.ts';
+import { hintFor } from '../system/hints.ts';
 import { explained } from './duckdb-errors.ts';
 import type { Snapshot, SnapshotContext, SnapshotTable } from './snapshot.ts';
 
@@ -62,7 +63,7 @@ function lastOf(changes: string): string {
 function noEntities({ name, snapshot, latest: { by } }: Subject): RiffleError {
   if (by === undefined) {
     return new RiffleError('INVALID_QUERY', `The records of ${name} have no keys, so none is the latest of its key.`, {
-      hint: 'Choose the field that tells its entities apart, such as an id: --latest-by FIELD on the command line.',
+      hint: `Name the field that tells its entities apart, such as an id, ${hintFor({ app: 'under Records, in "Identified by"', commandLine: 'with --latest-by FIELD' })}.`,
     });
   }
   return new RiffleError('UNKNOWN_COLUMN', `No record of ${name} has a value for "${by}" to find the latest by.`, {
