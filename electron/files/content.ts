@@ -29,8 +29,8 @@ const BYTE_ORDER_MARKS = [
   ['\xfe\xff', 'utf-16be'],
 ] as const;
 
-/** A comment or a Markdown fence above JSON is reported as a broken line, and says nothing of the format. */
-const PREAMBLE = /^\s*(?:(?:\/\/|#|```).*\r?\n\s*)*/;
+/** Lines above the first object or array are reported if they are broken, and say nothing of the JSON's layout. */
+const PREAMBLE = /^(?:[^\s[{][^\n]*\n\s*)*/;
 const SPANS_LINES = /^(?:\[\s*(?:[{\n\]]|$)|\{\s*\n\s*"|[^\n]*\}\r+\{)/;
 const LONE_ARRAY = /^\[(?!.*\]\s*\n\s*\S)/;
 const CHANGES = /^[[\s]*\{\s*(?:"(?:insert|delete)"\s*:\s*\{|"sequence_number"\s*:\s*0\s*,\s*"(?:snapshot|json_data)")/;
@@ -44,8 +44,9 @@ function showsFormat(head: Buffer): boolean {
 
 function formatOf(extension: string, head: string): FileFormat {
   if (extension === 'csv' || extension === 'tsv') return extension;
-  if (CHANGES.test(head)) return 'changes';
-  if (SPANS_LINES.test(head) || (extension === 'json' && LONE_ARRAY.test(head))) return 'json';
+  const json = head.replace(PREAMBLE, '');
+  if (CHANGES.test(json)) return 'changes';
+  if (SPANS_LINES.test(json) || (extension === 'json' && LONE_ARRAY.test(json))) return 'json';
   return !JSON_EXTENSIONS.includes(extension) && TABLE.test(head) ? 'csv' : 'ndjson';
 }
 
@@ -93,8 +94,8 @@ export async function openContent(
   const encoding = marked ?? encodingNamed(file.encoding ?? 'utf-8');
   const chunks: Content['chunks'] = (...args) =>
     encoding === 'utf-8' ? unpacked(...args) : asUtf8(unpacked(...args), encoding, label);
-  const head = (await headOf(chunks(signal), showsFormat)).toString('utf8', 0, HEAD_BYTES).replace(PREAMBLE, '');
+  const head = (await headOf(chunks(signal), showsFormat)).toString('utf8', 0, HEAD_BYTES).trimStart();
   const format = file.format ?? formatOf(extension, head);
-  const spansLines = format === 'json' || (format === 'changes' && SPANS_LINES.test(head));
+  const spansLines = format === 'json' || (format === 'changes' && SPANS_LINES.test(head.replace(PREAMBLE, '')));
   return { input, format, gzipped, encoding, spansLines, chunks };
 }

@@ -137,6 +137,12 @@ describe('a CSV file', () => {
     await expect(readAll(saved('t.xlsx', 'PK'))).rejects.toThrow('t.xlsx is a workbook');
   });
 
+  it('needs its encoding named if it is UTF-16 with no mark', async () => {
+    const content = Buffer.from(CLEAN, 'utf16le');
+    await expect(csv(content)).rejects.toMatchObject({ hint: expect.stringContaining('UTF-16LE') });
+    expect((await csv(content, { encoding: 'utf-16le' })).values).toEqual(ROWS);
+  });
+
   it('takes a type from the last row as much as from the first', async () => {
     const { values } = await csv(`n,day\n${'1,03/04/2026\n'.repeat(20_000)}n/a,13/04/2026\n`);
     expect([values[0], values.at(-1)]).toEqual(['{"n":"1","day":"2026-04-03"}', '{"n":"n/a","day":"2026-04-13"}']);
@@ -279,6 +285,13 @@ describe('a file of changes', () => {
       values: ['{"id":9007199254740993,"n":1.0}'],
       broken: [`t.json, ${unit} 4: It deletes a row that is not in the table.`],
     });
+  });
+
+  it('is a table even if its first line is broken', async () => {
+    const { values, broken } = await readAll(
+      saved('t.ndjson', ['3,"n":1}}', ...CHANGES.slice(1, 3), CHANGES[5]].join('\n')),
+    );
+    expect([values, broken]).toEqual([['{"id":9007199254740993,"n":1.0}'], [expect.stringContaining('line 1')]]);
   });
 
   it('has one row for each key, if it has a key', async () => {

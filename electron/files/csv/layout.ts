@@ -109,9 +109,9 @@ export async function layoutOf(file: FileSource, content: Content, signal: Abort
   if (headerRow && !header) {
     throw new RiffleError('FILE', `No row starts at line ${headerRow} of ${label}.`, { hint: howToSet('headerRow') });
   }
-  if (header?.fault) {
+  if (header && (header.fault || header.text.includes('\0'))) {
     throw new RiffleError('FILE', `${positionIn(label, 'line', header.line)}: the header cannot be read.`, {
-      hint: header.fault,
+      hint: header.fault ?? `It holds zero bytes, so the file is not UTF-8 text. ${howToSet('encoding', 'UTF-16LE')}`,
     });
   }
   const cells = header?.cells ?? Array.from({ length: median(rows.map((row) => row.cells.length)) }, () => '');
