@@ -27,7 +27,14 @@ const ENCODINGS: Record<string, string> = {
   big5: 'Big5',
   'euc-kr': 'EUC-KR',
 };
-const DELIMITERS: Record<string, string> = { ',': 'Comma', ';': 'Semicolon', '\t': 'Tab', '|': 'Bar', ' ': 'Space' };
+const DELIMITERS: Record<string, string> = {
+  ',': 'Comma',
+  ', ': 'Comma and space',
+  ';': 'Semicolon',
+  '\t': 'Tab',
+  '|': 'Bar',
+  ' ': 'Space',
+};
 const DECIMAL_MARKS: Record<DecimalMark, string> = { '.': 'Point (1.5)', ',': 'Comma (1,5)' };
 const DATE_ORDERS: Record<DateOrder, string> = { dmy: 'Day first', mdy: 'Month first', ymd: 'Year first' };
 
