@@ -81,6 +81,8 @@ describe('a CSV file', () => {
     ['under headings for groups of columns', `Who,,Sale,\n${CLEAN}`],
     ['under a line for Excel', `sep=;\r\n${EUROPEAN}`],
     ['with empty rows and columns', CLEAN.replaceAll('\n', ',,\n\n,,,,,\n')],
+    ['with a space after each comma', CLEAN.replace(/,(?! )/g, ', ')],
+    ['with a space after some commas', CLEAN.replace(/,(?![ "])/g, ', ')],
     ['under a title of several lines', `Report\nBy Ann\nMarch\n${EUROPEAN}`],
     ['with the month first', CLEAN.replace('2026-03-04', '3/4/2026').replace('2026-03-25', '3/25/2026')],
     ['with named months', CLEAN.replace('2026-03-04', '04-Mar-26').replace('2026-03-25', '"March 25, 2026"')],
@@ -126,11 +128,6 @@ describe('a CSV file', () => {
     ['1.5', '2,5'],
     ['2026-02-30'],
   ])('leaves %s as text', async (...cells) => expect(await column(cells)).toEqual(cells.map((cell) => `"${cell}"`)));
-
-  it('keeps a space after a comma, unless it is named as part of the delimiter', async () => {
-    expect((await csv('a, b\n1, x\n')).values).toEqual(['{"a":1,"b":" x"}']);
-    expect((await csv(CLEAN.replace(/,(?! )/g, ', '), { delimiter: ', ' })).values).toEqual(ROWS);
-  });
 
   it('is not what a file named as JSON or as a workbook is taken for', async () => {
     expect((await readAll(saved('t.ndjson', '1,2\n3,4\n'))).values).toEqual(['1,2', '3,4']);
@@ -216,7 +213,8 @@ describe('a CSV file', () => {
     await expect(csv('id,b\n', { columnTypes: { idd: 'text' } })).rejects.toThrow('no column "idd"');
   });
 
-  it('names every column, and says when a header may be a record', async () => {
+  it('names every column, and says when a header may be a record, or a record totals', async () => {
+    expect((await csv('a,n\nx,1\nTotal,1\n')).notices).toEqual([expect.stringContaining('line 3 is read as a record')]);
     expect((await csv(',a,A\n1,2,3\n')).values).toEqual(['{"column1":1,"a":2,"A_2":3}']);
     expect((await csv('1,ann\n2,bo\n')).notices).toEqual([expect.stringContaining('Header row to 0')]);
     expect((await csv('1,ann\n', { headerRow: 0 })).values).toEqual(['{"column1":1,"column2":"ann"}']);

@@ -27,7 +27,10 @@ function median(counts: readonly number[]): number {
   return counts.toSorted((a, b) => a - b)[counts.length >> 1] ?? 0;
 }
 
-/** Papa looks for the delimiter that gives ten lines one width, so it is shown no title, blank line or quoted text. */
+/**
+ * Papa looks for the delimiter that gives ten lines one width, so it is shown no title, blank line or quoted text.
+ * A space that always follows the delimiter is part of it.
+ */
 function guessDelimiter(head: string): string {
   const lines = head
     .replace(/"[^"]*"/g, '')
@@ -36,7 +39,9 @@ function guessDelimiter(head: string): string {
     .filter(({ marks }) => marks > 0);
   const least = median(lines.map(({ marks }) => marks)) >> 1;
   const table = lines.filter(({ marks }) => marks >= least).map(({ text }) => text);
-  return Papa.parse(table.join('\n'), { preview: 1 }).meta.delimiter;
+  const { delimiter } = Papa.parse(table.join('\n'), { preview: 1 }).meta;
+  const following = table.flatMap((line) => line.split(delimiter).slice(1));
+  return following.length > 0 && following.every((field) => field.startsWith(' ')) ? `${delimiter} ` : delimiter;
 }
 
 async function dialectOf(

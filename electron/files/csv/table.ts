@@ -14,6 +14,7 @@ import { type CsvRow, extentOf, visitRows } from './rows.ts';
 
 /** The share of the time that goes on finding the types. */
 const TYPING_SHARE = 0.4;
+const TOTALS = /^\s*(?:grand )?(?:totals?|sum)\b/i;
 
 /** Most cells are short and ASCII, for which a call into Node would take longer than the copying. */
 function writeText(output: JsonOutput, text: string): void {
@@ -75,10 +76,17 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
       lead: new Literal(`${place === 0 ? '{' : ','}${JSON.stringify(field.known.name)}:`),
     }));
 
+  // A header with a space after each delimiter shows that such a space, outside quotes, is no part of a value.
+  const isSpaced = header?.cells.slice(1).every((cell) => cell.startsWith(' '));
+  function cellOf({ cells, text }: CsvRow, index: number): string {
+    const cell = cells[index] ?? '';
+    return isSpaced && cell.startsWith(' ') && text.includes(dialect.delimiter + cell) ? cell.slice(1) : cell;
+  }
+
   /** Gives the cause if a cell does not fit its column. */
   function writeRow(row: CsvRow, output: JsonOutput): string | undefined {
     for (const { index, lead, write, type, known } of fields) {
-      const cell = row.cells[index] ?? '';
+      const cell = cellOf(row, index);
       const isNull = cell === '' || (file.nullText !== undefined && cell.trim() === file.nullText);
       const value = isNull ? 'null' : write(cell);
       if (value === undefined && cell.trim() !== '') return misfit(known.name, cell, type);
@@ -100,8 +108,10 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
       const chunks = content.chunks(signal, (fraction) => progress(TYPING_SHARE + fraction * (1 - TYPING_SHARE)));
       const output = new JsonOutput();
       let written: { readonly line: number; readonly end: number }[] = [];
+      let last: CsvRow | undefined;
       const add = (row: CsvRow): void => {
         if (!isRecord(row, layout)) return;
+        last = row;
         const { length } = output;
         const cause = faultOf(row, layout) ?? writeRow(row, output);
         if (cause === undefined) written.push({ line: row.line, end: output.length });
@@ -120,6 +130,9 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
         written = [];
         output.length = 0;
         yield batch;
+      }
+      if (last && TOTALS.test(last.cells[0] ?? '')) {
+        notice(`${placeOf(last.line)} is read as a record, though it may hold totals. WHERE can leave it out.`);
       }
     },
   };
