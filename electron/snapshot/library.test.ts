@@ -98,8 +98,10 @@ describe('a snapshot', () => {
       writeFileSync(path, '{"a":1}\n'.repeat(lines));
       return snapshotQuery('sql', COUNT, [], { register, wrap, request });
     };
+    const rowsOf = (text) => snapshotQuery('sql', text, [], { wrap, origins: true });
     expect(await count(2)).toMatchObject({ rows: [[2]], notices: [expect.stringContaining('all of it is read')] });
     expect([(await count(3)).rows, register.all.length]).toEqual([[[3]], 1]);
+    expect((await rowsOf('SELECT a FROM t')).origins.map(({ offset }) => offset)).toEqual(['0', '1', '2']);
   });
 
   it('stays on disk after a drop for as long as a query holds it, and no longer', async () => {

@@ -70,7 +70,8 @@ export class Library implements Snapshots {
     // The range is there for the topics that a file is joined with.
     const isWhole = stamp !== undefined && isByTime(request.range);
     if (isWhole) report.setNotice(name, `${name} is a file, whose lines have no timestamps, so all of it is read.`);
-    const { scope, latest } = scopeOf(isWhole ? { ...request, range: EVERYTHING } : request, name);
+    const fileRange = isWhole ? EVERYTHING : { ...request.range, partitions: undefined };
+    const { scope, latest } = scopeOf(stamp === undefined ? request : { ...request, range: fileRange }, name);
     const subject = { connection, topic, scope };
     const known = await register.findSnapshot(subject);
     if (known && !request.refresh && known.stamp === stamp) return this.reuse(name, known.manifest, scope);
@@ -99,6 +100,7 @@ export class Library implements Snapshots {
     const { report } = this.settings;
     report.snapshots = [...(report.snapshots ?? []), { name, summary: manifest.summary, scope }];
     report.onChange();
-    return { name, snapshot: openSnapshot(manifest), latest: choiceFor(this.request.snapshots, name).latest };
+    const { latest } = choiceFor(this.request.snapshots, name);
+    return { name, snapshot: openSnapshot(manifest), hasSource: scope !== undefined, latest };
   }
 }

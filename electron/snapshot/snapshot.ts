@@ -41,6 +41,8 @@ export interface NamedSnapshot {
   /** As its source spells it. */
   readonly name: string;
   readonly snapshot: Snapshot;
+  /** Its records lie in a source, where they can be found again, as those of a saved result do not. */
+  readonly hasSource: boolean;
   /** What the user chose for it. It is for the language to apply. */
   readonly latest: Latest | undefined;
 }

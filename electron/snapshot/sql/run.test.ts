@@ -60,9 +60,7 @@ describe('a query', () => {
     ],
     ['SELECT max(id), 2, 3 FROM t', undefined],
   ])('gives a row its record where it has one: %s', async (text, origin) => {
-    const states = () => [{ partition: 0, start: 0n, end: 4n }];
-    const wrap = (source) => ({ ...source, read: async (request) => ({ ...(await source.read(request)), states }) });
-    const { origins, rows } = await sql(text, { origins: true, wrap });
+    const { origins, rows } = await sql(text, { origins: true });
     expect([origins, rows[0].length]).toEqual([[origin], 3]);
   });
 

@@ -77,8 +77,7 @@ export async function openSources(
         span: spanOf(tokens.slice(first, last + 1)),
       });
     });
-    // Only a snapshot with positions leads back to its source.
-    const traced = traces && named.snapshot.summary.covered.length > 0;
+    const traced = traces && named.hasSource;
     sources.push({ ...named, uses, traced, table: await named.snapshot.table(wanted, context.signal) });
   }
   return sources;
