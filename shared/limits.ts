@@ -1,4 +1,5 @@
 import { RiffleError, type Span } from './errors.ts';
+import { groupDigits } from './wording.ts';
 
 const MiB = 1024 * 1024;
 
@@ -53,6 +54,6 @@ export type LimitName = keyof typeof LIMITS;
 /** `subject` starts the sentence: "The query", "Line 7 of a.ndjson". */
 export function limitError(limit: LimitName, subject: string, details?: { hint?: string; span?: Span }): RiffleError {
   const { name, max, unit } = LIMITS[limit];
-  const amount = unit === 'bytes' ? `${(max / MiB).toLocaleString('en')} MiB` : `${max.toLocaleString('en')} ${unit}`;
+  const amount = unit === 'bytes' ? `${groupDigits(max / MiB)} MiB` : `${groupDigits(max)} ${unit}`;
   return new RiffleError('LIMIT', `${subject} is past the limit on ${name} (${amount}).`, details);
 }
