@@ -1,7 +1,7 @@
 import { FieldTree } from '../../serdes/json/fields.ts';
 import { JsonScanner } from '../../serdes/json/scanner.ts';
 import type { JsonSyntax } from '../../serdes/json/syntax.ts';
-import { BYTES_MEMBER, newPlace, PLACE_LIMITS, type Place, VALUE } from './places.ts';
+import { BYTES_MEMBER, newPlace, PLACE_LIMITS, type Place, SCALES, VALUE } from './places.ts';
 import { TokenColumn } from './token-column.ts';
 
 /** Each level of stored fields is another copy of their values. */
@@ -32,6 +32,8 @@ export class Site {
   readonly depth: number;
   readonly text: TokenColumn | undefined;
   readonly json: TokenColumn | undefined;
+  /** By scale. */
+  readonly numbers: (TokenColumn | undefined)[] = SCALES.map(() => undefined);
   readonly isObject: TokenColumn | undefined;
   readonly mayBeBytes: boolean;
   readonly fields = new Map<string, Site>();

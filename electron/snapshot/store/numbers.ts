@@ -1,6 +1,9 @@
 import { compareExact, parseExact, SHORT_DIGITS } from '../../../shared/values/exact.ts';
-import { MINUS, NINE, POINT } from '../../serdes/json/syntax.ts';
-import { type Measures, SEEN } from './places.ts';
+import type { JsonOutput } from '../../serdes/json/output.ts';
+import { MINUS, NINE, POINT, ZERO } from '../../serdes/json/syntax.ts';
+import type { Site } from './layout.ts';
+import { type Measures, SCALES, SEEN } from './places.ts';
+import { TokenColumn } from './token-column.ts';
 
 const BIGINT_DIGITS = 19;
 const PARTS = /^-?(\d+)(?:\.(\d+))?(?:e(.+))?$/i;
@@ -42,4 +45,42 @@ export function measureNumber(measures: Measures, bytes: Buffer, start: number, 
   }
   if (whole > measures.whole) measures.whole = whole;
   if (end - point - 1 > measures.scale) measures.scale = end - point - 1;
+}
+
+/** Measures a valid number and adds it to a column of its scale, unless only text would keep it as it is written. */
+export function addShortNumber(
+  { place, numbers }: Site,
+  row: number,
+  bytes: Buffer,
+  start: number,
+  end: number,
+): boolean {
+  const first = bytes[start] === MINUS ? start + 1 : start;
+  if (end - first > SHORT_DIGITS) return false;
+  let point = end;
+  let digits = 0;
+  for (let position = first; position < end; position++) {
+    const byte = bytes[position]!;
+    if (byte > NINE) return false;
+    if (byte === POINT) point = position;
+    else digits = digits * 10 + (byte - ZERO);
+  }
+  const scale = point === end ? 0 : end - point - 1;
+  if (scale >= SCALES.length || (digits === 0 && first > start)) return false;
+  numbers[scale] ??= new TokenColumn();
+  numbers[scale].addLong(row, first > start ? -digits : digits);
+  place.seen |= SEEN.number;
+  if (point - first > place.whole) place.whole = point - first;
+  if (scale > place.scale) place.scale = scale;
+  return true;
+}
+
+/** The text that `addShortNumber` was given. */
+export function writeShortNumber(output: JsonOutput, digits: number, scale: number): void {
+  if (digits < 0) output.byte(MINUS);
+  const fraction = Math.abs(digits) % 10 ** scale;
+  output.integer((Math.abs(digits) - fraction) / 10 ** scale);
+  if (scale === 0) return;
+  output.byte(POINT);
+  output.digits(fraction, scale);
 }

@@ -6,15 +6,17 @@ import { i32, i64, list, struct, type Thrift, text } from './thrift.ts';
 // file just as they were gathered, where a library would want a JavaScript value for each cell.
 
 const MAGIC = Buffer.from('PAR1');
-const TYPES = { int32: 1, int64: 2, text: 6 } as const;
+const TYPES = { int32: 1, int64: 2, decimal: 2, text: 6 } as const;
 const [REQUIRED, OPTIONAL] = [i32(0), i32(1)];
 const [PLAIN, RLE] = [i32(0), i32(3)];
-const [DATA_PAGE, UNCOMPRESSED, UTF8] = [i32(0), i32(0), i32(0)];
+const [DATA_PAGE, UNCOMPRESSED, UTF8, DECIMAL] = [i32(0), i32(0), i32(0), i32(5)];
+const DECIMAL_DIGITS = i32(18);
 
 export interface ParquetColumn {
   readonly name: string;
-  /** Text may be null, and numbers may not. */
+  /** Text and decimals may be null, and integers may not. */
   readonly type: keyof typeof TYPES;
+  readonly scale?: number;
   /** The body of its page, in pieces. */
   readonly page: readonly Uint8Array[];
 }
@@ -22,8 +24,9 @@ export interface ParquetColumn {
 /** Where each column's page begins, which spares Riffle's own reader the footer. */
 export type PartIndex = Record<string, number>;
 
-function schemaOf({ name, type }: ParquetColumn): Thrift {
+function schemaOf({ name, type, scale = 0 }: ParquetColumn): Thrift {
   const element = { 1: i32(TYPES[type]), 3: REQUIRED, 4: text(name) };
+  if (type === 'decimal') return struct({ ...element, 3: OPTIONAL, 6: DECIMAL, 7: i32(scale), 8: DECIMAL_DIGITS });
   return struct(type === 'text' ? { ...element, 3: OPTIONAL, 6: UTF8 } : element);
 }
 

@@ -3,9 +3,10 @@ import { CLOSE_OBJECT, COMMA, OPEN_OBJECT } from '../../serdes/json/syntax.ts';
 import { ABSENT, RecordBatch, type RecordHeader } from '../../sources/record-batch.ts';
 import { restoreHeaders } from './headers.ts';
 import type { Part } from './manifest.ts';
+import { writeShortNumber } from './numbers.ts';
 import type { PartIndex } from './parquet.ts';
-import { jsonColumn, KEY, type Place, textColumn, VALUE } from './places.ts';
-import { TokenReader } from './token-column.ts';
+import { jsonColumn, KEY, numberColumn, type Place, SCALES, textColumn, VALUE } from './places.ts';
+import { LONG_SIZE, TokenReader } from './token-column.ts';
 
 const BATCH_ROWS = 4096;
 
@@ -13,6 +14,7 @@ interface PlaceReader {
   readonly label: Literal;
   readonly text: TokenReader | undefined;
   readonly json: TokenReader | undefined;
+  readonly numbers: readonly { readonly scale: number; readonly column: TokenReader }[];
 }
 
 /** Puts a part's records together again. Their fields come in the order in which the snapshot first met them. */
@@ -32,12 +34,16 @@ export class PartReader {
     this.rows = part.rows;
     const index = JSON.parse(bytes.toString('utf8', ...part.index)) as PartIndex;
     this.index = index;
-    const column = (name: string): TokenReader | undefined =>
-      index[name] === undefined ? undefined : new TokenReader(bytes, index[name]);
+    const column = (name: string, size?: number): TokenReader | undefined =>
+      index[name] === undefined ? undefined : new TokenReader(bytes, index[name], size);
     const reader = (id: number, label = ''): PlaceReader => ({
       label: new Literal(label),
       text: column(textColumn(id)),
       json: column(jsonColumn(id)),
+      numbers: SCALES.flatMap((scale) => {
+        const numbers = column(numberColumn(id, scale), LONG_SIZE);
+        return numbers ? { scale, column: numbers } : [];
+      }),
     });
     this.key = reader(KEY);
     this.value = reader(VALUE);
@@ -45,7 +51,7 @@ export class PartReader {
       .flatMap(({ parent, role, name }, id) =>
         parent === VALUE && role === 'field' ? reader(id, `,${JSON.stringify(name)}:`) : [],
       )
-      .filter(({ text, json }) => text ?? json);
+      .filter(({ text, json, numbers }) => text ?? json ?? numbers[0]);
     this.rest = column('rest');
     this.tombstones = column('tombstone');
     this.headers = column('headers');
@@ -107,12 +113,15 @@ export class PartReader {
     output.byte(CLOSE_OBJECT);
   }
 
-  private write({ label, text, json }: PlaceReader, output: JsonOutput): boolean {
+  private write({ label, text, json, numbers }: PlaceReader, output: JsonOutput): boolean {
     const isText = text?.next();
     const isJson = json?.next();
-    if (!isText && !isJson) return false;
+    let number: (typeof numbers)[number] | undefined;
+    for (const each of numbers) if (each.column.next()) number = each;
+    if (!isText && !isJson && !number) return false;
     output.literal(label);
-    if (isText) output.string(this.source, text!.start, text!.end);
+    if (number) writeShortNumber(output, Number(this.source.view.getBigInt64(number.column.start, true)), number.scale);
+    else if (isText) output.string(this.source, text!.start, text!.end);
     else output.copy(this.source.bytes, json!.start, json!.end);
     return true;
   }

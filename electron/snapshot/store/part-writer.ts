@@ -5,7 +5,7 @@ import { type Chunk, SPAN } from './chunk.ts';
 import type { Layout } from './layout.ts';
 import type { Part } from './manifest.ts';
 import { type ParquetColumn, writeParquet } from './parquet.ts';
-import { jsonColumn, objectColumn, textColumn } from './places.ts';
+import { jsonColumn, numberColumn, objectColumn, textColumn } from './places.ts';
 import { Shredder } from './shredder.ts';
 import { TokenColumn } from './token-column.ts';
 import { type Wants, wantsOf } from './wanted.ts';
@@ -46,8 +46,10 @@ export class PartWriter {
     const columns = [numbers('partition', chunk.partitions, 1)];
     if (this.wants.recordColumn('ROWOFFSET')) columns.push(numbers('offset', chunk.offsets, 2));
     if (this.wants.recordColumn('ROWTIME')) columns.push(numbers('time', chunk.times, 2));
-    for (const [name, column] of this.tokenColumns())
-      if (!column.isEmpty) columns.push({ name, type: 'text', page: column.page(rows) });
+    for (const [name, column, scale] of this.tokenColumns()) {
+      if (!column.isEmpty)
+        columns.push({ name, type: scale === undefined ? 'text' : 'decimal', scale, page: column.page(rows) });
+    }
     return { part: writeParquet(path, rows, columns), columns: columns.map(({ name }) => name), faults };
   }
 
@@ -78,13 +80,14 @@ export class PartWriter {
     return faults;
   }
 
-  private *tokenColumns(): Iterable<[name: string, column: TokenColumn]> {
+  private *tokenColumns(): Iterable<[name: string, column: TokenColumn, scale?: number]> {
     yield ['headers', this.headers];
     yield ['tombstone', this.tombstones];
     yield ['rest', this.shredder.rest];
-    for (const { id, text, json, isObject } of this.layout.sites) {
+    for (const { id, text, json, numbers, isObject } of this.layout.sites) {
       if (text) yield [textColumn(id), text];
       if (json) yield [jsonColumn(id), json];
+      for (const [scale, column] of numbers.entries()) if (column) yield [numberColumn(id, scale), column, scale];
       if (isObject) yield [objectColumn(id), isObject];
     }
   }

@@ -73,6 +73,14 @@ export function textColumn(place: number): string {
   return `t${place}`;
 }
 
+/** Most numbers have one of these counts of digits after their point. */
+export const SCALES = [0, 1, 2, 3, 4] as const;
+
+/** A place's short numbers of one scale, which DuckDB reads several times faster than text, and prints as they were written. */
+export function numberColumn(place: number, scale: number): string {
+  return `n${place}_${scale}`;
+}
+
 /** A place's other values, as written. */
 export function jsonColumn(place: number): string {
   return `j${place}`;

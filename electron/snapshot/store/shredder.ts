@@ -12,7 +12,7 @@ import {
   QUOTE,
 } from '../../serdes/json/syntax.ts';
 import type { Layout, ObjectReader, Site } from './layout.ts';
-import { measureNumber } from './numbers.ts';
+import { addShortNumber, measureNumber } from './numbers.ts';
 import { KEY, SEEN, VALUE } from './places.ts';
 import { TokenColumn } from './token-column.ts';
 import { VALUE_COLUMN, type Wants } from './wanted.ts';
@@ -73,6 +73,7 @@ export class Shredder {
       this.string(site, start, end);
       return;
     }
+    if (byte <= NINE && site.json !== undefined && addShortNumber(site, this.row, json.bytes, start, end)) return;
     site.json?.add(this.row, json, start, end);
     if (byte <= NINE) measureNumber(site.place, json.bytes, start, end);
     else if (byte === OPEN_OBJECT) this.object(site, start);

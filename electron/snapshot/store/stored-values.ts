@@ -1,5 +1,5 @@
 import { fromJson, isMap, readJson, structOf, structType, type Typed } from './from-json.ts';
-import { jsonColumn, objectColumn, SEEN, textColumn } from './places.ts';
+import { jsonColumn, numberColumn, objectColumn, SCALES, SEEN, textColumn } from './places.ts';
 import { fromText, narrowed, scalarType } from './scalar-types.ts';
 import { bytesMember, contains, fieldsOf, isBytes, kindsOf, type Shape } from './shape.ts';
 import { uniqueNames } from './wanted.ts';
@@ -35,9 +35,11 @@ export class StoredValues {
   /** `known` is the type that the source gives it. */
   typed(shape: Shape, known?: string): Typed {
     const texts = this.columns(shape, textColumn);
-    const others = this.columns(shape, jsonColumn).map((name) =>
+    const numbers = SCALES.flatMap((scale) => this.columns(shape, (id) => numberColumn(id, scale)));
+    const written = this.columns(shape, jsonColumn).map((name) =>
       shape.seen & SEEN.null ? `nullif(${name}, 'null')` : name,
     );
+    const others = [...numbers.map((name) => `CAST(${name} AS VARCHAR)`), ...written];
     const kinds = kindsOf(shape);
     const isBroken = (shape.seen & SEEN.brokenText) !== 0;
     const text = firstOf(kinds === SEEN.text && !isBroken ? texts : [...texts, ...others]);
@@ -45,6 +47,11 @@ export class StoredValues {
     const given = known && asKnown(text, shape, known);
     if (given) return given;
     const type = scalarType(shape);
+    // Only by way of text is a double sure to be the nearest one.
+    if (type && type !== 'DOUBLE' && numbers.length > 0) {
+      const exact = [...numbers, ...written.map((name) => narrowed(name, shape, type))];
+      return { sql: firstOf(exact.map((each) => fromText(each, type))), type };
+    }
     if (type) return { sql: fromText(narrowed(text, shape, type), type), type };
     if (isBytes(shape) && hasStoredFields(shape)) return this.bytes(bytesMember(shape)!);
     if (kinds === SEEN.object && hasStoredFields(shape))

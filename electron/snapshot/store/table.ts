@@ -68,7 +68,7 @@ export function fieldNamesOf({ places }: Manifest): string[] {
   return fieldsOf(shapesOf(places)[VALUE]!).map(([name]) => name);
 }
 
-/** Parts hold every value as text. The types are chosen here, once all the records have been measured. */
+/** Parts hold every value as it was written. The types are chosen here, once all the records have been measured. */
 export function tableOf(manifest: Manifest, wanted: Wanted): SnapshotTable {
   const shapes = shapesOf(manifest.places);
   for (const type of manifest.schemas.value) declare(shapes[VALUE], type);

@@ -3,10 +3,11 @@ import { unescapeInto } from '../../serdes/json/strings.ts';
 import { BACKSLASH } from '../../serdes/json/syntax.ts';
 
 const LENGTH_SIZE = 4;
+export const LONG_SIZE = 8;
 /** Past this, a call into Node is quicker than a loop. */
 const LONG = 256;
 
-/** Gathers the page of a Parquet column of text: runs of rows with a value and without, then each value behind its length. */
+/** Gathers the page of a Parquet column: runs of rows with a value and without, then each text behind its length, or each integer. */
 export class TokenColumn {
   private bytes = Buffer.allocUnsafe(256);
   private view = viewOf(this.bytes);
@@ -45,6 +46,15 @@ export class TokenColumn {
   addText(row: number, text: string): void {
     this.reserve(Buffer.byteLength(text));
     this.commit(row, this.bytes.write(text, this.length + LENGTH_SIZE));
+  }
+
+  /** For a column of nothing but safe integers. */
+  addLong(row: number, value: number): void {
+    this.reserve(LONG_SIZE);
+    this.view.setInt32(this.length, value, true);
+    this.view.setInt32(this.length + 4, Math.floor(value / 2 ** 32), true);
+    this.length += LONG_SIZE;
+    this.fill(row);
   }
 
   /** The page lasts until the next `add` after `clear`. */
@@ -95,6 +105,10 @@ export class TokenColumn {
   private commit(row: number, size: number): void {
     this.view.setInt32(this.length, size, true);
     this.length += LENGTH_SIZE + size;
+    this.fill(row);
+  }
+
+  private fill(row: number): void {
     if (row !== this.runEnd) this.startRun(row);
     this.runEnd = row + 1;
   }
@@ -130,11 +144,14 @@ export class TokenReader {
   start = 0;
   end: number;
   private readonly bytes: Buffer;
+  private readonly size: number | undefined;
   private nextRun: number;
   private left = 0;
   private isPresent = false;
 
-  constructor(bytes: Buffer, page: number) {
+  /** `size` is for values that do not state theirs. */
+  constructor(bytes: Buffer, page: number, size?: number) {
+    this.size = size;
     this.bytes = bytes;
     this.nextRun = page + LENGTH_SIZE;
     this.end = this.nextRun + bytes.readInt32LE(page);
@@ -153,8 +170,8 @@ export class TokenReader {
     }
     this.left--;
     if (!this.isPresent) return false;
-    this.start = this.end + LENGTH_SIZE;
-    this.end = this.start + bytes.readInt32LE(this.end);
+    this.start = this.size ? this.end : this.end + LENGTH_SIZE;
+    this.end = this.start + (this.size ?? bytes.readInt32LE(this.end));
     return true;
   }
 }
