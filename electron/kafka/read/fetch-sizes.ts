@@ -3,7 +3,7 @@ const MiB = 1024 * KiB;
 
 /** Small, so that the first rows come at once. Each fetch may be four times the last. */
 export const FIRST_FETCH_BYTES = 256 * KiB;
-const MAX_FETCH_BYTES = 8 * MiB;
+const MAX_FETCH_BYTES = 16 * MiB;
 /** No fetch is sent while this much waits to be delivered, paused partitions aside. */
 export const MAX_QUEUED_BYTES = 32 * MiB;
 const MIN_PARTITION_BYTES = 32 * KiB;

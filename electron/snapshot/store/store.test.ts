@@ -78,6 +78,17 @@ describe('any JSON records', () => {
 });
 
 describe('a column', () => {
+  it('keeps short numbers of every scale as they were written, alone and among text', async () => {
+    const numbers = ['0', '-0', '-0.00', '0.50', '-0.0001', '0.00001', '-4294967297', '999999999999999', '12.5'];
+    const records = numbers.map((n, index) => `{"n":${n},"mixed":${index === 0 ? '"a"' : n}}`);
+    const { manifest } = await captured(sourceOf(records));
+    expect(await storedValues(manifest)).toEqual(records);
+    const { types, rows } = await tableOf(manifest);
+    expect(types).toEqual({ n: 'DECIMAL(38,5)', mixed: 'JSON' });
+    expect(rows.map((row) => row.split('"mixed":')[1])).toEqual(['"a"', ...numbers.slice(1)].map((n) => `${n}}`));
+    expect(rows.map((row) => JSON.parse(row).n + 0)).toEqual(numbers.map((n) => Number(n) + 0));
+  });
+
   const wide = (count, value) =>
     JSON.stringify(Object.fromEntries(Array.from({ length: count }, (_, n) => [`k${n}`, value])));
 
