@@ -4,9 +4,10 @@ import { ABSENT, RecordBatch, type RecordHeader } from '../../sources/record-bat
 import { restoreHeaders } from './headers.ts';
 import type { Part } from './manifest.ts';
 import { writeShortNumber } from './numbers.ts';
-import type { PartIndex } from './parquet.ts';
+import { dictionaryOf, type PartIndex } from './parquet.ts';
 import { jsonColumn, KEY, numberColumn, type Place, SCALES, textColumn, VALUE } from './places.ts';
-import { LONG_SIZE, TokenReader } from './token-column.ts';
+import { LONG_SIZE } from './token-column.ts';
+import { TokenReader } from './token-reader.ts';
 
 const BATCH_ROWS = 4096;
 
@@ -35,7 +36,9 @@ export class PartReader {
     const index = JSON.parse(bytes.toString('utf8', ...part.index)) as PartIndex;
     this.index = index;
     const column = (name: string, size?: number): TokenReader | undefined =>
-      index[name] === undefined ? undefined : new TokenReader(bytes, index[name], size);
+      index[name] === undefined
+        ? undefined
+        : new TokenReader(bytes, index[name], { size, dictionary: index[dictionaryOf(name)] });
     const reader = (id: number, label = ''): PlaceReader => ({
       label: new Literal(label),
       text: column(textColumn(id)),

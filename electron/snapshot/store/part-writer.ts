@@ -48,7 +48,7 @@ export class PartWriter {
     if (this.wants.recordColumn('ROWTIME')) columns.push(numbers('time', chunk.times, 2));
     for (const [name, column, scale] of this.tokenColumns()) {
       if (!column.isEmpty)
-        columns.push({ name, type: scale === undefined ? 'text' : 'decimal', scale, page: column.page(rows) });
+        columns.push({ name, type: scale === undefined ? 'text' : 'decimal', scale, ...column.pages(rows) });
     }
     return { part: writeParquet(path, rows, columns), columns: columns.map(({ name }) => name), faults };
   }

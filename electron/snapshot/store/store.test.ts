@@ -78,6 +78,17 @@ describe('any JSON records', () => {
 });
 
 describe('a column', () => {
+  it.each([
+    ['a few', (index) => ['', 'a', 'ab', 'aXb', 'aYb', 'east-1-zone', 'east-2-zone'][index % 7]],
+    ['a few, and then many', (index) => `v${index < 700 ? index % 3 : index}`],
+    ['a few, and then a long one', (index) => (index === 900 ? 'x'.repeat(300) : `v${index % 3}`)],
+  ])('keeps texts that are %s', async (_, textAt) => {
+    const records = Array.from({ length: 1001 }, (_, index) => (index % 10 === 9 ? '{}' : `{"t":"${textAt(index)}"}`));
+    const { manifest } = await captured(sourceOf(records));
+    expect(await storedValues(manifest)).toEqual(records);
+    expect((await tableOf(manifest)).rows).toEqual(records.map((record) => record.replace('{}', '{"t":null}')));
+  });
+
   it('keeps short numbers of every scale as they were written, alone and among text', async () => {
     const numbers = ['0', '-0', '-0.00', '0.50', '-0.0001', '0.00001', '-4294967297', '999999999999999', '12.5'];
     const records = numbers.map((n, index) => `{"n":${n},"mixed":${index === 0 ? '"a"' : n}}`);

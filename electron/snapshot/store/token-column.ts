@@ -1,8 +1,11 @@
 import { type ViewedBytes, viewOf } from '../../serdes/json/output.ts';
 import { unescapeInto } from '../../serdes/json/strings.ts';
 import { BACKSLASH } from '../../serdes/json/syntax.ts';
+import { Dictionary } from './dictionary.ts';
+import type { Pages } from './parquet.ts';
+import { varint } from './thrift.ts';
 
-const LENGTH_SIZE = 4;
+export const LENGTH_SIZE = 4;
 export const LONG_SIZE = 8;
 /** Past this, a call into Node is quicker than a loop. */
 const LONG = 256;
@@ -13,6 +16,9 @@ export class TokenColumn {
   private view = viewOf(this.bytes);
   private length = 0;
   private runs: number[] = [];
+  /** While there is one, `bytes` holds each different text once. */
+  private dictionary: Dictionary | undefined = undefined;
+  private isVaried = false;
   /** The rows of the current run of values. */
   private runStart = 0;
   private runEnd = 0;
@@ -57,17 +63,25 @@ export class TokenColumn {
     this.fill(row);
   }
 
-  /** The page lasts until the next `add` after `clear`. */
-  page(rows: number): Uint8Array[] {
+  /** They last until the next `add` after `clear`. */
+  pages(rows: number): Pages {
     this.startRun(rows);
     const levels = Buffer.allocUnsafe(LENGTH_SIZE + this.runs.length);
     levels.set(this.runs, levels.writeInt32LE(this.runs.length));
-    return [levels, this.bytes.subarray(0, this.length)];
+    const values = this.bytes.subarray(0, this.length);
+    if (!this.dictionary) return { page: [levels, values] };
+    const { entries, indexes, count } = this.dictionary;
+    // One bit-packed run of bytes, which come in eights.
+    const groups = Math.ceil(count / 8);
+    const head = Uint8Array.of(8, ...varint(groups * 2 + 1));
+    const padding = new Uint8Array(groups * 8 - count);
+    return { dictionary: { entries, values }, page: [levels, head, indexes.subarray(0, count), padding] };
   }
 
   clear(): void {
     this.length = this.runStart = this.runEnd = 0;
     this.runs = [];
+    this.dictionary?.clear();
   }
 
   /** Says whether it came upon a backslash. */
@@ -103,9 +117,29 @@ export class TokenColumn {
   }
 
   private commit(row: number, size: number): void {
+    this.fill(row);
+    if (!this.isVaried) {
+      this.dictionary ??= new Dictionary();
+      const outcome = this.dictionary.add(this.view, this.length + LENGTH_SIZE, size);
+      if (outcome === 'known') return;
+      if (outcome === 'no room') this.spellOut(this.dictionary, size);
+    }
     this.view.setInt32(this.length, size, true);
     this.length += LENGTH_SIZE + size;
-    this.fill(row);
+  }
+
+  /** Gives up the dictionary for good. The text that did not fit it, of `size` bytes, moves behind the others. */
+  private spellOut({ starts, sizes, indexes, count }: Dictionary, size: number): void {
+    const { bytes, length } = this;
+    const used = indexes.subarray(0, count);
+    this.bytes = Buffer.allocUnsafe(used.reduce((sum, index) => sum + LENGTH_SIZE + sizes[index]!, LENGTH_SIZE + size));
+    this.view = viewOf(this.bytes);
+    this.length = 0;
+    for (const index of used)
+      this.length += bytes.copy(this.bytes, this.length, starts[index]! - LENGTH_SIZE, starts[index]! + sizes[index]!);
+    bytes.copy(this.bytes, this.length, length, length + LENGTH_SIZE + size);
+    this.dictionary = undefined;
+    this.isVaried = true;
   }
 
   private fill(row: number): void {
@@ -121,9 +155,8 @@ export class TokenColumn {
 
   private writeRun(count: number, level: number): void {
     if (count === 0) return;
-    let rest = count << 1;
-    for (; rest >= 0x80; rest >>>= 7) this.runs.push((rest & 0x7f) | 0x80);
-    this.runs.push(rest, level);
+    if (count < 64) this.runs.push(count * 2, level);
+    else this.runs.push(...varint(count * 2), level);
   }
 
   private reserve(size: number): void {
@@ -135,43 +168,5 @@ export class TokenColumn {
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
     this.view = viewOf(larger);
-  }
-}
-
-/** Reads such a page back, a row at a time. */
-export class TokenReader {
-  /** Of the current row's value. */
-  start = 0;
-  end: number;
-  private readonly bytes: Buffer;
-  private readonly size: number | undefined;
-  private nextRun: number;
-  private left = 0;
-  private isPresent = false;
-
-  /** `size` is for values that do not state theirs. */
-  constructor(bytes: Buffer, page: number, size?: number) {
-    this.size = size;
-    this.bytes = bytes;
-    this.nextRun = page + LENGTH_SIZE;
-    this.end = this.nextRun + bytes.readInt32LE(page);
-  }
-
-  /** Moves to the next row, and says whether it has a value. */
-  next(): boolean {
-    const { bytes } = this;
-    if (this.left === 0) {
-      for (let shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
-        byte = bytes[this.nextRun++]!;
-        this.left |= (byte & 0x7f) << shift;
-      }
-      this.left >>>= 1;
-      this.isPresent = bytes[this.nextRun++] === 1;
-    }
-    this.left--;
-    if (!this.isPresent) return false;
-    this.start = this.size ? this.end : this.end + LENGTH_SIZE;
-    this.end = this.start + (this.size ?? bytes.readInt32LE(this.end));
-    return true;
   }
 }
