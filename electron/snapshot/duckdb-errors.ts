@@ -7,6 +7,8 @@ type Context = Pick<SnapshotContext, 'signal' | 'scratchFolder'>;
 
 /** The kinds of error that are about DuckDB's own files, and quote their paths. */
 const ABOUT_FILES = /^(IO|Permission) Error/;
+/** These kinds name a part of DuckDB, which tells a user nothing. */
+const ABOUT_NAMES = /^(Binder|Catalog) Error: /;
 
 /** DuckDB's message, which starts with its kind, as an error that names no private path. */
 export function duckDbError(
@@ -27,7 +29,7 @@ export function duckDbError(
   // Snapshots lie beside the scratch folder.
   const [before = '', ...paths] = message.split(dirname(scratchFolder));
   const text = [before, ...paths.map((rest) => rest.replace(/^[^\s"']*/, ''))].join('…');
-  if (!ABOUT_FILES.test(message)) return new RiffleError('SQL', text, details);
+  if (!ABOUT_FILES.test(message)) return new RiffleError('SQL', text.replace(ABOUT_NAMES, ''), details);
   return new RiffleError('FILE', text, { hint: 'Check that the disk has room, then drop the snapshot and run again.' });
 }
 

@@ -112,6 +112,7 @@ describe('a query', () => {
   it.each([
     ["SELECT 'é😀', offset, totl FROM t", 'UNKNOWN_COLUMN', 'totl', 'Did you mean "total"?'],
     ['SELECT key::INT FROM t', 'SQL', '::INT', 'TRY_CAST'],
+    ["FROM 'sales.csv'", 'UNKNOWN_TOPIC', "'sales.csv'", 'A query opens no files.'],
     ['SELECT 1 FROM shop.user', 'UNKNOWN_TOPIC', 'shop.user', 'shop.users'],
     ['/* a /* b */ c */ SELECT\u00a0flor(1)', 'UNKNOWN_FUNCTION', 'flor(1)', 'floor'],
     ['SELECT * FROM t EMIT CHANGES', 'SYNTAX', 'CHANGES', 'ksql'],

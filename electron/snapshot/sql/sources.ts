@@ -1,6 +1,7 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import type { Token } from '../../../shared/sql/tokens.ts';
 import { groupBy } from '../../system/collections.ts';
+import { hintFor } from '../../system/hints.ts';
 import {
   type NamedSnapshot,
   RECORD_COLUMNS,
@@ -39,6 +40,15 @@ function wantedBy(uses: readonly TableUse[], more: readonly string[]): Wanted {
   return { names: [...new Set([...names, ...more])], allFields: uses.some(({ allFields }) => allFields) };
 }
 
+const LIKE_A_FILE = /\.(csv|tsv|json|jsonl|ndjson|parquet)(\.gz)?$|^https?:/i;
+
+function fileHint(): string {
+  return hintFor({
+    app: 'A query opens no files. Drop the file on the window, and name it as "Files/name".',
+    commandLine: 'A query opens no files. Give it with --file NAME=PATH, and write NAME here.',
+  });
+}
+
 function isUnknown(error: unknown): error is RiffleError {
   return error instanceof RiffleError && (error.code === 'UNKNOWN_TOPIC' || error.code === 'UNKNOWN_CONNECTION');
 }
@@ -73,7 +83,7 @@ export async function openSources(
     const named = await open(path, wanted, context).catch((error) => {
       if (!isUnknown(error)) throw error;
       throw new RiffleError(error.code, error.message, {
-        hint: error.hint,
+        hint: LIKE_A_FILE.test(path.join('.')) ? fileHint() : error.hint,
         span: spanOf(tokens.slice(first, last + 1)),
       });
     });

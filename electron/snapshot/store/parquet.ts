@@ -61,7 +61,7 @@ export function writeParquet(path: string, rows: number, columns: readonly Parqu
       const header = { 1: DICTIONARY_PAGE, 7: struct({ 1: i32(dictionary.entries), 2: PLAIN }) };
       writePage(dictionaryOf(name), [dictionary.values], header);
     }
-    const where = { 9: i64(position), ...(dictionary && { 11: i64(start) }) };
+    const where: Record<number, Thrift> = dictionary ? { 9: i64(position), 11: i64(start) } : { 9: i64(start) };
     const encoding = dictionary ? INDEXES : PLAIN;
     writePage(name, page, { 1: DATA_PAGE, 5: struct({ 1: i32(rows), 2: encoding, 3: RLE, 4: RLE }) });
     const size = i64(position - start);
