@@ -1,7 +1,9 @@
 import { fork } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { build } from 'vite';
+import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { ROOT } from '../../scripts/root.mjs';
 import { WrittenStore } from '../sandbox/written-store.ts';
 import { openWriter } from '../sources/registry.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
@@ -10,16 +12,23 @@ import { query } from './testing/results.ts';
 import { WriteGate } from './write-gate.ts';
 
 const SANDBOX = { kind: 'sandbox' };
-const SCRIPT = new URL('./testing/scripted-process.ts', import.meta.url);
+const OUT = join(ROOT, 'dist', 'scripted-process');
+const SCRIPT = join(OUT, 'scripted-process.js');
 const eventually = (check) => vi.waitFor(check, { timeout: 20_000 });
 const hasEnded = (child) => child.exitCode !== null || child.signalCode !== null;
+
+// Built once, as compiling it in each of its many processes would take most of the time.
+beforeAll(async () => {
+  const ssr = join(ROOT, 'electron', 'runs', 'testing', 'scripted-process.ts');
+  await build({ configFile: false, logLevel: 'error', build: { ssr, outDir: OUT } });
+}, 60_000);
 
 function setUp() {
   const children = [];
   const statuses = {};
   const progress = [];
   const spawn = ({ message, exit }) => {
-    const child = fork(SCRIPT, { execArgv: ['--import', 'tsx'], serialization: 'advanced' });
+    const child = fork(SCRIPT, { execArgv: [], serialization: 'advanced' });
     children.push(child.on('message', message).on('exit', exit));
     return { send: (request) => child.send(request, () => {}), kill: () => child.kill('SIGKILL') };
   };

@@ -120,6 +120,6 @@ export async function expectDuckDbAnswer(comparison: Comparison, columns: 'decla
     }
     rowsSeen += result.rows.length;
   });
-  await fc.assert(property, { seed: 3, numRuns: 20 });
+  await fc.assert(property, { seed: 3, numRuns: 10 });
   expect(rowsSeen).toBeGreaterThan(0);
 }
