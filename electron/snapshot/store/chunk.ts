@@ -22,7 +22,7 @@ export function newChunk(): Chunk {
     rows: 0,
     // With room for the record that fills it.
     bytes: new Uint8Array(new SharedArrayBuffer(CHUNK_BYTES * 1.25)),
-    spans: integers(SPAN.size).fill(-1),
+    spans: integers(SPAN.size),
     partitions: integers(1),
     offsets: integers(2),
     times: integers(2),

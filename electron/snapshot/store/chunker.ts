@@ -1,6 +1,6 @@
 import { JsonOutput } from '../../serdes/json/output.ts';
 import { asBuffer } from '../../sources/packed-records.ts';
-import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
+import { ABSENT } from '../../sources/record-batch.ts';
 import { asLongs, CHUNK_BYTES, CHUNK_ROWS, type Chunk, SPAN, setLong } from './chunk.ts';
 import type { Parts } from './parts.ts';
 
@@ -31,7 +31,7 @@ export class Chunker {
     return this.room - this.output.length;
   }
 
-  /** A `start` of `ABSENT` is null. Every row needs its value's, and its key's and headers' where those are kept. */
+  /** Every row needs all three, with a `start` of `ABSENT` for null. */
   span(part: number, start: number, end: number): void {
     const { spans, rows } = this.chunk;
     spans[rows * SPAN.size + part] = start;
@@ -49,31 +49,6 @@ export class Chunker {
     if (time === ABSENT) return;
     if (time < this.oldest) this.oldest = time;
     if (time > this.newest) this.newest = time;
-  }
-
-  /** Keeps a row for each of a batch's records, with no key or headers. Their values lie `shift` further on in `output`. */
-  addValues(batch: RecordBatch, first: number, after: number, shift: number): void {
-    const { chunk } = this;
-    const { spans, offsets, times } = chunk;
-    let { oldest, newest } = this;
-    let row = chunk.rows;
-    chunk.partitions.fill(batch.partition, row, row + after - first);
-    for (let index = first; index < after; index++, row++) {
-      const length = batch.valueLength(index);
-      const start = length === ABSENT ? ABSENT : batch.valueStart(index) + shift;
-      spans[row * SPAN.size + SPAN.value] = start;
-      spans[row * SPAN.size + SPAN.value + 1] = start + length;
-      const time = batch.timestamp(index);
-      setLong(offsets, row, batch.nearestOffset(index));
-      setLong(times, row, time);
-      if (time === ABSENT) continue;
-      if (time < oldest) oldest = time;
-      if (time > newest) newest = time;
-    }
-    chunk.rows = row;
-    this.rows += after - first;
-    this.oldest = oldest;
-    this.newest = newest;
   }
 
   /** Comes between rows, and may replace `output`. */

@@ -71,10 +71,6 @@ export class Packer {
     }
     const shift = output.length - from;
     if (to > from) output.copyLong(batch.bytes, from, to);
-    if (!this.decodesKeys && !this.keepsHeaders && batch.nearestOffset(after - 1) <= Number.MAX_SAFE_INTEGER) {
-      chunker.addValues(batch, first, after, shift);
-      return after;
-    }
     for (let index = first; index < after; index++) {
       const length = batch.valueLength(index);
       const start = length === ABSENT ? ABSENT : batch.valueStart(index) + shift;
