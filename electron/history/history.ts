@@ -1,5 +1,6 @@
 import type { RecordDetail } from '../../shared/browse.ts';
 import type { HistoryRequest, HistoryStatus, Version } from '../../shared/calls/history.ts';
+import { EVERYTHING } from '../../shared/range.ts';
 import { Browse } from '../browse/browse.ts';
 import { type KeptRecord, unpackKept } from '../browse/kept-records.ts';
 import { type DecodedRecord, decodeRecords, detailOf } from '../browse/rows.ts';
@@ -15,7 +16,6 @@ import { sameEntity } from './same-entity.ts';
 import { VersionOrder } from './version-order.ts';
 
 const AUTO = { key: { kind: 'auto' }, value: { kind: 'auto' } } as const;
-const WHOLE_TOPIC = { from: { kind: 'start' }, to: { kind: 'present' } } as const;
 const LISTED_BYTES = 32 * 1024;
 /** What is left of a position without its topic's name. */
 const PLACE = /(partition \d+, )?[^, ][^,]*$/;
@@ -71,7 +71,7 @@ export class History {
     const conditions = sameEntity(decoded, field);
     this.needsField = !conditions;
     if (!conditions) return;
-    const request = { topic, range: WHOLE_TOPIC, columns: [], decoders, uncommitted, askAboveBytes, ...conditions };
+    const request = { topic, range: EVERYTHING, columns: [], decoders, uncommitted, askAboveBytes, ...conditions };
     this.browse = new Browse(request, this.report, signal, closing);
     await this.browse.run(source);
   }

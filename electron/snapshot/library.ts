@@ -1,3 +1,4 @@
+import { EVERYTHING } from '../../shared/range.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { choiceFor, type Latest, type SnapshotScope } from '../../shared/snapshots.ts';
 import type { RunReport } from '../results/run-report.ts';
@@ -5,7 +6,7 @@ import { TopicNames } from '../sources/names.ts';
 import type { Source } from '../sources/source.ts';
 import type { SnapshotCalls } from './calls.ts';
 import { countEarlier, load } from './load.ts';
-import { EVERYTHING, isByTime, scopeOf } from './scope.ts';
+import { isByTime, scopeOf } from './scope.ts';
 import { type NamedSnapshot, type Opening, RECORD_COLUMNS, type Snapshots } from './snapshot.ts';
 import type { Manifest } from './store/manifest.ts';
 import { openSnapshot } from './store/open.ts';

@@ -3,8 +3,6 @@ import type { ReadRange } from '../../shared/range.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { choiceFor, type Latest, type SnapshotScope } from '../../shared/snapshots.ts';
 
-export const EVERYTHING: ReadRange = { from: { kind: 'start' }, to: { kind: 'present' } };
-
 export function isByTime({ from, to }: ReadRange): boolean {
   return from.kind === 'last' || from.kind === 'time' || to.kind === 'time';
 }

@@ -2,10 +2,8 @@ import { FILES } from '../../../shared/connections.ts';
 import { selectAllFrom } from '../../../shared/ksql/printer.ts';
 import { enquote } from '../../../shared/ksql/quoting.ts';
 import type { Language } from '../../../shared/language.ts';
-import type { ReadRange } from '../../../shared/range.ts';
+import { EVERYTHING } from '../../../shared/range.ts';
 import { openRunningTab } from '../tabs/actions.ts';
-
-export const WHOLE_FILE: ReadRange = { from: { kind: 'start' }, to: { kind: 'present' } };
 
 const ALL_ROWS: Record<Language, (name: string) => string> = {
   ksql: selectAllFrom,
@@ -15,5 +13,5 @@ const ALL_ROWS: Record<Language, (name: string) => string> = {
 };
 
 export function openFileQuery(name: string, language: Language = 'ksql'): void {
-  openRunningTab({ title: name, connectionId: FILES.id, text: ALL_ROWS[language](name), language, range: WHOLE_FILE });
+  openRunningTab({ title: name, connectionId: FILES.id, text: ALL_ROWS[language](name), language, range: EVERYTHING });
 }

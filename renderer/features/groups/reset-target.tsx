@@ -1,6 +1,6 @@
 import type { ComponentProps, KeyboardEvent, ReactNode } from 'react';
 import type { ResetTarget } from '../../../shared/admin.ts';
-import { TIME_ZONE } from '../../lib/format.ts';
+import { TIME_INPUT, TIME_ZONE } from '../../lib/format.ts';
 import { Segments } from '../../ui/segments.tsx';
 
 const KINDS = ['Earliest', 'Latest', 'Time', 'Offset', 'Shift'] as const;
@@ -20,7 +20,7 @@ const HELP: Record<Kind, string> = {
 };
 
 const INPUTS: Partial<Record<Kind, ComponentProps<'input'>>> = {
-  Time: { type: 'datetime-local', step: 1, max: '9999-12-31T23:59:59' },
+  Time: TIME_INPUT,
   Offset: { placeholder: '1200' },
   Shift: { placeholder: '-100' },
 };

@@ -2,6 +2,7 @@ import { ClipboardCheck, Play, Square, Unplug, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FILES } from '../../../shared/connections.ts';
 import { readsSnapshots } from '../../../shared/language.ts';
+import { EVERYTHING } from '../../../shared/range.ts';
 import { isActive } from '../../../shared/run.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
@@ -10,7 +11,6 @@ import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
-import { WHOLE_FILE } from '../files/queries.ts';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { RecordsPicker } from '../snapshots/records-picker.tsx';
@@ -131,7 +131,7 @@ function ConnectionPicker({ tab }: { tab: QueryTab }): ReactNode {
           onSelect={() =>
             updateTab(tab.id, {
               connectionId: id,
-              ...(id === FILES.id && id !== tab.connectionId && { range: WHOLE_FILE }),
+              ...(id === FILES.id && id !== tab.connectionId && { range: EVERYTHING }),
             })
           }
         />

@@ -1,4 +1,5 @@
 import type { Reply } from '../../../shared/ipc.ts';
+import { EVERYTHING } from '../../../shared/range.ts';
 import { isActive } from '../../../shared/run.ts';
 import { closeRun, startRun, watchRun } from './store.ts';
 
@@ -13,6 +14,6 @@ export function runStatements(connectionId: string, text: string): Promise<Reply
       closeRun(owner);
       resolve(phase.kind === 'failed' ? { ok: false, error: phase.error } : { ok: true, value: undefined });
     });
-    void startRun(owner, connectionId, { text, range: { from: { kind: 'start' }, to: { kind: 'present' } } });
+    void startRun(owner, connectionId, { text, range: EVERYTHING });
   });
 }

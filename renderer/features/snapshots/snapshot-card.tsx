@@ -1,26 +1,27 @@
 import { Play, RefreshCw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SANDBOX } from '../../../shared/connections.ts';
+import { enquote } from '../../../shared/ksql/quoting.ts';
+import { EVERYTHING } from '../../../shared/range.ts';
 import type { CoveredPartition, ListedSnapshot } from '../../../shared/snapshots.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { formatSize } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useConnections } from '../connections/store.ts';
-import { WHOLE_FILE } from '../files/queries.ts';
 import { openRunningTab } from '../tabs/actions.ts';
 import { cancelRefresh, type Job, refreshSnapshot } from './store.ts';
 import { describeMoment, describeNarrowing } from './wording.ts';
 
 /** The tab gets the snapshot's own settings, and so finds it again. */
 function openQuery({ name, connectionId, scope }: ListedSnapshot): void {
-  const { partitions, ...range } = scope?.range ?? WHOLE_FILE;
+  const { partitions, ...range } = scope?.range ?? EVERYTHING;
   const filters = scope?.filters.length ? [...scope.filters] : undefined;
   openRunningTab({
     title: name,
     connectionId: connectionId ?? SANDBOX.id,
     language: 'sql',
-    text: `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT 1000;`,
+    text: `SELECT * FROM ${enquote(name, '"')} LIMIT 1000;`,
     range,
     snapshots: filters || partitions ? [{ name, filters, partitions: partitions && [...partitions] }] : undefined,
   });
