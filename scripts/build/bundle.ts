@@ -66,7 +66,9 @@ function forNode(entries: readonly string[], output: Rolldown.OutputOptions = {}
         // A lazy chunk that imported shared code from its entry would deadlock with a top-level await there.
         preserveEntrySignatures: 'strict',
         checks: { pluginTimings: false },
-        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', ...output },
+        // V8 folds neither a `var`, which Vite makes of every top-level `const`, nor an imported constant into a hot loop.
+        optimization: { inlineConst: { mode: 'all', pass: 2 } },
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', topLevelVar: false, ...output },
       },
     },
   };

@@ -33,36 +33,38 @@ export function isSurrogate(code: number): boolean {
   return code >> 11 === 0xd800 >> 11;
 }
 
-/** The byte of a little-endian word that holds the lowest set bit, counted in bits. */
-function firstFlagged(flags: number): number {
-  return (31 - Math.clz32(flags ^ (flags - 1))) & 24;
-}
-
 /**
  * Past the closing quote of a string's plain text, four bytes at a time. Otherwise the complement of where to go on
  * with more care. It is small enough to be inlined into the loops that call it.
  */
-export function skipPlainText(view: DataView, start: number, end: number): number {
-  let position = start;
+export const skipPlainText = (view: DataView, start: number, end: number): number => {
+  let position = start | 0;
   for (const last = (end - 4) | 0; position <= last; position = (position + 4) | 0) {
     const four = view.getInt32(position, true);
     // A byte's top bit is set for a control character or a quote, for a backslash, and for non-ASCII.
     const special = (((four ^ 0x02020202) - 0x21212121) | ((four ^ 0x5c5c5c5c) - 0x01010101) | four) & 0x80808080;
     if (special !== 0) {
-      const shift = firstFlagged(special);
-      position = (position + (shift >> 3)) | 0;
-      return ((four >> shift) & 0xff) === QUOTE ? (position + 1) | 0 : ~position;
+      position = (position + (3 - (Math.clz32(special & (0 - special)) >> 3))) | 0;
+      return view.getUint8(position) === QUOTE ? (position + 1) | 0 : ~position;
     }
   }
   return ~position;
-}
+};
 
 /** At least one. */
-function skipDigits(bytes: Buffer, start: number, end: number): number {
-  let position = start;
-  while (position < end && (bytes[position]! - ZERO) >>> 0 <= 9) position = (position + 1) | 0;
+const skipDigits = (view: DataView, start: number, end: number): number => {
+  let position = start | 0;
+  for (const last = (end - 4) | 0; position <= last; position = (position + 4) | 0) {
+    const values = view.getInt32(position, true) ^ 0x30303030;
+    const others = ((values + 0x76767676) | values) & 0x80808080;
+    if (others !== 0) {
+      position = (position + (3 - (Math.clz32(others & (0 - others)) >> 3))) | 0;
+      return position > start ? position : ~start;
+    }
+  }
+  while (position < end && (view.getUint8(position) - ZERO) >>> 0 <= 9) position = (position + 1) | 0;
   return position > start ? position : ~start;
-}
+};
 
 /**
  * Steps over JSON tokens in place, checking their syntax. Each step takes a position and returns the next one, or
@@ -170,20 +172,23 @@ export class JsonSyntax {
   }
 
   skipNumber(start: number): number {
-    const { bytes, end } = this;
-    const first = this.byteAt(start) === MINUS ? start + 1 : start;
-    let position = skipDigits(bytes, first, end);
+    const { view } = this;
+    const end = this.end | 0;
+    const first = start < end && view.getUint8(start) === MINUS ? (start + 1) | 0 : start | 0;
+    const position = skipDigits(view, first, end);
     if (position < 0) return position;
-    if (position - first > 1 && bytes[first] === ZERO) return first + 1;
-    const next = this.byteAt(position);
-    if (next === COMMA) return position;
-    if (next === POINT) position = skipDigits(bytes, position + 1, end);
+    if (view.getUint8(first) === ZERO && position > ((first + 1) | 0)) return (first + 1) | 0;
+    return position < end && view.getUint8(position) === COMMA ? position : this.skipFraction(position) | 0;
+  }
+
+  private skipFraction(start: number): number {
+    const position = this.byteAt(start) === POINT ? skipDigits(this.view, start + 1, this.end) : start;
     return position >= 0 && (this.byteAt(position) | 0x20) === 0x65 ? this.skipExponent(position + 1) : position;
   }
 
   private skipExponent(start: number): number {
     const sign = this.byteAt(start);
-    return skipDigits(this.bytes, sign === MINUS || sign === 0x2b ? start + 1 : start, this.end);
+    return skipDigits(this.view, sign === MINUS || sign === 0x2b ? start + 1 : start, this.end);
   }
 
   private skipContainer(start: number, depth: number): number {
