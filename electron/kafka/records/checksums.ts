@@ -1,4 +1,4 @@
-import { crc32c } from '@node-rs/crc32';
+import { crc32c } from './crc.ts';
 import { ATTRIBUTES, BATCH_MAGIC, CRC, Damage, entryEnd, MAGIC, viewOf } from './layout.ts';
 
 /** Above this size a batch takes longer to copy than a call to the native CRC does. */

@@ -1,7 +1,7 @@
-import { crc32 } from '@node-rs/crc32';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import { ABSENT } from '../../sources/record-batch.ts';
 import { decompress } from './codecs.ts';
+import { crc32 } from './crc.ts';
 import {
   BASE_OFFSET,
   CODEC_MASK,

@@ -1,7 +1,7 @@
-import { crc32c } from '@node-rs/crc32';
 import { ABSENT } from '../../sources/record-batch.ts';
 import type { StampedRecord } from '../../sources/writing.ts';
 import type { ProducerId } from '../client/write-requests.ts';
+import { crc32c } from '../records/crc.ts';
 import * as layout from '../records/layout.ts';
 
 /** Zigzag, by arithmetic: bit operations would cut a difference of timestamps to 32 bits. */
