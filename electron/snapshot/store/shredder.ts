@@ -70,10 +70,16 @@ export class Shredder {
     const { json } = this;
     const byte = json.bytes[start]!;
     if (byte === QUOTE) {
-      this.string(site, start, end);
+      // A text that the column has had is measured already.
+      if (!site.text?.addAgain(this.row, json.view, start + 1, end - 1)) this.string(site, start, end);
       return;
     }
-    if (byte <= NINE && site.json !== undefined && addShortNumber(site, this.row, json.bytes, start, end)) return;
+    if (byte > NINE || site.json === undefined || !addShortNumber(site, this.row, json.bytes, start, end))
+      this.other(site, byte, start, end);
+  }
+
+  private other(site: Site, byte: number, start: number, end: number): void {
+    const { json } = this;
     site.json?.add(this.row, json, start, end);
     if (byte <= NINE) measureNumber(site.place, json.bytes, start, end);
     else if (byte === OPEN_OBJECT) this.object(site, start);

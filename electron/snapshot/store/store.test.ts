@@ -350,3 +350,14 @@ describe('a capture', () => {
     expect(readdirSync(manifest.folder)).toEqual(manifest.parts.map(({ path }) => basename(path)));
   });
 });
+
+it.each([
+  [
+    'alike at both ends',
+    ['', 'a', 'aa', 'aaa', 'aba', 'aaaa', 'aaaaa', 'headAtail', 'headBtail', 'head1234_tail', 'head1234-tail'],
+  ],
+  ['that one spells as another is', ['a\\n', 'a\n', 'a\\\\n']],
+])('tells apart repeated texts %s', async (_, texts) => {
+  const records = [...texts, ...texts].map((text) => JSON.stringify({ text }));
+  expect((await tableOfRecords(records)).rows).toEqual(records);
+});

@@ -19,6 +19,8 @@ export class TokenColumn {
   /** While there is one, `bytes` holds each different text once. */
   private dictionary: Dictionary | undefined = undefined;
   private isVaried = false;
+  /** An entry may then be the very bytes that, inside a JSON string, spell another text. */
+  private hasUnescaped = false;
   /** The rows of the current run of values. */
   private runStart = 0;
   private runEnd = 0;
@@ -33,6 +35,15 @@ export class TokenColumn {
     this.commit(row, end - start);
   }
 
+  /** For the inside of a JSON string. Adds it, and says so, only if `addUnescaped` has had the same. */
+  addAgain(row: number, source: DataView, start: number, end: number): boolean {
+    const { dictionary } = this;
+    if (dictionary === undefined || this.hasUnescaped) return false;
+    if (!dictionary.addKnown(this.view, source, start, (end - start) | 0)) return false;
+    this.fill(row);
+    return true;
+  }
+
   /** Adds nothing, and says so, if the bytes have a backslash. */
   addUnescaped(row: number, source: ViewedBytes, start: number, end: number): boolean {
     if (this.copy(source, start, end)) return false;
@@ -42,6 +53,7 @@ export class TokenColumn {
 
   /** For the inside of a valid JSON string. Adds nothing, and says so, if it escapes a surrogate. */
   addEscaped(row: number, source: Buffer, start: number, end: number): boolean {
+    this.hasUnescaped = true;
     this.reserve(end - start);
     const first = this.length + LENGTH_SIZE;
     const after = unescapeInto(this.bytes, first, source, start, end);
@@ -50,6 +62,7 @@ export class TokenColumn {
   }
 
   addText(row: number, text: string): void {
+    this.hasUnescaped = true;
     this.reserve(Buffer.byteLength(text));
     this.commit(row, this.bytes.write(text, this.length + LENGTH_SIZE));
   }
@@ -57,9 +70,11 @@ export class TokenColumn {
   /** For a column of nothing but safe integers. */
   addLong(row: number, value: number): void {
     this.reserve(LONG_SIZE);
-    this.view.setInt32(this.length, value, true);
-    this.view.setInt32(this.length + 4, Math.floor(value / 2 ** 32), true);
-    this.length += LONG_SIZE;
+    const { view, length } = this;
+    const low = value | 0;
+    view.setInt32(length, low, true);
+    view.setInt32(length + 4, low === value ? low >> 31 : Math.floor(value / 2 ** 32), true);
+    this.length = length + LONG_SIZE;
     this.fill(row);
   }
 
@@ -75,7 +90,10 @@ export class TokenColumn {
     const groups = Math.ceil(count / 8);
     const head = Uint8Array.of(8, ...varint(groups * 2 + 1));
     const padding = new Uint8Array(groups * 8 - count);
-    return { dictionary: { entries, values }, page: [levels, head, indexes.subarray(0, count), padding] };
+    return {
+      dictionary: { entries: entries.length, values },
+      page: [levels, head, indexes.subarray(0, count), padding],
+    };
   }
 
   clear(): void {
@@ -118,25 +136,30 @@ export class TokenColumn {
 
   private commit(row: number, size: number): void {
     this.fill(row);
-    if (!this.isVaried) {
-      this.dictionary ??= new Dictionary();
-      const outcome = this.dictionary.add(this.view, this.length + LENGTH_SIZE, size);
-      if (outcome === 'known') return;
-      if (outcome === 'no room') this.spellOut(this.dictionary, size);
-    }
+    if (!this.isVaried && this.isKnown(size)) return;
     this.view.setInt32(this.length, size, true);
     this.length += LENGTH_SIZE + size;
   }
 
+  /** Notes the text that was just copied in the dictionary, and says whether it was there before. */
+  private isKnown(size: number): boolean {
+    const { view } = this;
+    const start = this.length + LENGTH_SIZE;
+    this.dictionary ??= new Dictionary();
+    if (this.dictionary.addKnown(view, view, start, size)) return true;
+    if (!this.dictionary.addNew(view, start, size)) this.spellOut(this.dictionary, size);
+    return false;
+  }
+
   /** Gives up the dictionary for good. The text that did not fit it, of `size` bytes, moves behind the others. */
-  private spellOut({ starts, sizes, indexes, count }: Dictionary, size: number): void {
+  private spellOut({ entries, indexes, count }: Dictionary, size: number): void {
     const { bytes, length } = this;
-    const used = indexes.subarray(0, count);
-    this.bytes = Buffer.allocUnsafe(used.reduce((sum, index) => sum + LENGTH_SIZE + sizes[index]!, LENGTH_SIZE + size));
+    const used = Array.from(indexes.subarray(0, count), (index) => entries[index]!);
+    this.bytes = Buffer.allocUnsafe(used.reduce((sum, entry) => sum + LENGTH_SIZE + entry.size, LENGTH_SIZE + size));
     this.view = viewOf(this.bytes);
     this.length = 0;
-    for (const index of used)
-      this.length += bytes.copy(this.bytes, this.length, starts[index]! - LENGTH_SIZE, starts[index]! + sizes[index]!);
+    for (const entry of used)
+      this.length += bytes.copy(this.bytes, this.length, entry.start - LENGTH_SIZE, entry.start + entry.size);
     bytes.copy(this.bytes, this.length, length, length + LENGTH_SIZE + size);
     this.dictionary = undefined;
     this.isVaried = true;
