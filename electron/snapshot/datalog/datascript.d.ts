@@ -1,6 +1,8 @@
 declare module 'datascript' {
   const datascript: {
-    init_db(datoms: readonly (readonly [entity: number, attribute: number, value: number, tx: number])[]): unknown;
+    empty_db(): unknown;
+    serializable(database: unknown): object;
+    from_serializable(stored: object): unknown;
     q(query: string, ...inputs: unknown[]): number[][];
   };
   export default datascript;

@@ -4,32 +4,27 @@ import { Codes } from './codes.ts';
 import { compile } from './compile.ts';
 import { blaming, callable } from './expressions.ts';
 import type { Facts } from './facts.ts';
+import { Indexing } from './indexing.ts';
 import type { Place, Program } from './program.ts';
 import type { Query } from './query.ts';
 import { Recursion } from './recursion.ts';
 import { compareAll, type Datum } from './values.ts';
 
-type Datom = [entity: number, attribute: number, value: number, spelling: number];
-
 /** Only what a pattern can match is indexed. Pulls and look-ups read `facts`. */
 function databases({ matched, matchesAll }: Program, facts: Facts, fields: readonly string[], codes: Codes): unknown[] {
-  const named: Datom[] = [];
-  const all: Datom[] = [];
+  const named = new Indexing();
+  const all = new Indexing();
   const keywords = fields.map((name) => codes.code({ kind: 'keyword', name }));
   for (let entity = 1; entity <= facts.entities; entity++) {
     facts.each(entity, (attribute, value) => {
       if (value === null || !(attribute < 0 ? matchesAll : matched.has(attribute))) return;
       const code = codes.code(value);
-      const datom: Datom = [
-        entity,
-        attribute < 0 ? (keywords[~attribute] as number) : attribute,
-        code,
-        codes.spelling(value, code),
-      ];
-      (attribute < 0 ? all : named).push(datom);
+      const spelling = codes.spelling(value, code);
+      if (attribute < 0) all.add(entity, keywords[~attribute] as number, code, spelling);
+      else named.add(entity, attribute, code, spelling);
     });
   }
-  return [datascript.init_db(named), datascript.init_db(all)];
+  return [named.database(), all.database()];
 }
 
 function match(program: Program, facts: Facts, fields: readonly string[], codes: Codes): number[][] {
