@@ -16,14 +16,18 @@ import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scen
 import { disagreements, formatResults, formatScaling, type Result, type Scaling } from './report.ts';
 import { SCENARIOS } from './scenarios.ts';
 import { SNAPSHOT_SCENARIOS } from './snapshot-scenarios.ts';
+import { timeSqlInApp } from './sql-in-app.ts';
 
-const NEWEST = { name: 'newest' };
+const IN_THE_APP = [
+  { name: 'newest', topic: 'deep', time: timeNewest },
+  { name: 'sql-app', topic: 'large', time: timeSqlInApp },
+] as const;
 /** These need no broker. */
 const ON_DOUBLES = [
   { name: 'ksqldb', time: timeKsqlDb },
   { name: 'kurrent', time: timeKurrent },
 ];
-const NAMES = [...SCENARIOS, ...SNAPSHOT_SCENARIOS, NEWEST, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(
+const NAMES = [...SCENARIOS, ...SNAPSHOT_SCENARIOS, ...IN_THE_APP, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(
   ({ name }) => name,
 );
 const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}.`;
@@ -58,12 +62,12 @@ await runScript(async () => {
     const dataset = await loadDataset(broker.address, registry, {
       shape: options.shape,
       records: options.records,
-      topics: [...scenarios.map(({ topic }) => topic), ...(isChosen(NEWEST) ? (['deep'] as const) : [])],
+      topics: [...scenarios, ...IN_THE_APP.filter(isChosen)].map(({ topic }) => topic),
       shops: operatorScenarios.length > 0,
     });
     if (!options.hold)
       return report(dataset, await runScenarios(dataset), await runScalings(dataset), [
-        ...(await runNewest(dataset)),
+        ...(await runInTheApp(dataset)),
         ...(await runOnDoubles()),
       ]);
     printCommands(dataset);
@@ -101,13 +105,13 @@ async function runScalings({ shops }: Dataset): Promise<Scaling[]> {
   return scalings;
 }
 
-async function runNewest({ topics: { deep } }: Dataset): Promise<string[]> {
-  if (!isChosen(NEWEST)) return [];
-  say(NEWEST.name);
-  const millis = (await timeNewest(deep, options.rounds + 2)).map((each) => each.toFixed(0));
-  return [
-    `The newest 100 of ${deep.records.toLocaleString('en')} records showed in the app after ${millis.join(', ')} ms.`,
-  ];
+async function runInTheApp({ topics }: Dataset): Promise<string[]> {
+  const remarks: string[] = [];
+  for (const { name, topic, time } of IN_THE_APP.filter(isChosen)) {
+    say(name);
+    remarks.push(await time(topics[topic], options.rounds));
+  }
+  return remarks;
 }
 
 async function runOnDoubles(): Promise<string[]> {

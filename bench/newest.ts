@@ -24,7 +24,7 @@ function timeUntilCell(text: string): Promise<number> {
 }
 
 /** Opens the topic in the real app, again and again, and times each until its very last order is on screen. */
-export async function timeNewest({ broker, name, records }: Topic, rounds: number): Promise<number[]> {
+export async function timeNewest({ broker, name, records }: Topic, rounds: number): Promise<string> {
   const lastOrderId = String(70_000_000 + records - 1);
   const riffle = await Riffle.open(temporaryFolder('bench-app'));
   try {
@@ -32,13 +32,14 @@ export async function timeNewest({ broker, name, records }: Topic, rounds: numbe
     await sidebar.connect(broker);
     await sidebar.filter(name);
     const millis: number[] = [];
-    while (millis.length < rounds) {
+    while (millis.length < rounds + 2) {
       await sleep(PAUSE_MS);
       const [elapsed] = await Promise.all([page.evaluate(timeUntilCell, lastOrderId), sidebar.item(name).dblclick()]);
       millis.push(elapsed);
       await page.keyboard.press('ControlOrMeta+W');
     }
-    return millis;
+    const times = millis.map((each) => each.toFixed(0)).join(', ');
+    return `The newest 100 of ${records.toLocaleString('en')} records showed in the app after ${times} ms.`;
   } finally {
     await riffle.quit();
   }

@@ -3,14 +3,14 @@ import type { Topic } from './dataset.ts';
 import type { FileJob } from './programs/duckdb-file.ts';
 import type { Scenario } from './scenarios.ts';
 
-type Question = Omit<FileJob, 'path'>;
+export type Question = Omit<FileJob, 'path'>;
 
 /** The column that holds a field, with its type. */
 function column([name = '', inner]: readonly string[], type: string): Question['columns'] {
   return { [name]: inner ? `STRUCT(${inner} ${type})` : type };
 }
 
-function sales({ name, shape: { region, amount } }: Topic): Question {
+export function sales({ name, shape: { region, amount } }: Topic): Question {
   return {
     table: name,
     columns: { ...column(region, 'VARCHAR'), ...column(amount, 'DECIMAL(18, 2)') },
