@@ -25,6 +25,8 @@ export type ErrorCode =
   | 'PROXY'
   | 'REGISTRY'
   | 'KSQLDB'
+  | 'FELDERA'
+  | 'UNKNOWN_PIPELINE'
   | 'KURRENT'
   | 'SQL'
   | 'DATALOG'
