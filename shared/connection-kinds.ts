@@ -1,10 +1,11 @@
+import type { FelderaSettings } from './feldera-settings.ts';
 import { kurrentSecretSlots, type SecretSlot, secretSlots, serverSecretSlots } from './kafka-secrets.ts';
 import type { KafkaSettings, RegistrySettings, Secrets, TlsSettings } from './kafka-settings.ts';
 import type { KsqlDbSettings } from './ksqldb-settings.ts';
 import type { KurrentSettings } from './kurrent-settings.ts';
 import { splitCredentials, splitServerCredentials } from './url-credentials.ts';
 
-export type ConnectionSettings = KafkaSettings | KsqlDbSettings | KurrentSettings;
+export type ConnectionSettings = KafkaSettings | KsqlDbSettings | KurrentSettings | FelderaSettings;
 export type SettingsOf<Kind> = Extract<ConnectionSettings, { kind: Kind }>;
 
 /** What the window, main and the command line must agree on about a kind of connection. */
@@ -31,6 +32,7 @@ const RULES: { [Kind in ConnectionSettings['kind']]: Rules<SettingsOf<Kind>> } =
     splitCredentials,
   },
   ksqldb: SERVER_RULES,
+  feldera: { ...SERVER_RULES, secretSlots: (settings) => serverSecretSlots(settings, 'API key') },
   kurrent: {
     address: ({ hosts }) => hosts,
     certificates: ({ tls }) => [tls],

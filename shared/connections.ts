@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { felderaSettingsSchema } from './feldera-settings.ts';
 import type { FileSource } from './files.ts';
 import { kafkaSettingsSchema } from './kafka-settings.ts';
 import { ksqlDbSettingsSchema } from './ksqldb-settings.ts';
@@ -13,6 +14,7 @@ export const savedConnectionSchema = z.discriminatedUnion('kind', [
   kafkaSettingsSchema.extend(identity),
   ksqlDbSettingsSchema.extend(identity),
   kurrentSettingsSchema.extend(identity),
+  felderaSettingsSchema.extend(identity),
 ]);
 export type SavedConnection = z.infer<typeof savedConnectionSchema>;
 

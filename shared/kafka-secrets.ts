@@ -59,8 +59,8 @@ export function secretSlots(settings: KafkaSettings): SecretSlot[] {
   ];
 }
 
-export function serverSecretSlots({ url, auth, tls }: RegistrySettings): SecretSlot[] {
-  const noun = auth?.kind === 'basic' ? 'password' : 'token';
+export function serverSecretSlots({ url, auth, tls }: RegistrySettings, token = 'token'): SecretSlot[] {
+  const noun = auth?.kind === 'basic' ? 'password' : token;
   return [
     ...(auth ? [slot('server', noun, true, url, auth.kind, tls?.caFile)] : []),
     ...fileSlots(tls, 'key', 'trustStore'),

@@ -65,7 +65,7 @@ export const secretsSchema = z
     registry: z.string(),
     registryKey: z.string(),
     registryTrustStore: z.string(),
-    /** A ksqlDB or KurrentDB server's password or bearer token. */
+    /** A ksqlDB, KurrentDB or Feldera server's password or bearer token. */
     server: z.string(),
   })
   .partial();

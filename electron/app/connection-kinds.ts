@@ -15,6 +15,10 @@ interface Driver<Settings> {
   watch?(access: Access<Settings>, onAnotherCluster: () => void): void;
 }
 
+async function validateUrl({ url }: { url: string }): Promise<void> {
+  (await import('../network/address.ts')).parseHttpUrl(url, "The server's URL");
+}
+
 const DRIVERS: { [Kind in ConnectionSettings['kind']]: Driver<SettingsOf<Kind>> } = {
   kafka: {
     async validate(settings) {
@@ -25,8 +29,12 @@ const DRIVERS: { [Kind in ConnectionSettings['kind']]: Driver<SettingsOf<Kind>> 
     watch: watchCluster,
   },
   ksqldb: {
-    validate: async ({ url }) => void (await import('../network/address.ts')).parseHttpUrl(url, "The server's URL"),
+    validate: validateUrl,
     check: async (access, signal) => (await import('../ksqldb/client/check.ts')).checkKsqlDb(access, signal),
+  },
+  feldera: {
+    validate: validateUrl,
+    check: () => Promise.reject(new Error('A Feldera connection cannot be tested yet.')),
   },
   kurrent: {
     validate: async (settings) => void (await import('../kurrent/seeds.ts')).parseSeeds(settings),

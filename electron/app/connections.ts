@@ -15,6 +15,7 @@ import {
   type TopicInfo,
 } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import type { FelderaAccess } from '../../shared/feldera-settings.ts';
 import { listSecrets } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
@@ -40,6 +41,12 @@ async function tidy(form: ConnectionForm): Promise<ConnectionForm> {
   requireFullPaths(rules.certificates(connection));
   return { connection, secrets: { ...form.secrets, ...secrets } };
 }
+
+const SERVER_NAMES: Partial<Record<Connection['kind'], string>> = {
+  ksqldb: 'ksqlDB',
+  kurrent: 'KurrentDB',
+  feldera: 'Feldera',
+};
 
 type OpenEvents = (access: EventAccess, connectionId: string) => Promise<EventStore>;
 
@@ -92,7 +99,7 @@ export class Connections {
   }
 
   /** With its secrets. The object stays the same until the connection is saved again, so it can key a cache. */
-  access(connectionId: string): SourceSettings | KsqlDbAccess | KurrentAccess {
+  access(connectionId: string): SourceSettings | KsqlDbAccess | KurrentAccess | FelderaAccess {
     const connection = this.find(connectionId);
     if (!isSaved(connection)) return connection;
     const known = this.unlocked.get(connection);
@@ -106,7 +113,7 @@ export class Connections {
   /** The access of a connection that Riffle's own engine can query. */
   settings(connectionId: string): SourceSettings {
     const access = this.access(connectionId);
-    if (access.kind === 'ksqldb') throw this.notACluster(connectionId);
+    if (access.kind === 'ksqldb' || access.kind === 'feldera') throw this.notACluster(connectionId);
     return access.kind === 'kurrent' ? this.eventAccess(connectionId) : access;
   }
 
@@ -157,6 +164,14 @@ export class Connections {
     const access = this.server(connectionId);
     const { openKsqlDb } = await import('../ksqldb/client/open.ts');
     return question(openKsqlDb(access), this.quitting.signal);
+  }
+
+  feldera(connectionId: string): FelderaAccess {
+    const access = this.access(connectionId);
+    if (access.kind === 'feldera') return access;
+    throw new RiffleError('UNSUPPORTED', `"${this.find(connectionId).name}" is not a Feldera server.`, {
+      hint: 'Choose a Feldera connection.',
+    });
   }
 
   secretsStatus(connectionId: string): SecretsStatus {
@@ -226,7 +241,7 @@ export class Connections {
 
   private notACluster(connectionId: string): RiffleError {
     const { name, kind } = this.find(connectionId);
-    const what = kind === 'files' ? 'a list of files' : `a ${kind === 'ksqldb' ? 'ksqlDB' : 'KurrentDB'} server`;
+    const what = kind === 'files' ? 'a list of files' : `a ${SERVER_NAMES[kind]} server`;
     return new RiffleError('UNSUPPORTED', `"${name}" is ${what}, not a Kafka cluster.`, {
       hint: 'Choose a Kafka connection, or the Sandbox.',
     });

@@ -1,4 +1,4 @@
-import { DatabaseZap, Files, FlaskConical, History, type LucideIcon, Server } from 'lucide-react';
+import { DatabaseZap, Files, FlaskConical, History, type LucideIcon, Server, Workflow } from 'lucide-react';
 import type { Connection } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { fileContents } from '../files/rows.ts';
@@ -14,6 +14,7 @@ export const CONNECTION_ICONS: Record<Kind, LucideIcon> = {
   kafka: Server,
   ksqldb: DatabaseZap,
   kurrent: History,
+  feldera: Workflow,
 };
 
 function listed<Value>(reply: Reply<Value>, contentsOf: (value: Value) => Contents): Reply<Contents> {
@@ -41,4 +42,5 @@ export const LISTERS: Record<Kind, (connectionId: string) => Promise<Reply<Conte
   kafka: listTopics,
   ksqldb: async (connectionId) => listed(await window.riffle.call('ksqldb.catalog', { connectionId }), serverContents),
   kurrent: async (connectionId) => listed(await window.riffle.call('streams.recent', { connectionId }), storeContents),
+  feldera: listTopics,
 };

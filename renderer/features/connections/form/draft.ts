@@ -75,7 +75,7 @@ export function toDraft(name: string, settings: ConnectionSettings): Draft {
     registryAuth: registry?.auth?.kind ?? 'none',
     registryUsername: registry?.auth?.kind === 'basic' ? registry.auth.username : '',
     registryFiles: toFiles(registry?.tls),
-    serverUrl: server?.kind === 'ksqldb' ? server.url : '',
+    serverUrl: server && 'url' in server ? server.url : '',
     serverAuth: server?.auth?.kind ?? 'none',
     serverUsername: server?.auth?.kind === 'basic' ? server.auth.username : '',
     serverFiles: toFiles(server?.tls),
@@ -186,6 +186,7 @@ const SETTINGS: Record<Draft['kind'], (draft: Draft) => ConnectionSettings> = {
   kafka: toKafka,
   ksqldb: (draft) => ({ kind: 'ksqldb', ...toEndpoint(draft, 'server') }),
   kurrent: toKurrent,
+  feldera: (draft) => ({ kind: 'feldera', ...toEndpoint(draft, 'server') }),
 };
 
 export function toConnection(id: string, draft: Draft): SavedConnection {

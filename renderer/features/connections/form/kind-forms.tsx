@@ -38,6 +38,19 @@ function KafkaFields({ form }: { form: Form }): ReactNode {
   );
 }
 
+function ServerFields({ form, placeholder }: { form: Form; placeholder: string }): ReactNode {
+  return (
+    <div className="form server-fields">
+      <EndpointFields
+        form={form}
+        endpoint="server"
+        placeholder={placeholder}
+        help="An https:// address also takes a CA and a client certificate."
+      />
+    </div>
+  );
+}
+
 export const FORMS: Readonly<Record<Draft['kind'], KindForm>> = {
   kafka: {
     name: 'Kafka',
@@ -48,21 +61,17 @@ export const FORMS: Readonly<Record<Draft['kind'], KindForm>> = {
   ksqldb: {
     name: 'ksqlDB',
     description: 'Queries run on the server. Nothing there changes until you allow writes.',
-    Fields: ({ form }) => (
-      <div className="form server-fields">
-        <EndpointFields
-          form={form}
-          endpoint="server"
-          placeholder="http://localhost:8088"
-          help="An https:// address also takes a CA and a client certificate."
-        />
-      </div>
-    ),
+    Fields: ({ form }) => <ServerFields form={form} placeholder="http://localhost:8088" />,
   },
   kurrent: {
     name: 'KurrentDB',
     description: 'Reading acknowledges nothing, and nothing changes until you allow writes.',
     Fields: KurrentFields,
+  },
+  feldera: {
+    name: 'Feldera',
+    description: 'Pipelines run on the server. Nothing there changes until you allow writes.',
+    Fields: ({ form }) => <ServerFields form={form} placeholder="http://localhost:8080" />,
   },
 };
 
