@@ -1,8 +1,13 @@
 import { isIP } from 'node:net';
-import { type CheckedServer, type ConnectionStep, STEP_NAMES } from '../../shared/connection-check.ts';
+import {
+  type CheckedServer,
+  type ConnectionCheck,
+  type ConnectionStep,
+  STEP_NAMES,
+} from '../../shared/connection-check.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
-import type { KafkaSettings, TlsSettings } from '../../shared/kafka-settings.ts';
-import type { Address } from './address.ts';
+import type { KafkaSettings, RegistrySettings, TlsSettings } from '../../shared/kafka-settings.ts';
+import { type Address, addressOf, parseHttpUrl } from './address.ts';
 import { stepOf } from './failures.ts';
 
 const STEP_ORDER = Object.keys(STEP_NAMES);
@@ -43,4 +48,34 @@ export async function outcome(
 /** The address is not repeated, as a malformed one may hold a password. */
 export function badSettings(name: string, error: unknown): CheckedServer {
   return { name, address: '', passed: [], failure: { step: 'settings', error: toErrorInfo(error) } };
+}
+
+/** For a server that one request proves. `summarise` makes that request. Rejects only if aborted. */
+export async function checkWebServer(
+  name: string,
+  settings: RegistrySettings,
+  summarise: () => Promise<string>,
+  signal: AbortSignal,
+): Promise<ConnectionCheck> {
+  const asking = summarise();
+  const [server] = await Promise.all([webServerOutcome(name, settings, asking), Promise.allSettled([asking])]);
+  signal.throwIfAborted();
+  if (server.failure) return { kind: 'failed', error: server.failure.error, servers: [server] };
+  return { kind: 'ok', summary: await asking, servers: [server] };
+}
+
+async function webServerOutcome(
+  name: string,
+  settings: RegistrySettings,
+  asking: Promise<unknown>,
+): Promise<CheckedServer> {
+  let url: URL;
+  try {
+    url = parseHttpUrl(settings.url, `The ${name} server's URL`);
+  } catch (error) {
+    return badSettings(name, error);
+  }
+  const steps = stepsToReach([addressOf(url)], url.protocol === 'https:' ? (settings.tls ?? {}) : undefined);
+  if (settings.auth) steps.push('signIn');
+  return outcome({ name, address: settings.url }, [...steps, 'version'], asking);
 }

@@ -72,3 +72,21 @@ export function serverSays(words: unknown, secrets: readonly string[]): string {
   const line = words.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line ? ` ("${line.slice(0, MAX_QUOTE_LENGTH)}")` : '';
 }
+
+const MAX_MESSAGE_LENGTH = 4_000;
+
+/** A server's whole message, fit to be shown. */
+export function withoutSecrets(words: string, secrets: readonly string[]): string {
+  // The longest first, as one spelling may hold another.
+  const hidden = secrets.filter(Boolean).toSorted((a, b) => b.length - a.length);
+  return hidden
+    .reduce((text, secret) => text.replaceAll(secret, '***'), words)
+    .trim()
+    .slice(0, MAX_MESSAGE_LENGTH);
+}
+
+/** `server` starts the sentence. */
+export function redirection(server: string, status: number): RiffleError {
+  const hint = 'Riffle follows no redirect, as it would take the credentials along. Enter the final URL.';
+  return new RiffleError('INVALID_SETTINGS', `${server} redirects elsewhere (${status}).`, { hint });
+}

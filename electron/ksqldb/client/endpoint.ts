@@ -6,9 +6,9 @@ import { credentials } from '../../network/credentials.ts';
 import { silence } from '../../network/failures.ts';
 import { readWhole } from '../../network/http.ts';
 import { HttpStreams, type StreamRequest, type StreamResponse } from '../../network/http-streams.ts';
+import { parseReply } from '../../network/json-reply.ts';
 import { scoped, within } from '../../system/signals.ts';
 import { type Answer, CHECK_URL, refusalError } from './refusals.ts';
-import { parseReply } from './replies.ts';
 
 export interface Call extends Pick<StreamRequest, 'onlyHttp1' | 'ifLost'> {
   /** Its segments are already escaped. */

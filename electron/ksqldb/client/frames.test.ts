@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { typeName } from '../../../shared/types.ts';
+import { blocksOfLines } from '../../network/lines.ts';
 import { FrameReader } from './frames.ts';
-import { blocksOfLines } from './lines.ts';
 import { parseSchema } from './schema.ts';
 import { drain, header, row } from './testing/scripted.ts';
 

@@ -2,6 +2,8 @@ import type { Cell } from '../../../shared/cell.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import type { ServerField } from '../../../shared/ksqldb.ts';
 import { counted } from '../../../shared/wording.ts';
+import { parseReply } from '../../network/json-reply.ts';
+import { NEWLINE } from '../../network/lines.ts';
 import { faultOf } from '../../serdes/json/scanner.ts';
 import {
   CLOSE_ARRAY,
@@ -16,8 +18,7 @@ import {
 } from '../../serdes/json/syntax.ts';
 import { type Child, childrenOf } from '../../serdes/json/tokens.ts';
 import { type CellReader, cellReader } from './cells.ts';
-import { NEWLINE } from './lines.ts';
-import { header, parseReply } from './replies.ts';
+import { header } from './replies.ts';
 import { parseSchema } from './schema.ts';
 
 export type Ending =

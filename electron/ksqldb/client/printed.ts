@@ -1,6 +1,6 @@
+import { parseReply } from '../../network/json-reply.ts';
 import type { RowBatch } from '../server.ts';
 import type { Ending, Header, ReplyReader, Rows } from './frames.ts';
-import { parseReply } from './replies.ts';
 
 const ERROR_LINE = /^\{"@type":"\w+_error","error_code":\d+,/;
 

@@ -1,10 +1,10 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import { verbOf } from '../../../shared/ksql/script.ts';
+import { blocksOfLines } from '../../network/lines.ts';
 import { anySignal } from '../../system/signals.ts';
 import type { QuerySettings, RowBatch, RowStream } from '../server.ts';
 import type { Call, Endpoint } from './endpoint.ts';
 import { FrameReader, type ReplyReader } from './frames.ts';
-import { blocksOfLines } from './lines.ts';
 import { PrintReader, recordsIn } from './printed.ts';
 import { type Answer, codeOf } from './refusals.ts';
 import { isPushQuery, limitOf, terminated } from './statement-text.ts';

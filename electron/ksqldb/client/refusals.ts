@@ -1,5 +1,5 @@
 import { type ErrorCode, RiffleError } from '../../../shared/errors.ts';
-import { ConnectionError, serverSays } from '../../network/failures.ts';
+import { ConnectionError, redirection, serverSays, withoutSecrets } from '../../network/failures.ts';
 import { failure } from './replies.ts';
 import { locate } from './statement-text.ts';
 
@@ -16,7 +16,6 @@ export interface Answer {
 export const CHECK_URL = 'Check the URL: a ksqlDB server usually listens on port 8088, with no path.';
 const SEE_LOG = "See the server's own log.";
 const TRY_LATER = 'Try again in a moment.';
-const MAX_MESSAGE_LENGTH = 4_000;
 
 /** By ksqlDB's code, or else by HTTP's status. */
 const MEANINGS: Readonly<Record<number, readonly [ErrorCode, hint?: string]>> = {
@@ -42,13 +41,7 @@ export function codeOf({ reply }: Answer): number | undefined {
 /** The server's own words, without the statement that it repeats at their end. */
 function wordsOf({ reply }: Answer, secrets: readonly string[]): string {
   const words = typeof reply === 'string' ? reply : (failure.safeParse(reply).data?.message ?? '');
-  // The longest first, as one spelling may hold another.
-  const hidden = secrets.filter(Boolean).toSorted((a, b) => b.length - a.length);
-  return hidden
-    .reduce((text, secret) => text.replaceAll(secret, '***'), words)
-    .replace(/\nStatement: .*?(?=\nCaused by: |$)/s, '')
-    .trim()
-    .slice(0, MAX_MESSAGE_LENGTH);
+  return withoutSecrets(words.replace(/\nStatement: .*?(?=\nCaused by: |$)/s, ''), secrets);
 }
 
 /** `statement` is the user's text, for the error to point into. */
@@ -60,10 +53,7 @@ export function refusalError(answer: Answer, host: string, secrets: readonly str
     const message = `${server} wants credentials, or refused these (401).`;
     return new ConnectionError('AUTHENTICATION', message, { hint, step: 'signIn' });
   }
-  if (status >= 300 && status < 400) {
-    const hint = 'Riffle follows no redirect, as it would take the credentials along. Enter the final URL.';
-    return new RiffleError('INVALID_SETTINGS', `${server} redirects elsewhere (${status}).`, { hint });
-  }
+  if (status >= 300 && status < 400) return redirection(server, status);
   const words = wordsOf(answer, secrets);
   const number = words.includes('ksql.max.push.queries') ? 40003 : (codeOf(answer) ?? status * 100);
   const [code, hint] = MEANINGS[number] ?? MEANINGS[Math.floor(number / 100)] ?? ['KSQLDB', SEE_LOG];

@@ -1,4 +1,4 @@
-import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { LIMITS, limitError } from '../../shared/limits.ts';
 
 export const NEWLINE = 0x0a;
 
