@@ -23,7 +23,24 @@ export type ResultShape =
       readonly window?: WindowInfo;
       /** Only this many rows show, the first in key order. */
       readonly limit?: number;
+      /** Comes before key order. Its columns are places in the key. */
+      readonly order?: readonly SortKey[];
+      /** How to chart a table that has no `window`. */
+      readonly series?: SeriesInfo;
     };
+
+export interface SortKey {
+  readonly column: number;
+  readonly descending: boolean;
+  /** Whatever the direction. Missing values go with the nulls. */
+  readonly nullsFirst: boolean;
+}
+
+/** Of a table whose key starts with its cells: the column that holds a time as text, and those that tell series apart. */
+export interface SeriesInfo {
+  readonly time: number;
+  readonly groups: readonly number[];
+}
 
 export interface WindowInfo {
   readonly sizeMs: number;
@@ -82,5 +99,10 @@ export interface ChartData {
   /** One per group, in key order; `null` where the group has no row in a window. */
   readonly series: readonly { readonly label: string; readonly values: readonly (number | null)[] }[];
   /** Smaller groups and older windows that were left out to keep the chart readable. */
-  readonly omitted: { readonly series: number; readonly windows: number };
+  readonly omitted: {
+    readonly series: number;
+    readonly windows: number;
+    /** Rows whose time and group another row has, where there are any. */
+    readonly rows?: number;
+  };
 }

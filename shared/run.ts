@@ -111,6 +111,8 @@ export interface RunStatus {
   readonly elapsedMs: number;
   /** What a reader of the result must know, such as a field that no record had. */
   readonly notices: readonly string[];
+  /** Why rows are missing, in a run that has gone on regardless. */
+  readonly incomplete?: string;
   /** Empty for a statement that reads no records. */
   readonly plan: readonly Readonly<PlanNode>[];
   readonly browse?: BrowseStatus;

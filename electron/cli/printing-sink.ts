@@ -93,7 +93,8 @@ export class PrintingSink implements ResultSink {
   }
 
   private storeFor(shape: ResultShape, columns: readonly Column[]): TableStore | LogSpool<Row> | undefined {
-    if (shape.kind === 'table') return this.needs.updates === 'final' ? new TableStore(shape.limit) : undefined;
+    if (shape.kind === 'table')
+      return this.needs.updates === 'final' ? new TableStore(shape.limit, shape.order) : undefined;
     // The last record may still add a column to the header.
     const mayGrow = columns.length === 0 || columns.some((column) => column.discovered);
     return mayGrow && this.options.format === 'csv' && !this.options.follow ? new LogSpool(ROW_CODEC) : undefined;

@@ -1,5 +1,6 @@
 import { Decimal } from 'decimal.js';
 import { type Cell, cellText, type NumberCell } from '../../shared/cell.ts';
+import type { SortKey } from '../../shared/result.ts';
 
 const KIND_RANKS = { missing: 0, null: 1, boolean: 2, number: 3, string: 4, json: 5, bytes: 6 };
 
@@ -44,6 +45,17 @@ export function compareCells(a: Cell, b: Cell): number {
   if (rank !== kindRank(b)) return rank - kindRank(b);
   if (rank === KIND_RANKS.number) return compareNumbers(a as number | NumberCell, b as number | NumberCell);
   return compareText(cellText(a ?? ''), cellText(b ?? ''));
+}
+
+export function compareBy(order: readonly SortKey[], a: readonly Cell[], b: readonly Cell[]): number {
+  for (const { column, descending, nullsFirst } of order) {
+    const [left, right] = [a[column] ?? null, b[column] ?? null];
+    if (left === right) continue;
+    if (left === null || right === null) return (left === null) === nullsFirst ? -1 : 1;
+    const ascending = compareCells(left, right);
+    if (ascending !== 0) return descending ? -ascending : ascending;
+  }
+  return 0;
 }
 
 /** The keys of one table all have one length. */

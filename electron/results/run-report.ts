@@ -23,6 +23,8 @@ export class RunReport {
   /** Set once the script has changed them: all the declarations now in force. */
   declarations: readonly SavedDeclaration[] | undefined;
   server: ServerStatus | undefined;
+  /** Why rows are missing, in a run that goes on regardless. */
+  incomplete: string | undefined;
   snapshots: readonly UsedSnapshot[] | undefined;
   readonly onChange: () => void;
   private readonly noticesBySubject = new Map<string, string>();

@@ -1,7 +1,7 @@
 import type { Cell } from '../../shared/cell.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
-import type { Row } from '../../shared/result.ts';
-import { compareCells, compareKeys } from './key-order.ts';
+import type { Row, SortKey } from '../../shared/result.ts';
+import { compareBy, compareCells, compareKeys } from './key-order.ts';
 import type { TableChange } from './sink.ts';
 import { SortedList } from './sorted-list.ts';
 
@@ -22,17 +22,20 @@ function compareEntries(a: Entry, b: Entry): number {
   return compareCells(a.first, b.first) || compareKeys(a.key, b.key) || a.arrival - b.arrival;
 }
 
-/** A table's current rows, in key order. An update costs one lookup, and new rows are placed many at a time. */
+/** A table's current rows, in `order` and then in key order. An update costs one lookup, and new rows are placed many at a time. */
 export class TableStore {
   private readonly limit: number;
   private readonly byId = new Map<TableChange['id'], Entry>();
-  private readonly inOrder = new SortedList<Entry>(compareEntries);
+  private readonly inOrder: SortedList<Entry>;
   private unplaced: Entry[] = [];
   private arrivals = 0;
 
   /** Only the first `limit` rows show. The rest are kept, since a deletion may bring them into view. */
-  constructor(limit = Number.POSITIVE_INFINITY) {
+  constructor(limit = Number.POSITIVE_INFINITY, order: readonly SortKey[] = []) {
     this.limit = limit;
+    this.inOrder = new SortedList(
+      order.length === 0 ? compareEntries : (a, b) => compareBy(order, a.key, b.key) || compareEntries(a, b),
+    );
   }
 
   get rowCount(): number {
@@ -60,7 +63,12 @@ export class TableStore {
     return this.inOrder.slice(start, Math.min(start + count, this.limit)).map(({ key, cells }) => ({ key, cells }));
   }
 
-  /** The rows whose key starts with `first`, such as those of one window. */
+  /** What would make an empty table hold the same rows. */
+  asChanges(): TableChange[] {
+    return Array.from(this.byId, ([id, { key, cells }]) => ({ id, key, cells }));
+  }
+
+  /** The rows whose key starts with `first`, such as those of one window. Only for a table with no `order`. */
   rowsUnder(first: Cell): Row[] {
     this.place();
     const start = this.inOrder.positionAfter(({ key }) => compareCells(key[0], first) < 0);

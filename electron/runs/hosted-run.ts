@@ -111,7 +111,7 @@ export class HostedRun {
 
   private describe(): UntimedStatus {
     const { version, generation, shape, columns, rowCount } = this.result;
-    const { counts, notices } = this.report;
+    const { counts, notices, incomplete } = this.report;
     const plan = this.report.plan.map((node) => ({ ...node }));
     return {
       phase: this.phase(),
@@ -123,6 +123,7 @@ export class HostedRun {
       counts: { ...counts },
       written: this.main.written,
       notices,
+      incomplete,
       plan,
       browse: this.browsing?.status,
       events: this.stream?.status,

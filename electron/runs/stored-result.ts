@@ -4,6 +4,7 @@ import { LogSpool } from '../results/log-spool.ts';
 import { ROW_CODEC } from '../results/row-codec.ts';
 import type { ResultSink, SinkNeeds, TableChange } from '../results/sink.ts';
 import { TableStore } from '../results/table-store.ts';
+import { SeriesChart } from './series-chart.ts';
 import { inBatches, type ResultSnapshot, type ServedResult, SnapshotUses } from './served-result.ts';
 import { WindowChart } from './window-chart.ts';
 
@@ -25,7 +26,7 @@ export class StoredResult implements ResultSink, ServedResult {
   private log = new LogSpool(ROW_CODEC);
   private table = new TableStore();
   /** Kept up to date only once somebody has looked. */
-  private chart: WindowChart | undefined;
+  private chart: WindowChart | SeriesChart | undefined;
   private readonly snapshots = new SnapshotUses();
 
   constructor(onChange: () => void) {
@@ -49,7 +50,7 @@ export class StoredResult implements ResultSink, ServedResult {
     void this.close();
     this.shape = shape;
     this.log = new LogSpool(ROW_CODEC);
-    this.table = new TableStore(shape.kind === 'table' ? shape.limit : undefined);
+    this.table = shape.kind === 'table' ? new TableStore(shape.limit, shape.order) : new TableStore();
     this.chart = undefined;
     this.setColumns(columns);
   }
@@ -90,13 +91,16 @@ export class StoredResult implements ResultSink, ServedResult {
   /** Of the whole table, or `only` of these of its rows. */
   chartData(measure = this.columns.findIndex(({ role }) => role === 'measure'), only?: readonly Row[]): ChartData {
     const column = this.columns[measure];
-    if (this.shape?.kind !== 'table' || !this.shape.window || !column) {
+    if (this.shape?.kind !== 'table' || !(this.shape.window || this.shape.series) || !column) {
       throw new RiffleError('UNSUPPORTED', 'This result has nothing to chart.', {
         hint: 'Select an aggregate such as COUNT(*), with a WINDOW clause.',
       });
     }
-    if (only) return { version: this.version, ...new WindowChart(tableOf(only)).draw(measure, column.name) };
-    this.chart ??= new WindowChart(this.table);
+    const { series } = this.shape;
+    const chartOf = (table: TableStore): WindowChart | SeriesChart =>
+      series ? new SeriesChart(series, table.asChanges()) : new WindowChart(table);
+    if (only) return { version: this.version, ...chartOf(tableOf(only)).draw(measure, column.name) };
+    this.chart ??= chartOf(this.table);
     return { version: this.version, ...this.chart.draw(measure, column.name) };
   }
 

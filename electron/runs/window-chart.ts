@@ -14,6 +14,8 @@ const INCUMBENT_ADVANTAGE = 1.25;
 interface Digest {
   readonly groups: Int32Array;
   readonly values: Float64Array;
+  /** Rows that follow another of their group. Only the first is drawn. */
+  repeats: number;
 }
 
 /** The series of a windowed table. Only the windows that changed since the last drawing are read from it again. */
@@ -63,7 +65,8 @@ export class WindowChart {
         return Number.isNaN(value) ? null : value;
       }),
     }));
-    const omitted = { series: groupCount - series.length, windows: windowCount - times.length };
+    const rows = digests.reduce((sum, { repeats }) => sum + repeats, 0) || undefined;
+    const omitted = { series: groupCount - series.length, windows: windowCount - times.length, rows };
     return { measure, times, series, omitted };
   }
 
@@ -84,10 +87,11 @@ export class WindowChart {
 
   private digest(start: number, measure: number): Digest {
     const rows = this.table.rowsUnder(start);
-    const digest = { groups: new Int32Array(rows.length), values: new Float64Array(rows.length) };
+    const digest = { groups: new Int32Array(rows.length), values: new Float64Array(rows.length), repeats: 0 };
     rows.forEach(({ key = [], cells }, index) => {
       const value = cellNumber(cells[measure]);
       digest.groups[index] = this.groupOf(key);
+      if (index > 0 && digest.groups[index] === digest.groups[index - 1]) digest.repeats++;
       digest.values[index] = value !== null && Number.isFinite(value) ? value : Number.NaN;
     });
     this.digests.set(start, digest);

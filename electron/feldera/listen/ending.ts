@@ -1,0 +1,47 @@
+import { RiffleError } from '../../../shared/errors.ts';
+import type { PipelineStatus } from '../../../shared/feldera.ts';
+import { pause } from '../../system/signals.ts';
+import type { FelderaServer } from '../server.ts';
+
+/** A stream ends some seconds before the server has noticed that the pipeline crashed. */
+const PATIENCE_MS = 5000;
+const POLL_MS = 100;
+
+/** Undefined unless it is known to have stopped. */
+async function stoppedStatus(
+  server: FelderaServer,
+  name: string,
+  signal: AbortSignal,
+): Promise<Pick<PipelineStatus, 'failure'> | undefined> {
+  try {
+    for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await pause(POLL_MS, signal)) {
+      const status = await server.status(name, signal);
+      if (status.failure !== undefined || ['Stopping', 'Stopped'].includes(status.deployment)) return status;
+    }
+    return undefined;
+  } catch (error) {
+    signal.throwIfAborted();
+    return error instanceof RiffleError && error.code === 'UNKNOWN_PIPELINE' ? {} : undefined;
+  }
+}
+
+/** A stream does not say why it has ended. This throws the reason, unless it ended whole as its pipeline was stopped. */
+export async function checkEnding(
+  server: FelderaServer,
+  name: string,
+  breakage: unknown,
+  signal: AbortSignal,
+): Promise<void> {
+  const status = await stoppedStatus(server, name, signal);
+  if (status?.failure !== undefined) {
+    throw new RiffleError('FELDERA', `The pipeline ${name} has failed: ${status.failure}`, {
+      hint: 'Put the cause right, and start it again.',
+    });
+  }
+  if (breakage) throw breakage;
+  if (!status) {
+    throw new RiffleError('INTERRUPTED', 'The server closed the stream of changes, which cannot be resumed.', {
+      hint: 'Listen again.',
+    });
+  }
+}
