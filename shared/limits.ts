@@ -29,6 +29,7 @@ export const LIMITS = {
   sqlMemory: { name: 'SQL memory', max: 1024 * MiB, unit: 'bytes' },
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
   capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
+  rejectedRows: { name: 'listed rejected rows', max: 1_000, unit: 'rows' },
   consumerBuffer: { name: 'consumer buffer', max: 1_000, unit: 'events' },
   relatedEvents: { name: 'related events', max: 50_000, unit: 'events' },
   testSize: { name: 'test size', max: 8 * MiB, unit: 'bytes' },

@@ -4,8 +4,13 @@ import type { Content } from './content.ts';
 import { ndjsonRecords } from './json/ndjson.ts';
 import type { Opening, Records } from './records.ts';
 
+/** The file's JSON values as they stand, changes too. */
+export async function jsonValues(content: Content): Promise<Records> {
+  return content.spansLines ? (await import('./json/items.ts')).itemRecords(content) : ndjsonRecords(content);
+}
+
 async function jsonRecords(file: FileSource, content: Content): Promise<Records> {
-  const values = content.spansLines ? (await import('./json/items.ts')).itemRecords(content) : ndjsonRecords(content);
+  const values = await jsonValues(content);
   if (content.format !== 'changes') return values;
   return (await import('./json/changes.ts')).remainingRows(values, content.input.label, file);
 }

@@ -11,9 +11,9 @@ import { howToKeepText, howToSet } from './settings.ts';
 
 const QUIET_AFTER_MS = 200;
 
-function refusal({ message, setting, choices, column }: FileAmbiguity): RiffleError {
+export function refusal({ message, setting, choices, column }: FileAmbiguity, mayBeText = true): RiffleError {
   const how = howToSet(setting, ...choices.map(({ value }) => value));
-  return new RiffleError('FILE', message, { hint: `${how} ${howToKeepText(column)}` });
+  return new RiffleError('FILE', message, { hint: mayBeText ? `${how} ${howToKeepText(column)}` : how });
 }
 
 /** A pipe can stay silent for ever, so no wait goes without a timer and the signal. */

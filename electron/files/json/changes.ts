@@ -18,11 +18,12 @@ import { batchOfLines, positionIn, type Records } from '../records.ts';
 import { howToSet } from '../settings.ts';
 import { indexOfName } from './members.ts';
 
+const KINDS = ['delete', 'insert', 'update'];
 const BATCH_ROWS = 5_000;
 /** Roughly what the map and the strings cost beyond the characters. */
 const ROW_OVERHEAD_BYTES = 150;
 
-function treeOf(bytes: Buffer): JsonValue {
+export function treeOf(bytes: Buffer): JsonValue {
   try {
     if (!isUtf8(bytes)) checkJson(openJson(bytes), 0);
     return parseValue(bytes.toString());
@@ -45,6 +46,17 @@ function identity(value: JsonValue, isRow = false): string {
   return `{${members.sort().join()}}`;
 }
 
+/** Its rows by what is done with each, in the order in which that is done. */
+export function partsOfChange(change: JsonValue): [kind: string, row: JsonObject][] {
+  const entries = change instanceof Map ? [...change].filter(([, row]) => row !== null) : [];
+  const isPart = (entry: [string, JsonValue]): entry is [string, JsonObject] =>
+    entry[1] instanceof Map && KINDS.includes(entry[0]);
+  if (entries.length === 0 || !entries.every(isPart)) {
+    throw new Undecodable(`It is not {"insert": row} or {"delete": row}. ${howToSet('format', 'NDJSON')}`);
+  }
+  return entries.sort(([a], [b]) => KINDS.indexOf(a) - KINDS.indexOf(b));
+}
+
 /** A multiset of rows, or with a key column one row for each key, as in a Feldera table with a primary key. */
 class ChangedTable {
   /** Each row's JSON, once for each time that it is there. */
@@ -59,13 +71,7 @@ class ChangedTable {
   }
 
   apply(change: JsonValue): void {
-    const entries = change instanceof Map ? [...change].filter(([, row]) => row !== null) : [];
-    const isChange = ([kind, row]: [string, JsonValue]): boolean =>
-      row instanceof Map && ['insert', 'delete', 'update'].includes(kind);
-    if (entries.length === 0 || !entries.every(isChange)) {
-      throw new Undecodable(`It is not {"insert": row} or {"delete": row}. ${howToSet('format', 'NDJSON')}`);
-    }
-    const { insert, delete: deleted, update } = Object.fromEntries(entries) as Record<string, JsonObject | undefined>;
+    const { insert, delete: deleted, update } = Object.fromEntries(partsOfChange(change));
     if (deleted) this.remove(deleted, 'deletes');
     if (insert) this.insert(insert);
     if (!update) return;
@@ -105,7 +111,7 @@ class ChangedTable {
 }
 
 /** A record is a change, an array of them, or a chunk of a pipeline's output, where a heartbeat has none. */
-function changesIn(record: JsonValue): JsonValue[] {
+export function changesIn(record: JsonValue): JsonValue[] {
   const isChunk = record instanceof Map && record.has('sequence_number');
   return [isChunk ? (record.get('json_data') ?? []) : record].flat();
 }
