@@ -5,6 +5,7 @@ import { type AppendOutputs, appendCalls } from './calls/append.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { type EventOutputs, eventCalls } from './calls/events.ts';
+import { type FelderaEvents, type FelderaOutputs, felderaCalls } from './calls/feldera.ts';
 import { id, index } from './calls/fields.ts';
 import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
 import { type HistoryOutputs, historyCalls } from './calls/history.ts';
@@ -45,6 +46,7 @@ export const callInputs = {
   ...connectionCalls,
   ...fileCalls,
   ...ksqlDbCalls,
+  ...felderaCalls,
   ...adminCalls,
   ...appendCalls,
   ...subscriptionCalls,
@@ -111,6 +113,7 @@ interface CallOutputs
   extends ConnectionOutputs,
     FileOutputs,
     KsqlDbOutputs,
+    FelderaOutputs,
     AdminOutputs,
     AppendOutputs,
     SubscriptionOutputs,
@@ -151,6 +154,7 @@ export interface Events
   extends ActivityEvents,
     FileEvents,
     SnapshotEvents,
+    FelderaEvents,
     SubscriptionEvents,
     LookUpEvents,
     ProduceEvents,

@@ -34,7 +34,7 @@ const DRIVERS: { [Kind in ConnectionSettings['kind']]: Driver<SettingsOf<Kind>> 
   },
   feldera: {
     validate: validateUrl,
-    check: () => Promise.reject(new Error('A Feldera connection cannot be tested yet.')),
+    check: async (access, signal) => (await import('../feldera/client/check.ts')).checkFeldera(access, signal),
   },
   kurrent: {
     validate: async (settings) => void (await import('../kurrent/seeds.ts')).parseSeeds(settings),

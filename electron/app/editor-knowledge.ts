@@ -72,7 +72,7 @@ export function editorKnowledge(connections: Connections, runs: RunManager, noti
     forgetFiles() {
       const prefix = qualify(connections.files.name, '');
       for (const { id, kind } of connections.all) {
-        if (kind === 'ksqldb') continue;
+        if (kind === 'ksqldb' || kind === 'feldera') continue;
         ofTopics(id).forget((name) => name.startsWith(prefix));
         announce(id)();
       }

@@ -11,6 +11,7 @@ import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
 import { editorKnowledge } from './editor-knowledge.ts';
 import { eventHandlers } from './event-handlers.ts';
+import { felderaHandlers } from './feldera-handlers.ts';
 import { FileChooser, fileStem } from './file-chooser.ts';
 import { fileHandlers } from './file-handlers.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
@@ -52,6 +53,7 @@ export function createHandlers(services: Services): Handlers {
     ...connectionHandlers(services),
     ...fileHandlers(services, knowledge),
     ...ksqlDbHandlers(connections, knowledge),
+    ...felderaHandlers(services),
     ...adminHandlers(services),
     ...activityHandlers(services),
     ...appendHandlers(services),
