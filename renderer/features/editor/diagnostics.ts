@@ -23,7 +23,7 @@ const followKnowledge = ViewPlugin.define((view) => ({
   ),
 }));
 
-type Problem = Pick<ErrorInfo, 'message' | 'hint' | 'span'> & Partial<Pick<Finding, 'severity'>>;
+export type Problem = Pick<ErrorInfo, 'message' | 'hint' | 'span'> & Partial<Pick<Finding, 'severity'>>;
 
 export function toDiagnostics(problems: readonly Problem[]): Diagnostic[] {
   return problems.flatMap(({ span, severity = 'error', message, hint }) =>

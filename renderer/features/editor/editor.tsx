@@ -1,15 +1,9 @@
-import './editor.css';
-import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { bracketMatching } from '@codemirror/language';
-import { lintKeymap } from '@codemirror/lint';
-import { highlightSelectionMatches, searchKeymap } from '@codemirror/search';
 import { Compartment, type EditorState } from '@codemirror/state';
-import { drawSelection, EditorView, keymap, lineNumbers, tooltips } from '@codemirror/view';
+import { EditorView } from '@codemirror/view';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
-import { useInFront } from '../tabs/in-front.ts';
+import { BASICS, useFocusInFront } from './basics.ts';
 import { diagnostics, showRunError } from './diagnostics.ts';
 import { help } from './help.ts';
 import { edited, setting } from './language-client.ts';
@@ -40,23 +34,14 @@ const EXTENSIONS = [
   syntaxSlot.of([]),
   edited,
   help,
-  tooltips({ parent: document.body }),
-  lineNumbers(),
-  EditorView.lineWrapping,
-  history(),
-  drawSelection(),
-  bracketMatching(),
-  closeBrackets(),
-  highlightSelectionMatches(),
+  BASICS,
   diagnostics,
   statementMarker,
-  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   EditorView.contentAttributes.of({ 'aria-label': 'Query' }),
 ];
 
 export function Editor(props: EditorProps): ReactNode {
   const { ref, initialText, connectionId, language = 'ksql', variables, onTarget, runError, onChange } = props;
-  const inFront = useInFront();
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const [doc] = useState(initialText);
@@ -78,10 +63,7 @@ export function Editor(props: EditorProps): ReactNode {
     return () => created.destroy();
   }, [doc]);
 
-  useEffect(() => {
-    // Arrow keys in the tab list bring tabs to the front too, and must keep their focus.
-    if (inFront && document.activeElement?.role !== 'tab') view?.focus();
-  }, [view, inFront]);
+  useFocusInFront(view);
 
   useEffect(() => {
     if (!view) return;

@@ -30,10 +30,11 @@ function spansIn(text: string): Coloured[] {
   return spans;
 }
 
-export const SQL_SYNTAX = [
+export const SQL_LOOK = [
   highlighting(spansIn),
-  placeholder('SELECT * FROM a_topic ORDER BY ROWTIME DESC LIMIT 100'),
   EditorState.languageData.of(() => [
     { commentTokens: { line: '--' }, closeBrackets: { brackets: ['(', '[', '{', "'", '"'] } },
   ]),
 ];
+
+export const SQL_SYNTAX = [SQL_LOOK, placeholder('SELECT * FROM a_topic ORDER BY ROWTIME DESC LIMIT 100')];
