@@ -38,7 +38,15 @@ export interface Declaration {
 
 /** The tables and views of a program, in order. Other statements, and any that break off in their head, are left out. */
 export function declarationsOf(program: string): Declaration[] {
-  return splitSql(program).flatMap((span) => readDeclaration(tokenize(program, span), span) ?? []);
+  const text = withoutComments(program);
+  return splitSql(text).flatMap((span) => readDeclaration(tokenize(text, span), span) ?? []);
+}
+
+const QUOTED_OR_COMMENT = /'[^']*'?|"[^"]*"?|((?:--|\/\/)[^\r\n]*|\/\*.*?(?:\*\/|$))/gs;
+
+/** Blanks them, so positions hold. Unlike DuckDB's, Calcite's comments do not nest, and may start with two slashes. */
+function withoutComments(program: string): string {
+  return program.replace(QUOTED_OR_COMMENT, (match, comment?: string) => (comment ? ' '.repeat(match.length) : match));
 }
 
 function readDeclaration(statement: readonly Token[], span: Span): Declaration | undefined {
