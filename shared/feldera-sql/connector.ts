@@ -1,6 +1,6 @@
 import { RiffleError } from '../errors.ts';
 import { topicNameProblem } from '../topic-name.ts';
-import { holdsSecret, isReference, isSecretOption, secretReference } from './secret-references.ts';
+import { exposesSecret, isReference, secretReference } from './secret-references.ts';
 
 export interface KafkaOption {
   readonly key: string;
@@ -52,7 +52,7 @@ export function writeConnector(
   const secrets: NeededSecret[] = [];
   const toJson = (key: string, value: string): string => {
     if (TAKES_JSON.test(key) && !/^(?:earliest|latest)$/.test(value)) return checkedJson(key, value);
-    const isHidden = !isReference(value) && (isSecretOption(key) || holdsSecret(value));
+    const isHidden = exposesSecret(value, key);
     const written = isHidden ? secretReference(owner, key) : value;
     if (isReference(written)) secrets.push({ key, reference: written, replaces: isHidden && value !== '' });
     return JSON.stringify(written);
@@ -109,12 +109,13 @@ function optionsByKey(options: readonly KafkaOption[]): Map<string, string> {
 
 /** Written as it was typed, so that a long offset keeps its digits. */
 function checkedJson(key: string, value: string): string {
+  let json: unknown;
   try {
-    JSON.parse(value);
+    json = JSON.parse(value);
   } catch {
     refuse(`Feldera takes ${key} as JSON.`, 'Enter true, a number, a list or an object.');
   }
-  if (holdsSecret(value)) refuse(`${key} holds a secret.`, 'Put a secret reference in its place.');
+  if (exposesSecret(json)) refuse(`${key} holds a secret.`, 'Put a secret reference in its place.');
   return value;
 }
 
