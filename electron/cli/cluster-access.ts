@@ -1,8 +1,9 @@
 import { type ConnectionSettings, rulesOf } from '../../shared/connection-kinds.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import type { FelderaSettings } from '../../shared/feldera-settings.ts';
 import { listSecrets, type SecretName } from '../../shared/kafka-secrets.ts';
 import type { KafkaAccess, KafkaSettings, Secrets } from '../../shared/kafka-settings.ts';
-import type { KsqlDbAccess, KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
+import type { KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
 import type { KurrentAccess, KurrentSettings } from '../../shared/kurrent-settings.ts';
 import { parseConnectionString } from '../../shared/kurrent-string.ts';
 import { splitCredentials, splitUrl } from '../../shared/url-credentials.ts';
@@ -22,6 +23,12 @@ const VARIABLES: Record<SecretName, string> = {
   server: 'RIFFLE_KSQLDB_PASSWORD',
 };
 
+const FELDERA_KEY = 'RIFFLE_FELDERA_API_KEY';
+const SERVER_VARIABLES: Partial<Record<ConnectionSettings['kind'], string>> = {
+  kurrent: 'RIFFLE_KURRENT_PASSWORD',
+  feldera: FELDERA_KEY,
+};
+
 const NO_KEYRING = "and the command line cannot read the app's saved secrets";
 
 const BLANKS: Readonly<Record<string, string>> = {
@@ -39,7 +46,7 @@ function withEnvironment<Settings extends ConnectionSettings>(
   suffix = '',
 ): Settings & { secrets: Secrets } {
   const slots = rulesOf(settings).secretSlots(settings);
-  const variables = settings.kind === 'kurrent' ? { ...VARIABLES, server: 'RIFFLE_KURRENT_PASSWORD' } : VARIABLES;
+  const variables = { ...VARIABLES, server: SERVER_VARIABLES[settings.kind] ?? VARIABLES.server };
   const variable = (name: SecretName): string => variables[name] + suffix;
   const secrets: Secrets = {};
   for (const { name } of slots) secrets[name] = given[name] || process.env[variable(name)] || undefined;
@@ -67,8 +74,15 @@ export function neighbourAccess<Settings extends KafkaSettings | KurrentSettings
   return withEnvironment(saved, {}, NO_KEYRING, `_${connectionName.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`);
 }
 
-/** For --ksqldb or --connection. */
-export function serverAccess(named: KsqlDbSettings): KsqlDbAccess {
+/** For --feldera. A server on one's own machine often wants no key. */
+export function felderaAt(url: string): FelderaSettings {
+  return { kind: 'feldera', url, auth: process.env[FELDERA_KEY] ? { kind: 'bearer' } : undefined };
+}
+
+/** For --ksqldb, --feldera or --connection. */
+export function serverAccess<Settings extends KsqlDbSettings | FelderaSettings>(
+  named: Settings,
+): Settings & { secrets: Secrets } {
   const { settings, secrets } = rulesOf(named).splitCredentials(named);
   return withEnvironment(settings, secrets, NO_KEYRING);
 }

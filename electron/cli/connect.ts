@@ -1,5 +1,6 @@
 import type { Connection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import type { FelderaSettings } from '../../shared/feldera-settings.ts';
 import type { KsqlDbSettings } from '../../shared/ksqldb-settings.ts';
 import { severalNamed, splitQualified } from '../../shared/qualified-names.ts';
 import { didYouMean } from '../../shared/suggest.ts';
@@ -77,6 +78,10 @@ async function accessOf(connection: Connection, registry?: string): Promise<Sour
       return (await cluster()).namedAccess(connection, registry);
     case 'kurrent':
       return (await cluster()).kurrentAccess(connection);
+    case 'feldera':
+      throw new RiffleError('UNSUPPORTED', `"${connection.name}" is a Feldera server, not a Kafka cluster.`, {
+        hint: 'Use riffle query, with a program or with --pipeline.',
+      });
     default:
       throw new RiffleError('UNSUPPORTED', `"${connection.name}" is a ksqlDB server, not a Kafka cluster.`, {
         hint: 'Use riffle query, with SELECT or PRINT.',
@@ -96,14 +101,15 @@ async function namedSettings(options: ConnectionOptions): Promise<Named | undefi
   return { ...saved, settings: await accessOf(saved.settings, registry) };
 }
 
-/** The ksqlDB server that the options name, if they name one. */
-export async function namedServer(options: QueryOptions): Promise<KsqlDbSettings | undefined> {
-  const { ksqldb: url, bearer, connection, userDataDir } = options;
+/** The ksqlDB or Feldera server that the options name, if they name one. */
+export async function namedServer(options: QueryOptions): Promise<KsqlDbSettings | FelderaSettings | undefined> {
+  const { ksqldb: url, feldera, bearer, connection, userDataDir } = options;
+  if (feldera !== undefined) return (await cluster()).felderaAt(feldera);
   if (url !== undefined) return { kind: 'ksqldb', url, auth: bearer ? { kind: 'bearer' } : undefined };
   if (connection === undefined) return undefined;
   // `connect` says what is wrong with the name.
   const saved = await savedConnection(connection, userDataDir).catch(() => undefined);
-  return saved?.settings.kind === 'ksqldb' ? saved.settings : undefined;
+  return saved?.settings.kind === 'ksqldb' || saved?.settings.kind === 'feldera' ? saved.settings : undefined;
 }
 
 async function readSaved(

@@ -12,12 +12,16 @@ export function printable(text: string): string {
   });
 }
 
+export function tell(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
 /** The message, where it points in the query's `text`, and the hint. Only a server's message has lines of its own. */
-export function describeError(error: unknown, text: string, { multiline = false } = {}): string {
+export function describeError(error: unknown, text: string, { multiline = false, label = 'error' } = {}): string {
   const { message, hint, span } = toErrorInfo(error);
   const [first, ...more] = multiline ? message.split(/\r?\n/) : [message];
   const lines = [
-    `error: ${first}`,
+    `${label}: ${first}`,
     ...more.map((line) => `  ${shown(line)}`),
     ...(span ? excerpt(maskSecrets(text, starsFor), span) : []),
     ...(hint ? [`hint: ${hint}`] : []),

@@ -28,6 +28,8 @@ export interface OutputOptions {
 
 export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOptions, OutputOptions, SnapshotOptions {
   readonly ksqldb?: string;
+  readonly feldera?: string;
+  readonly pipeline?: string;
   readonly bearer?: boolean;
   readonly property?: Pairs;
   readonly variable?: Pairs;
@@ -36,6 +38,12 @@ export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOp
   readonly currentState?: boolean;
   readonly toTopic?: string;
   readonly print?: boolean;
+}
+
+/** The flag of the first of those options that was given. */
+export function flagGiven(options: QueryOptions, names: readonly (keyof QueryOptions)[]): string | undefined {
+  const name = names.find((each) => options[each] !== undefined);
+  return name && `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 /** What `connect` needs. */
@@ -73,15 +81,16 @@ export function addRangeOptions(command: Command): Command {
 }
 
 export function addQueryOptions(command: Command): Command {
+  const others = ['kafka', 'config', 'kurrent', 'connection'];
   addConnectionOptions(command)
+    .addOption(new Option('--ksqldb <url>', 'run the text on this ksqlDB server').conflicts(others))
     .addOption(
-      new Option('--ksqldb <url>', 'run the text on this ksqlDB server').conflicts([
-        'kafka',
-        'config',
-        'kurrent',
-        'connection',
-      ]),
+      new Option(
+        '--feldera <url>',
+        'run the text as a temporary pipeline on this Feldera server, with the key in RIFFLE_FELDERA_API_KEY',
+      ).conflicts([...others, 'ksqldb', 'print']),
     )
+    .option('--pipeline <name>', 'on a Feldera server, run the text as an ad-hoc query on this pipeline')
     .option('--bearer', 'send RIFFLE_KSQLDB_PASSWORD to --ksqldb as a bearer token')
     .option('--property <name=value>', 'a property for each statement on a ksqlDB server; repeatable', addPair)
     .option('--allow-writes', 'let INSERT and --to-topic write to the cluster, or a statement change the server')

@@ -15,7 +15,7 @@ import type { QueryOptions } from './options.ts';
 export async function withTypes(request: RequestText, options: QueryOptions): Promise<readonly Statement[]> {
   const signal = interruptSignal();
   const server = await namedServer(options);
-  if (server) {
+  if (server?.kind === 'ksqldb') {
     const listed = await openKsqlDb(serverAccess(server)).sources(signal);
     const sources = listed.map(({ name, fields }) => ({ name, columns: fields }));
     return (await readStatements({ ...request, sources })).statements;

@@ -20,6 +20,11 @@ const HOLD_FOR_WATCHER_MS = 300;
 /** Runs `riffle query`, and gives its exit status. */
 export async function query(text: string, options: QueryOptions): Promise<number> {
   const server = await namedServer(options);
+  if (server?.kind === 'feldera') return (await import('./feldera/query.ts')).felderaQuery(text, server, options);
+  if (options.pipeline !== undefined) {
+    process.stderr.write('error: --pipeline is for a Feldera server; name one with --feldera or --connection.\n');
+    return EXIT.wrongUsage;
+  }
   if (server && readsSnapshots(options.lang)) {
     process.stderr.write('error: A ksqlDB server runs --lang ksql or fluent.\n');
     return EXIT.wrongUsage;

@@ -13,8 +13,8 @@ import { finishingBeforeExit } from './closed-output.ts';
 import { serverAccess } from './cluster-access.ts';
 import { EXIT } from './exit-status.ts';
 import { interruptSignal } from './interrupt.ts';
-import { describeError, printable } from './messages.ts';
-import type { QueryOptions } from './options.ts';
+import { describeError, tell } from './messages.ts';
+import { flagGiven, type QueryOptions } from './options.ts';
 import { Output } from './output.ts';
 import { PrintingSink } from './printing-sink.ts';
 import { rangeOf } from './range-options.ts';
@@ -31,14 +31,9 @@ const ENGINE_OPTIONS = [
   'toTopic',
 ] as const;
 
-function tell(line: string): void {
-  process.stderr.write(`${printable(line)}\n`);
-}
-
 function misuse(options: QueryOptions): string | undefined {
-  const name = ENGINE_OPTIONS.find((each) => options[each] !== undefined);
-  if (name)
-    return `--${name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} does not apply to a ksqlDB server.`;
+  const flag = flagGiven(options, ENGINE_OPTIONS);
+  if (flag) return `${flag} does not apply to a ksqlDB server.`;
   const { kind } = rangeOf(options).from;
   return kind === 'start' || kind === 'end' ? undefined : 'On a ksqlDB server, --from is start or end.';
 }

@@ -12,7 +12,7 @@ export interface SnapshotOptions {
 }
 
 const FOR_SNAPSHOTS = ['latest', 'latestBy', 'asOf', 'latestOf'];
-const FOR_STREAMS = ['ksqldb', 'follow', 'changes', 'toTopic', 'timeField', 'currentState', 'print'];
+const FOR_STREAMS = ['ksqldb', 'feldera', 'follow', 'changes', 'toTopic', 'timeField', 'currentState', 'print'];
 
 export function addSnapshotOptions(command: Command): Command {
   return command
