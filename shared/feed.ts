@@ -1,7 +1,8 @@
 import type { ConnectorStats } from './feldera.ts';
+import { counted } from './wording.ts';
 
 export interface RejectedRow {
-  /** In the source's own terms: "scans.csv, line 18" or "Row 18". */
+  /** In the source's own terms: "scans.csv, line 18" or "row 18". */
   readonly position: string;
   readonly cause: string;
   /** Its start, as it was read or sent. */
@@ -41,6 +42,14 @@ export type InputsEnd =
   | { readonly kind: 'ended'; readonly records: number; readonly faulty: readonly ConnectorStats[] }
   /** `reason` is a sentence that names the input. */
   | { readonly kind: 'endless'; readonly reason: string };
+
+export function describeFaults({ name, formatErrors, transportErrors }: ConnectorStats): string {
+  const faults = [
+    formatErrors > 0 && `skipped what it could not parse, with ${counted(formatErrors, 'error')}`,
+    transportErrors > 0 && `had ${counted(transportErrors, 'transport error')}`,
+  ];
+  return `The input ${name} ${faults.filter(Boolean).join(', and ')}.`;
+}
 
 const SPELLINGS = [
   (name: string) => name,

@@ -6,6 +6,7 @@ import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { type EventOutputs, eventCalls } from './calls/events.ts';
 import { type FelderaEvents, type FelderaOutputs, felderaCalls } from './calls/feldera.ts';
+import { type FeedEvents, type FeedOutputs, feedCalls } from './calls/feldera-feed.ts';
 import { id, index } from './calls/fields.ts';
 import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
 import { type HistoryOutputs, historyCalls } from './calls/history.ts';
@@ -45,6 +46,7 @@ export const callInputs = {
   'workspace.saveTabs': tabsSchema,
   ...connectionCalls,
   ...fileCalls,
+  ...feedCalls,
   ...ksqlDbCalls,
   ...felderaCalls,
   ...adminCalls,
@@ -112,6 +114,7 @@ export type ExportOutcome =
 interface CallOutputs
   extends ConnectionOutputs,
     FileOutputs,
+    FeedOutputs,
     KsqlDbOutputs,
     FelderaOutputs,
     AdminOutputs,
@@ -153,6 +156,7 @@ interface CallOutputs
 export interface Events
   extends ActivityEvents,
     FileEvents,
+    FeedEvents,
     SnapshotEvents,
     FelderaEvents,
     SubscriptionEvents,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { fileCalls } from '../../shared/calls/files.ts';
 import { FILES } from '../../shared/connections.ts';
-import { FileList } from '../workspace/file-list.ts';
+import type { FileList } from '../workspace/file-list.ts';
 import { DROP_CHANNEL } from './channels.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { EditorKnowledge } from './editor-knowledge.ts';
@@ -14,10 +14,10 @@ const DATA_FILES = {
 };
 
 export function fileHandlers(
-  { window, store, runs, snapshots, notify }: Services,
+  { window, runs, snapshots, notify }: Services,
+  files: FileList,
   knowledge: EditorKnowledge,
 ): Pick<Handlers, keyof typeof fileCalls> {
-  const files = new FileList(store);
   const chooser = new FileChooser(window, [DATA_FILES, ALL_FILES]);
 
   // Only the preload script has this channel, and it takes each path from a file that the system gave the page.

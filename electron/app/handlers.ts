@@ -3,6 +3,7 @@ import { readsSnapshots } from '../../shared/language.ts';
 import { qualify } from '../../shared/qualified-names.ts';
 import type { QueryRequest } from '../../shared/run.ts';
 import { Declarations } from '../workspace/declarations.ts';
+import { FileList } from '../workspace/file-list.ts';
 import { activityHandlers } from './activity-handlers.ts';
 import { adminHandlers } from './admin-handlers.ts';
 import { appendHandlers } from './append-handlers.ts';
@@ -11,6 +12,7 @@ import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
 import { editorKnowledge } from './editor-knowledge.ts';
 import { eventHandlers } from './event-handlers.ts';
+import { feedHandlers } from './feed-handlers.ts';
 import { felderaHandlers } from './feldera-handlers.ts';
 import { FileChooser, fileStem } from './file-chooser.ts';
 import { fileHandlers } from './file-handlers.ts';
@@ -34,6 +36,7 @@ import { testHandlers } from './test-handlers.ts';
 export function createHandlers(services: Services): Handlers {
   const { window, store, connections, runs, writes, notify } = services;
   const csvFiles = new FileChooser(window, [{ name: 'CSV', extensions: ['csv'] }]);
+  const files = new FileList(store);
   const declarations = new Declarations(store, notify);
   const knowledge = editorKnowledge(connections, runs, notify);
   const contextOf = (connectionId: string): Pick<QueryRequest, 'declarations' | 'decoders'> => ({
@@ -51,7 +54,8 @@ export function createHandlers(services: Services): Handlers {
     ...languageHandlers(knowledge, declarations, services.snapshots),
     ...testHandlers(connections, runs, testFiles(window)),
     ...connectionHandlers(services),
-    ...fileHandlers(services, knowledge),
+    ...fileHandlers(services, files, knowledge),
+    ...feedHandlers(services, files),
     ...ksqlDbHandlers(connections, knowledge),
     ...felderaHandlers(services),
     ...adminHandlers(services),

@@ -1,6 +1,7 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { EventReader } from '../events/store.ts';
+import type { TakeBatch } from '../feldera/feed/batches.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Entity, RequestSettings } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
@@ -23,6 +24,7 @@ export interface MainCalls
     Pick<TopicWriter, 'prepare'> {
   write(topic: string, packed: Uint8Array): Promise<void>;
   neighbour: Neighbourhood['find'];
+  takeBatch: TakeBatch;
 }
 
 export interface MainRequest {
@@ -45,7 +47,7 @@ export function serveRun(
   writer: TopicWriter,
   serverWriter: ServerWriter,
   events: EventCalls,
-): Omit<MainCalls, keyof SnapshotCalls> {
+): Omit<MainCalls, keyof SnapshotCalls | 'takeBatch'> {
   return {
     neighbour,
     ...events,
@@ -81,6 +83,7 @@ export class MainClient implements WrittenTopics, TopicWriter, ServerWriter {
     keepSnapshot: (subject, loaded) => this.ask('keepSnapshot', subject, loaded),
     releaseSnapshots: () => this.ask('releaseSnapshots'),
   };
+  readonly takeBatch: TakeBatch = (batch) => this.ask('takeBatch', batch);
   private readonly send: (request: MainRequest) => void;
   private readonly onWritten: () => void;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();

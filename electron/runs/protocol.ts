@@ -9,6 +9,7 @@ import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { ReadEvent } from '../../shared/events.ts';
+import type { Relation as FelderaTable } from '../../shared/feldera.ts';
 import type { FilePreview, FileSource } from '../../shared/files.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
@@ -33,6 +34,8 @@ export interface JobCalls {
   fields(settings: SourceSettings, query: QueryText): Promise<readonly FieldInfo[]>;
   outline(settings: SourceSettings, topic: string): Promise<Outline>;
   previewFile(file: FileSource): Promise<FilePreview>;
+  /** Hands main its rows, written for `table`. */
+  feedFile(file: FileSource, table: FelderaTable): Promise<void>;
   test(cases: readonly CaseDraft[]): Promise<readonly CaseResult[]>;
   capture(settings: SourceSettings, request: CaptureRequest): Promise<Capture>;
   promote(settings: SourceSettings, job: PromoteJob): Promise<Promotion>;
@@ -91,6 +94,8 @@ export interface ResultCalls {
   export(temporaryPath: string, path: string): Promise<number | undefined>;
   /** Writes the result into `folder`. Gives `undefined` if cancelled, which `cancelExport` does. */
   saveSnapshot(folder: string): Promise<Manifest | undefined>;
+  /** As `feedFile`. Gives false if cancelled, which `cancelExport` does. */
+  feedResult(table: FelderaTable): Promise<boolean>;
   cancelExport(): void;
 }
 

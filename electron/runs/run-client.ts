@@ -1,5 +1,6 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
+import type { TakeBatch } from '../feldera/feed/batches.ts';
 import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
 import type { SnapshotCalls } from '../snapshot/calls.ts';
 import type { TopicWriter } from '../sources/writer.ts';
@@ -40,6 +41,8 @@ export class RunClient {
   serverWriter: ServerWriter = refusingServerWriter(NOT_A_WRITER);
   /** Only SQL and Datalog get them. */
   snapshots: SnapshotCalls | undefined;
+  /** While its rows are fed to a Feldera table. */
+  takeBatch: TakeBatch | undefined;
   /** Why there is no process to talk to any more. */
   lost: RiffleError | undefined;
   readonly exited: Promise<void>;
@@ -121,6 +124,7 @@ export class RunClient {
     const calls = {
       ...serveRun(this.lent, this.writer, this.serverWriter, this.events),
       ...this.snapshots,
+      takeBatch: this.takeBatch ?? (() => Promise.reject(NOT_A_WRITER)),
     } as MainCalls;
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);

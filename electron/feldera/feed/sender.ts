@@ -2,7 +2,9 @@ import { RiffleError, toErrorInfo } from '../../../shared/errors.ts';
 import type { FeedOutcome, FeedProgress } from '../../../shared/feed.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { counted } from '../../../shared/wording.ts';
+import { ConnectionError } from '../../network/failures.ts';
 import { pause, scoped } from '../../system/signals.ts';
+import { FelderaError } from '../client/refusals.ts';
 import type { FelderaServer, Pushed, RelationName } from '../server.ts';
 import type { FeedBatch, Refusal, TakeBatch } from './batches.ts';
 import { explained, untilProcessed } from './completion.ts';
@@ -11,8 +13,9 @@ import { placeErrors, spanOf } from './rejections.ts';
 /** How long a cancel waits for the answer to a batch that is on its way, so that its fate is known. */
 const CANCEL_PATIENCE_MS = 3000;
 /** Refusals that come before the pipeline sees a row. After any other, it may have taken some. */
-const REFUSING_CODES = ['AUTHENTICATION', 'FORBIDDEN', 'UNKNOWN_PIPELINE', 'TLS'];
-const REFUSING_REASONS = /^(?:PipelineInteractionNotDeployed|Initializing|ConfigError\..*)$/;
+const REFUSING_CODES = ['AUTHENTICATION', 'FORBIDDEN', 'UNKNOWN_PIPELINE'];
+const REFUSING_REASONS = ['PipelineInteractionNotDeployed', 'Initializing'];
+const REFUSING_STATUSES = [404, 413, 429];
 
 export interface FeedOptions {
   readonly signal: AbortSignal;
@@ -22,8 +25,12 @@ export interface FeedOptions {
 }
 
 function tookNothing(error: unknown): boolean {
-  if (!(error instanceof RiffleError)) return false;
-  return REFUSING_CODES.includes(error.code) || ('reason' in error && REFUSING_REASONS.test(String(error.reason)));
+  if (error instanceof FelderaError) {
+    return REFUSING_REASONS.includes(error.reason ?? '') || REFUSING_STATUSES.includes(error.status ?? 0);
+  }
+  // One that names a step never reached a server.
+  if (error instanceof ConnectionError && error.step) return true;
+  return error instanceof RiffleError && REFUSING_CODES.includes(error.code);
 }
 
 /** Sends batches to one table, in order and each at most once, and keeps the account of them. */
@@ -37,7 +44,6 @@ export class Sender {
   private notices: readonly string[] = [];
   private doubt: string | undefined;
   private last: { readonly form: FeedBatch['form']; readonly pushed: Pushed } | undefined;
-  private sending: Promise<void> = Promise.resolve();
 
   constructor(server: FelderaServer, pipeline: string, table: RelationName, options: FeedOptions) {
     this.server = server;
@@ -56,13 +62,7 @@ export class Sender {
   async feed(read: (take: TakeBatch) => Promise<void>): Promise<void> {
     const { server, pipeline, options } = this;
     try {
-      await read(async (batch) => {
-        // The source reads its next batch while this one is on its way.
-        await this.sending;
-        options.signal.throwIfAborted();
-        this.sending = this.send(batch);
-        this.sending.catch(() => {});
-      }).finally(() => this.sending);
+      await this.sendAll(read);
       options.signal.throwIfAborted();
       this.report('processing', 1);
       const token = await this.lastToken();
@@ -78,9 +78,25 @@ export class Sender {
     }
   }
 
+  /** The source reads its next batch while one is on its way. */
+  private async sendAll(read: (take: TakeBatch) => Promise<void>): Promise<void> {
+    let sending = Promise.resolve();
+    try {
+      await read((batch) => {
+        const turn = sending;
+        sending = turn.then(() => this.send(batch));
+        sending.catch(() => {});
+        return turn;
+      });
+    } finally {
+      await sending;
+    }
+  }
+
   private async send(batch: FeedBatch): Promise<void> {
     const { form, offsets } = batch;
     const { counts } = this;
+    this.options.signal.throwIfAborted();
     this.notices = batch.notices;
     this.note(batch.unread, batch.refusals);
     if (offsets.length > 0) {

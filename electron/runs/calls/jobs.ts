@@ -5,7 +5,7 @@ import type { JobCalls } from '../protocol.ts';
 import type { RunAccess } from '../run-access.ts';
 import { snapshotProgress } from './snapshot-progress.ts';
 
-export function jobCalls({ signal, emit }: HostedRun, access: RunAccess, engine: Engine): JobCalls {
+export function jobCalls({ signal, emit, main }: HostedRun, access: RunAccess, engine: Engine): JobCalls {
   return {
     fields: (settings, query) => access.withSource(settings, (source) => engine.sampleFields(query, source, signal)),
 
@@ -15,6 +15,11 @@ export function jobCalls({ signal, emit }: HostedRun, access: RunAccess, engine:
     },
 
     previewFile: async (file) => (await import('../../files/preview.ts')).previewFile(file, signal),
+
+    async feedFile(file, table) {
+      const { readFileRows } = await import('../../feldera/feed/file-rows.ts');
+      await readFileRows(file, table, main.takeBatch, signal);
+    },
 
     test: async (cases) => (await import('../../testbench/run-case.ts')).checkDrafts(cases),
 

@@ -56,6 +56,15 @@ export function resultCalls(run: HostedRun): ResultCalls {
         return captureRows(rows, folder, signal, snapshotProgress(emit));
       }),
 
+    async feedResult(table) {
+      const isWhole = await copyResult(async (rows, signal) => {
+        const { readResultRows } = await import('../../feldera/feed/result-rows.ts');
+        await readResultRows(rows, table, run.main.takeBatch, signal);
+        return true;
+      });
+      return isWhole === true;
+    },
+
     cancelExport: () => copying.abort(),
   };
 }

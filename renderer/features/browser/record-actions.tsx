@@ -6,6 +6,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { ExportButton } from '../export/export-button.tsx';
+import { FeedResultButton } from '../feldera-feed/feed-button.tsx';
 import { ResendDialog } from '../produce/resend-dialog.tsx';
 import { useBrowse } from '../runs/store.ts';
 import { openRunningTab } from '../tabs/actions.ts';
@@ -56,6 +57,7 @@ export function RecordActions({ tab }: { tab: TopicTab }): ReactNode {
         />
       )}
       <OpenAsQuery tab={tab} />
+      <FeedResultButton tab={tab} />
       <ExportButton tab={tab} />
     </>
   );

@@ -6,6 +6,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
 import { ExportButton } from '../export/export-button.tsx';
+import { FeedResultButton } from '../feldera-feed/feed-button.tsx';
 import { openEventQuery } from '../query/event-query.ts';
 import { openSubscriptionsTab } from '../subscriptions/actions.ts';
 import { updateTab } from '../tabs/actions.ts';
@@ -43,6 +44,7 @@ export function StreamBar({ tab, showsMetadata, onMetadata, onAppend, onDelete }
       </Button>
       {action(SquareTerminal, 'Query', () => openEventQuery(connectionId, stream))}
       {action(Users, 'Persistent subscriptions', () => openSubscriptionsTab(connectionId, { stream }), 'Subscriptions')}
+      <FeedResultButton tab={tab} />
       <ExportButton tab={tab} />
       {stream !== ALL && (
         <>

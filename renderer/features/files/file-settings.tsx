@@ -42,6 +42,8 @@ interface FileSettingsProps {
   readonly file: FileSource;
   readonly preview: FilePreview | undefined;
   readonly onChange: (change: Partial<FileSource>) => void;
+  /** Without the name and key that it has as a topic. */
+  readonly onlyReading?: boolean;
 }
 
 function Question({ setting, file, preview, onChange }: FileSettingsProps & Pick<FileAmbiguity, 'setting'>): ReactNode {
@@ -62,7 +64,7 @@ function Question({ setting, file, preview, onChange }: FileSettingsProps & Pick
 }
 
 export function FileSettings(props: FileSettingsProps): ReactNode {
-  const { file, preview, onChange } = props;
+  const { file, preview, onChange, onlyReading } = props;
   const inferred = preview?.inferred;
   const format = file.format ?? inferred?.format;
   const isDelimited = format === undefined || format === 'csv' || format === 'tsv';
@@ -75,14 +77,16 @@ export function FileSettings(props: FileSettingsProps): ReactNode {
   ]);
   return (
     <div className="file-settings">
-      <Field
-        label="Name"
-        required
-        pattern=".*\S.*"
-        maxLength={200}
-        value={file.name}
-        onChange={({ target }) => onChange({ name: target.value })}
-      />
+      {!onlyReading && (
+        <Field
+          label="Name"
+          required
+          pattern=".*\S.*"
+          maxLength={200}
+          value={file.name}
+          onChange={({ target }) => onChange({ name: target.value })}
+        />
+      )}
       <SettingChoice
         label="Format"
         names={FORMATS}
@@ -148,12 +152,14 @@ export function FileSettings(props: FileSettingsProps): ReactNode {
           />
         </>
       )}
-      <Choice
-        label="Key column"
-        options={[['', 'None'], ...[...keys].map((name) => [name, name] as const)]}
-        value={file.keyColumn ?? ''}
-        onChange={(name) => onChange({ keyColumn: name || undefined })}
-      />
+      {!onlyReading && (
+        <Choice
+          label="Key column"
+          options={[['', 'None'], ...[...keys].map((name) => [name, name] as const)]}
+          value={file.keyColumn ?? ''}
+          onChange={(name) => onChange({ keyColumn: name || undefined })}
+        />
+      )}
     </div>
   );
 }

@@ -11,6 +11,7 @@ import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
+import { FeedResultButton } from '../feldera-feed/feed-button.tsx';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { RecordsPicker } from '../snapshots/records-picker.tsx';
@@ -79,6 +80,7 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
         </>
       )}
       <SaveSnapshotButton tab={tab} />
+      <FeedResultButton tab={tab} />
       <ExportButton tab={tab} />
     </div>
   );

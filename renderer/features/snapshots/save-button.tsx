@@ -1,14 +1,13 @@
 import { Camera } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { RESULT_NAME } from '../../../shared/calls/snapshots.ts';
-import { isActive, type RunStatus } from '../../../shared/run.ts';
-import { counted } from '../../../shared/wording.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { isPartial, useExports } from '../export/store.ts';
+import { describeRows } from '../runs/describe-rows.ts';
 import { type AnyRun, useAnyRun } from '../runs/store.ts';
 import { setJob, useJobs, useSnapshots } from './store.ts';
 
@@ -32,13 +31,6 @@ export function SaveSnapshotButton({ tab }: { tab: Tab }): ReactNode {
 function SaveDialog({ tab, onClose }: { tab: Tab; onClose: () => void }): ReactNode {
   const run = useAnyRun(tab.id, (whole) => whole);
   return run && <SaveForm run={run} onClose={onClose} />;
-}
-
-function describeRows({ events, view, rowCount, phase }: RunStatus): string {
-  if (view?.progress !== undefined || (view && events)) return 'the filtered rows';
-  if (events) return 'the whole view';
-  const rows = view ? counted(view.rowCount, 'filtered row') : counted(rowCount, 'row');
-  return `the ${rows}${isActive(phase) ? ' so far' : ''}`;
 }
 
 function SaveForm({ run, onClose }: { run: AnyRun; onClose: () => void }): ReactNode {
