@@ -1,7 +1,7 @@
+import type { Reply } from '../reply.ts';
 import type { Ending, Framing } from './framings.ts';
 import type { Interruption } from './mishaps.ts';
 import { asRefusal, badStatement } from './refusal.ts';
-import type { Reply } from './reply.ts';
 import type { Row } from './rows.ts';
 import type { Answer } from './selects.ts';
 import type { Server } from './server.ts';

@@ -6,10 +6,10 @@ import { type SourceDefinition, storedValues } from '../../../shared/ksql/check/
 import type { StructField } from '../../../shared/types.ts';
 import { isNull, type Value } from '../../../shared/values/value.ts';
 import type { Request } from '../listener.ts';
+import type { Reply } from '../reply.ts';
 import { parseBody } from './bodies.ts';
 import { nameText } from './phrases.ts';
 import { BAD_REQUEST, badStatement, Refusal } from './refusal.ts';
-import type { Reply } from './reply.ts';
 import type { Server } from './server.ts';
 
 /** Values by column name. As JSON text, it can hold numbers that JavaScript would round. */

@@ -1,13 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { Connection, Request, Response } from '../listener.ts';
+import { JSON_HEADERS, Reply } from '../reply.ts';
 import { type Body, parseBody } from './bodies.ts';
 import { PLAIN_JSON, WRAPPED } from './framings.ts';
 import { streamInserts } from './inserts.ts';
 import { Mishaps } from './mishaps.ts';
 import { closeQuery, type Exchange, negotiate, query, queryStream, requireHttp2 } from './query-routes.ts';
 import { asRefusal, Refusal, SERVER_ERROR } from './refusal.ts';
-import { JSON_HEADERS, Reply } from './reply.ts';
 import { SERVICE_ID, type Server } from './server.ts';
 import { Session } from './session.ts';
 import { runStatements } from './statements.ts';

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import type { Connection, Response } from '../listener.ts';
+import type { Connection, Response } from './listener.ts';
 
 export const JSON_HEADERS = { 'content-type': 'application/json' };
 
