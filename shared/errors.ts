@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'KSQLDB'
   | 'FELDERA'
   | 'UNKNOWN_PIPELINE'
+  | 'PIPELINE_STOPPED'
   | 'KURRENT'
   | 'SQL'
   | 'DATALOG'

@@ -14,6 +14,9 @@ export const snapshotChoiceSchema = z.object({
   partitions: readRangeSchema.shape.partitions,
 });
 
+/** `start` also gets the pipeline running. */
+export const listenSchema = z.object({ view: z.string(), as: z.enum(['table', 'changes']), start: z.boolean() });
+
 export const queryRequestSchema = z.object({
   text: z.string(),
   /** By default ksql. */
@@ -21,6 +24,8 @@ export const queryRequestSchema = z.object({
   /** For a ksqlDB server. `auto.offset.reset` is `earliest` unless it is set here. */
   properties: z.record(z.string(), z.string()).optional(),
   variables: z.record(z.string(), z.string()).optional(),
+  /** For a Feldera server. Without `listen`, the text is an ad-hoc query. */
+  feldera: z.object({ pipeline: z.string().optional(), listen: listenSchema.optional() }).optional(),
   /** The part of the text to run, by default all of it. Declarations that come before it apply. */
   span: z.object({ start: z.number().int().nonnegative(), end: z.number().int().nonnegative() }).optional(),
   range: readRangeSchema,

@@ -5,7 +5,7 @@ import { savedConnectionSchema } from './connections.ts';
 import { fileSourceSchema } from './files.ts';
 import { readRangeSchema } from './range-schema.ts';
 import { relationSchema } from './related-events.ts';
-import { queryRequestSchema } from './request-schemas.ts';
+import { listenSchema, queryRequestSchema } from './request-schemas.ts';
 import { streamTabFields } from './stream-view.ts';
 
 const queryTabSchema = z.object({
@@ -18,6 +18,8 @@ const queryTabSchema = z.object({
   range: readRangeSchema,
   timeField: z.string().optional(),
   currentState: z.boolean().optional(),
+  /** On a Feldera server, the one to query. */
+  pipeline: z.string().optional(),
   ...queryRequestSchema.pick({ language: true, properties: true, variables: true, snapshots: true }).shape,
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
@@ -98,10 +100,19 @@ const detailsTabSchema = connectionTabSchema.extend({
 });
 export type DetailsTab = z.infer<typeof detailsTabSchema>;
 
+/** A view of a Feldera pipeline. */
+const viewTabSchema = connectionTabSchema.extend({
+  kind: z.literal('view'),
+  pipeline: z.string(),
+  ...listenSchema.omit({ start: true }).shape,
+});
+export type ViewTab = z.infer<typeof viewTabSchema>;
+
 export type Tab =
   | QueryTab
   | TestTab
   | TopicTab
+  | ViewTab
   | StreamTab
   | StreamsTab
   | RelatedTab
@@ -116,6 +127,7 @@ export const tabsSchema = z.object({
       queryTabSchema,
       testTabSchema,
       topicTabSchema,
+      viewTabSchema,
       streamTabSchema,
       streamsTabSchema,
       relatedTabSchema,

@@ -19,6 +19,7 @@ import { fileHandlers } from './file-handlers.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { lookUpHandlers } from './look-up-handlers.ts';
+import { pipelineWriterFor } from './pipeline-writer.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
 import { relatedHandlers } from './related-handlers.ts';
@@ -84,6 +85,8 @@ export function createHandlers(services: Services): Handlers {
       const access = connections.access(connectionId);
       if (access.kind === 'ksqldb')
         return runs.startOnServer(runId, access, query, serverWriterFor(services, connectionId));
+      if (access.kind === 'feldera')
+        return runs.startOnPipeline(runId, access, query, pipelineWriterFor(services, connectionId));
       const request = { ...query, ...contextOf(connectionId) };
       if (readsSnapshots(query.language)) return startOnSnapshots(services, runId, connectionId, request);
       const save = declarations.follow(connectionId);

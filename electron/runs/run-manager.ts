@@ -3,10 +3,12 @@ import type { StreamRequest } from '../../shared/calls/events.ts';
 import { NOT_BEGUN } from '../../shared/calls/look-ups.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
+import type { FelderaAccess } from '../../shared/feldera-settings.ts';
 import type { Events, ExportOutcome } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } from '../../shared/run.ts';
 import type { EventAccess } from '../events/open.ts';
+import type { PipelineWriter } from '../feldera/listen/writer.ts';
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Outline } from '../language/outline.ts';
 import type { SnapshotCalls } from '../snapshot/calls.ts';
@@ -111,6 +113,17 @@ export class RunManager {
     const run = this.begin(runId);
     run.client.serverWriter = writerFor(endOf(run));
     await run.client.call('startOnServer', access, query);
+  }
+
+  async startOnPipeline(
+    runId: string,
+    access: FelderaAccess,
+    query: QueryRequest,
+    writerFor: (ended: AbortSignal) => PipelineWriter,
+  ): Promise<void> {
+    const run = this.begin(runId);
+    run.client.pipelineWriter = writerFor(endOf(run));
+    await run.client.call('startOnPipeline', access, query);
   }
 
   async browse(runId: string, settings: SourceSettings, request: BrowseRequest): Promise<void> {

@@ -33,5 +33,15 @@ export function queryCalls(run: HostedRun, access: RunAccess, engine: Engine): Q
       // The run ends by closing its query on the server, which the process must live to do.
       access.closeWith(finished);
     },
+
+    startOnPipeline(server, query) {
+      void run.begin(async () => {
+        const [{ openFeldera }, { runOnPipeline }] = await Promise.all([
+          import('../../feldera/client/open.ts'),
+          import('../../feldera/listen/run.ts'),
+        ]);
+        await runOnPipeline(query, { ...context, server: openFeldera(server), writer: main.pipelines });
+      });
+    },
   };
 }

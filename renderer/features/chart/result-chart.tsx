@@ -1,6 +1,6 @@
 import './chart.css';
 import { type ReactNode, useState } from 'react';
-import type { ChartData, WindowInfo } from '../../../shared/result.ts';
+import type { ChartData, SeriesInfo, WindowInfo } from '../../../shared/result.ts';
 import { counted } from '../../../shared/wording.ts';
 import { formatDuration, TIME_ZONE } from '../../lib/format.ts';
 import { PickerButton } from '../../ui/button.tsx';
@@ -16,19 +16,24 @@ function describeWindow({ sizeMs, advanceMs, timeField }: WindowInfo): string {
   return `per ${formatDuration(sizeMs).replace(/^1 /, '')}${hop}, by ${timeField ?? 'record timestamp'} (${TIME_ZONE})`;
 }
 
-function describeOmitted({ series, windows }: ChartData['omitted']): string {
+function describeOmitted({ series, windows, rows }: ChartData['omitted']): string {
   const parts = [
     series > 0 && counted(series, 'smaller group'),
     windows > 0 && counted(windows, 'older window'),
+    rows && `${counted(rows, 'row')} with the time and group of another`,
   ].filter(Boolean);
   return parts.length > 0 ? `Not drawn: ${parts.join(' and ')}` : '';
 }
 
-export function ResultChart({ run, window }: { run: Run; window: WindowInfo }): ReactNode {
+/** How far either side of a lone point is shown, where there are no windows to go by. */
+const MARGIN_MS = 60_000;
+
+export function ResultChart({ run, axis }: { run: Run; axis: WindowInfo | SeriesInfo }): ReactNode {
   const [measure, setMeasure] = useState<number>();
   const [hovered, setHovered] = useState<number>();
   const [hidden, setHidden] = useState<readonly string[]>([]);
-  const { chart, error } = useChartData(run, window.advanceMs, measure);
+  const advanceMs = 'advanceMs' in axis ? axis.advanceMs : undefined;
+  const { chart, error } = useChartData(run, advanceMs ?? Number.POSITIVE_INFINITY, measure);
   if (error) return <ErrorState error={error} />;
   if (!chart) return null;
 
@@ -54,13 +59,15 @@ export function ResultChart({ run, window }: { run: Run; window: WindowInfo }): 
         ) : (
           <strong className="truncate">{measureName}</strong>
         )}
-        <span className="fill muted truncate">{describeWindow(window)}</span>
+        <span className="fill muted truncate">
+          {'time' in axis ? `by ${columns[axis.time]?.name} (${TIME_ZONE})` : describeWindow(axis)}
+        </span>
         <span className="chart-omitted truncate">{describeOmitted(chart.omitted)}</span>
       </figcaption>
       <Plot
         times={chart.times}
         lines={chart.lines.filter(({ label }) => !hidden.includes(label))}
-        stepMs={window.advanceMs}
+        stepMs={advanceMs ?? MARGIN_MS}
         onHover={setHovered}
       />
       <Legend chart={chart} at={hovered ?? chart.times.length - 1} hidden={hidden} onToggle={toggle} />

@@ -31,7 +31,8 @@ export function watchExports(): void {
 }
 
 export function isPartial(run: AnyRun): boolean {
-  const { phase, browse, server, events } = run.status;
+  const { phase, browse, server, events, incomplete } = run.status;
+  if (incomplete) return true;
   // A view of a stream loads the rest before it is exported.
   if (events) return false;
   if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;

@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Column, Row } from '../../../shared/result.ts';
-import type { QueryTab } from '../../../shared/workspace.ts';
+import type { Tab } from '../../../shared/workspace.ts';
 import { rowHistory } from '../history/store.ts';
 import { runOf, useRun } from '../runs/store.ts';
 import { Inspector } from './inspector.tsx';
 import { rowSubject } from './subject.ts';
 
-export function RowInspector({ tab, row, onClose }: { tab: QueryTab; row: Row; onClose: () => void }): ReactNode {
+export function RowInspector({ tab, row, onClose }: { tab: Tab; row: Row; onClose: () => void }): ReactNode {
   // As text, since each status brings a fresh copy, and a large value is slow to take apart again.
   const columns = useRun(tab.id, ({ status }) => JSON.stringify(status.columns)) ?? '[]';
   const windowed = useRun(tab.id, ({ status: { shape } }) => shape?.kind === 'table' && shape.window !== undefined);

@@ -12,6 +12,7 @@ import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
 import type { EditorHandle } from '../editor/editor.tsx';
 import { ExportButton } from '../export/export-button.tsx';
 import { FeedResultButton } from '../feldera-feed/feed-button.tsx';
+import { PipelinePicker } from '../feldera-views/pipeline-picker.tsx';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { RecordsPicker } from '../snapshots/records-picker.tsx';
@@ -41,8 +42,10 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
   const running = useRun(tab.id, (run) => isActive(run.status.phase));
   const kind = useConnections().find(({ id }) => id === tab.connectionId)?.kind;
   const onServer = kind === 'ksqldb';
-  const onSnapshots = !onServer && readsSnapshots(tab.language);
-  const streams = !onServer && !onSnapshots;
+  const adHoc = kind === 'feldera';
+  const inApp = !onServer && !adHoc;
+  const onSnapshots = inApp && readsSnapshots(tab.language);
+  const streams = inApp && !onSnapshots;
   const stop = (): void => stopRun(tab.id);
   useShortcut('run', onRun, inFront);
   useShortcut('stop', stop, inFront);
@@ -67,10 +70,11 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       <span className="divider" />
       <ConnectionPicker tab={tab} />
       {onServer && <StartPicker tab={tab} />}
-      {!onServer && <RangeSettings tab={tab} />}
+      {adHoc && <PipelinePicker tab={tab} />}
+      {inApp && <RangeSettings tab={tab} />}
       {onSnapshots && <RecordsPicker tab={tab} />}
       {streams && <StreamSettings tab={tab} target={target} joins={joins} />}
-      <SettingsPicker tab={tab} onServer={onServer} />
+      {!adHoc && <SettingsPicker tab={tab} onServer={onServer} />}
       <span className="fill" />
       {streams && kind !== 'kurrent' && kind !== 'files' && (
         <>

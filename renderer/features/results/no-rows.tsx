@@ -1,4 +1,4 @@
-import { HardDriveDownload, Radio, SearchX } from 'lucide-react';
+import { CirclePause, HardDriveDownload, Radio, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
 import { readsSnapshots } from '../../../shared/language.ts';
@@ -7,6 +7,7 @@ import { counted } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
+import { StartAndListen } from '../feldera-views/start-and-listen.tsx';
 import { EditFileButton } from '../files/edit-file-button.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
@@ -23,10 +24,18 @@ function describeCoverage({ counts, server, phase }: RunStatus): string {
     : 'The server sent none.';
 }
 
+function describePipeline({ counts, shape, phase }: RunStatus): string {
+  if (shape?.kind === 'table' && counts.read > 0) return 'Every row that the server sent has since been deleted.';
+  return phase.kind === 'live'
+    ? 'Rows show as the pipeline makes them. A paused one makes none.'
+    : 'The server sent none.';
+}
+
 /** Why a run has nothing to show. */
 export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
-  const { phase, counts, server } = run.status;
-  const coverage = describeCoverage(run.status);
+  const { phase, counts } = run.status;
+  const server = run.status.server ?? run.query.feldera;
+  const coverage = (run.query.feldera ? describePipeline : describeCoverage)(run.status);
   switch (phase.kind) {
     case 'starting':
       // Snapshots may need no connection.
@@ -37,7 +46,9 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
     case 'reading':
       return <LoadingState label="Reading…" />;
     case 'live':
-      return <EmptyState icon={Radio} title="Waiting for new records" hint={coverage} />;
+      return (
+        <EmptyState icon={Radio} title={run.query.feldera ? 'Listening' : 'Waiting for new records'} hint={coverage} />
+      );
     case 'stopped':
       return (
         <EmptyState
@@ -54,6 +65,13 @@ export function NoRows({ tabId, run }: { tabId: string; run: Run }): ReactNode {
           <ErrorState error={phase.error} text={run.query.text}>
             <AllowAndRun tabId={tabId} run={run} />
           </ErrorState>
+        );
+      }
+      if (phase.error.code === 'PIPELINE_STOPPED') {
+        return (
+          <EmptyState icon={CirclePause} title={phase.error.message} hint={phase.error.hint}>
+            <StartAndListen tabId={tabId} run={run} />
+          </EmptyState>
         );
       }
       if (phase.error.code !== 'LARGE_READ') {

@@ -26,7 +26,8 @@ export function QueryGrid(props: QueryGridProps): ReactNode {
   const showHistory = menu && rowHistory(run, menu.row);
   const onSnapshots = readsSnapshots(run.query.language);
   // A stream's newest rows are at its end. An ordered answer, like a file, is read from its top.
-  const fromTop = onSnapshots || (run.connectionId === FILES.id && run.query.range.to.kind !== 'live');
+  const isAnswer = onSnapshots || (run.query.feldera && !run.query.feldera.listen);
+  const fromTop = isAnswer || (run.connectionId === FILES.id && run.query.range.to.kind !== 'live');
   const ownColumnsFirst = (columns: readonly Column[], sample: readonly Row[]): GridColumn[] =>
     gridColumns(run.status.shape, columns, sample).toSorted(
       (one, other) => Number(!other.context) - Number(!one.context),

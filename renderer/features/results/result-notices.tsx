@@ -9,7 +9,7 @@ import { updateTab } from '../tabs/actions.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
 
 export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): ReactNode {
-  const { phase, shape, rowCount, notices, plan } = run.status;
+  const { phase, shape, rowCount, notices, incomplete, plan } = run.status;
   const { from, to } = run.query.range;
   const runWith = (settings: Partial<Pick<QueryTab, 'range' | 'currentState'>>): void => {
     updateTab(tabId, settings);
@@ -27,6 +27,7 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
           {phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
         </Banner>
       )}
+      {incomplete && <Banner tone="warning" message={`The result is incomplete. ${incomplete}`} />}
       {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
       {/* A topic opens on its newest records, and a GROUP BY typed into that tab would pass for the whole topic's. */}
       {shape?.kind === 'table' && from.kind === 'newest' && readsStream(plan) && (

@@ -4,7 +4,7 @@ import { PanelRight, Play } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Row } from '../../../shared/result.ts';
-import type { QueryTab } from '../../../shared/workspace.ts';
+import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
 import { shortcutLabel } from '../../lib/shortcuts.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
@@ -25,14 +25,16 @@ const ResultChart = lazy(async () => ({ default: (await import('../chart/result-
 type View = 'Grid' | 'Chart' | 'Both' | 'Plan';
 
 interface ResultPaneProps {
-  readonly tab: QueryTab;
+  readonly tab: QueryTab | ViewTab;
   /** Absent while no row is selected. */
   readonly inspecting?: boolean;
   readonly onInspect: (inspecting: boolean) => void;
   readonly onSelect: (row: Row) => void;
 }
 
-function settingsDiffer(tab: QueryTab, { connectionId, query }: Run): boolean {
+function settingsDiffer(tab: QueryTab | ViewTab, { connectionId, query }: Run): boolean {
+  if (tab.kind === 'view') return tab.as !== query.feldera?.listen?.as;
+  if (query.feldera) return tab.connectionId !== connectionId || tab.pipeline !== query.feldera.pipeline;
   const settings = ['range', 'timeField', 'currentState', 'properties', 'variables', 'snapshots'] as const;
   const differs = (name: (typeof settings)[number]): boolean =>
     JSON.stringify(tab[name]) !== JSON.stringify(query[name]);
@@ -53,8 +55,9 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
   }
 
   const { shape, columns, rowCount, plan, phase } = run.status;
-  const window = shape?.kind === 'table' && columns.some(({ role }) => role === 'measure') ? shape.window : undefined;
-  const views: View[] = window ? ['Grid', 'Chart', 'Both'] : ['Grid'];
+  const axis =
+    shape?.kind === 'table' && columns.some(({ role }) => role === 'measure') && (shape.window ?? shape.series);
+  const views: View[] = axis ? ['Grid', 'Chart', 'Both'] : ['Grid'];
   // With no rows, the grid's place is where a failure is told.
   if (plan.length > 0 && (phase.kind !== 'failed' || rowCount > 0)) views.push('Plan');
   const view = views.includes(chosenView) ? chosenView : 'Grid';
@@ -65,7 +68,9 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
         <SentNote run={run} />
         <span className="fill" />
         {settingsDiffer(tab, run) && (
-          <span className="result-outdated truncate">Run again to apply the changed settings</span>
+          <span className="result-outdated truncate">
+            {tab.kind === 'view' ? 'Listen' : 'Run'} again to apply the changed settings
+          </span>
         )}
         <ProfileButton tabId={tab.id} />
         <IconButton
@@ -88,9 +93,9 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
           ) : (
             <Suspense fallback={<LoadingState label="Reading…" />}>
               <Group orientation="vertical" disabled={!inFront}>
-                {window && view !== 'Grid' && (
+                {axis && view !== 'Grid' && (
                   <Panel id={`${tab.id}-chart`} minSize={110}>
-                    <ResultChart run={viewedRun(run)} window={window} />
+                    <ResultChart run={viewedRun(run)} axis={axis} />
                   </Panel>
                 )}
                 {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}

@@ -23,12 +23,23 @@ const PHASE_NAMES: Record<RunPhase['kind'], string> = {
 export function StatusBar({ tabId }: { tabId: string }): ReactNode {
   const run = useRun(tabId, (whole) => whole);
   return (
-    <StatusFrame run={run}>
+    <StatusFrame run={run} phaseName={run && pipelinePhaseName(run)}>
       {run?.status.shape && run.status.plan.length > 0 && <RecordFigures key={run.id} run={run} />}
       {run && readsSnapshots(run.query.language) && <SnapshotFigures key={run.id} run={run} />}
       {run?.status.server && <ServerFigures status={run.status} server={run.status.server} />}
+      {run?.query.feldera && <PipelineFigures run={run} />}
     </StatusFrame>
   );
+}
+
+/** A view's changes end only with its pipeline. */
+function pipelinePhaseName({ query, status: { phase } }: Run): string | undefined {
+  const isStopped = phase.kind === 'failed' ? phase.error.code === 'PIPELINE_STOPPED' : phase.kind === 'done';
+  return query.feldera?.listen && isStopped ? 'Pipeline stopped' : undefined;
+}
+
+function felderaOf(run: AnyRun | undefined): Run['query']['feldera'] {
+  return run?.kind === 'query' ? run.query.feldera : undefined;
 }
 
 interface StatusFrameProps {
@@ -47,7 +58,7 @@ export function StatusFrame({ run, phaseName, children }: StatusFrameProps): Rea
         {phaseName ?? (paused ? 'Paused' : phase ? PHASE_NAMES[phase.kind] : 'Ready')}
       </span>
       {/* A server does not say how many rows are to come. */}
-      {phase?.kind === 'reading' && !run?.status.server && (
+      {phase?.kind === 'reading' && !run?.status.server && !felderaOf(run) && (
         <>
           <progress aria-label="Read progress" value={phase.fraction} />
           <span>{Math.floor(phase.fraction * 100)}%</span>
@@ -70,7 +81,14 @@ function RunFigures({ run }: { run: AnyRun }): ReactNode {
       </>
     );
   }
-  const unit = !server ? 'record' : shape?.kind === 'table' ? 'update' : 'row';
+  const feldera = felderaOf(run);
+  const unit = feldera?.listen
+    ? 'change'
+    : !(server || feldera)
+      ? 'record'
+      : shape?.kind === 'table'
+        ? 'update'
+        : 'row';
   return (
     <>
       <strong>{counted(rowCount, 'row')}</strong>
@@ -95,6 +113,18 @@ function ServerFigures({ status, server }: { status: RunStatus; server: ServerSt
         </span>
       )}
       {shape?.kind === 'table' && <Count count={counts.read} label={counts.read === 1 ? 'update' : 'updates'} />}
+    </>
+  );
+}
+
+function PipelineFigures({ run }: { run: Run }): ReactNode {
+  const { phase, shape, counts, rowCount, incomplete } = run.status;
+  return (
+    <>
+      {(incomplete || (phase.kind === 'failed' && rowCount > 0)) && (
+        <span className="status-incomplete">Incomplete</span>
+      )}
+      {shape?.kind === 'table' && <Count count={counts.read} label={counts.read === 1 ? 'change' : 'changes'} />}
     </>
   );
 }

@@ -10,6 +10,7 @@ import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
 import { RelatedView } from '../causation/related-view.tsx';
 import { StreamTabView } from '../events/stream-view.tsx';
+import { ViewTabView } from '../feldera-views/view-tab.tsx';
 import { GroupsView } from '../groups/groups-view.tsx';
 import { QueryDetails } from '../ksqldb/query-details.tsx';
 import { SourceDetails } from '../ksqldb/source-details.tsx';
@@ -78,6 +79,8 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return <TestView tab={tab} />;
     case 'topic':
       return <TopicView tab={tab} />;
+    case 'view':
+      return <ViewTabView tab={tab} />;
     case 'stream':
       return <StreamTabView tab={tab} />;
     case 'related':
