@@ -1,5 +1,4 @@
 import type { PipelineWriter } from '../feldera/listen/writer.ts';
-import type { FelderaServer } from '../feldera/server.ts';
 import { permitForRun } from './server-writer.ts';
 import type { Services } from './services.ts';
 
@@ -7,16 +6,18 @@ import type { Services } from './services.ts';
 export function pipelineWriterFor(services: Services, connectionId: string): (ended: AbortSignal) => PipelineWriter {
   const access = services.connections.feldera(connectionId);
   const permit = permitForRun(services, connectionId);
-  const permitted = async (): Promise<FelderaServer> => {
-    const { openFeldera } = await import('../feldera/client/open.ts');
-    permit();
-    return openFeldera(access);
+  return (ended) => {
+    const permitted = async (): Promise<PipelineWriter> => {
+      const { pipelineWriter } = await import('../feldera/listen/writer.ts');
+      permit();
+      return pipelineWriter(access, ended);
+    };
+    return {
+      async actOnPipeline(name, action) {
+        await (await permitted()).actOnPipeline(name, action);
+        services.notify('feldera.changed', { connectionId, name });
+      },
+      writeToPipeline: async (name, sql) => (await permitted()).writeToPipeline(name, sql),
+    };
   };
-  return (ended) => ({
-    actOnPipeline: async (pipeline, action) => (await permitted()).act(pipeline, action, ended),
-    async writeToPipeline(pipeline, sql) {
-      const { readWhole } = await import('../network/http.ts');
-      return readWhole((await permitted()).query(pipeline, sql, ended), new URL(access.url));
-    },
-  });
 }
