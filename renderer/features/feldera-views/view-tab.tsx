@@ -7,6 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
 import { ExportButton } from '../export/export-button.tsx';
+import { FeedResultButton } from '../feldera-feed/feed-button.tsx';
 import { WithInspector } from '../results/with-inspector.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
 import { SaveSnapshotButton } from '../snapshots/save-button.tsx';
@@ -58,6 +59,7 @@ export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
         <span className="fill muted truncate">
           {tab.view} in {tab.pipeline}
         </span>
+        <FeedResultButton tab={tab} />
         <SaveSnapshotButton tab={tab} />
         <ExportButton tab={tab} />
       </div>
