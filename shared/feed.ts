@@ -14,7 +14,7 @@ export interface FeedOutcome {
   /** Those that the table has taken. */
   readonly sent: number;
   readonly rejected: number;
-  /** The first of them, in the source's order. */
+  /** Up to the limit, in the source's order. */
   readonly rejectedRows: readonly RejectedRow[];
   /** The rows of a batch that got no answer, which the table may or may not have. */
   readonly unknown: number;

@@ -7,6 +7,8 @@ import { endlessInput } from './endless.ts';
 
 const FIRST_WAIT_MS = 20;
 const LONGEST_WAIT_MS = 500;
+/** In the name of the input that the server makes for rows that come over HTTP. */
+const FED_ROWS = 'api-ingress';
 
 interface WaitOptions {
   readonly signal: AbortSignal;
@@ -55,7 +57,7 @@ export async function untilInputsEnd(
 
   async function look(): Promise<InputsEnd | false> {
     const { received, completed, complete, connectors } = await server.stats(pipeline.name, signal);
-    const inputs = connectors.filter(({ direction }) => direction === 'input');
+    const inputs = connectors.filter(({ direction, name }) => direction === 'input' && !name.includes(FED_ROWS));
     const failed = inputs.find(({ fatalError }) => fatalError !== undefined);
     if (failed) {
       throw new RiffleError('FELDERA', `The input ${failed.name} has failed: ${failed.fatalError}`, {
@@ -66,7 +68,7 @@ export async function untilInputsEnd(
       const faulty = inputs.filter(({ formatErrors, transportErrors }) => formatErrors + transportErrors > 0);
       return { kind: 'ended', records: completed, faulty };
     }
-    const reading = inputs.filter(({ name, ended }) => !ended && !name.includes('api-ingress'));
+    const reading = inputs.filter(({ ended }) => !ended);
     onProgress?.({ received, completed, reading: reading.map(({ name }) => name) });
     // A connector that is to start after another is paused until then.
     if (reading.length === 0 || !reading.every(({ paused }) => paused) || completed < received) return false;

@@ -5,7 +5,7 @@ import type { SqlType, StructField } from '../../../shared/types.ts';
 import { memoized } from '../../engine/functions/memo.ts';
 import { type JsonObject, type JsonValue, printJson } from '../../serdes/json/tree.ts';
 import { Undecodable } from '../../serdes/undecodable.ts';
-import { SCALAR_WRITERS, unwrapped, type ValueWriter } from './values.ts';
+import { placesKept, SCALAR_WRITERS, unwrapped, type ValueWriter } from './values.ts';
 
 const NAMES_TOLD = 20;
 const SHAPES_KEPT = 1000;
@@ -19,6 +19,7 @@ function listed(names: Iterable<string>): string {
 export class RowWriter {
   private readonly table: Relation;
   private readonly leftOut = new Set<string>();
+  private readonly narrowed = new Set<string>();
   private readonly unfilled: Set<string>;
   private readonly writeRow: (row: JsonObject) => string;
   private hasWritten = false;
@@ -30,12 +31,13 @@ export class RowWriter {
   }
 
   get notices(): string[] {
-    const { table, leftOut, unfilled } = this;
+    const { table, leftOut, unfilled, narrowed } = this;
     return [
       leftOut.size > 0 && `Left out, as ${table.name} has no such column: ${listed(leftOut)}.`,
       unfilled.size > 0 &&
         this.hasWritten &&
         `In no row, so NULL or the default in ${table.name}: ${listed(unfilled)}.`,
+      narrowed.size > 0 && `Sent with more decimal places than ${table.name} keeps: ${listed(narrowed)}.`,
     ].filter((notice) => notice !== false);
   }
 
@@ -86,7 +88,14 @@ export class RowWriter {
   /** A value that does not fit goes as it is, and the server gives the cause. */
   private valueWriter(type: SqlType, path: string): (value: JsonValue) => string {
     const write = SCALAR_WRITERS[type.kind] ?? this.nestedWriter(type, path);
-    return (value) => (value === null ? 'null' : (write(value) ?? printJson(value)));
+    const places = placesKept(type);
+    const tooFine = places === undefined ? undefined : new RegExp(`\\.\\d{${places}}0*[1-9]`);
+    return (value) => {
+      if (value === null) return 'null';
+      const json = write(value);
+      if (json && tooFine?.test(json)) this.narrowed.add(path.slice(0, -1));
+      return json ?? printJson(value);
+    };
   }
 
   private nestedWriter(type: SqlType, path: string): ValueWriter {

@@ -28,8 +28,8 @@ function tookNothing(error: unknown): boolean {
   if (error instanceof FelderaError) {
     return REFUSING_REASONS.includes(error.reason ?? '') || REFUSING_STATUSES.includes(error.status ?? 0);
   }
-  // One that names a step never reached a server.
-  if (error instanceof ConnectionError && error.step) return true;
+  // No connection was made. One that is lost later is INTERRUPTED.
+  if (error instanceof ConnectionError && error.code === 'UNREACHABLE' && error.step) return true;
   return error instanceof RiffleError && REFUSING_CODES.includes(error.code);
 }
 

@@ -14,6 +14,7 @@ const WHOLE = /^-?(?:0|[1-9]\d*)$/;
 const PLAIN = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 /** As Riffle shows and exports bytes. */
 const HEX = /^0x(?:[\da-f]{2})*$/i;
+const TIMESTAMP_PLACES = 6;
 const readMoment = momentReader(undefined);
 const readBoolean = cellWriter('boolean', {});
 
@@ -56,6 +57,12 @@ function bytesOf(value: JsonValue): string | undefined {
 
 function quoted(text: string | undefined): string | undefined {
   return text && `"${text}"`;
+}
+
+/** The server takes a finer value, and drops the rest without a word. */
+export function placesKept(type: SqlType): number | undefined {
+  if (type.kind === 'DECIMAL') return type.digits?.scale;
+  return type.kind === 'TIMESTAMP' ? TIMESTAMP_PLACES : undefined;
 }
 
 export const SCALAR_WRITERS: Partial<Record<SqlType['kind'], ValueWriter>> = {

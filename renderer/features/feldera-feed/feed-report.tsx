@@ -42,8 +42,7 @@ export function FeedReportView({ report, table }: { report: FeedReport; table: s
         <section className="feed-rejected column">
           <div className="actions">
             <h3 className="caption fill">
-              {rejectedRows.length < rejected ? `The first ${groupDigits(rejectedRows.length)} rejected` : 'Rejected'}{' '}
-              rows
+              {rejectedRows.length < rejected ? `${groupDigits(rejectedRows.length)} of the rejected` : 'Rejected'} rows
             </h3>
             <CopyButton
               label="Copy the list"
