@@ -1,5 +1,5 @@
 import { RiffleError } from '../../../shared/errors.ts';
-import type { FeedOutcome } from '../../../shared/feed.ts';
+import { describeFaults, type FeedOutcome } from '../../../shared/feed.ts';
 import type { CompilerMessage, ConnectorStats, Pipeline, Relation } from '../../../shared/feldera.ts';
 import { spanOfPlace } from '../../../shared/feldera-places.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
@@ -37,10 +37,9 @@ export class Narrator implements Observer {
     this.hasSkipped ||= rejected > 0;
   }
 
-  faulty({ name, formatErrors, transportErrors }: ConnectorStats): void {
-    if (transportErrors > 0) this.status.tell(`note: ${name} had ${counted(transportErrors, 'error')} in fetching.`);
-    if (formatErrors > 0) this.status.tell(`rejected: ${name} could not parse ${counted(formatErrors, 'record')}.`);
-    this.hasSkipped ||= formatErrors > 0;
+  faulty(connector: ConnectorStats): void {
+    this.status.tell(`warning: ${describeFaults(connector)}`);
+    this.hasSkipped ||= connector.formatErrors > 0;
   }
 
   following(): void {

@@ -21,7 +21,7 @@ export interface Call {
 
 /** Longer than the 30 seconds for which the server itself waits for a pipeline, so that its reason is heard. */
 const REPLY_TIMEOUT_MILLIS = 60_000;
-const RETRY_PAUSES_MILLIS = [50, 250, 1_000];
+export const RETRY_PAUSES_MILLIS = [50, 250, 1_000];
 
 /** A server's address and credentials, and the manners of asking it. */
 export class Endpoint {

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { RiffleError, toErrorInfo } from '../../../shared/errors.ts';
 import { stepOf } from '../../network/failures.ts';
-import { scoped, within } from '../../system/signals.ts';
+import { pause, scoped, within } from '../../system/signals.ts';
+import { RETRY_PAUSES_MILLIS } from '../client/endpoint.ts';
 import { FelderaError } from '../client/refusals.ts';
 import { tearDown } from '../lifecycle.ts';
 import type { FelderaServer } from '../server.ts';
@@ -10,7 +11,7 @@ const DESCRIPTION = 'Made by "riffle query" for one run, and removed at its end.
 const REMOVAL_MILLIS = 120_000;
 
 function wasRefused(error: unknown): boolean {
-  if (error instanceof FelderaError) return (error.status ?? 0) < 500 && error.status !== undefined;
+  if (error instanceof FelderaError) return error.status === undefined || error.status < 500;
   const codes = ['AUTHENTICATION', 'FORBIDDEN', 'INVALID_SETTINGS', 'TLS'];
   return stepOf(error) !== undefined || codes.includes(toErrorInfo(error).code);
 }
@@ -43,9 +44,19 @@ export class TemporaryPipeline {
   async remove(): Promise<void> {
     if (!this.isMade) return;
     const late = (): Error => new RiffleError('FELDERA', `It was still there after ${REMOVAL_MILLIS / 1000} seconds.`);
-    await scoped([], (signal) =>
-      within(tearDown(this.server, this.name, { signal }), { millis: REMOVAL_MILLIS, late }, signal),
-    );
+    await scoped([], (signal) => within(this.insistOnRemoval(signal), { millis: REMOVAL_MILLIS, late }, signal));
     this.isMade = false;
+  }
+
+  /** Each step of it is safe to repeat. */
+  private async insistOnRemoval(signal: AbortSignal): Promise<void> {
+    for (const millis of RETRY_PAUSES_MILLIS) {
+      try {
+        return await tearDown(this.server, this.name, { signal });
+      } catch {
+        await pause(millis, signal);
+      }
+    }
+    return tearDown(this.server, this.name, { signal });
   }
 }
