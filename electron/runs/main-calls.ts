@@ -1,11 +1,8 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { EventReader } from '../events/store.ts';
-<<<<<<< HEAD
 import type { TakeBatch } from '../feldera/feed/batches.ts';
-=======
 import type { PipelineWriter } from '../feldera/listen/writer.ts';
->>>>>>> 1f8a852 (Show a Feldera view in a tab, and run ad-hoc queries from the editor)
 import type { ServerWriter } from '../ksqldb/run/writer.ts';
 import type { Entity, RequestSettings } from '../ksqldb/server.ts';
 import type { WrittenTopics } from '../sandbox/written-store.ts';
@@ -52,11 +49,7 @@ export function serveRun(
   writer: TopicWriter,
   serverWriter: ServerWriter,
   events: EventCalls,
-<<<<<<< HEAD
-): Omit<MainCalls, keyof SnapshotCalls | 'takeBatch'> {
-=======
-): Omit<MainCalls, keyof SnapshotCalls | keyof PipelineWriter> {
->>>>>>> 1f8a852 (Show a Feldera view in a tab, and run ad-hoc queries from the editor)
+): Omit<MainCalls, keyof SnapshotCalls | keyof PipelineWriter | 'takeBatch'> {
   return {
     neighbour,
     ...events,
@@ -92,14 +85,11 @@ export class MainClient implements WrittenTopics, TopicWriter, ServerWriter {
     keepSnapshot: (subject, loaded) => this.ask('keepSnapshot', subject, loaded),
     releaseSnapshots: () => this.ask('releaseSnapshots'),
   };
-<<<<<<< HEAD
   readonly takeBatch: TakeBatch = (batch) => this.ask('takeBatch', batch);
-=======
   readonly pipelines: PipelineWriter = {
     actOnPipeline: (pipeline, action) => this.ask('actOnPipeline', pipeline, action),
     writeToPipeline: (pipeline, sql) => this.ask('writeToPipeline', pipeline, sql),
   };
->>>>>>> 1f8a852 (Show a Feldera view in a tab, and run ad-hoc queries from the editor)
   private readonly send: (request: MainRequest) => void;
   private readonly onWritten: () => void;
   private readonly pending = new Map<number, (reply: Reply<unknown>) => void>();

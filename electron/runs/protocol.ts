@@ -9,11 +9,8 @@ import type { Cell } from '../../shared/cell.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { ReadEvent } from '../../shared/events.ts';
-<<<<<<< HEAD
 import type { Relation as FelderaTable } from '../../shared/feldera.ts';
-=======
 import type { FelderaAccess } from '../../shared/feldera-settings.ts';
->>>>>>> 1f8a852 (Show a Feldera view in a tab, and run ad-hoc queries from the editor)
 import type { FilePreview, FileSource } from '../../shared/files.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';

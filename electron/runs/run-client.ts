@@ -1,10 +1,7 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc.ts';
-<<<<<<< HEAD
 import type { TakeBatch } from '../feldera/feed/batches.ts';
-=======
 import type { PipelineWriter } from '../feldera/listen/writer.ts';
->>>>>>> 1f8a852 (Show a Feldera view in a tab, and run ad-hoc queries from the editor)
 import { refusingServerWriter, type ServerWriter } from '../ksqldb/run/writer.ts';
 import type { SnapshotCalls } from '../snapshot/calls.ts';
 import type { TopicWriter } from '../sources/writer.ts';
@@ -129,11 +126,8 @@ export class RunClient {
     const calls = {
       ...serveRun(this.lent, this.writer, this.serverWriter, this.events),
       ...this.snapshots,
-<<<<<<< HEAD
       takeBatch: this.takeBatch ?? (() => Promise.reject(NOT_A_WRITER)),
-=======
       ...this.pipelineWriter,
->>>>>>> 1f8a852 (Show a Feldera view in a tab, and run ad-hoc queries from the editor)
     } as MainCalls;
     const reply = await replyWith<unknown>(() => Reflect.apply(calls[name], calls, args));
     await Promise.allSettled([this.call('answered', id, reply)]);
