@@ -108,9 +108,20 @@ const viewTabSchema = connectionTabSchema.extend({
 });
 export type ViewTab = z.infer<typeof viewTabSchema>;
 
+/** A Feldera program. It has no `name` until its pipeline is created. */
+const pipelineTabSchema = connectionTabSchema.extend({
+  kind: z.literal('pipeline'),
+  name: z.string().optional(),
+  text: z.string(),
+  /** The server's program when it was last loaded or sent, by which someone else's change shows. */
+  base: z.string().optional(),
+});
+export type PipelineTab = z.infer<typeof pipelineTabSchema>;
+
 export type Tab =
   | QueryTab
   | TestTab
+  | PipelineTab
   | TopicTab
   | ViewTab
   | StreamTab
@@ -126,6 +137,7 @@ export const tabsSchema = z.object({
     z.discriminatedUnion('kind', [
       queryTabSchema,
       testTabSchema,
+      pipelineTabSchema,
       topicTabSchema,
       viewTabSchema,
       streamTabSchema,

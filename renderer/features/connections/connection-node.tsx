@@ -5,6 +5,7 @@ import { type Connection, holdsEvents, holdsTopics, isSaved } from '../../../sha
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { Spinner } from '../../ui/states.tsx';
+import { openPipelineTab } from '../feldera/actions.ts';
 import { AddFileActions } from '../files/file-nodes.tsx';
 import { openStreamsTab } from '../streams/actions.ts';
 import { openBlankTab } from '../tabs/actions.ts';
@@ -30,6 +31,9 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
   const menu = (
     <>
       <MenuAction icon={SquareTerminal} label="New query" onSelect={() => openBlankTab(id)} />
+      {connection.kind === 'feldera' && (
+        <MenuAction icon={Plus} label="New pipeline" onSelect={() => openPipelineTab(id)} />
+      )}
       {connection.kind === 'files' && <AddFileActions />}
       {holdsEvents(connection) && <MenuAction icon={Search} label="Find streams" onSelect={() => openStreamsTab(id)} />}
       {holdsTopics(connection) && (

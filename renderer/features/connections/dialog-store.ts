@@ -1,10 +1,12 @@
 import { create } from 'zustand';
 import type { SavedConnection } from '../../../shared/connections.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
+import type { PipelineDialog } from '../feldera/content.ts';
 import type { ServerDialog } from '../ksqldb/content.ts';
 
 type SidebarDialog =
   | ServerDialog
+  | PipelineDialog
   | { readonly kind: 'edit'; readonly connection?: SavedConnection; readonly startAs?: 'ksqldb' }
   | { readonly kind: 'remove'; readonly connection: SavedConnection }
   | { readonly kind: 'removeFile'; readonly name: string }

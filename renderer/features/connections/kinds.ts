@@ -1,6 +1,7 @@
 import { DatabaseZap, Files, FlaskConical, History, type LucideIcon, Server, Workflow } from 'lucide-react';
 import type { Connection } from '../../../shared/connections.ts';
 import type { Reply } from '../../../shared/ipc.ts';
+import { listPipelines } from '../feldera/listing.ts';
 import { fileContents } from '../files/rows.ts';
 import { serverContents } from '../ksqldb/rows.ts';
 import { sandboxContents, storeContents } from '../streams/rows.ts';
@@ -42,5 +43,5 @@ export const LISTERS: Record<Kind, (connectionId: string) => Promise<Reply<Conte
   kafka: listTopics,
   ksqldb: async (connectionId) => listed(await window.riffle.call('ksqldb.catalog', { connectionId }), serverContents),
   kurrent: async (connectionId) => listed(await window.riffle.call('streams.recent', { connectionId }), storeContents),
-  feldera: listTopics,
+  feldera: listPipelines,
 };

@@ -2,11 +2,16 @@ import type { ListedFile } from '../../../shared/calls/files.ts';
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
+import type { PipelineContent } from '../feldera/content.ts';
 import type { ServerContent } from '../ksqldb/content.ts';
 import type { StoreContent } from '../streams/content.ts';
 
 /** What a connection has listed, as the function that adds its rows. */
-export type Contents = (branch: Branch) => void;
+export interface Contents {
+  (branch: Branch): void;
+  /** Something is on its way to another state, so it is soon listed again. */
+  readonly changing?: boolean;
+}
 
 export type Listing =
   /** A refresh keeps the earlier contents in view. */
@@ -28,6 +33,7 @@ type Content =
   | { readonly kind: 'topic'; readonly topic: TopicInfo }
   | { readonly kind: 'folder'; readonly label: string; readonly count: number; readonly expanded: boolean }
   | { readonly kind: 'ksqldb'; readonly content: ServerContent }
+  | { readonly kind: 'feldera'; readonly content: PipelineContent }
   | { readonly kind: 'events'; readonly content: StoreContent }
   | { readonly kind: 'note'; readonly text: string }
   | { readonly kind: 'error'; readonly error: ErrorInfo };

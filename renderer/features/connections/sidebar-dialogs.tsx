@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { useTopicView } from '../browser/store.ts';
 import { DropDialog } from '../declarations/drop-dialog.tsx';
+import { PipelineControlDialog } from '../feldera/control-dialog.tsx';
+import { FeedDialog } from '../feldera-feed/feed-dialog.tsx';
 import { RemoveFileDialog } from '../files/file-nodes.tsx';
 import { ControlDialog } from '../ksqldb/control-dialog.tsx';
 import { ProduceDialog } from '../produce/produce-dialog.tsx';
@@ -39,6 +41,17 @@ export function SidebarDialogs(): ReactNode {
       return <Produce connectionId={dialog.connectionId} topic={dialog.topic} />;
     case 'controlQuery':
       return <ControlDialog key={dialog.verb + dialog.query.id} control={dialog} onClose={closeDialog} />;
+    case 'controlPipeline':
+      return <PipelineControlDialog key={dialog.action + dialog.name} control={dialog} onClose={closeDialog} />;
+    case 'feedTable':
+      return (
+        <FeedDialog
+          connectionId={dialog.connectionId}
+          pipeline={dialog.name}
+          table={dialog.table}
+          onClose={closeDialog}
+        />
+      );
     default:
       return null;
   }

@@ -5,6 +5,7 @@ import { assertNever } from '../../../shared/errors.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeclaredColumns, DeclaredNode } from '../declarations/declared-nodes.tsx';
+import { PipelineRow } from '../feldera/pipeline-row.tsx';
 import { FileNode, NoFiles } from '../files/file-nodes.tsx';
 import { ServerRow } from '../ksqldb/server-row.tsx';
 import { StoreRow } from '../streams/store-row.tsx';
@@ -54,6 +55,8 @@ export function SidebarRow({ row, onToggle }: { row: Row; onToggle: (expanded: b
       return <NoFiles />;
     case 'ksqldb':
       return <ServerRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
+    case 'feldera':
+      return <PipelineRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
     case 'events':
       return <StoreRow connectionId={connection.id} content={row.content} onToggle={onToggle} />;
     case 'folder':

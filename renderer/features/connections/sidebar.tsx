@@ -86,7 +86,7 @@ export function Sidebar(): ReactNode {
             if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
             event.preventDefault();
             const first = rows.findIndex(({ kind }) =>
-              ['topic', 'file', 'declaration', 'ksqldb', 'events'].includes(kind),
+              ['topic', 'file', 'declaration', 'ksqldb', 'feldera', 'events'].includes(kind),
             );
             if (first >= 0) tree.current?.focusRow(first);
           }}
@@ -98,7 +98,7 @@ export function Sidebar(): ReactNode {
       <SnapshotList />
       {!connections.some(isSaved) && (
         <footer className="sidebar-invitation">
-          <p className="muted">The Sandbox holds made-up data. Add Kafka, ksqlDB or KurrentDB for your own.</p>
+          <p className="muted">The Sandbox holds made-up data. Add Kafka, ksqlDB, KurrentDB or Feldera for your own.</p>
           <Button icon={Plus} onClick={add}>
             Connect to a server
           </Button>

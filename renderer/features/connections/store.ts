@@ -17,6 +17,8 @@ import type { Listing } from './rows.ts';
 
 export { CONNECTION_ICONS } from './kinds.ts';
 
+const RELIST_MS = 2000;
+
 /** The contents of each expanded connection, by its id. A collapsed connection has no entry. */
 export const useListings = create<Readonly<Record<string, Listing | undefined>>>(() => ({}));
 
@@ -44,6 +46,14 @@ export async function loadListing(connectionId: string): Promise<void> {
   useListings.setState({
     [connectionId]: reply.ok ? { kind: 'loaded', contents: reply.value } : { kind: 'failed', error: reply.error },
   });
+  const loaded = useListings.getState()[connectionId];
+  if (reply.ok && reply.value.changing)
+    setTimeout(() => useListings.getState()[connectionId] === loaded && loadListing(connectionId), RELIST_MS);
+}
+
+/** A collapsed connection stays so. */
+export function refreshListing(connectionId: string): void {
+  if (useListings.getState()[connectionId]) void loadListing(connectionId);
 }
 
 export function listSandboxStreams(): void {
@@ -52,6 +62,7 @@ export function listSandboxStreams(): void {
 }
 
 export function watchServers(): void {
+  window.riffle.on('feldera.changed', ({ connectionId }) => refreshListing(connectionId));
   window.riffle.on('ksqldb.changed', ({ connectionId }) => {
     if (useListings.getState()[connectionId]) void loadListing(connectionId);
     // The editor learns from the answer, whether or not the sidebar shows it.

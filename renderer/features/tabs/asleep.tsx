@@ -12,6 +12,10 @@ export function wakeTab(tabId: string): void {
   useAwake.setState({ [tabId]: true });
 }
 
+export function useIsAwake(tabId: string): boolean {
+  return useAwake((tabs) => tabs[tabId] === true);
+}
+
 interface AsleepProps {
   readonly tabId: string;
   /** "consumer groups" */
@@ -21,7 +25,7 @@ interface AsleepProps {
 
 /** A tab restored from the workspace contacts no cluster until it is asked to. */
 export function Asleep({ tabId, subject, children }: AsleepProps): ReactNode {
-  const awake = useAwake((tabs) => tabs[tabId]);
+  const awake = useIsAwake(tabId);
   useShortcut('run', () => wakeTab(tabId), useInFront() && !awake);
   return awake ? children : <NotLoaded subject={subject} onLoad={() => wakeTab(tabId)} />;
 }

@@ -10,6 +10,7 @@ import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
 import { RelatedView } from '../causation/related-view.tsx';
 import { StreamTabView } from '../events/stream-view.tsx';
+import { PipelineView } from '../feldera/pipeline-view.tsx';
 import { ViewTabView } from '../feldera-views/view-tab.tsx';
 import { GroupsView } from '../groups/groups-view.tsx';
 import { QueryDetails } from '../ksqldb/query-details.tsx';
@@ -77,6 +78,8 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
       return <QueryView tab={tab} />;
     case 'test':
       return <TestView tab={tab} />;
+    case 'pipeline':
+      return <PipelineView tab={tab} />;
     case 'topic':
       return <TopicView tab={tab} />;
     case 'view':

@@ -10,6 +10,7 @@ import {
   Search,
   Undo2,
   Users,
+  Workflow,
   X,
 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
@@ -28,6 +29,7 @@ const MIDDLE_BUTTON = 1;
 const ICONS = {
   query: undefined,
   test: ClipboardCheck,
+  pipeline: Workflow,
   topic: Rows3,
   view: Radio,
   stream: GitCommitVertical,

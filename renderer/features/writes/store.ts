@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { SANDBOX } from '../../../shared/connections.ts';
-import { loadListing, useListings } from '../connections/store.ts';
+import { refreshListing } from '../connections/store.ts';
 
 /** Mirrors main's switches, by connection id. Main turns them all off for a new page. */
 const useSwitches = create<Readonly<Record<string, boolean | undefined>>>(() => ({ [SANDBOX.id]: true }));
@@ -17,7 +17,5 @@ export function watchWrites(): void {
   window.riffle.on('connection.writesChanged', ({ connectionId, allowed }) => {
     useSwitches.setState({ [connectionId]: allowed });
   });
-  window.riffle.on('connection.topicsChanged', ({ connectionId }) => {
-    if (useListings.getState()[connectionId]) void loadListing(connectionId);
-  });
+  window.riffle.on('connection.topicsChanged', ({ connectionId }) => refreshListing(connectionId));
 }

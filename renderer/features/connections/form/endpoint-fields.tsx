@@ -6,6 +6,8 @@ import type { Form } from './use-form.ts';
 
 const AUTHS = { none: 'None', basic: 'Password', bearer: 'Bearer token' };
 
+const API_KEY = 'API key';
+
 const LABELS = {
   registry: { url: 'Registry URL', user: 'Registry user', password: 'Registry password', token: 'Registry token' },
   server: { url: 'URL', user: 'User', password: 'Password', token: 'Token' },
@@ -47,15 +49,16 @@ export function EndpointFields({ form, endpoint, ...urlField }: EndpointFieldsPr
 export function SignInFields({ form, endpoint }: Pick<EndpointFieldsProps, 'form' | 'endpoint'>): ReactNode {
   const labels = LABELS[endpoint];
   const auth = form.draft[`${endpoint}Auth`];
+  const takesKey = form.draft.kind === 'feldera';
   return (
     <>
       <SegmentsField
         label="Sign-in"
-        names={AUTHS}
+        names={takesKey ? { ...AUTHS, bearer: API_KEY } : AUTHS}
         value={auth}
         onChange={(chosen) => form.change({ [`${endpoint}Auth`]: chosen })}
       />
-      {auth === 'bearer' && <SecretField form={form} name={endpoint} label={labels.token} />}
+      {auth === 'bearer' && <SecretField form={form} name={endpoint} label={takesKey ? API_KEY : labels.token} />}
       {auth === 'basic' && (
         <div className="form-pairs">
           <TextField form={form} name={`${endpoint}Username`} label={labels.user} required />
