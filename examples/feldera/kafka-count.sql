@@ -1,7 +1,9 @@
--- Counts the parcels in the topic `parcels`, and writes each change of the count to `parcel-count`.
--- Paste it into a new pipeline in the app, name brokers that the Feldera server can reach, start it, and listen to
--- parcel_count. A Kafka input never ends, so the pipeline runs until you stop it. To give it records:
+-- Counts the parcels in the topic `parcels`, and writes each change of the count to the topic `parcel-count`.
+-- A Kafka input never ends, so this runs until Ctrl-C. Name brokers that the Feldera server can reach, and then,
+-- from the project's folder:
 --   kcat -P -b localhost:9092 -t parcels -l examples/feldera/parcels.ndjson
+--   npm run -s riffle -- query --feldera http://localhost:8080 --allow-writes --follow \
+--     -- "$(cat examples/feldera/kafka-count.sql)"
 CREATE TABLE parcels (id BIGINT NOT NULL PRIMARY KEY, depot VARCHAR) WITH (
   'connectors' = '[{
     "name": "kafka-in",
