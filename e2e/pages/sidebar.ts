@@ -21,9 +21,9 @@ export class Sidebar {
     await this.dialog.getByRole('textbox', { name: 'Bootstrap servers' }).fill(bootstrap);
   }
 
-  async describeServer(name: string, url: string): Promise<void> {
+  async describeServer(name: string, url: string, kind = 'ksqlDB'): Promise<void> {
     await this.root.getByRole('button', { name: 'Add connection' }).click();
-    await this.dialog.getByRole('radio', { name: 'ksqlDB' }).click();
+    await this.dialog.getByRole('radio', { name: kind }).click();
     await this.dialog.getByRole('textbox', { name: 'URL' }).fill(url);
     await this.dialog.getByRole('textbox', { name: 'Name', exact: true }).fill(name);
   }
