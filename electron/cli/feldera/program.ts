@@ -11,15 +11,15 @@ export interface CommandContext extends JobContext {
   readonly observer: Narrator;
 }
 
+export function requireWrites({ allowWrites }: QueryOptions, why: string): void {
+  if (!allowWrites) throw new RiffleError('WRITES_OFF', `Writes are off, and ${why}.`, { hint: 'Add --allow-writes.' });
+}
+
 /** Runs the text as a pipeline of its own, which is gone by the time this settles. */
 export async function runProgram(text: string, options: QueryOptions, context: CommandContext): Promise<void> {
-  const { file: files = [], follow = false, changes, allowWrites } = options;
+  const { file: files = [], follow = false, changes } = options;
   const { server, observer, signal } = context;
-  if (!allowWrites) {
-    throw new RiffleError('WRITES_OFF', 'Writes are off, and a program runs as a new pipeline on the server.', {
-      hint: 'Add --allow-writes.',
-    });
-  }
+  requireWrites(options, 'a program runs as a new pipeline on the server');
   const endless = endlessInput(text);
   if (endless && !follow) throw endlessError(endless);
   await checkAhead(text, files, signal);

@@ -7,10 +7,7 @@ import { fileOption, riffleQuery, startRiffle } from '../testing/riffle.ts';
 const double = await startFelderaDouble();
 process.env.RIFFLE_FELDERA_API_KEY = double.apiKey;
 afterAll(() => double.stop());
-afterEach(() => {
-  double.recover();
-  vi.unstubAllEnvs();
-});
+afterEach(() => double.recover());
 
 const SERVER = ['--feldera', double.url, '--allow-writes'];
 const TABLE = 'CREATE TABLE scans (id BIGINT NOT NULL, depot VARCHAR);\n';
@@ -93,4 +90,15 @@ describe('a program', () => {
     ]);
     expect(double.requests).toHaveLength(before);
   });
+});
+
+it('runs an ad-hoc query, which may insert only with --allow-writes', async () => {
+  await double.define('parcels', `${TABLE}CREATE MATERIALIZED VIEW seen AS SELECT * FROM scans;`, 'Running');
+  await double.insert('parcels', 'scans', [SCANS[1]]);
+  const ask = (sql: string) => riffleQuery('--feldera', double.url, '--pipeline', 'parcels', sql);
+  expect(await Promise.all([ask('SELECT * FROM seen'), ask("INSERT INTO scans VALUES (5, 'Oslo')")])).toMatchObject([
+    { status: 0, stdout: `${SCANS[1]}\n` },
+    { status: 1, stderr: expect.stringContaining('Add --allow-writes.') },
+  ]);
+  expect(await double.rows('parcels', 'seen')).toEqual([SCANS[1]]);
 });

@@ -1,6 +1,9 @@
-import type { FelderaSettings } from '../../../shared/feldera-settings.ts';
+import type { FelderaAccess, FelderaSettings } from '../../../shared/feldera-settings.ts';
 import { counted } from '../../../shared/wording.ts';
 import { openFeldera } from '../../feldera/client/open.ts';
+import { mayWrite } from '../../feldera/listen/ad-hoc.ts';
+import { runOnPipeline } from '../../feldera/listen/run.ts';
+import { pipelineWriter } from '../../feldera/listen/writer.ts';
 import { RunReport } from '../../results/run-report.ts';
 import { anySignal } from '../../system/signals.ts';
 import { finishingBeforeExit } from '../closed-output.ts';
@@ -11,8 +14,9 @@ import { tell } from '../messages.ts';
 import { flagGiven, type QueryOptions } from '../options.ts';
 import { Output } from '../output.ts';
 import { PrintingSink } from '../printing-sink.ts';
+import { rangeOf } from '../range-options.ts';
 import { Narrator } from './narrator.ts';
-import { runProgram } from './program.ts';
+import { type CommandContext, requireWrites, runProgram } from './program.ts';
 
 const OTHERS_OPTIONS = [
   'from',
@@ -36,6 +40,18 @@ function misuse(options: QueryOptions): string | undefined {
   return ofPrograms ? `${ofPrograms} is for a program, and --pipeline runs an ad-hoc query.` : undefined;
 }
 
+async function runAdHoc(
+  text: string,
+  pipeline: string,
+  access: FelderaAccess,
+  options: QueryOptions,
+  context: CommandContext,
+): Promise<void> {
+  if (mayWrite(text)) requireWrites(options, 'this statement may change a table');
+  const writer = pipelineWriter(access, context.signal);
+  await runOnPipeline({ text, range: rangeOf(options), feldera: { pipeline } }, { ...context, writer });
+}
+
 /** Runs `riffle query` on a Feldera server, and gives its exit status. */
 export async function felderaQuery(text: string, settings: FelderaSettings, options: QueryOptions): Promise<number> {
   const wrongUsage = misuse(options);
@@ -54,10 +70,13 @@ export async function felderaQuery(text: string, settings: FelderaSettings, opti
 
   let failure: unknown;
   try {
-    const server = openFeldera(serverAccess(settings));
-    await finishingBeforeExit((closed) =>
-      runProgram(text, options, { server, sink, report, observer, signal: anySignal(interrupt, closed) }),
-    );
+    const access = serverAccess(settings);
+    await finishingBeforeExit((closed) => {
+      const context = { server: openFeldera(access), sink, report, observer, signal: anySignal(interrupt, closed) };
+      return options.pipeline === undefined
+        ? runProgram(text, options, context)
+        : runAdHoc(text, options.pipeline, access, options, context);
+    });
   } catch (error) {
     // An interrupt is how following ends. Anything else that it cuts short must not pass for complete.
     if (!interrupt.aborted) failure = error;
