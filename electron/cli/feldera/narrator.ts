@@ -9,7 +9,7 @@ import { describeError } from '../messages.ts';
 import { StatusLine } from '../status-line.ts';
 
 /** It would mislead, as Riffle sorts the rows itself. */
-const IGNORED_ORDER = /ORDER BY.*\bignored/is;
+const IGNORED_ORDER = /ORDER BY.*\b(ignored|no effect)/is;
 
 /** Tells how a run on a Feldera server is going, on standard error. */
 export class Narrator implements Observer {

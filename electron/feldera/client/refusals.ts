@@ -25,6 +25,7 @@ export class FelderaError extends RiffleError {
 
 export const CHECK_URL = 'Check the URL: a Feldera server usually listens on port 8080, with no path.';
 export const TRANSIENT_STATUSES = [408, 502, 503, 504];
+const TOO_LARGE_STATUSES = [413, 414, 431];
 const TRY_LATER = 'Try again in a moment.';
 const STOP_FIRST = 'Stop the pipeline first.';
 const CLEAR_FIRST = "Clear the pipeline's storage first.";
@@ -78,5 +79,6 @@ export function refusalError(answer: Answer, host: string, secrets: readonly str
 
 function hintWithoutReason(status: number): string {
   if (TRANSIENT_STATUSES.includes(status)) return `Check that the server behind the proxy is running. ${TRY_LATER}`;
+  if (TOO_LARGE_STATUSES.includes(status)) return 'The request is too long for the server, or for a proxy before it.';
   return status < 500 ? CHECK_URL : "See the server's own log.";
 }
