@@ -8,6 +8,7 @@ import { startBroker } from '../scripts/kafka/broker.ts';
 import { wholeNumber } from '../scripts/options.ts';
 import { type Contender, inTurn, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
+import { timeFeldera } from './feldera.ts';
 import { timeKsqlDb } from './ksqldb.ts';
 import { timeKurrent } from './kurrent.ts';
 import { measure, runOnce } from './measure.ts';
@@ -25,6 +26,7 @@ const IN_THE_APP = [
 /** These need no broker. */
 const ON_DOUBLES = [
   { name: 'ksqldb', time: timeKsqlDb },
+  { name: 'feldera', time: timeFeldera },
   { name: 'kurrent', time: timeKurrent },
 ];
 const NAMES = [...SCENARIOS, ...SNAPSHOT_SCENARIOS, ...IN_THE_APP, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(
