@@ -59,13 +59,12 @@ export async function egress(runtime: Runtime, name: string, query: Query, reply
   // Between two steps, so that the changes begin where the snapshot ends.
   await circuit.engine.inTurn(async () => {
     const present = wantsSnapshot ? await circuit.snapshot(relation) : [];
-    const { closed } = reply.connection;
-    if (closed.aborted) return;
+    const ends = [reply.connection.closed, runtime.options.signal];
     reply.begin(200, JSON_HEADERS);
-    if (runtime.options.signal.aborted) return reply.end();
+    if (ends.some(({ aborted }) => aborted)) return reply.end();
     const listener = new Egress(relation, reply, options, runtime.options.behaviour);
     outputs.add(listener);
-    closed.addEventListener('abort', () => outputs.delete(listener) && listener.close());
+    for (const signal of ends) signal.addEventListener('abort', () => outputs.delete(listener) && listener.close());
     void listener.send(present, true);
   });
 }

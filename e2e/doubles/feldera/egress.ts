@@ -74,6 +74,8 @@ export class Egress extends Output {
   private enqueue(snapshot: boolean, data: string | Buffer, records: number): void {
     const head = `{"sequence_number":${this.sequence++},"snapshot":${snapshot}`;
     this.heartbeat.refresh();
+    this.records += records;
+    this.bytes += data.length;
     if (records > 0 && this.chunksToDrop > 0) return void this.chunksToDrop--;
     if (!this.options.backpressure && this.queued >= QUEUE_CHUNKS) return;
     const chunk = Buffer.concat(
@@ -83,8 +85,6 @@ export class Egress extends Output {
     this.written = this.written.then(async () => {
       await this.reply.write(chunk);
       this.queued--;
-      this.records += records;
-      this.bytes += chunk.length;
     });
   }
 }

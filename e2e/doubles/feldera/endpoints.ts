@@ -45,7 +45,6 @@ export class Input extends Endpoint {
 export abstract class Output extends Endpoint {
   /** The pipeline takes no further step until this resolves. */
   abstract send(deltas: readonly Delta[]): Promise<void>;
-  abstract close(): void;
 
   status(processed: number, steps: number): object {
     const metrics = {

@@ -103,8 +103,6 @@ export class Runtime {
   }
 
   close(): Promise<void> {
-    for (const output of this.outputs) output.close();
-    this.outputs.clear();
     return this.circuit.engine.close();
   }
 

@@ -37,7 +37,7 @@ export class TableRows {
     const rows =
       added === 'all' ? [...this.rows.values()].flatMap(({ row, copies }) => Array(copies).fill(row)) : added;
     if (rows.length === 0) return;
-    const list = `$1::JSON::STRUCT(${duckDbColumns(this.table.fields)})[]`;
+    const list = `$1::JSON::STRUCT(${duckDbColumns(this.table.fields, 'VARCHAR')})[]`;
     await engine.run(`INSERT INTO ${name} SELECT given.* FROM (SELECT unnest(${list}) AS given)`, [
       `[${rows.map(rowText)}]`,
     ]);

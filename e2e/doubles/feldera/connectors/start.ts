@@ -2,45 +2,55 @@ import { Input } from '../endpoints.ts';
 import { messageOf } from '../refusal.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Relation } from '../sql/compiler.ts';
-import { type Config, type Connector, resolved } from './config.ts';
+import { type Connector, resolved } from './config.ts';
+import type { Texts } from './transport.ts';
+import { urlInput } from './url.ts';
 
-/** Gives the texts that a transport reads, once the pipeline runs. */
-type Texts = () => AsyncIterable<string>;
-
-function urlInput({ path }: Config, signal: AbortSignal): Texts {
-  const url = new URL(String(path));
-  return async function* () {
-    if (!['127.0.0.1', 'localhost'].includes(url.hostname))
-      throw new Error(`the double does not reach ${url.hostname}`);
-    const response = await fetch(url, { signal, redirect: 'error' });
-    if (!response.ok) throw new Error(`HTTP GET of ${url} failed with status ${response.status}`);
-    yield await response.text();
-  };
-}
-
-async function start(runtime: Runtime, relation: Relation, connector: Connector): Promise<void> {
-  const { behaviour, signal } = runtime.options;
-  const { endpoint, transport, format } = connector;
-  const config = resolved(transport.config, behaviour.env);
-  if (format?.name !== 'json' && format?.name !== 'csv')
-    throw new Error('the double has only the formats json and csv');
-  if (relation.kind !== 'table' || transport.name !== 'url_input') throw new Error(`no transport ${transport.name}`);
-  const texts = urlInput(config, signal);
-  const input = new Input(endpoint, relation);
-  runtime.inputs.push(input);
-  input.isPaused = connector.paused;
-  if (input.isPaused) return;
-  const read = async (): Promise<void> => {
+async function read(
+  runtime: Runtime,
+  input: Input,
+  texts: Texts,
+  format: NonNullable<Connector['format']>,
+): Promise<void> {
+  try {
     await runtime.untilRunning();
     for await (const text of texts()) {
       await runtime.untilRunning();
       runtime.receive(input, text, format.name, format.config);
     }
     input.hasEnded = true;
-  };
-  read().catch((error: unknown) => {
+  } catch (error) {
     input.fatalError = messageOf(error);
-  });
+  }
+}
+
+async function start(runtime: Runtime, relation: Relation, connector: Connector): Promise<void> {
+  const { behaviour, signal } = runtime.options;
+  const { endpoint, transport, format, paused } = connector;
+  const config = resolved(transport.config, behaviour.env);
+  if (format?.name !== 'json' && format?.name !== 'csv')
+    throw new Error('the double has only the formats json and csv');
+  const addInput = (texts: Texts): void => {
+    const input = new Input(endpoint, relation);
+    input.isPaused = paused;
+    runtime.inputs.push(input);
+    if (!paused) void read(runtime, input, texts, format);
+  };
+  switch (`${relation.kind} ${transport.name}`) {
+    case 'table url_input':
+      return addInput(urlInput(config, signal));
+    // Most tests have no use for the Kafka client, which is slow to load.
+    case 'table kafka_input':
+      return addInput(await (await import('./kafka.ts')).kafkaInput(config, signal));
+    case 'view kafka_output': {
+      const { KafkaOutput } = await import('./kafka.ts');
+      const output = new KafkaOutput(relation, connector, config, signal);
+      await output.connect();
+      return void runtime.outputs.add(output);
+    }
+    default:
+      throw new Error(`the double has no transport '${transport.name}' for a ${relation.kind}`);
+  }
 }
 
 /** A connector that cannot be made fails the pipeline's start. One that fails later has a fatal error of its own. */

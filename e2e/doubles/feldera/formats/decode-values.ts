@@ -7,6 +7,8 @@ export type Row = Readonly<Record<string, string>>;
 
 export class BadValue extends Error {
   field: string | undefined;
+  /** The row's JSON, without the change or the array around it. */
+  record: string | undefined;
 }
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { type JsonValue, parseValue } from '../../../../electron/serdes/json/tree.ts';
+import { type JsonValue, parseValue, printJson } from '../../../../electron/serdes/json/tree.ts';
 import type { Config } from '../connectors/config.ts';
 import { messageOf } from '../refusal.ts';
 import type { Relation } from '../sql/compiler.ts';
@@ -57,6 +57,7 @@ export class Parser {
 
   parse(text: string, format: string, config: Config): Parsed {
     const parsed: Parsed = { changes: [], errors: [] };
+    const isBare = config.update_format === 'raw' && !config.array;
     const attempt = (invalid_text: string, read: () => Change[]): void => {
       try {
         for (const change of read()) parsed.changes.push(change);
@@ -66,7 +67,7 @@ export class Parser {
           description: `failed to deserialize ${format.toUpperCase()} record: ${messageOf(error)}`,
           event_number: isOfValue ? this.events : null,
           field: (isOfValue && error.field) || null,
-          invalid_text,
+          invalid_text: (isOfValue && !isBare && error.record) || invalid_text,
           invalid_bytes: null,
           suggestion: null,
           tag: `${format}_record`,
@@ -87,7 +88,7 @@ export class Parser {
     this.events++;
     if (cells.length < fields.length) throw new BadValue(`expected ${fields.length} fields, but found ${cells.length}`);
     const object = new Map(fields.map((field, at) => [field.name, cellOf(cells[at] ?? '', field)]));
-    return [this.change('insert', object)];
+    return [{ kind: 'insert', row: decodeRow(object, fields) }];
   }
 
   private fromJson(value: JsonValue, config: Config): Change[] {
@@ -111,6 +112,11 @@ export class Parser {
     const isWhole = kind === 'insert' || key.length === 0;
     const isWanted = (field: Field): boolean =>
       key.includes(field.name) || (kind === 'update' && memberFor(field, object) !== undefined);
-    return { kind, row: decodeRow(object, isWhole ? fields : fields.filter(isWanted)) };
+    try {
+      return { kind, row: decodeRow(object, isWhole ? fields : fields.filter(isWanted)) };
+    } catch (error) {
+      if (error instanceof BadValue) error.record = printJson(object);
+      throw error;
+    }
   }
 }

@@ -3,7 +3,7 @@ import { Cursor, isWord, type Token } from './tokens.ts';
 /** Feldera's aggregates keep the type of their input, and its division of integers is whole. */
 export const DIALECT = `SET integer_division = true;
   CREATE TEMP MACRO typed_sum(x) AS cast_to_type(sum(x), any_value(x));
-  CREATE TEMP MACRO typed_avg(x) AS cast_to_type(sum(x) / count(x), any_value(x));
+  CREATE TEMP MACRO typed_avg(x) AS cast_to_type(sum(x) // count(x), any_value(x));
   CREATE TEMP MACRO windows_over(moment, slide, size) AS list_filter(
     generate_series(time_bucket(slide, moment - size, TIMESTAMP '1970-01-01'), moment, slide),
     lambda opening: opening + size > moment)`;

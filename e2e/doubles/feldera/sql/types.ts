@@ -43,8 +43,6 @@ const SYNONYMS: Readonly<Record<string, string>> = {
 };
 const IN_DUCKDB: Readonly<Record<string, string>> = {
   CHAR: 'VARCHAR',
-  BINARY: 'BLOB',
-  VARBINARY: 'BLOB',
   VARIANT: 'JSON',
 };
 const FROM_DUCKDB: Readonly<Record<string, string>> = {
@@ -93,14 +91,16 @@ export function readType(cursor: Cursor): ColumnType {
   return cursor.accept('null') || !cursor.accept('not null') ? type : { ...type, nullable: false };
 }
 
-export function duckDbColumns(fields: readonly Field[]): string {
-  return fields.map(({ name, columntype }) => `${quoteName(name)} ${duckDbType(columntype)}`).join(', ');
+/** With `bytes` as VARCHAR they are what JSON can be cast to, as only a cast from text reads the escapes of bytes. */
+export function duckDbColumns(fields: readonly Field[], bytes = 'BLOB'): string {
+  return fields.map(({ name, columntype }) => `${quoteName(name)} ${duckDbType(columntype, bytes)}`).join(', ');
 }
 
-function duckDbType({ type, precision, scale, component, key, value, fields }: ColumnType): string {
-  if (component) return `${duckDbType(component)}[]`;
-  if (key && value) return `MAP(${duckDbType(key)}, ${duckDbType(value)})`;
-  if (fields) return `STRUCT(${duckDbColumns(fields)})`;
+function duckDbType({ type, precision, scale, component, key, value, fields }: ColumnType, bytes: string): string {
+  if (component) return `${duckDbType(component, bytes)}[]`;
+  if (key && value) return `MAP(${duckDbType(key, bytes)}, ${duckDbType(value, bytes)})`;
+  if (fields) return `STRUCT(${duckDbColumns(fields, bytes)})`;
+  if (type.endsWith('BINARY')) return bytes;
   return type === 'DECIMAL' ? `DECIMAL(${precision}, ${scale})` : (IN_DUCKDB[type] ?? type);
 }
 
