@@ -62,7 +62,11 @@ export function listSandboxStreams(): void {
 }
 
 export function watchServers(): void {
-  window.riffle.on('feldera.changed', ({ connectionId }) => refreshListing(connectionId));
+  window.riffle.on('feldera.changed', ({ connectionId }) => {
+    refreshListing(connectionId);
+    // A pause or a resume shows only after a while, with no state between.
+    setTimeout(refreshListing, RELIST_MS, connectionId);
+  });
   window.riffle.on('ksqldb.changed', ({ connectionId }) => {
     if (useListings.getState()[connectionId]) void loadListing(connectionId);
     // The editor learns from the answer, whether or not the sidebar shows it.

@@ -1,10 +1,11 @@
 import { setDiagnostics } from '@codemirror/lint';
+import { Transaction } from '@codemirror/state';
 import { EditorView, placeholder } from '@codemirror/view';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
 import type { Span } from '../../../shared/errors.ts';
 import { BASICS, useFocusInFront } from './basics.ts';
 import { type Problem, toDiagnostics } from './diagnostics.ts';
-import { SQL_LOOK } from './sql-syntax.ts';
+import { PROGRAM_SYNTAX } from './sql-syntax.ts';
 
 export interface SqlEditorHandle {
   select(span: Span): void;
@@ -31,7 +32,7 @@ export function SqlEditor({ ref, label, example, text, problems, onChange }: Sql
   useEffect(() => {
     const extensions = [
       BASICS,
-      SQL_LOOK,
+      PROGRAM_SYNTAX,
       placeholder(example),
       EditorView.contentAttributes.of({ 'aria-label': label }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && changed(state.doc.toString())),
@@ -45,7 +46,9 @@ export function SqlEditor({ ref, label, example, text, problems, onChange }: Sql
   useEffect(() => {
     if (!view || view.state.toText(text).eq(view.state.doc)) return;
     view.dispatch(setDiagnostics(view.state, []));
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+    const to = view.state.doc.length;
+    // Undo must not empty an editor that has only been filled.
+    view.dispatch({ changes: { from: 0, to, insert: text }, annotations: Transaction.addToHistory.of(to > 0) });
   }, [view, text]);
 
   useEffect(() => {

@@ -1,5 +1,6 @@
 import { Workflow } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useState } from 'react';
+import { isUp } from '../../../shared/feldera-status.ts';
 import type { PipelineTab } from '../../../shared/workspace.ts';
 import { shortcutLabel } from '../../lib/shortcuts.ts';
 import { Segments } from '../../ui/segments.tsx';
@@ -8,7 +9,6 @@ import { AwaitInputs } from '../feldera-feed/await-inputs.tsx';
 import { Asleep } from '../tabs/asleep.tsx';
 import { PolledView } from '../tabs/polled-view.tsx';
 import { Compilation } from './compilation.tsx';
-import { isUp } from './state.ts';
 import { Statistics } from './statistics.tsx';
 import type { Watched } from './use-pipeline.ts';
 
@@ -22,7 +22,7 @@ function Sections({
   const { pipeline } = compiled;
   const [section, setSection] = useState<(typeof SECTIONS)[number]>(isUp(pipeline) ? 'Statistics' : 'Compilation');
   return (
-    <>
+    <div className="column fill pipeline-sections">
       <div className="bar">
         <Segments label="Show" options={SECTIONS} value={section} onChange={setSection} />
       </div>
@@ -34,7 +34,7 @@ function Sections({
           <Statistics connectionId={connectionId} status={pipeline} />
         )}
       </div>
-    </>
+    </div>
   );
 }
 

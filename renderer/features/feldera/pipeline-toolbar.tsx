@@ -1,6 +1,7 @@
 import { Cable, CloudUpload, Ellipsis, Eye, Radio, SquareTerminal, Upload, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Pipeline, PipelineAction } from '../../../shared/feldera.ts';
+import { isUp } from '../../../shared/feldera-status.ts';
 import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Menu, MenuAction } from '../../ui/menu.tsx';
@@ -9,7 +10,7 @@ import { openDialog } from '../connections/dialog-store.ts';
 import { openAdHocTab, openViewTab } from '../feldera-views/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { ACTIONS, controlPipeline, labelOf } from './actions.ts';
-import { actionsFor, isUp } from './state.ts';
+import { actionsFor } from './state.ts';
 import { StateMark } from './state-mark.tsx';
 
 interface OnPipeline {

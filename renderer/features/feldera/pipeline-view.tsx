@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Pipeline } from '../../../shared/feldera.ts';
 import { spanOfPlace } from '../../../shared/feldera-places.ts';
+import { isAtRest } from '../../../shared/feldera-status.ts';
 import type { PipelineTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -14,7 +15,6 @@ import { PipelinePane } from './pipeline-pane.tsx';
 import { PipelineToolbar } from './pipeline-toolbar.tsx';
 import { problemsOf, withLineFeeds } from './program.ts';
 import { SaveDialog, type Saving, saveProgram } from './save-dialog.tsx';
-import { isAtRest } from './state.ts';
 import { usePipeline } from './use-pipeline.ts';
 
 const EXAMPLE =
@@ -25,7 +25,7 @@ function Difference({ tab, pipeline }: { tab: PipelineTab; pipeline: Pipeline })
   const { code } = pipeline;
   const load = (): void => updateTab(tab.id, { text: withLineFeeds(code), base: code });
   const isTheirs = code !== tab.base;
-  const next = isAtRest(pipeline) ? 'Update sends yours.' : 'Stop the pipeline to update it.';
+  const next = isAtRest(pipeline) ? 'Update sends what the editor holds.' : 'Stop the pipeline to update it.';
   return (
     <Banner
       tone={isTheirs ? 'warning' : 'info'}
@@ -46,7 +46,7 @@ export function PipelineView({ tab }: { tab: PipelineTab }): ReactNode {
   const [saving, setSaving] = useState<Saving>();
   const [connecting, setConnecting] = useState(false);
   const watched = usePipeline(tab);
-  const { pipeline, error } = watched;
+  const { pipeline, error, isBehind } = watched;
   const isNew = name === undefined || error?.code === 'UNKNOWN_PIPELINE';
   // The compiler's places fit only the text that it was given.
   const compiled = pipeline && withLineFeeds(pipeline.code) === text ? pipeline : undefined;
@@ -72,7 +72,7 @@ export function PipelineView({ tab }: { tab: PipelineTab }): ReactNode {
       />
       {pipeline?.failure !== undefined && (
         <div className="pipeline-failure">
-          <Banner tone="error" message={`The pipeline has failed: ${pipeline.failure}`} />
+          <Banner tone="error" message={`Its last run failed: ${pipeline.failure}`} />
         </div>
       )}
       <Group className="fill" orientation="vertical" disabled={!inFront}>
@@ -88,7 +88,7 @@ export function PipelineView({ tab }: { tab: PipelineTab }): ReactNode {
                 onChange={setText}
               />
             </div>
-            {pipeline && !compiled && <Difference tab={tab} pipeline={pipeline} />}
+            {pipeline && !compiled && !isBehind && <Difference tab={tab} pipeline={pipeline} />}
           </div>
         </Panel>
         <Separator className="splitter" aria-label="Resize the editor" />

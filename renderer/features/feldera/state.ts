@@ -1,4 +1,5 @@
 import type { PipelineAction, PipelineStatus } from '../../../shared/feldera.ts';
+import { isAtRest } from '../../../shared/feldera-status.ts';
 
 /** The server's word for each stage on the way to Success. */
 export const STAGES: Readonly<Record<string, string>> = {
@@ -32,16 +33,6 @@ export function stateOf({ compilation, deployment, desired, storage, failure }: 
   if (desired !== 'Stopped' && failure === undefined) return { label: 'Starting', tone: 'busy' };
   if (storage === 'Clearing') return { label: storage, tone: 'busy' };
   return failure === undefined ? { label: 'Stopped', tone: 'idle' } : { label: 'Failed', tone: 'failed' };
-}
-
-/** It takes rows, and answers queries. */
-export function isUp({ deployment }: PipelineStatus): boolean {
-  return deployment === 'Running' || deployment === 'Paused';
-}
-
-/** Only then can its program be replaced. */
-export function isAtRest({ deployment, desired, failure }: PipelineStatus): boolean {
-  return deployment === 'Stopped' && (desired === 'Stopped' || failure !== undefined);
 }
 
 /** Those that the server would take now. */

@@ -1,6 +1,7 @@
 import { Activity } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ConnectorStats, PipelineStats, PipelineStatus } from '../../../shared/feldera.ts';
+import { isUp } from '../../../shared/feldera-status.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { formatBytes } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
@@ -9,7 +10,6 @@ import { Facts } from '../../ui/facts.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { PolledView } from '../tabs/polled-view.tsx';
 import { usePolled } from '../tabs/use-polled.ts';
-import { isUp } from './state.ts';
 
 const EVERY_MS = 1000;
 

@@ -17,6 +17,8 @@ const AFTER_WRITE_MS = 5000;
 export interface Watched {
   readonly pipeline?: Pipeline;
   readonly error?: ErrorInfo;
+  /** It was read before the tab's own program was sent. */
+  readonly isBehind: boolean;
   refresh(): void;
 }
 
@@ -29,8 +31,10 @@ function fingerprint(status: PipelineStatus): string {
 export function usePipeline({ id, connectionId, name, text, base }: PipelineTab): Watched {
   const place = useIsAwake(id) && name !== undefined ? { connectionId, name } : undefined;
   const writtenAt = useRef(0);
+  const [baseAtRead, setBaseAtRead] = useState(base);
   const whole = usePolled('feldera.pipeline', place, {
     onValue({ code }) {
+      setBaseAtRead(base);
       const program = withLineFeeds(code);
       if (base === undefined ? text === '' : text === program && base !== code)
         updateTab(id, { text: program, base: code });
@@ -60,5 +64,10 @@ export function usePipeline({ id, connectionId, name, text, base }: PipelineTab)
   useEffect(() => window.riffle.on('feldera.changed', written), []);
 
   const error = status.error ?? whole.error;
-  return { pipeline: error?.code === 'UNKNOWN_PIPELINE' ? undefined : known, error, refresh };
+  return {
+    pipeline: error?.code === 'UNKNOWN_PIPELINE' ? undefined : known,
+    error,
+    isBehind: known?.code !== base && baseAtRead !== base,
+    refresh,
+  };
 }
