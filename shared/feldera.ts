@@ -73,6 +73,8 @@ export interface ConnectorStats {
   readonly paused: boolean;
   readonly ended: boolean;
   readonly fatalError?: string;
+  /** The last few of each kind, in the server's words. An older server gives none. */
+  readonly recentErrors: readonly string[];
 }
 
 export interface PipelineStats {

@@ -23,7 +23,7 @@ const VARIABLES: Record<SecretName, string> = {
   server: 'RIFFLE_KSQLDB_PASSWORD',
 };
 
-const FELDERA_KEY = 'RIFFLE_FELDERA_API_KEY';
+export const FELDERA_KEY = 'RIFFLE_FELDERA_API_KEY';
 const SERVER_VARIABLES: Partial<Record<ConnectionSettings['kind'], string>> = {
   kurrent: 'RIFFLE_KURRENT_PASSWORD',
   feldera: FELDERA_KEY,

@@ -44,3 +44,9 @@ describe('messages', () => {
     expect(describeCounts({ ...counts, matched: 1 }, true)).toBe('1,234,567 read, 1 row, 1,000 late');
   });
 });
+
+it("hides a secret in a connector's JSON, and keeps the position after it", () => {
+  const text = '{"sasl.password": "a\\"b", "topic": 7}';
+  const error = new RiffleError('INVALID_QUERY', 'Not text.', { span: { start: 35, end: 36 } });
+  expect(describeError(error, text)).toContain(`| {"sasl.password": "****", "topic": 7}\n  | ${' '.repeat(35)}^\n`);
+});

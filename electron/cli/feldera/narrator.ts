@@ -39,6 +39,7 @@ export class Narrator implements Observer {
 
   faulty(connector: ConnectorStats): void {
     this.status.tell(`warning: ${describeFaults(connector)}`);
+    for (const message of connector.recentErrors) this.status.tell(`  ${message.replace(/\s+/g, ' ')}`);
     this.hasSkipped ||= connector.formatErrors > 0;
   }
 

@@ -24,7 +24,7 @@ async function laggingProxy() {
   const proxy = createServer((request, response) => {
     const { url, method, headers } = request;
     isFed ||= url.includes('/ingress/');
-    if (isFed && url.endsWith('/stats')) setTimeout(() => release(), 200);
+    if (isFed && url.includes('/stats')) setTimeout(() => release(), 200);
     const onward = forward(double.url + url, { method, headers }, (reply) => {
       response.writeHead(reply.statusCode, reply.headers).flushHeaders();
       if (url.includes('/egress/')) new Promise((resolve) => (release = resolve)).then(() => reply.pipe(response));

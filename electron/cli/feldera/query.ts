@@ -1,13 +1,15 @@
+import { RiffleError } from '../../../shared/errors.ts';
 import type { FelderaAccess, FelderaSettings } from '../../../shared/feldera-settings.ts';
 import { counted } from '../../../shared/wording.ts';
 import { openFeldera } from '../../feldera/client/open.ts';
 import { mayWrite } from '../../feldera/listen/ad-hoc.ts';
 import { runOnPipeline } from '../../feldera/listen/run.ts';
 import { pipelineWriter } from '../../feldera/listen/writer.ts';
+import { restate } from '../../network/failures.ts';
 import { RunReport } from '../../results/run-report.ts';
 import { anySignal } from '../../system/signals.ts';
 import { finishingBeforeExit } from '../closed-output.ts';
-import { serverAccess } from '../cluster-access.ts';
+import { FELDERA_KEY, serverAccess } from '../cluster-access.ts';
 import { EXIT } from '../exit-status.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { tell } from '../messages.ts';
@@ -38,6 +40,11 @@ function misuse(options: QueryOptions): string | undefined {
   if (flag) return `${flag} does not apply to a Feldera server.`;
   const ofPrograms = options.pipeline !== undefined && flagGiven(options, ['file', 'follow', 'changes']);
   return ofPrograms ? `${ofPrograms} is for a program, and --pipeline runs an ad-hoc query.` : undefined;
+}
+
+function namingKeyVariable(error: unknown): unknown {
+  if (!(error instanceof RiffleError) || error.code !== 'AUTHENTICATION') return error;
+  return restate(error, { hint: `${error.hint} It is read from ${FELDERA_KEY}.` });
 }
 
 async function runAdHoc(
@@ -91,7 +98,7 @@ export async function felderaQuery(text: string, settings: FelderaSettings, opti
   output.flush();
 
   for (const notice of report.notices) status.tell(`note: ${notice}`);
-  if (failure !== undefined) observer.fail(failure, text);
+  if (failure !== undefined) observer.fail(namingKeyVariable(failure), text);
   const received = counted(report.counts.read, options.pipeline === undefined ? 'change' : 'row');
   const isCutShort = failure !== undefined && report.counts.read > 0;
   const incomplete = report.incomplete ?? (isCutShort ? `The server had sent ${received}.` : undefined);

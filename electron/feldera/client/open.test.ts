@@ -159,6 +159,21 @@ describe('a pipeline', () => {
   });
 });
 
+it("gives a connector's counts, and the latest of its errors", async () => {
+  const input = {
+    endpoint_name: 'in',
+    config: { stream: '"Scans"' },
+    metrics: { total_records: 4, num_parse_errors: 6, end_of_input: true },
+    parse_errors: [...'abcdef'].map((message) => ({ message })),
+    transport_errors: null,
+  };
+  const global_metrics = { total_input_records: 4, pipeline_complete: true };
+  const { client } = await scripted(saying(200, { global_metrics, inputs: [input], outputs: [] }));
+  expect((await client.stats('p', never)).connectors).toMatchObject([
+    { relation: 'Scans', records: 4, formatErrors: 6, ended: true, recentErrors: [...'bcdef'] },
+  ]);
+});
+
 describe('an ad-hoc answer', () => {
   it.each([
     ['', '', undefined],

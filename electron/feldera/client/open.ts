@@ -18,6 +18,8 @@ const ACTIONS: Readonly<Record<PipelineAction, Call>> = {
 };
 
 const ONLY_STATUS = { selector: 'status' };
+/** The server has this, though its description leaves it out. */
+const WITH_ERRORS = { include_connector_errors: 'true' };
 const MAY_HAVE_RUN = 'The server may have done it all the same. Look at the pipeline before you try again.';
 const MAY_HAVE_ARRIVED = 'Some of the rows may have arrived, and sending them again would double them.';
 
@@ -48,7 +50,7 @@ export function openFeldera(access: FelderaAccess): FelderaServer {
 
     pipeline: async (name, signal) => read({ path: pathTo(name) }, replies.pipeline, signal),
 
-    stats: async (name, signal) => read({ path: `${pathTo(name)}/stats` }, replies.stats, signal),
+    stats: async (name, signal) => read({ path: `${pathTo(name)}/stats`, query: WITH_ERRORS }, replies.stats, signal),
 
     create(name, code, description, signal) {
       const body = JSON.stringify({ name, description, program_code: code });

@@ -64,7 +64,7 @@ export function refusalError(answer: Answer, host: string, secrets: readonly str
   const message = words || `${server} answered ${status}${/^\s*</.test(body) ? '' : serverSays(body, secrets)}.`;
   const reason = reasonOf(answer);
   if (status === 401) {
-    const hint = 'Check the API key, and that it is whole: it starts with "apikey:".';
+    const hint = `${secrets.length > 0 ? 'Check the' : 'Give an'} API key, with the "apikey:" that it starts with.`;
     return new ConnectionError('AUTHENTICATION', message, { hint, step: 'signIn' });
   }
   if (status === 403) {

@@ -101,11 +101,20 @@ export const pipeline = statusFields
     }),
   );
 
+const RECENT_ERRORS = 5;
+
+const recentErrors = optional(z.array(z.object({ message: z.string() }))).transform((errors = []) =>
+  errors.slice(-RECENT_ERRORS).map(({ message }) => message),
+);
+
 const connectorFields = z.object({
   endpoint_name: z.string(),
   config: z.object({ stream: z.string() }),
   paused: flag,
   fatal_error: text,
+  parse_errors: recentErrors,
+  encode_errors: recentErrors,
+  transport_errors: recentErrors,
   metrics: z.object({
     total_records: count,
     total_bytes: count,
@@ -123,7 +132,7 @@ const connectorFields = z.object({
 /** Inputs and outputs name their counts differently, and each lacks the other's. */
 const connectors = (direction: ConnectorStats['direction']): z.ZodType<ConnectorStats[]> =>
   z.array(
-    connectorFields.transform(({ endpoint_name, config: { stream }, paused, fatal_error, metrics }) => ({
+    connectorFields.transform(({ endpoint_name, config: { stream }, paused, fatal_error, metrics, ...errors }) => ({
       name: endpoint_name,
       direction,
       relation: /^"(.*)"$/s.exec(stream)?.[1] ?? stream,
@@ -135,6 +144,7 @@ const connectors = (direction: ConnectorStats['direction']): z.ZodType<Connector
       paused,
       ended: metrics.end_of_input,
       fatalError: fatal_error,
+      recentErrors: [...errors.parse_errors, ...errors.encode_errors, ...errors.transport_errors],
     })),
   );
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { RiffleError, toErrorInfo } from '../../../shared/errors.ts';
-import { stepOf } from '../../network/failures.ts';
+import { restate, stepOf } from '../../network/failures.ts';
 import { pause, scoped, within } from '../../system/signals.ts';
 import { RETRY_PAUSES_MILLIS } from '../client/endpoint.ts';
 import { FelderaError } from '../client/refusals.ts';
@@ -37,7 +37,8 @@ export class TemporaryPipeline {
       await scoped([], (signal) => this.server.create(this.name, code, DESCRIPTION, signal));
     } catch (error) {
       if (wasRefused(error)) this.isMade = false;
-      throw error;
+      const isLost = error instanceof RiffleError && error.code === 'INTERRUPTED';
+      throw isLost ? restate(error, { hint: 'Run it again.' }) : error;
     }
   }
 
