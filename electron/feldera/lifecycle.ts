@@ -1,6 +1,7 @@
 import { RiffleError } from '../../shared/errors.ts';
 import type { Pipeline, PipelineStatus } from '../../shared/feldera.ts';
 import { spanOfPlace } from '../../shared/feldera-places.ts';
+import { isAtRest } from '../../shared/feldera-status.ts';
 import { pause } from '../system/signals.ts';
 import { FelderaError } from './client/refusals.ts';
 import type { FelderaServer } from './server.ts';
@@ -49,11 +50,6 @@ async function watch(
 
 function hasFailedToCompile({ compilation }: PipelineStatus): boolean {
   return FAILED_COMPILATIONS.includes(compilation);
-}
-
-/** One that is stopped but is to run is waiting for its turn. */
-function isAtRest({ deployment, desired, failure }: PipelineStatus): boolean {
-  return deployment === 'Stopped' && (desired === 'Stopped' || failure !== undefined);
 }
 
 export async function untilCompiled(server: FelderaServer, name: string, waiting: Waiting): Promise<Pipeline> {
