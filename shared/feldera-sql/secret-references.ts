@@ -6,7 +6,7 @@ const MAX_NAME_LENGTH = 63;
 
 /** librdkafka's, and those of Java's client, which people try too. */
 const SECRET_OPTION =
-  /pass(?:word|phrase|wd)|pwd|secret|credential|authorization|(?:token|key|pem|user\.info|(?:jaas|oauthbearer)\.config)$/i;
+  /pass(?:word|phrase|wd)|pwd|secret|authorization|(?:credentials?|token|key|pem|user\.info|(?:jaas|oauthbearer)\.config)$/i;
 const SECRET_INSIDE = /PRIVATE KEY|(?:password|passphrase|secret|token)["']?\s*[=:]|\b(?:Bearer|Basic) \S/i;
 /** As in a list of brokers, which may have no scheme. */
 const USER_AND_PASSWORD = /^[^\s/:]+:(?!\/\/).*@/;

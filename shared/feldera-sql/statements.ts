@@ -45,7 +45,7 @@ export function declarationsOf(program: string): Declaration[] {
 const QUOTED_OR_COMMENT = /'[^']*'?|"[^"]*"?|((?:--|\/\/)[^\r\n]*|\/\*.*?(?:\*\/|$))/gs;
 
 /** Blanks them, so positions hold. Unlike DuckDB's, Calcite's comments do not nest, and may start with two slashes. */
-function withoutComments(program: string): string {
+export function withoutComments(program: string): string {
   return program.replace(QUOTED_OR_COMMENT, (match, comment?: string) => (comment ? ' '.repeat(match.length) : match));
 }
 
