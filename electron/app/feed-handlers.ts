@@ -1,12 +1,16 @@
 import type { FeedReport, FeedSource, feedCalls } from '../../shared/calls/feldera-feed.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
+import type { FeedOutcome, FeedProgress } from '../../shared/feed.ts';
 import type { Relation } from '../../shared/feldera.ts';
 import type { TakeBatch } from '../feldera/feed/batches.ts';
+import type { Sender } from '../feldera/feed/sender.ts';
 import type { RunClient } from '../runs/run-client.ts';
 import { scoped } from '../system/signals.ts';
 import type { FileList } from '../workspace/file-list.ts';
 import type { Handlers } from './dispatcher.ts';
 import type { Services } from './services.ts';
+
+const NOTHING_SENT: FeedOutcome = { sent: 0, rejected: 0, rejectedRows: [], unknown: 0, notices: [] };
 
 /** A run's process reads and converts the rows, and main sends them. */
 export function feedHandlers(
@@ -67,10 +71,11 @@ export function feedHandlers(
 
   return {
     'feed.send': ({ jobId, connectionId, pipeline, table: name, source }) =>
-      asJob(jobId, (cancelled) => {
+      asJob(jobId, async (cancelled): Promise<FeedReport> => {
         const access = connections.feldera(connectionId);
         const permit = (): AbortSignal | undefined => writes.permit(connectionId);
-        return scoped([cancelled, permit()], async (signal): Promise<FeedReport> => {
+        let sender: Sender | undefined;
+        const end = await scoped([cancelled, permit()], async (signal) => {
           const { openFeldera } = await import('../feldera/client/open.ts');
           const { Sender } = await import('../feldera/feed/sender.ts');
           const server = openFeldera(access);
@@ -78,19 +83,14 @@ export function feedHandlers(
           if (!table) {
             throw new RiffleError('FELDERA', `${pipeline} has no table ${name}.`, { hint: 'Its program has changed.' });
           }
-          const sender = new Sender(server, pipeline, table, {
-            signal,
-            permit,
-            onProgress: (progress) => notify('feed.progress', { jobId, progress }),
-          });
-          const end = await sender
-            .feed((take) => read(jobId, source, table, take, signal))
-            .then<FeedReport['end'], FeedReport['end']>(
-              () => ({ kind: 'complete' }),
-              (error) => (cancelled.aborted ? { kind: 'cancelled' } : { kind: 'failed', error: toErrorInfo(error) }),
-            );
-          return { ...sender.outcome, end };
-        });
+          const onProgress = (progress: FeedProgress): void => notify('feed.progress', { jobId, progress });
+          sender = new Sender(server, pipeline, table, { signal, permit, onProgress });
+          await sender.feed((take) => read(jobId, source, table, take, signal));
+        }).then<FeedReport['end'], FeedReport['end']>(
+          () => ({ kind: 'complete' }),
+          (error) => (cancelled.aborted ? { kind: 'cancelled' } : { kind: 'failed', error: toErrorInfo(error) }),
+        );
+        return { ...(sender?.outcome ?? NOTHING_SENT), end };
       }),
 
     'feed.awaitInputs': ({ jobId, connectionId, pipeline }) =>

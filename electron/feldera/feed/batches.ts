@@ -55,6 +55,7 @@ export class Batcher {
   private readonly describe: () => Pick<FeedBatch, 'form' | 'unit' | 'notices' | 'fraction'>;
   private readonly full: Gathered[] = [];
   private open = nothing();
+  private fraction = 0;
 
   constructor(take: TakeBatch, describe: Batcher['describe']) {
     this.take = take;
@@ -79,8 +80,13 @@ export class Batcher {
 
   /** Hands over the batches that are full. */
   async flush(): Promise<void> {
-    for (const { lines, offsets, refusals, unread } of this.full.splice(0)) {
-      await this.take({ ...this.describe(), lines: Buffer.from(lines.join('')), offsets, refusals, unread });
+    for (let next = this.full.shift(); next; next = this.full.shift()) {
+      const { lines, offsets, refusals, unread } = next;
+      const source = this.describe();
+      // The source has come as far as the last row that is gathered, which may be several batches on.
+      this.fraction += (source.fraction - this.fraction) / (this.full.length + (this.open.bytes > 0 ? 2 : 1));
+      const { fraction } = this;
+      await this.take({ ...source, fraction, lines: Buffer.from(lines.join('')), offsets, refusals, unread });
     }
   }
 

@@ -22,13 +22,14 @@ export function placeErrors(batch: FeedBatch, errors: readonly ParseError[]): Re
       if (!places.get(text)?.push(index)) places.set(text, [index]);
     }
   }
-  return errors.map(({ description, text = '' }) => {
+  return errors.map(({ description, field, text = '' }) => {
     const index = places.get(text.trim())?.pop();
     const offset = offsets[index ?? 0]!;
+    const cause = description.replace(FRAMING, '');
     return {
       offset,
       position: index === undefined ? spanOf(batch) : `${unit} ${offset + 1}`,
-      cause: description.replace(FRAMING, ''),
+      cause: field && !cause.includes(`'${field}'`) ? `${field}: ${cause}` : cause,
       text: shortened(index === undefined ? text : lines[index]!),
     };
   });

@@ -1,12 +1,11 @@
-import { Import } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { Upload } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Tab } from '../../../shared/workspace.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { useConnections } from '../connections/store.ts';
 import { useExports } from '../export/store.ts';
 import { useAnyRun } from '../runs/store.ts';
-
-const FeedDialog = lazy(async () => ({ default: (await import('./feed-dialog.tsx')).FeedDialog }));
+import { FeedDialog } from './feed-dialog.tsx';
 
 /** Among a result's actions, once there is a Feldera connection. */
 export function FeedResultButton({ tab }: { tab: Tab }): ReactNode {
@@ -18,12 +17,12 @@ export function FeedResultButton({ tab }: { tab: Tab }): ReactNode {
   return (
     <>
       <IconButton
-        icon={Import}
+        icon={Upload}
         label="Feed to a Feldera table"
         disabled={!hasColumns || exporting}
         onClick={() => setOpen(true)}
       />
-      <Suspense>{open && <FeedDialog tabId={tab.id} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <FeedDialog tabId={tab.id} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -47,19 +47,24 @@ function isUntouched({ sent, rejected, unknown, end }: FeedReport): boolean {
 export function FeedDialog({ tabId, onClose, ...given }: FeedDialogProps): ReactNode {
   const target = useTarget({ ...given, table: given.table?.name });
   const { connectionId, pipeline, table, obstacle } = target;
-  const { source, label, fields, inOrder, incomplete, choices, placeholder } = useSource(tabId);
+  const { source, label, fields, inOrder, incomplete, choices, placeholder, clear } = useSource(tabId);
   const allowed = useWritesAllowed(connectionId);
   const { state, start, cancel, reset } = useJob<'feed.progress', FeedReport>('feed.progress');
   const isRunning = state.kind === 'running';
   const reply = state.kind === 'ended' ? state.reply : undefined;
 
   if (reply?.ok && !isUntouched(reply.value)) {
+    // With the same source still chosen, one more click would double its rows.
+    const startOver = (): void => {
+      clear();
+      reset();
+    };
     return (
-      <Modal wide title="Feed a table" description={`From ${label} to ${pipeline?.name}.`} onClose={onClose}>
+      <Modal wide title="Feed a table" description={`In the pipeline ${pipeline?.name}.`} onClose={onClose}>
         <FeedReportView report={reply.value} table={table?.name ?? ''} />
         <div className="actions">
           <span className="fill" />
-          <Button onClick={reset}>Feed more</Button>
+          <Button onClick={startOver}>Feed more</Button>
           <Button variant="primary" autoFocus onClick={onClose}>
             Done
           </Button>

@@ -32,12 +32,15 @@ function Summary({ report, table }: { report: FeedReport; table: string }): Reac
 }
 
 export function FeedReportView({ report, table }: { report: FeedReport; table: string }): ReactNode {
-  const { rejected, rejectedRows, notices, end } = report;
+  const { rejected, rejectedRows, unknown, notices, end } = report;
   const told = end.kind === 'failed' ? (end.error.hint ?? '') : '';
   return (
     <>
       <Summary report={report} table={table} />
-      {notices.map((notice) => !told.includes(notice) && <Banner key={notice} tone="info" message={notice} />)}
+      {notices.map(
+        (notice) =>
+          !told.includes(notice) && <Banner key={notice} tone={unknown > 0 ? 'warning' : 'info'} message={notice} />,
+      )}
       {rejectedRows.length > 0 && (
         <section className="feed-rejected column">
           <div className="actions">

@@ -2,6 +2,7 @@ import { FileInput } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FeedSource } from '../../../shared/calls/feldera-feed.ts';
 import type { FileSource } from '../../../shared/files.ts';
+import { showsWindow } from '../../../shared/result.ts';
 import { Button } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
@@ -29,6 +30,7 @@ export interface ChosenSource {
   readonly choices: ReactNode;
   /** Stands in the columns' place while there are no `fields`. */
   readonly placeholder: ReactNode;
+  clear(): void;
 }
 
 /** A file with its settings, or the result of an open tab. */
@@ -74,21 +76,32 @@ export function useSource(tabId: string | undefined): ChosenSource {
       )}
     </>
   );
+  const clear = (): void => choose(FILE);
   if (run) {
     const { status } = run;
     return {
       source: { kind: 'result', runId: run.id },
       label: `${describeRows(status)} of ${tabs.find(({ id }) => id === choice)?.title}`,
-      fields: status.columns.map(({ name }) => name),
+      fields: [
+        ...(showsWindow(status.shape, status.columns) ? ['Window'] : []),
+        ...status.columns.map(({ name }) => name),
+      ],
       inOrder: false,
       incomplete: isPartial(run),
       choices,
       placeholder: null,
+      clear,
     };
   }
   const placeholder =
     state.kind === 'failed' ? (
       <ErrorState error={state.error} />
+    ) : state.kind === 'ready' ? (
+      <EmptyState
+        icon={FileInput}
+        title="There are no columns to show"
+        hint="The file is empty, or only deletes rows."
+      />
     ) : file.path ? (
       <LoadingState label="Reading…" />
     ) : (
@@ -96,14 +109,15 @@ export function useSource(tabId: string | undefined): ChosenSource {
         <Button onClick={chooseFile}>Choose a file…</Button>
       </EmptyState>
     );
-  const isRead = state.kind === 'ready';
+  const columns = state.kind === 'ready' ? preview?.columns : undefined;
   return {
-    source: isRead ? { kind: 'file', file } : undefined,
+    source: file.path ? { kind: 'file', file } : undefined,
     label: file.name || undefined,
-    fields: isRead ? preview?.columns.map(({ name }) => name) : undefined,
+    fields: columns?.length ? columns.map(({ name }) => name) : undefined,
     inOrder: preview?.inferred.headerRow === 0,
     incomplete: false,
     choices,
     placeholder,
+    clear,
   };
 }
