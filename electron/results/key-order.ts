@@ -3,6 +3,7 @@ import { type Cell, cellText, type NumberCell } from '../../shared/cell.ts';
 import type { SortKey } from '../../shared/result.ts';
 
 const KIND_RANKS = { missing: 0, null: 1, boolean: 2, number: 3, string: 4, json: 5, bytes: 6 };
+const DIGITS = /^\d+$/;
 
 function kindRank(cell: Cell): number {
   if (cell === undefined) return KIND_RANKS.missing;
@@ -16,6 +17,7 @@ function compareDoubles(a: number, b: number): number {
 
 function compareNumbers(a: number | NumberCell, b: number | NumberCell): number {
   const [left, right] = [cellText(a), cellText(b)];
+  if (left.length === right.length && DIGITS.test(left) && DIGITS.test(right)) return compareText(left, right);
   // Rounding keeps order, so only numbers that round to one double need all their digits.
   return compareDoubles(Number(left), Number(right)) || (left === right ? 0 : new Decimal(left).cmp(right));
 }
@@ -58,11 +60,11 @@ export function compareBy(order: readonly SortKey[], a: readonly Cell[], b: read
   return 0;
 }
 
-/** The keys of one table all have one length. */
+/** A key comes before those that start with it. */
 export function compareKeys(a: readonly Cell[], b: readonly Cell[]): number {
   for (let index = 0; index < a.length; index++) {
     const order = compareCells(a[index], b[index]);
     if (order !== 0) return order;
   }
-  return 0;
+  return a.length - b.length;
 }

@@ -22,7 +22,7 @@ function inChunks<Item>(items: Item[]): Item[][] {
 export class SortedList<Item> {
   private readonly compare: (a: Item, b: Item) => number;
   /** Never none, and only an empty list has an empty one. */
-  private readonly chunks: Item[][] = [[]];
+  private chunks: Item[][] = [[]];
 
   constructor(compare: (a: Item, b: Item) => number) {
     this.compare = compare;
@@ -51,6 +51,12 @@ export class SortedList<Item> {
     const { chunk, chunkIndex, index } = this.locate((other) => this.compare(other, item) < 0);
     chunk.splice(index, 1);
     if (chunk.length === 0 && this.chunks.length > 1) this.chunks.splice(chunkIndex, 1);
+  }
+
+  /** Cheaper than removing many one by one, as it compares nothing. */
+  keepOnly(keeps: (item: Item) => boolean): void {
+    const chunks = this.chunks.map((chunk) => chunk.filter(keeps)).filter((chunk) => chunk.length > 0);
+    this.chunks = chunks.length > 0 ? chunks : [[]];
   }
 
   /** The position of the first item for which `comesFirst` is false. */

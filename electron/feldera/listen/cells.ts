@@ -6,7 +6,7 @@ import { childrenOf, readCell } from '../../serdes/json/tokens.ts';
 /** Takes a token whose syntax has been checked. */
 export type CellReader = (json: JsonSyntax, start: number, end: number) => Cell;
 
-function holdsRow(type: SqlType): boolean {
+export function holdsRow(type: SqlType): boolean {
   if (type.kind === 'ARRAY') return holdsRow(type.element);
   return type.kind === 'MAP' ? holdsRow(type.value) : type.kind === 'STRUCT';
 }

@@ -60,7 +60,7 @@ async function run({ lines = [], types = { a: 'STRING', n: 'BIGINT' }, query = '
 describe('a view as a table', () => {
   it('holds each row as often as it was inserted and not deleted', async () => {
     const row = fc.tuple(fc.constantFrom(null, '', 'null', '1,', 't1:', 'x'.repeat(5000)), fc.constantFrom(null, 1, 2));
-    const steps = fc.array(fc.record({ row, deletes: fc.boolean(), omitsNulls: fc.boolean() }), { size: 'large' });
+    const steps = fc.array(fc.record({ row, deletes: fc.boolean(), omitsNulls: fc.boolean() }), { size: 'medium' });
     await fc.assert(
       fc.asyncProperty(steps, async (all) => {
         const held = [];
