@@ -10,13 +10,14 @@ it('prints the addresses of the doubles, which serve until it is told to stop', 
   const doubles = spawn(process.execPath, ['--import', 'tsx', 'e2e/doubles/main.ts']);
   onTestFinished(() => void doubles.kill());
   const [line] = await once(createInterface(doubles.stdout), 'line');
-  const { registry, ksqldb, kurrent } = JSON.parse(line);
+  const { registry, ksqldb, kurrent, feldera } = JSON.parse(line);
   expect(await (await fetch(`${registry}/subjects`)).json()).toEqual([]);
   const listed = await fetch(`${ksqldb}/ksql`, { method: 'POST', body: JSON.stringify({ ksql: 'SHOW TOPICS;' }) });
   expect((await listed.json())[0].topics).toContainEqual({ name: 'clicks', replicaInfo: [1] });
   const store = openKurrent(parseConnectionString(kurrent).settings);
   expect(await readEvents(store, { stream: '$ce-order', count: 3 })).toHaveLength(3);
   await store.close();
+  expect(await (await fetch(`${feldera}/v0/pipelines`)).json()).toMatchObject([{ deployment_status: 'Running' }]);
 
   doubles.kill('SIGTERM');
   await once(doubles, 'close');

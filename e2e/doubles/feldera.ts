@@ -89,12 +89,11 @@ export async function startFelderaDouble(options: FelderaDoubleOptions = {}): Pr
       const pipeline = catalog.find(name)
         ? catalog.edit(name, { program_code })
         : catalog.create({ name, program_code, description: '', runtime_config: {} });
-      await pipeline.program.compiled;
-      if (!state) return;
-      const [fault] = pipeline.program.compilation?.errors ?? [];
-      if (fault) throw fault;
+      if (!state) return pipeline.program.compiled;
       pipeline.start(state);
       await pipeline.started;
+      const [fault] = pipeline.program.compilation?.errors ?? [];
+      if (fault) throw fault;
       if (pipeline.error) throw new Error(pipeline.error.message);
       await pipeline.runtime.settled();
     },

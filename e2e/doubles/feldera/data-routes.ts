@@ -1,6 +1,5 @@
 import { JSON_HEADERS, type Reply } from '../reply.ts';
 import { Egress } from './egress.ts';
-import { rowJson } from './formats/encode.ts';
 import { Refusal } from './refusal.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -67,20 +66,4 @@ export async function egress(runtime: Runtime, name: string, query: Query, reply
     for (const signal of ends) signal.addEventListener('abort', () => outputs.delete(listener) && listener.close());
     void listener.send(present, true);
   });
-}
-
-export async function adHocQuery(
-  { circuit, options }: Runtime,
-  { sql = '', format }: Query,
-  reply: Reply,
-): Promise<void> {
-  if (format !== 'json') throw new Refusal(400, 'InvalidParam', 'The double answers queries only with format=json');
-  const { fields, rows } = await circuit.engine.inTurn(() => circuit.query(sql));
-  const { omitNulls, queryFailure } = options.behaviour;
-  const lines = rows
-    .slice(0, queryFailure?.afterRows)
-    .map((row) => `${rowJson(row, fields, { omitNulls, isAdHoc: true })}\n`);
-  reply.begin(200, JSON_HEADERS);
-  await reply.write(lines.join(''));
-  await reply.end(queryFailure && JSON.stringify({ error: queryFailure.message }));
 }

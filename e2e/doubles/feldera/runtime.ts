@@ -78,7 +78,8 @@ export class Runtime {
     input.bytes += Buffer.byteLength(text);
     input.records += changes.length;
     input.buffered += changes.length;
-    input.formatErrors += errors.length;
+    for (const { description, invalid_text } of errors)
+      input.parseErrors.add(`${description}\nInvalid fragment: '${invalid_text}'`);
     this.counts.received += changes.length;
     this.waiting.push({ input, table: input.relation, changes });
     this.stepping ??= this.work();

@@ -96,7 +96,7 @@ export class KafkaOutput extends Output {
       this.records += deltas.length;
       this.bytes += records.reduce((sum, { value }) => sum + value.length, 0);
     } catch (error) {
-      this.fatalError = messageOf(error);
+      this.transportErrors.add(messageOf(error));
     }
   }
 

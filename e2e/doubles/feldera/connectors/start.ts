@@ -20,7 +20,7 @@ async function read(
     }
     input.hasEnded = true;
   } catch (error) {
-    input.fatalError = messageOf(error);
+    input.transportErrors.add(messageOf(error));
   }
 }
 

@@ -49,7 +49,9 @@ async function compileView(view: ViewDeclaration, earlier: readonly Relation[], 
     ...earlier.flatMap(({ fields }) => fields.map(({ name }) => name)),
   ]);
   const fields = result.fields.map((field, at) => {
-    const made = names.has(field.name) ? {} : { name: `EXPR$${at}`, case_sensitive: true };
+    // DuckDB names a column without an alias by its expression.
+    const made =
+      names.has(field.name) || /^[a-z_]\w*$/.test(field.name) ? {} : { name: `EXPR$${at}`, case_sensitive: true };
     return { ...field, ...made, ...columnNames[at] };
   });
   const columns = fields.map(({ name }) => quoteName(name)).join(', ');
