@@ -1,4 +1,4 @@
-import { Cursor, type Name, type Span, SqlFault, type Token, tokensOf } from './tokens.ts';
+import { Cursor, isWord, type Name, type Span, SqlFault, type Token, tokensOf } from './tokens.ts';
 import { type Field, fieldOf, readType } from './types.ts';
 
 export interface Property {
@@ -25,6 +25,8 @@ export interface ViewDeclaration extends Declared {
   readonly columnNames: readonly Name[];
   readonly query: readonly Token[];
 }
+
+const IGNORED_CLAUSES = ['lateness', 'default', 'watermark', 'foreign'];
 
 export function statementsOf(program: string): Token[][] {
   const statements: Token[][] = [[]];
@@ -66,9 +68,9 @@ function readTable(cursor: Cursor): TableDeclaration {
     for (;;) {
       if (cursor.accept('primary key')) key.push(column.name);
       else if (cursor.accept('not null')) type = { ...type, nullable: false };
-      else if (cursor.accept('lateness')) late.push(column.name) && cursor.until(',', ')', 'primary', 'not');
-      else if (['default', 'watermark', 'foreign key'].some((word) => cursor.accept(word))) {
-        cursor.until(',', ')', 'primary', 'not', 'lateness');
+      else if (IGNORED_CLAUSES.some((word) => isWord(cursor.next, word))) {
+        if (cursor.take('a clause', 'word').value === 'lateness') late.push(column.name);
+        cursor.until(',', ')', 'primary', 'not', ...IGNORED_CLAUSES);
       } else return fields.push(fieldOf(column, type));
     }
   });
