@@ -19,6 +19,7 @@ it.each([
   ['SELECT t.*, x + 1 AS c FROM t ORDER BY x + 1, t.b', '2+first 1+first'],
   ['SELECT a IS DISTINCT FROM x AS a, x AS b, c FROM t ORDER BY x', '1+first'],
   ['(SELECT * FROM t ORDER BY c)', '2+first'],
+  ["SELECT * /* a/*.csv */ FROM t // it's all\nORDER BY c", '2+first'],
   ['(SELECT * FROM t ORDER BY a LIMIT 1) UNION (SELECT * FROM u) ORDER BY b', '1+first'],
   ['WITH w AS (SELECT c, b, a FROM t ORDER BY b) SELECT a, b, c FROM w ORDER BY c', '2+first'],
   ["SELECT a, RANK() OVER (ORDER BY b) AS b, 'ORDER BY c' AS c FROM t", ''],

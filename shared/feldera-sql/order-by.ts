@@ -1,7 +1,7 @@
 import type { Relation } from '../feldera.ts';
 import type { SortKey } from '../result.ts';
 import { spelling, type Token, tokenize } from '../sql/tokens.ts';
-import { declarationsOf } from './statements.ts';
+import { declarationsOf, withoutComments } from './statements.ts';
 
 /** What a view's outermost query says of its columns. The server sends changes in no order, whatever it says. */
 export interface ViewClauses {
@@ -108,7 +108,7 @@ function directionOf(term: Term): Omit<SortKey, 'column'> & { readonly expressio
 
 export function clausesOf(program: string, view: Relation): ViewClauses {
   const span = declarationsOf(program).find(({ name }) => name === view.name)?.query;
-  const query = span ? unwrapped(tokenize(program, span)) : [];
+  const query = span ? unwrapped(tokenize(withoutComments(program), span)) : [];
   const items = termsOf(query, 'SELECT').map(selectItem);
   const names = view.columns.map(({ name }) => name);
   const find = (term: Term): number | undefined => {
