@@ -40,6 +40,18 @@ export interface QueryOptions extends ConnectionOptions, RangeOptions, DecoderOp
   readonly print?: boolean;
 }
 
+/** No server takes these. */
+export const ENGINE_OPTIONS = [
+  'to',
+  'partition',
+  'registry',
+  'keyFormat',
+  'valueFormat',
+  'timeField',
+  'currentState',
+  'toTopic',
+] as const;
+
 /** The flag of the first of those options that was given. */
 export function flagGiven(options: QueryOptions, names: readonly (keyof QueryOptions)[]): string | undefined {
   const name = names.find((each) => options[each] !== undefined);

@@ -14,25 +14,13 @@ import { serverAccess } from './cluster-access.ts';
 import { EXIT } from './exit-status.ts';
 import { interruptSignal } from './interrupt.ts';
 import { describeError, tell } from './messages.ts';
-import { flagGiven, type QueryOptions } from './options.ts';
+import { ENGINE_OPTIONS, flagGiven, type QueryOptions } from './options.ts';
 import { Output } from './output.ts';
 import { PrintingSink } from './printing-sink.ts';
 import { rangeOf } from './range-options.ts';
 
-const ENGINE_OPTIONS = [
-  'to',
-  'partition',
-  'file',
-  'registry',
-  'keyFormat',
-  'valueFormat',
-  'timeField',
-  'currentState',
-  'toTopic',
-] as const;
-
 function misuse(options: QueryOptions): string | undefined {
-  const flag = flagGiven(options, ENGINE_OPTIONS);
+  const flag = flagGiven(options, [...ENGINE_OPTIONS, 'file']);
   if (flag) return `${flag} does not apply to a ksqlDB server.`;
   const { kind } = rangeOf(options).from;
   return kind === 'start' || kind === 'end' ? undefined : 'On a ksqlDB server, --from is start or end.';

@@ -13,30 +13,16 @@ import { FELDERA_KEY, serverAccess } from '../cluster-access.ts';
 import { EXIT } from '../exit-status.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { tell } from '../messages.ts';
-import { flagGiven, type QueryOptions } from '../options.ts';
+import { ENGINE_OPTIONS, flagGiven, type QueryOptions } from '../options.ts';
 import { Output } from '../output.ts';
 import { PrintingSink } from '../printing-sink.ts';
 import { rangeOf } from '../range-options.ts';
 import { Narrator } from './narrator.ts';
 import { type CommandContext, requireWrites, runProgram } from './program.ts';
 
-const OTHERS_OPTIONS = [
-  'from',
-  'to',
-  'partition',
-  'kurrent',
-  'registry',
-  'property',
-  'variable',
-  'keyFormat',
-  'valueFormat',
-  'timeField',
-  'currentState',
-  'toTopic',
-] as const;
-
 function misuse(options: QueryOptions): string | undefined {
-  const flag = options.lang === 'ksql' ? flagGiven(options, OTHERS_OPTIONS) : '--lang';
+  const others = [...ENGINE_OPTIONS, 'from', 'kurrent', 'property', 'variable'] as const;
+  const flag = options.lang === 'ksql' ? flagGiven(options, others) : '--lang';
   if (flag) return `${flag} does not apply to a Feldera server.`;
   const ofPrograms = options.pipeline !== undefined && flagGiven(options, ['file', 'follow', 'changes']);
   return ofPrograms ? `${ofPrograms} is for a program, and --pipeline runs an ad-hoc query.` : undefined;
