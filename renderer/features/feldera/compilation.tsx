@@ -46,7 +46,7 @@ export function Compilation({ pipeline, onShow }: CompilationProps): ReactNode {
         </p>
       )}
       {compilation === 'CompilingRust' && <p className="muted">This stage can take minutes. A start waits for it.</p>}
-      <ul className="compiler-messages" aria-label="Compiler messages">
+      <ul className="pipeline-messages" aria-label="Compiler messages">
         {messages
           .toSorted((a, b) => Number(a.warning) - Number(b.warning))
           .map(({ warning, message, place }, index) => (

@@ -92,7 +92,7 @@ export function PipelineView({ tab }: { tab: PipelineTab }): ReactNode {
           </div>
         </Panel>
         <Separator className="splitter" aria-label="Resize the editor" />
-        <Panel defaultSize={260} minSize={120} groupResizeBehavior="preserve-pixel-size">
+        <Panel defaultSize={280} minSize={120} groupResizeBehavior="preserve-pixel-size">
           <PipelinePane
             tab={tab}
             watched={watched}

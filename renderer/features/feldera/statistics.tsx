@@ -1,10 +1,9 @@
-import { Activity } from 'lucide-react';
+import { Activity, CircleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ConnectorStats, PipelineStats, PipelineStatus } from '../../../shared/feldera.ts';
 import { isUp } from '../../../shared/feldera-status.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { formatBytes } from '../../lib/format.ts';
-import { Banner } from '../../ui/banner.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { EmptyState } from '../../ui/states.tsx';
@@ -50,6 +49,24 @@ const COLUMNS: readonly Column<ConnectorStats>[] = [
   figure('Transport errors', 132, ({ transportErrors }) => transportErrors, faults),
 ];
 
+function ConnectorErrors({ connectors }: Pick<PipelineStats, 'connectors'>): ReactNode {
+  const items = connectors.flatMap(({ direction, name, fatalError, recentErrors }) =>
+    [...new Set([fatalError ?? [], recentErrors].flat())].map((message) => (
+      <li key={`${direction} ${name} ${message}`}>
+        <CircleAlert />
+        <span className="muted">{name}</span>
+        <pre>{message}</pre>
+      </li>
+    )),
+  );
+  if (items.length === 0) return null;
+  return (
+    <ul className="pipeline-messages connector-errors" aria-label="Recent errors">
+      {items}
+    </ul>
+  );
+}
+
 function Figures({ stats, rate }: { stats: PipelineStats; rate?: number }): ReactNode {
   const { received, processed, completed, buffered, connectors } = stats;
   const facts = {
@@ -64,12 +81,6 @@ function Figures({ stats, rate }: { stats: PipelineStats; rate?: number }): Reac
       <div className="server-head">
         <Facts facts={facts} />
       </div>
-      {connectors.map(
-        ({ direction, name, fatalError }) =>
-          fatalError !== undefined && (
-            <Banner key={`${direction} ${name}`} tone="error" message={`${name}: ${fatalError}`} />
-          ),
-      )}
       <div className="fill">
         <DataTable
           label="Connectors"
@@ -79,6 +90,7 @@ function Figures({ stats, rate }: { stats: PipelineStats; rate?: number }): Reac
           empty="No connectors. Feed a table, or add a connector to the program."
         />
       </div>
+      <ConnectorErrors connectors={connectors} />
     </>
   );
 }
