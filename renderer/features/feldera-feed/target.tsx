@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { Pipeline, PipelineStatus, Relation } from '../../../shared/feldera.ts';
+import type { Pipeline, Relation } from '../../../shared/feldera.ts';
+import { isUp } from '../../../shared/feldera-status.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Choice } from '../../ui/choice.tsx';
 import { useConnections } from '../connections/store.ts';
@@ -22,13 +23,9 @@ export interface Target {
   retry(): void;
 }
 
-function takesRows({ deployment }: PipelineStatus): boolean {
-  return deployment === 'Running' || deployment === 'Paused';
-}
-
 function obstacleOf(pipeline: Pipeline): Target['obstacle'] {
   const { name, deployment, failure, tables } = pipeline;
-  if (!takesRows(pipeline)) {
+  if (!isUp(pipeline)) {
     const hint = failure ?? 'Only a running or paused pipeline takes rows.';
     return { message: `${name} is ${deployment.toLowerCase()}.`, hint };
   }
@@ -47,7 +44,7 @@ export function useTarget(given: TargetNames): Target {
   const connectionId = chosen.connectionId ?? servers[0]?.id ?? '';
   const listing = useReply('feldera.pipelines', given.pipeline ? undefined : { connectionId }, { attempt });
   const pipelines = listing?.ok ? listing.value : [];
-  const name = chosen.pipeline ?? (pipelines.find(takesRows) ?? pipelines[0])?.name;
+  const name = chosen.pipeline ?? (pipelines.find(isUp) ?? pipelines[0])?.name;
   const reply = useReply('feldera.pipeline', name ? { connectionId, name } : undefined, { attempt });
   const pipeline = reply?.ok ? reply.value : undefined;
   const tables = pipeline?.tables ?? [];
