@@ -82,16 +82,25 @@ export class SortedList<Item> {
     return items;
   }
 
-  /** Searches, as a few new items may fall among many. */
+  /** Looks for each new item's place in strides, as they may be few among many, or as many as the old. */
   private merge(chunk: readonly Item[], added: readonly Item[]): Item[] {
-    const merged: Item[] = [];
-    let taken = 0;
-    for (const item of added) {
-      const before = countLeading(chunk, (other) => this.compare(other, item) < 0);
-      while (taken < before) merged.push(chunk[taken++] as Item);
-      merged.push(item);
+    const { compare } = this;
+    const merged = chunk.concat(added);
+    const stride = Math.ceil(chunk.length / added.length);
+    // From the end, so that each item of the chunk moves once.
+    for (let end = chunk.length, left = added.length; left > 0; left--) {
+      const item = added[left - 1] as Item;
+      let high = end;
+      while (high >= stride && high > 0 && compare(chunk[high - stride] as Item, item) > 0) high -= stride;
+      for (let low = Math.max(0, high - stride + 1); low < high; ) {
+        const middle = (low + high) >>> 1;
+        if (compare(chunk[middle] as Item, item) < 0) low = middle + 1;
+        else high = middle;
+      }
+      for (; end > high; end--) merged[end - 1 + left] = chunk[end - 1] as Item;
+      merged[end + left - 1] = item;
     }
-    return merged.concat(chunk.slice(taken));
+    return merged;
   }
 
   private locate(comesFirst: (item: Item) => boolean): { chunk: Item[]; chunkIndex: number; index: number } {

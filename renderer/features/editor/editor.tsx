@@ -1,5 +1,5 @@
 import { Compartment, type EditorState } from '@codemirror/state';
-import { EditorView } from '@codemirror/view';
+import { EditorView, placeholder } from '@codemirror/view';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
@@ -22,18 +22,21 @@ interface EditorProps extends Pick<QueryRequest, 'language' | 'variables'> {
   readonly connectionId?: string;
   /** Is told the text that Run means, whenever that may have changed. */
   readonly onTarget?: (statement: string) => void;
+  /** For SQL that only its server knows: the example to show. It gets no completion, which would be DuckDB's. */
+  readonly foreignExample?: string;
   readonly runError?: ErrorInfo;
   readonly onChange: (text: string) => void;
 }
 
 const settingSlot = new Compartment();
 const syntaxSlot = new Compartment();
+const helpSlot = new Compartment();
 
 const EXTENSIONS = [
   settingSlot.of([]),
+  helpSlot.of([]),
   syntaxSlot.of([]),
   edited,
-  help,
   BASICS,
   diagnostics,
   statementMarker,
@@ -41,7 +44,17 @@ const EXTENSIONS = [
 ];
 
 export function Editor(props: EditorProps): ReactNode {
-  const { ref, initialText, connectionId, language = 'ksql', variables, onTarget, runError, onChange } = props;
+  const {
+    ref,
+    initialText,
+    connectionId,
+    language = 'ksql',
+    variables,
+    onTarget,
+    foreignExample,
+    runError,
+    onChange,
+  } = props;
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const [doc] = useState(initialText);
@@ -70,6 +83,10 @@ export function Editor(props: EditorProps): ReactNode {
     view.dispatch({ effects: settingSlot.reconfigure(setting.of({ connectionId, language, variables })) });
     moved(view.state);
   }, [view, connectionId, language, variables]);
+
+  useEffect(() => {
+    view?.dispatch({ effects: helpSlot.reconfigure(foreignExample ? placeholder(foreignExample) : help) });
+  }, [view, foreignExample]);
 
   useEffect(() => {
     let isCurrent = true;

@@ -9,7 +9,7 @@ export function listen({ id, connectionId, pipeline, view, as }: ViewTab, { star
   return startRun(id, connectionId, { text: '', range, feldera: { pipeline, listen: { view, as, start } } });
 }
 
-export function openViewTab(connectionId: string, pipeline: string, view: string): void {
+export function openViewTab(connectionId: string, pipeline: string, view: string, as: ViewTab['as'] = 'table'): void {
   const tab: ViewTab = {
     kind: 'view',
     id: crypto.randomUUID(),
@@ -17,7 +17,7 @@ export function openViewTab(connectionId: string, pipeline: string, view: string
     connectionId,
     pipeline,
     view,
-    as: 'table',
+    as,
   };
   void listen(tab);
   insertTab(tab);

@@ -1,4 +1,3 @@
-import { Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useReply } from '../../lib/use-reply.ts';
@@ -26,7 +25,7 @@ function Choices({ tab }: { tab: QueryTab }): ReactNode {
 
 export function PipelinePicker({ tab }: { tab: QueryTab }): ReactNode {
   return (
-    <Menu trigger={<PickerButton icon={Workflow} label="Pipeline" value={tab.pipeline ?? 'Choose a pipeline'} />}>
+    <Menu trigger={<PickerButton label="Pipeline" value={tab.pipeline ?? 'Choose a pipeline'} />}>
       <Choices tab={tab} />
     </Menu>
   );

@@ -15,13 +15,14 @@ import { StatusBar } from '../status/status-bar.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { NotLoaded } from '../tabs/asleep.tsx';
 import { useInFront } from '../tabs/in-front.ts';
-import { listen } from './actions.ts';
+import { listen, openViewTab } from './actions.ts';
 
 const FORMS = { table: 'Table', changes: 'Changes' } as const;
 
 export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
   const inFront = useInFront();
   const running = useRun(tab.id, ({ status }) => isActive(status.phase));
+  const hasRows = useRun(tab.id, ({ status }) => status.rowCount > 0);
   const begin = (): void => void listen(tab);
   const stop = (): void => stopRun(tab.id);
   useShortcut('run', begin, inFront && !running);
@@ -30,6 +31,11 @@ export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
   function choose(form: string): void {
     const as = form === FORMS.table ? 'table' : 'changes';
     if (as === tab.as) return;
+    // The server may be unable to send these rows again.
+    if (hasRows) {
+      openViewTab(tab.connectionId, tab.pipeline, tab.view, as);
+      return;
+    }
     updateTab(tab.id, { as });
     if (running) void listen({ ...tab, as });
   }
@@ -59,8 +65,8 @@ export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
         <span className="fill muted truncate">
           {tab.view} in {tab.pipeline}
         </span>
-        <FeedResultButton tab={tab} />
         <SaveSnapshotButton tab={tab} />
+        <FeedResultButton tab={tab} />
         <ExportButton tab={tab} />
       </div>
       <ExportBanner tabId={tab.id} />

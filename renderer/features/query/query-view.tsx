@@ -68,6 +68,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
                     connectionId={known}
                     language={language}
                     variables={variables}
+                    foreignExample={adHoc ? 'SELECT * FROM a_materialized_view LIMIT 100' : undefined}
                     runError={runError}
                     onTarget={(statement) => setJoins(hasJoin(statement, language))}
                     onChange={(text) => updateTab(tab.id, { text })}

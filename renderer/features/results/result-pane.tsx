@@ -33,7 +33,7 @@ interface ResultPaneProps {
 }
 
 function settingsDiffer(tab: QueryTab | ViewTab, { connectionId, query }: Run): boolean {
-  if (tab.kind === 'view') return tab.as !== query.feldera?.listen?.as;
+  if (tab.kind === 'view') return false;
   if (query.feldera) return tab.connectionId !== connectionId || tab.pipeline !== query.feldera.pipeline;
   const settings = ['range', 'timeField', 'currentState', 'properties', 'variables', 'snapshots'] as const;
   const differs = (name: (typeof settings)[number]): boolean =>
@@ -68,9 +68,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
         <SentNote run={run} />
         <span className="fill" />
         {settingsDiffer(tab, run) && (
-          <span className="result-outdated truncate">
-            {tab.kind === 'view' ? 'Listen' : 'Run'} again to apply the changed settings
-          </span>
+          <span className="result-outdated truncate">Run again to apply the changed settings</span>
         )}
         <ProfileButton tabId={tab.id} />
         <IconButton
