@@ -284,7 +284,7 @@ it('reads a URL once it runs, and does not start with a reference that it cannot
     global_metrics: { pipeline_complete: true },
     inputs: [{ metrics: { total_records: 1, num_parse_errors: 1, end_of_input: true } }],
   });
-  expect((await call('GET p/tables/t/connectors/unnamed-0/stats')).body.parse_errors).toMatchObject([
+  expect((await call('GET p/stats?include_connector_errors=true')).body.inputs[0].parse_errors).toMatchObject([
     { index: 1, message: expect.stringContaining('{"id":"x"}') },
   ]);
   expect((await call('GET p')).body.program_info.input_connectors).toHaveProperty(['t.unnamed-0']);

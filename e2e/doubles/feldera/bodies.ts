@@ -1,6 +1,5 @@
 import type { Pipeline } from './pipeline.ts';
 import type { Program } from './program.ts';
-import { Refusal } from './refusal.ts';
 import type { Runtime } from './runtime.ts';
 import type { Relation } from './sql/compiler.ts';
 import type { SqlFault } from './sql/tokens.ts';
@@ -117,7 +116,7 @@ export function pipelineBody(pipeline: Pipeline, selector = 'all'): object {
   };
 }
 
-export function statsBody(runtime: Runtime): object {
+export function statsBody(runtime: Runtime, listsErrors: boolean): object {
   const { counts, inputs, outputs, startedAt } = runtime;
   const bytes = inputs.reduce((sum, input) => sum + input.bytes, 0);
   return {
@@ -140,20 +139,7 @@ export function statsBody(runtime: Runtime): object {
       ...all('uptime_msecs runtime_elapsed_msecs', Date.now() - startedAt),
       ...all(UNMEASURED, 0),
     },
-    inputs: inputs.map((input) => input.status(false)),
-    outputs: [...outputs].map((output) => output.status(false, counts)),
+    inputs: inputs.map((input) => input.status(listsErrors)),
+    outputs: [...outputs].map((output) => output.status(listsErrors, counts)),
   };
-}
-
-/** Only this lists a connector's errors. */
-export function connectorStatsBody(
-  runtime: Runtime,
-  direction: 'Input' | 'Output',
-  relation: string,
-  connector: string,
-): object {
-  const wanted = `${runtime.relation(relation, direction).name}.${connector}`;
-  const endpoint = [...(direction === 'Input' ? runtime.inputs : runtime.outputs)].find(({ name }) => name === wanted);
-  if (endpoint) return endpoint.status(true, runtime.counts);
-  throw new Refusal(404, `Unknown${direction}Endpoint`, `Unknown ${direction.toLowerCase()} endpoint name '${wanted}'`);
 }

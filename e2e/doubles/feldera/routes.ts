@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Connection, Request, Response } from '../listener.ts';
 import { JSON_HEADERS, Reply } from '../reply.ts';
 import { adHocQuery } from './ad-hoc.ts';
-import { CONFIG_BODY, connectorStatsBody, pipelineBody, statsBody } from './bodies.ts';
+import { CONFIG_BODY, pipelineBody, statsBody } from './bodies.ts';
 import type { Catalog } from './catalog.ts';
 import { egress, ingress, type Query } from './data-routes.ts';
 import { Mishaps } from './mishaps.ts';
@@ -84,9 +84,7 @@ export class Routes {
       if (method === 'POST') return [201, pipelineBody(catalog.create(bodyOf(definitionSchema, body)))];
       return [200, [...catalog.pipelines].map((pipeline) => pipelineBody(pipeline, query.selector))];
     }
-    const [, , collection, name, action, relation = '', , connector = '', detail] = path
-      .split('/')
-      .map(decodeURIComponent);
+    const [, , collection, name, action, relation = ''] = path.split('/').map(decodeURIComponent);
     if (collection !== 'pipelines' || !name) return [404];
     if (action === undefined) return this.manage(name, request);
     const pipeline = catalog.get(name);
@@ -112,14 +110,7 @@ export class Routes {
         pipeline.clear();
         return ACCEPTED;
       case 'GET stats':
-        return [200, statsBody(pipeline.runtime)];
-      case 'GET tables':
-      case 'GET views':
-        if (detail !== 'stats') return [404];
-        return [
-          200,
-          connectorStatsBody(pipeline.runtime, action === 'tables' ? 'Input' : 'Output', relation, connector),
-        ];
+        return [200, statsBody(pipeline.runtime, query.include_connector_errors === 'true')];
       case 'GET completion_status':
         return [200, { status: pipeline.runtime.hasCompleted(query.token ?? '') ? 'complete' : 'inprogress' }];
       case 'POST ingress':

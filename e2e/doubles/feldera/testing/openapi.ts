@@ -32,10 +32,7 @@ function described({ path, body }) {
 export function expectDescribed(reply: { method: string; path: string; status: number; body: unknown }) {
   if (!description || Object.values(EXCEPTIONS).some((applies) => applies(reply))) return;
   const { method, path, status } = reply;
-  const template = path
-    .replace(/(?<=pipelines\/)[^/]+/, '{pipeline_name}')
-    .replace(/(?<=gress\/).+/, '{table_name}')
-    .replace(/(?<=\/(table|view)s\/).+(?=\/stats)/, '{$1_name}/connectors/{connector_name}');
+  const template = path.replace(/(?<=pipelines\/)[^/]+/, '{pipeline_name}').replace(/(?<=gress\/).+/, '{table_name}');
   const response = description.paths[template]?.[method.toLowerCase()]?.responses[status];
   expect(response, `${method} ${template} is not described as answering ${status}`).toBeDefined();
   const schema = response.content?.['application/json']?.schema;
