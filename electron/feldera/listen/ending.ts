@@ -34,9 +34,7 @@ export async function checkEnding(
 ): Promise<void> {
   const status = await stoppedStatus(server, name, signal);
   if (status?.failure !== undefined) {
-    throw new RiffleError('FELDERA', `The pipeline ${name} has failed: ${status.failure}`, {
-      hint: 'Put the cause right, and start it again.',
-    });
+    throw new RiffleError('FELDERA', `The pipeline ${name} has failed: ${status.failure}`);
   }
   if (breakage) throw breakage;
   if (!status) {

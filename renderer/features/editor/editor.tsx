@@ -7,6 +7,7 @@ import { BASICS, useFocusInFront } from './basics.ts';
 import { diagnostics, showRunError } from './diagnostics.ts';
 import { help } from './help.ts';
 import { edited, setting } from './language-client.ts';
+import { PROGRAM_SYNTAX } from './sql-syntax.ts';
 import { spanToRun, statementMarker } from './statements.ts';
 import { syntaxOf } from './syntax.ts';
 
@@ -30,11 +31,9 @@ interface EditorProps extends Pick<QueryRequest, 'language' | 'variables'> {
 
 const settingSlot = new Compartment();
 const syntaxSlot = new Compartment();
-const helpSlot = new Compartment();
 
 const EXTENSIONS = [
   settingSlot.of([]),
-  helpSlot.of([]),
   syntaxSlot.of([]),
   edited,
   BASICS,
@@ -85,16 +84,15 @@ export function Editor(props: EditorProps): ReactNode {
   }, [view, connectionId, language, variables]);
 
   useEffect(() => {
-    view?.dispatch({ effects: helpSlot.reconfigure(foreignExample ? placeholder(foreignExample) : help) });
-  }, [view, foreignExample]);
-
-  useEffect(() => {
     let isCurrent = true;
-    void syntaxOf(language).then((syntax) => isCurrent && view?.dispatch({ effects: syntaxSlot.reconfigure(syntax) }));
+    const loading = foreignExample
+      ? Promise.resolve([PROGRAM_SYNTAX, placeholder(foreignExample)])
+      : syntaxOf(language).then((syntax) => [syntax, help]);
+    void loading.then((syntax) => isCurrent && view?.dispatch({ effects: syntaxSlot.reconfigure(syntax) }));
     return () => {
       isCurrent = false;
     };
-  }, [view, language]);
+  }, [view, language, foreignExample]);
 
   useEffect(() => {
     if (view) showRunError(view, runError);
