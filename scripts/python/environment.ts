@@ -7,19 +7,26 @@ import { cachedFolder } from '../cache.ts';
 import { run, SetupError, say } from '../commands.ts';
 
 const [PYTHON, IN_VENV] = process.platform === 'win32' ? ['python', 'Scripts/python.exe'] : ['python3', 'bin/python'];
-/** Debian's Python lacks ensurepip, and so cannot make a venv, until python3-venv is installed. */
-const PROBE = 'import ensurepip, sys; assert sys.version_info >= (3, 10); print(sys.executable, sys.version)';
-const OBSTACLE = `PATH has no ${PYTHON} of version 3.10 or later that can make a venv (on Debian, install python3-venv).`;
+/** The last 3.x for which all of a set's pinned packages have wheels, where there is such a limit. */
+const NEWEST_MINOR: Readonly<Record<string, number | undefined>> = { feldera: 13 };
+
+function obstacle(name: string): string {
+  const versions = NEWEST_MINOR[name] ? `3.10 to 3.${NEWEST_MINOR[name]}` : '3.10 or later';
+  return `PATH has no ${PYTHON} of version ${versions} that can make a venv (on Debian, install python3-venv).`;
+}
 
 /** Which interpreter is on the PATH, if it will do. */
-function interpreter(): string | undefined {
-  const { status, stdout } = spawnSync(PYTHON, ['-c', PROBE], { encoding: 'utf8' });
+function interpreter(name: string): string | undefined {
+  const fits = `(3, 10) <= sys.version_info[:2] <= (3, ${NEWEST_MINOR[name] ?? 99})`;
+  // Debian's Python lacks ensurepip, and so cannot make a venv, until python3-venv is installed.
+  const probe = `import ensurepip, sys; assert ${fits}; print(sys.executable, sys.version)`;
+  const { status, stdout } = spawnSync(PYTHON, ['-c', probe], { encoding: 'utf8' });
   return status === 0 ? stdout : undefined;
 }
 
-/** Why no Python package can be run on this machine, if so. */
-export function pythonObstacle(): string | undefined {
-  return interpreter() === undefined ? OBSTACLE : undefined;
+/** Why the packages of `NAME.txt` cannot be run on this machine, if so. */
+export function pythonObstacle(name: string): string | undefined {
+  return interpreter(name) === undefined ? obstacle(name) : undefined;
 }
 
 /**
@@ -27,8 +34,8 @@ export function pythonObstacle(): string | undefined {
  * The venv is moved once it is complete, which breaks its launchers, so run a package's command with `-m`.
  */
 export async function pythonWith(name: string): Promise<string> {
-  const base = interpreter();
-  if (base === undefined) throw new SetupError(OBSTACLE);
+  const base = interpreter(name);
+  if (base === undefined) throw new SetupError(obstacle(name));
   const pins = fileURLToPath(new URL(`${name}.txt`, import.meta.url));
   const digest = createHash('sha256').update(base).update(readFileSync(pins)).digest('hex');
   const venv = await cachedFolder(`python-${name}-${digest.slice(0, 12)}`, async (folder) => {
