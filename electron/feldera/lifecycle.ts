@@ -2,8 +2,8 @@ import { RiffleError } from '../../shared/errors.ts';
 import type { Pipeline, PipelineStatus } from '../../shared/feldera.ts';
 import { spanOfPlace } from '../../shared/feldera-places.ts';
 import { isAtRest } from '../../shared/feldera-status.ts';
-import { pause } from '../system/signals.ts';
 import { FelderaError } from './client/refusals.ts';
+import { polled } from './polling.ts';
 import type { FelderaServer } from './server.ts';
 
 export interface Waiting {
@@ -13,7 +13,6 @@ export interface Waiting {
 }
 
 const FAILED_COMPILATIONS = ['SqlError', 'RustError', 'SystemError'];
-const POLL_MILLIS = { first: 10, growth: 1.5, longest: 1_000 };
 
 /** It says the first of the errors, and points at it. The pipeline has them all. */
 export class CompilationError extends RiffleError {
@@ -28,8 +27,7 @@ export class CompilationError extends RiffleError {
   }
 }
 
-/** Asks often at first, since most waits are short, and a compilation takes minutes. */
-async function watch(
+function watch(
   server: FelderaServer,
   name: string,
   stageOf: (status: PipelineStatus) => string,
@@ -37,15 +35,14 @@ async function watch(
   { signal, onStage }: Waiting,
 ): Promise<PipelineStatus> {
   let stage: string | undefined;
-  for (let millis = POLL_MILLIS.first; ; millis = Math.min(millis * POLL_MILLIS.growth, POLL_MILLIS.longest)) {
+  return polled(async () => {
     const status = await server.status(name, signal);
     if (stageOf(status) !== stage) {
       stage = stageOf(status);
       onStage?.(stage);
     }
-    if (isOver(status)) return status;
-    await pause(millis, signal);
-  }
+    return isOver(status) && status;
+  }, signal);
 }
 
 function hasFailedToCompile({ compilation }: PipelineStatus): boolean {
@@ -80,6 +77,20 @@ export async function untilDeployed(
   if (hasArrived(status)) return status;
   if (hasFailedToCompile(status)) throw new CompilationError(await server.pipeline(name, waiting.signal));
   throw new FelderaError(status.failure ?? `The pipeline ${name} was stopped.`);
+}
+
+/** A pipeline that has crashed answers only that it is not deployed. Its status has the cause. */
+export async function explained(
+  server: FelderaServer,
+  name: string,
+  error: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
+  if (!(error instanceof RiffleError) || !['FELDERA', 'INTERRUPTED', 'UNREACHABLE'].includes(error.code)) return error;
+  const status = await server.status(name, signal).catch(() => undefined);
+  return status?.failure
+    ? new RiffleError('FELDERA', `${name} has stopped: ${status.failure}`, { cause: error })
+    : error;
 }
 
 /** Stops, clears and deletes it, from whatever state. One that is gone already is no failure. */

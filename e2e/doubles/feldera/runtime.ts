@@ -62,10 +62,7 @@ export class Runtime {
 
   setPaused(isPaused: boolean): void {
     this.isPaused = isPaused;
-    if (isPaused) return;
-    this.events.emit('resumed');
-    // A view such as a count has a row before there is any input.
-    if (this.counts.steps === 0) this.stepping ??= this.work();
+    if (!isPaused) this.events.emit('resumed');
   }
 
   async untilRunning(signal = this.options.signal): Promise<void> {

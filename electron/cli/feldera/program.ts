@@ -1,5 +1,6 @@
 import { RiffleError, toErrorInfo } from '../../../shared/errors.ts';
 import { endlessInput } from '../../feldera/feed/endless.ts';
+import { materializingLastView } from '../../feldera/once/materializing.ts';
 import { checkAhead } from '../../feldera/once/relations.ts';
 import { endlessError, type JobContext, runToEnd } from '../../feldera/once/run.ts';
 import { TemporaryPipeline } from '../../feldera/once/temporary.ts';
@@ -18,13 +19,14 @@ export function requireWrites({ allowWrites }: QueryOptions, why: string): void 
 /** Runs the text as a pipeline of its own, which is gone by the time this settles. */
 export async function runProgram(text: string, options: QueryOptions, context: CommandContext): Promise<void> {
   const { file: files = [], follow = false, changes } = options;
-  const { server, observer, signal } = context;
+  const { observer, signal } = context;
   requireWrites(options, 'a program runs as a new pipeline on the server');
   const endless = endlessInput(text);
   if (endless && !follow) throw endlessError(endless);
   await checkAhead(text, files, signal);
   signal.throwIfAborted();
 
+  const server = materializingLastView(context.server, text);
   const pipeline = new TemporaryPipeline(server);
   let why = '';
   // At the exit, so that a second Ctrl-C, which cuts the removal short, is covered too.
@@ -37,7 +39,11 @@ export async function runProgram(text: string, options: QueryOptions, context: C
   try {
     observer.progress('creating the pipeline');
     await pipeline.create(text);
-    await runToEnd(pipeline.name, { files, follow, as: follow || changes ? 'changes' : 'table' }, context);
+    await runToEnd(
+      pipeline.name,
+      { files, follow, as: follow || changes ? 'changes' : 'table' },
+      { ...context, server },
+    );
   } finally {
     observer.progress('removing the pipeline');
     await pipeline.remove().catch((error: unknown) => {

@@ -46,6 +46,12 @@ describe('a program', () => {
     expect(status).toBe(1);
   });
 
+  it('prints the rows that its view has before any input', async () => {
+    const view = 'CREATE VIEW v AS SELECT COUNT(*) AS n FROM scans UNION ALL SELECT 7 ORDER BY n;';
+    const ended = await riffleQuery(...SERVER, ...scans(), TABLE + view);
+    expect(ended).toMatchObject({ status: 0, stdout: '{"n":3}\n{"n":7}\n' });
+  });
+
   it('has its error shown at its place, and is removed though the answer to a step of that is lost', async () => {
     double.misbehave({ fault: 'lose-reply', path: '/stop' }, 1);
     const { status, stderr } = await riffleQuery(...SERVER, `${TABLE}CREATE VIEW v AS SELECT depto FROM scans;`);

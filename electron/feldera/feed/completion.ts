@@ -1,40 +1,19 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import type { InputsEnd, InputsProgress } from '../../../shared/feed.ts';
 import type { Pipeline } from '../../../shared/feldera.ts';
-import { pause } from '../../system/signals.ts';
+import { explained } from '../lifecycle.ts';
+import { polled } from '../polling.ts';
 import type { FelderaServer } from '../server.ts';
 import { endlessInput } from './endless.ts';
 
-const FIRST_WAIT_MS = 20;
-const LONGEST_WAIT_MS = 500;
 /** In the name of the input that the server makes for rows that come over HTTP. */
 const FED_ROWS = 'api-ingress';
+/** The input that the server adds to a program that uses NOW(). */
+const CLOCK = 'now';
 
 interface WaitOptions {
   readonly signal: AbortSignal;
   onProgress?(progress: InputsProgress): void;
-}
-
-async function polled<Value>(ask: () => Promise<Value | false>, signal: AbortSignal): Promise<Value> {
-  for (let millis = FIRST_WAIT_MS; ; millis = Math.min(millis * 1.5, LONGEST_WAIT_MS)) {
-    const answer = await ask();
-    if (answer !== false) return answer;
-    await pause(millis, signal);
-  }
-}
-
-/** A pipeline that has crashed answers only that it is not deployed. Its status has the cause. */
-export async function explained(
-  server: FelderaServer,
-  name: string,
-  error: unknown,
-  signal: AbortSignal,
-): Promise<unknown> {
-  if (!(error instanceof RiffleError) || !['FELDERA', 'INTERRUPTED', 'UNREACHABLE'].includes(error.code)) return error;
-  const status = await server.status(name, signal).catch(() => undefined);
-  return status?.failure
-    ? new RiffleError('FELDERA', `${name} has stopped: ${status.failure}`, { cause: error })
-    : error;
 }
 
 export async function untilProcessed(
@@ -71,8 +50,12 @@ export async function untilInputsEnd(
     const reading = inputs.filter(({ ended }) => !ended);
     onProgress?.({ received, completed, reading: reading.map(({ name }) => name) });
     // A connector that is to start after another is paused until then.
-    if (reading.length === 0 || !reading.every(({ paused }) => paused) || completed < received) return false;
-    return { kind: 'endless', reason: `The input ${reading[0]!.name} is paused, so it never ends.` };
+    if (completed < received || reading.some(({ name, paused }) => !paused && name !== CLOCK)) return false;
+    const [stuck] = reading;
+    if (!stuck) return false;
+    const cause =
+      stuck.name === CLOCK ? 'The program uses NOW(), so its clock' : `The input ${stuck.name} is paused, so it`;
+    return { kind: 'endless', reason: `${cause} never ends.` };
   }
 
   return polled(look, signal).catch(async (error: unknown) => {

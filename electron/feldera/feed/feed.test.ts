@@ -194,6 +194,7 @@ describe('waiting for inputs', () => {
     const kafka = { name: 'p', code: reading({ name: 'kafka_input', config: {} }) };
     expect((await untilInputsEnd({}, kafka, { signal })).reason).toContain('t reads from Kafka');
     expect((await wait(stats(false, { paused: true }))).reason).toContain('t.in is paused');
+    expect((await wait(stats(false, { name: 'now' }))).reason).toContain('uses NOW()');
   });
 
   it('fails with the cause that an input or a crashed pipeline gives', async () => {

@@ -5,9 +5,10 @@ import { counted } from '../../../shared/wording.ts';
 import { ConnectionError } from '../../network/failures.ts';
 import { pause, scoped } from '../../system/signals.ts';
 import { FelderaError } from '../client/refusals.ts';
+import { explained } from '../lifecycle.ts';
 import type { FelderaServer, Pushed, RelationName } from '../server.ts';
 import type { FeedBatch, Refusal, TakeBatch } from './batches.ts';
-import { explained, untilProcessed } from './completion.ts';
+import { untilProcessed } from './completion.ts';
 import { placeErrors, spanOf } from './rejections.ts';
 
 /** How long a cancel waits for the answer to a batch that is on its way, so that its fate is known. */

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { RiffleError } from '../../../shared/errors.ts';
 import type { Pipeline, Relation } from '../../../shared/feldera.ts';
-import { declarationsOf } from '../../../shared/feldera-sql/statements.ts';
+import { type Declaration, declarationsOf } from '../../../shared/feldera-sql/statements.ts';
 import { isUrl } from '../../../shared/file-choices.ts';
 import type { FileSource } from '../../../shared/files.ts';
 import { didYouMean } from '../../../shared/suggest.ts';
@@ -43,9 +43,13 @@ function matchesLoosely(table: RelationName, name: string): boolean {
   return table.name.toLowerCase() === name.toLowerCase();
 }
 
+export function lastDeclaredView(program: string): Declaration | undefined {
+  return declarationsOf(program).findLast(({ kind, modifier }) => kind === 'view' && modifier !== 'LOCAL');
+}
+
 /** By the program's text, as the server lists views in an order of its own and adds one for errors. */
 export function lastView({ code, views }: Pipeline): Relation {
-  const last = declarationsOf(code).findLast(({ kind, modifier }) => kind === 'view' && modifier !== 'LOCAL');
+  const last = lastDeclaredView(code);
   const view = views.find(({ name }) => name === last?.name);
   if (!view) throw noView();
   return view;

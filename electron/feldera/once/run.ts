@@ -4,9 +4,9 @@ import type { ConnectorStats, Pipeline, Relation } from '../../../shared/feldera
 import type { FileSource } from '../../../shared/files.ts';
 import { counted } from '../../../shared/wording.ts';
 import { anySignal } from '../../system/signals.ts';
-import { explained, untilInputsEnd } from '../feed/completion.ts';
+import { untilInputsEnd } from '../feed/completion.ts';
 import { feedFile } from '../feed/feed.ts';
-import { untilCompiled, untilDeployed } from '../lifecycle.ts';
+import { explained, untilCompiled, untilDeployed } from '../lifecycle.ts';
 import { type ListenContext, type ListenOptions, listenTo } from '../listen/listen.ts';
 import type { FelderaServer } from '../server.ts';
 import { untilAllReceived } from './received.ts';
@@ -49,14 +49,14 @@ export async function runToEnd(name: string, job: Job, context: JobContext): Pro
   const view = lastView(pipeline);
   for (const file of job.files) tableFor(file, pipeline);
 
-  // Only changes after subscribing are sent, so nothing may happen before then.
+  // No input may be taken before subscribing, or its changes would be merged into the snapshot.
   await server.act(name, 'startPaused', signal);
   await untilDeployed(server, name, 'Paused', waiting('starting'));
   const over = new AbortController();
   const running = { ...context, signal: anySignal(signal, over.signal) };
   const tasks: Promise<void>[] = [];
   try {
-    const { done } = await listenTo(server, pipeline, view, { as: job.as, snapshot: false }, running);
+    const { done } = await listenTo(server, pipeline, view, { as: job.as, snapshot: view.materialized }, running);
     tasks.push(done.then(failAsStopped), drive(pipeline, view, job, running, done));
     await Promise.race(tasks);
   } catch (error) {
@@ -99,8 +99,7 @@ async function drive(
     onProgress: ({ received }) => observer.progress(`waiting for the inputs to end: ${counted(received, 'record')}`),
   });
   if (end.kind === 'endless') throw endlessError(end.reason);
-  // The rows that were fed are accounted for already.
-  for (const connector of end.faulty) if (!connector.name.includes('api-ingress')) observer.faulty(connector);
+  for (const connector of end.faulty) observer.faulty(connector);
   observer.progress(`receiving ${view.name}`);
   await untilAllReceived(server, name, view, report, signal);
 }
