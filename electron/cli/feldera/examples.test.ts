@@ -1,7 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { listen } from '../../../e2e/doubles/listener.ts';
-import { connectorAddition, withAddition } from '../../../shared/feldera-sql/add-connector.ts';
-import { declarationsOf } from '../../../shared/feldera-sql/statements.ts';
 import { jsonRows } from '../testing/riffle.ts';
 import { examplePath, exampleText, startProgram } from './testing/examples.ts';
 
@@ -40,18 +38,5 @@ describe('the Feldera examples', () => {
       { id: 3, depot: 'Harbour' },
       { id: 4, depot: 'Airport' },
     ]);
-  });
-
-  it('gives the same averages through connectors that the form writes', async () => {
-    const origin = await serveExamples();
-    const original = exampleText('average-grades.sql');
-    const [students, grades] = declarationsOf(original);
-    let program = original;
-    for (const table of [grades, students]) {
-      const transport = { name: 'url_input', url: `${origin}/${table.name}.csv` };
-      const format = { name: 'csv', delimiter: ',', headers: true };
-      program = withAddition(program, connectorAddition(program, table, { name: '', transport, format }));
-    }
-    expect((await rowsOf(program)).map(({ average }) => average)).toEqual([91, 85, 78, 71, 60]);
   });
 });

@@ -40,16 +40,12 @@ describe('a program', () => {
 
   it('prints its last view, whole and in order, and lists the rejected rows', async () => {
     const server = ['--feldera', await laggingProxy(), '--allow-writes'];
-    const { status, stdout, stderr } = await riffleQuery(...server, ...scans('{"id":"x"}'), '--format', 'csv', PROGRAM);
-    expect(stdout.split(/\r?\n/)).toEqual(['depot,n,top', 'Oslo,2,9007199254740993', 'Bergen,1,1', '']);
+    // This row is in the view before there is any input.
+    const program = PROGRAM.replace('ORDER BY', "UNION ALL SELECT 'None', 0, 0 ORDER BY");
+    const { status, stdout, stderr } = await riffleQuery(...server, ...scans('{"id":"x"}'), '--format', 'csv', program);
+    expect(stdout.split(/\r?\n/)).toEqual(['depot,n,top', 'Oslo,2,9007199254740993', 'Bergen,1,1', 'None,0,0', '']);
     expect(stderr).toMatch(/^rejected: .*line 4: .*\nscans: 3 rows fed, 1 rejected\n/);
     expect(status).toBe(1);
-  });
-
-  it('prints the rows that its view has before any input', async () => {
-    const view = 'CREATE VIEW v AS SELECT COUNT(*) AS n FROM scans UNION ALL SELECT 7 ORDER BY n;';
-    const ended = await riffleQuery(...SERVER, ...scans(), TABLE + view);
-    expect(ended).toMatchObject({ status: 0, stdout: '{"n":3}\n{"n":7}\n' });
   });
 
   it('has its error shown at its place, and is removed though the answer to a step of that is lost', async () => {

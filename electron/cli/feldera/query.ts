@@ -2,7 +2,7 @@ import { RiffleError } from '../../../shared/errors.ts';
 import type { FelderaAccess, FelderaSettings } from '../../../shared/feldera-settings.ts';
 import { counted } from '../../../shared/wording.ts';
 import { openFeldera } from '../../feldera/client/open.ts';
-import { mayWrite } from '../../feldera/listen/ad-hoc.ts';
+import { mayWrite } from '../../feldera/listen/may-write.ts';
 import { runOnPipeline } from '../../feldera/listen/run.ts';
 import { pipelineWriter } from '../../feldera/listen/writer.ts';
 import { restate } from '../../network/failures.ts';

@@ -1,23 +1,10 @@
 import type { Cell } from '../../../shared/cell.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { Column, Row } from '../../../shared/result.ts';
-import { tokenize } from '../../../shared/sql/tokens.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import { openJson, readCell } from '../../serdes/json/tokens.ts';
 import { eachMember, valueEnd } from './json-walk.ts';
 import type { ListenContext } from './listen.ts';
-
-const WRITES_ANYWHERE = new Set(['INSERT', 'INTO', 'EXECUTE']);
-/** Today's servers refuse these, and a later one may not. */
-const WRITES_AT_START = new Set('UPDATE DELETE MERGE REPLACE TRUNCATE COPY CREATE ALTER DROP'.split(' '));
-
-/** Also for a write inside PREPARE or EXPLAIN ANALYZE, or after another statement. */
-export function mayWrite(sql: string): boolean {
-  const keys = tokenize(sql, { start: 0, end: sql.length }).map(({ key }) => key);
-  return keys.some(
-    (key, at) => WRITES_ANYWHERE.has(key) || (WRITES_AT_START.has(key) && (keys[at - 1] ?? ';') === ';'),
-  );
-}
 
 type Kind = Extract<SqlType['kind'], 'NULL' | 'BOOLEAN' | 'STRING' | 'BIGINT' | 'DECIMAL' | 'JSON'>;
 

@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
 import { RunReport } from '../../results/run-report.ts';
 import { StoredResult } from '../../runs/stored-result.ts';
-import { mayWrite } from './ad-hoc.ts';
+import { mayWrite } from './may-write.ts';
 import { runOnPipeline } from './run.ts';
 
 const RUNNING = { name: 'p', compilation: 'Success', deployment: 'Running', desired: 'Running' };
@@ -214,6 +214,8 @@ describe('an ad-hoc query', () => {
     ['SELECT 1; DELETE FROM t', true],
     ['EXPLAIN ANALYZE INSERT INTO t SELECT 1', true],
     ['EXECUTE prepared(1)', true],
+    ["-- a note\rthat's pasted\nINSERT INTO t VALUES (1)", true],
+    ["SELECT '$5' FROM inserted", false],
     [`SELECT replace("insert", 'INSERT INTO', '') FROM t -- insert`, false],
   ])('tells whether %s writes', (sql, writes) => expect(mayWrite(sql)).toBe(writes));
 });

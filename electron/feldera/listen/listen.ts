@@ -27,6 +27,8 @@ const NOT_MATERIALIZED =
   'Rows from before listening began are missing: the pipeline had already taken input, and only a MATERIALIZED view can send its present rows.';
 const NO_SNAPSHOTS =
   "Rows from before listening began are missing: the pipeline had already taken input, and this server is too old to send a view's present rows.";
+const UNKNOWN_ROW = 'The server deleted a row that had never arrived.';
+const BEFORE_INPUT = 'Only a MATERIALIZED view can send the rows that it has before any input, such as a count of 0.';
 
 function beginTable(program: string, view: Relation, { sink, report }: ListenContext): ChangeTaker {
   const clauses = clausesOf(program, view);
@@ -36,7 +38,7 @@ function beginTable(program: string, view: Relation, { sink, report }: ListenCon
   }
   sink.begin(shape, columns);
   const onUnknownRow = (): void => {
-    report.incomplete ??= 'The server deleted a row that had never arrived.';
+    report.incomplete ??= view.materialized ? UNKNOWN_ROW : `${UNKNOWN_ROW} ${BEFORE_INPUT}`;
   };
   return new Multiset(new RowReader(view.columns), (changes) => sink.change(changes), onUnknownRow);
 }

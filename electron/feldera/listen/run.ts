@@ -1,5 +1,6 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import type { Pipeline, Relation } from '../../../shared/feldera.ts';
+import { isUp } from '../../../shared/feldera-status.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
 import { splitSql } from '../../../shared/sql/script.ts';
@@ -7,8 +8,9 @@ import { asBuffer } from '../../sources/packed-records.ts';
 import { scoped } from '../../system/signals.ts';
 import { untilDeployed } from '../lifecycle.ts';
 import type { FelderaServer } from '../server.ts';
-import { mayWrite, showAnswer } from './ad-hoc.ts';
+import { showAnswer } from './ad-hoc.ts';
 import { type ListenContext, listenTo } from './listen.ts';
+import { mayWrite } from './may-write.ts';
 import type { PipelineWriter } from './writer.ts';
 
 interface RunContext extends ListenContext {
@@ -50,7 +52,7 @@ async function listen(name: string, { view, as, start }: Listening, context: Run
     }
     await writer.actOnPipeline(name, 'startPaused');
   }
-  if (!DEPLOYED.some((state) => state === pipeline.deployment)) pipeline = await deployed(name, context);
+  if (!isUp(pipeline)) pipeline = await deployed(name, context);
   const relation = relationOf(pipeline, view);
   await scoped([signal], async (listening) => {
     const options = { as, snapshot: relation.materialized };
