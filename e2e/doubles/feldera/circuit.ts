@@ -34,10 +34,7 @@ export class Circuit {
       `CREATE TABLE ${kept(relation)} AS FROM ${quoteName(relation.name)} LIMIT 0`,
     ]);
     await engine.run(["ATTACH ':memory:' AS kept; CREATE SCHEMA kept.hidden", ...statements].join(';'));
-    const circuit = new Circuit(engine, relations);
-    // As on a server, the rows that a view has without input are there before anyone can listen.
-    await circuit.step([], new Set());
-    return circuit;
+    return new Circuit(engine, relations);
   }
 
   /** The changes of the watched relations, each with its deletes first and a row of weight 3 three times. */

@@ -177,6 +177,7 @@ export class Pipeline {
     const runtime = new Runtime(circuit, { relations, behaviour, signal, onCrash: (message) => this.crash(message) });
     this.process = runtime;
     await startConnectors(runtime);
+    await runtime.takeFirstStep();
     await stage();
     this.status = this.desired;
     runtime.setPaused(this.desired === 'Paused');

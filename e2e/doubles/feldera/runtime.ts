@@ -60,6 +60,11 @@ export class Runtime {
     return input;
   }
 
+  /** As on a server, the rows that a view has without input reach its connectors, and come before any listener. */
+  takeFirstStep(): Promise<void> {
+    return this.step([]);
+  }
+
   setPaused(isPaused: boolean): void {
     this.isPaused = isPaused;
     if (!isPaused) this.events.emit('resumed');
