@@ -74,3 +74,12 @@ export function matchFields(columns: readonly { readonly name: string }[], field
   }
   return matches;
 }
+
+/** Holds each row's kind, "insert" or "delete", in a view's change log. */
+export const CHANGE_FIELD = '$change';
+
+/** Such rows are applied to the table, unless it has a column for their kind, and so keeps the log itself. */
+export function isChangeLog(columns: readonly { readonly name: string }[], fields: readonly string[]): boolean {
+  const index = fields.indexOf(CHANGE_FIELD);
+  return index >= 0 && !matchFields(columns, fields).includes(index);
+}

@@ -135,6 +135,24 @@ describe('values and columns', () => {
     expect(server.kept).toEqual(['{"seen":"1970-01-01 00:00:01.000","id":9007199254740993,"raw":[0,255]}']);
     expect(sender.outcome).toMatchObject({ sent: 1, rejectedRows: [{ position: 'row 2' }] });
   });
+
+  it("applies a view's change log, as a result or exported, unless the table has a column for the kind", async () => {
+    const applied = { forms: ['insert_delete'], kept: ['{"insert":{"id":1}}', '{"delete":{"id":1}}'] };
+    const rows = ['insert', 'delete', 'other'].map((kind) => ({ cells: [kind, 1] }));
+    const result = { columns: [{ name: '$change' }, { name: 'id' }], rowCount: 3, batches: [rows] };
+    const server = scripted();
+    const sender = new Sender(server, 'p', ids, { signal });
+    await sender.feed((take) => readResultRows(result, ids, take, signal));
+    expect(server).toMatchObject(applied);
+    expect(sender.outcome.rejectedRows).toMatchObject([{ position: 'row 3' }]);
+
+    const csv = '$change,id\ninsert,1\ndelete,1\n';
+    expect(await feed(ids, 'log.csv', csv)).toMatchObject(applied);
+    const ndjson = '{"$change":"insert","id":1}\n{"$change":"delete","id":1}';
+    expect(await feed(ids, 'log.ndjson', ndjson)).toMatchObject(applied);
+    const { kept } = await feed(tableOf({ $change: 'STRING', id: 'BIGINT' }), 'log.csv', csv);
+    expect(kept).toEqual(['{"$change":"insert","id":1}', '{"$change":"delete","id":1}']);
+  });
 });
 
 describe('sending', () => {

@@ -90,11 +90,16 @@ async function readRows(
   const { label } = content.input;
   const writer = new RowWriter(table);
   const { records, prepare } = await openRows(file, content, table, writer, opening);
-  const form = content.format === 'changes' ? 'insert_delete' : 'raw';
+  const holdsChanges = content.format === 'changes';
   const notices: string[] = [];
   let fraction = 0;
   const unit = `${label}, ${records.unit}`;
-  const batcher = new Batcher(take, () => ({ form, unit, fraction, notices: [...notices, ...writer.notices] }));
+  const batcher = new Batcher(take, () => ({
+    form: holdsChanges ? 'insert_delete' : writer.form,
+    unit,
+    fraction,
+    notices: [...notices, ...writer.notices],
+  }));
 
   function addRecord(bytes: Buffer, offset: number): void {
     const attempt = (work: () => void): void => {
@@ -112,8 +117,8 @@ async function readRows(
     };
     attempt(() => {
       const record = treeOf(bytes);
-      if (form === 'raw')
-        batcher.add(writer.write(prepare && record instanceof Map ? prepare(record) : record), offset);
+      if (!holdsChanges)
+        batcher.add(writer.writeLine(prepare && record instanceof Map ? prepare(record) : record), offset);
       else for (const change of changesIn(record)) attempt(() => addChange(change));
     });
   }

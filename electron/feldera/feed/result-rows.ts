@@ -1,4 +1,5 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
+import { CHANGE_FIELD } from '../../../shared/feed.ts';
 import type { Relation } from '../../../shared/feldera.ts';
 import { freeName } from '../../../shared/wording.ts';
 import { treeOf } from '../../files/json/changes.ts';
@@ -36,12 +37,13 @@ export async function readResultRows(
   const fields = names.map((name, index) => {
     const kind = table.columns[matches.indexOf(index)]?.type.kind;
     const isMoment = columns[index]!.role === 'time' && (kind === 'TIMESTAMP' || kind === 'DATE');
-    return { name, index, read: kind === undefined ? () => null : isMoment ? momentOf : jsonOf };
+    const isLeftOut = kind === undefined && name !== CHANGE_FIELD;
+    return { name, index, read: isLeftOut ? () => null : isMoment ? momentOf : jsonOf };
   });
 
   let offset = 0;
   const batcher = new Batcher(take, () => ({
-    form: 'raw',
+    form: writer.form,
     unit: UNIT,
     notices: writer.notices,
     fraction: offset / Math.max(rowCount, 1),
@@ -53,7 +55,7 @@ export async function readResultRows(
         const row: JsonObject = new Map();
         // A field that the record lacks is left to the column's default.
         for (const { name, index, read } of fields) if (cells[index] !== undefined) row.set(name, read(cells[index]));
-        batcher.add(writer.write(row), offset);
+        batcher.add(writer.writeLine(row), offset);
       } catch (error) {
         if (!(error instanceof Undecodable)) throw error;
         const text = `[${cells.map(cellJson).join()}]`;

@@ -1,10 +1,11 @@
 import { RiffleError } from '../../../shared/errors.ts';
-import { matchFields } from '../../../shared/feed.ts';
+import { CHANGE_FIELD, isChangeLog, matchFields } from '../../../shared/feed.ts';
 import type { Relation } from '../../../shared/feldera.ts';
 import type { SqlType, StructField } from '../../../shared/types.ts';
 import { memoized } from '../../engine/functions/memo.ts';
 import { type JsonObject, type JsonValue, printJson } from '../../serdes/json/tree.ts';
 import { Undecodable } from '../../serdes/undecodable.ts';
+import type { FeedBatch } from './batches.ts';
 import { placesKept, SCALAR_WRITERS, unwrapped, type ValueWriter } from './values.ts';
 
 const NAMES_TOLD = 20;
@@ -23,11 +24,17 @@ export class RowWriter {
   private readonly unfilled: Set<string>;
   private readonly writeRow: (row: JsonObject) => string;
   private hasWritten = false;
+  private isLog: boolean | undefined;
 
   constructor(table: Relation) {
     this.table = table;
     this.unfilled = new Set(table.columns.map(({ name }) => name));
     this.writeRow = this.objectWriter(table.columns, '');
+  }
+
+  /** That of the lines from `writeLine`. */
+  get form(): FeedBatch['form'] {
+    return this.isLog ? 'insert_delete' : 'raw';
   }
 
   get notices(): string[] {
@@ -58,6 +65,17 @@ export class RowWriter {
     if (json === '{}' && row.size > 0) throw new Undecodable(`It has none of the columns of ${this.table.name}.`);
     this.hasWritten = true;
     return json;
+  }
+
+  /** As `write`, but the rows of a change log, which the first one tells, become inserts and deletes. */
+  writeLine(row: JsonValue): string {
+    if (!(row instanceof Map)) return this.write(row);
+    this.isLog ??= isChangeLog(this.table.columns, [...row.keys()]);
+    const kind = row.get(CHANGE_FIELD);
+    if (!this.isLog) return this.write(row);
+    if (kind !== 'insert' && kind !== 'delete') throw new Undecodable(`${CHANGE_FIELD} is not "insert" or "delete".`);
+    row.delete(CHANGE_FIELD);
+    return `{"${kind}":${this.write(row)}}`;
   }
 
   private objectWriter(columns: readonly StructField[], path: string): (object: JsonObject) => string {
