@@ -9,8 +9,8 @@ import type { StoreContent } from '../streams/content.ts';
 /** What a connection has listed, as the function that adds its rows. */
 export interface Contents {
   (branch: Branch): void;
-  /** Something is on its way to another state, so it is soon listed again. */
-  readonly changing?: boolean;
+  /** For states that change by themselves: how soon it is listed again. */
+  readonly relistMs?: number;
 }
 
 export type Listing =

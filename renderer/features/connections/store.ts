@@ -35,11 +35,13 @@ export function useTopicConnections(): readonly TopicConnection[] {
   return useConnections().filter(holdsTopics);
 }
 
-export async function loadListing(connectionId: string): Promise<void> {
+/** A `quiet` one, which nobody asked for, shows no spinner. */
+export async function loadListing(connectionId: string, { quiet = false } = {}): Promise<void> {
   const connection = allConnections(useWorkspace.getState().connections).find(({ id }) => id === connectionId);
   if (!connection) return;
   const earlier = useListings.getState()[connectionId];
-  const loading: Listing = { kind: 'loading', contents: earlier?.kind === 'failed' ? undefined : earlier?.contents };
+  const contents = earlier?.kind === 'failed' ? undefined : earlier?.contents;
+  const loading: Listing = { kind: quiet ? 'loaded' : 'loading', contents };
   useListings.setState({ [connectionId]: loading });
   const reply = await LISTERS[connection.kind](connectionId);
   if (useListings.getState()[connectionId] !== loading) return;
@@ -47,8 +49,12 @@ export async function loadListing(connectionId: string): Promise<void> {
     [connectionId]: reply.ok ? { kind: 'loaded', contents: reply.value } : { kind: 'failed', error: reply.error },
   });
   const loaded = useListings.getState()[connectionId];
-  if (reply.ok && reply.value.changing)
-    setTimeout(() => useListings.getState()[connectionId] === loaded && loadListing(connectionId), RELIST_MS);
+  const relistMs = reply.ok && reply.value.relistMs;
+  if (relistMs)
+    setTimeout(
+      () => useListings.getState()[connectionId] === loaded && loadListing(connectionId, { quiet: true }),
+      relistMs,
+    );
 }
 
 /** A collapsed connection stays so. */

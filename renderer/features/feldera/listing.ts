@@ -1,7 +1,12 @@
+import { isUp } from '../../../shared/feldera-status.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import type { Contents } from '../connections/rows.ts';
 import { pipelineContents } from './rows.ts';
 import { stateOf } from './state.ts';
+
+const BUSY_MS = 2000;
+/** A pipeline that is up may crash, of which the server tells nobody. */
+const UP_MS = 5000;
 
 /** Tables and views take a call for each pipeline, so only those that have been expanded are asked for theirs. */
 const expanded = new Set<string>();
@@ -18,6 +23,7 @@ export async function listPipelines(connectionId: string): Promise<Reply<Content
       .filter(({ name }) => expanded.has(`${connectionId} ${name}`))
       .map(async ({ name }) => [name, await window.riffle.call('feldera.pipeline', { connectionId, name })] as const),
   );
-  const changing = reply.value.some((status) => stateOf(status).tone === 'busy');
-  return { ok: true, value: Object.assign(pipelineContents(reply.value, new Map(details)), { changing }) };
+  const isBusy = reply.value.some((status) => stateOf(status).tone === 'busy');
+  const relistMs = isBusy ? BUSY_MS : reply.value.some(isUp) ? UP_MS : undefined;
+  return { ok: true, value: Object.assign(pipelineContents(reply.value, new Map(details)), { relistMs }) };
 }
