@@ -63,7 +63,17 @@ test('writes a Feldera program, runs it on students and grades, and keeps it thr
       .poll(averages)
       .toEqual(['Student B 91', 'Student D 85', 'Student E 78', 'Student A 71', 'Student C 60']);
 
+    await panel.getByRole('radio', { name: 'Changes' }).click();
+    await expect(riffle.frontTab).toHaveText('averages changes');
+    await expect(results.cell('insert')).toHaveCount(5);
+    await panel.getByRole('radio', { name: 'Table' }).click();
+    await expect(riffle.tabs).toHaveText(['Welcome', 'marks', 'averages', 'averages changes']);
+    await expect(riffle.frontTab).toHaveText('averages');
+
     server.crash('marks', 'The disk is full.');
+    await expect(sidebar.item('marks')).toContainText('Failed');
+    await expect(riffle.message('The disk is full.')).toBeVisible();
+    expect(await averages()).toHaveLength(5);
     await sidebar.item('marks').dblclick();
     await expect(panel.getByRole('alert')).toContainText('The disk is full.');
     await sidebar.choose('marks', 'Delete…');

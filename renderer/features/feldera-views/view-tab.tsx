@@ -15,7 +15,7 @@ import { StatusBar } from '../status/status-bar.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { NotLoaded } from '../tabs/asleep.tsx';
 import { useInFront } from '../tabs/in-front.ts';
-import { listen, openViewTab } from './actions.ts';
+import { listen, showViewAs, viewTitle } from './actions.ts';
 
 const FORMS = { table: 'Table', changes: 'Changes' } as const;
 
@@ -33,10 +33,11 @@ export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
     if (as === tab.as) return;
     // The server may be unable to send these rows again.
     if (hasRows) {
-      openViewTab(tab.connectionId, tab.pipeline, tab.view, as);
+      showViewAs(tab, as);
       return;
     }
-    updateTab(tab.id, { as });
+    const isRenamed = tab.title !== viewTitle(tab.view, tab.as);
+    updateTab(tab.id, { as, title: isRenamed ? tab.title : viewTitle(tab.view, as) });
     if (running) void listen({ ...tab, as });
   }
 
