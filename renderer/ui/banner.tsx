@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { IconButton } from './button.tsx';
 
 const ICONS = { good: CircleCheck, info: Info, warning: TriangleAlert, error: CircleAlert };
+/** As a server's message may, which would then run on into the hint. */
+const ENDS_IN_WORD = /[\p{L}\d]$/u;
 
 interface BannerProps {
   readonly tone: keyof typeof ICONS;
@@ -19,7 +21,8 @@ export function Banner({ tone, message, hint, onDismiss, children }: BannerProps
     <div className={`banner ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon />
       <p className="fill prose">
-        {message} {hint && <span className="muted">{hint}</span>}
+        {message}
+        {hint && ENDS_IN_WORD.test(message) && '.'} {hint && <span className="muted">{hint}</span>}
       </p>
       {children}
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}

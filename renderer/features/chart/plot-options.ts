@@ -39,7 +39,7 @@ export function plotOptions(
   };
   return {
     ms: 1,
-    padding: [8, 20, 0, 0],
+    padding: [8, 28, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, points: { size: 7 } },
     scales: {

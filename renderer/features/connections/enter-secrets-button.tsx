@@ -10,9 +10,10 @@ import { useConnections } from './store.ts';
 export function EnterSecretsButton({ connectionId, error }: { connectionId: string; error: ErrorInfo }): ReactNode {
   const connection = useConnections().find(({ id }) => id === connectionId);
   if (error.code !== 'SECRET_NEEDED' || !connection || !isSaved(connection)) return null;
+  const takesKey = connection.kind === 'feldera' && connection.auth?.kind === 'bearer';
   return (
     <Button icon={KeyRound} onClick={() => openDialog({ kind: 'edit', connection })}>
-      Enter password…
+      {takesKey ? 'Enter API key…' : 'Enter password…'}
     </Button>
   );
 }
