@@ -1,3 +1,4 @@
+import { CHANGE_FIELD } from '../../../shared/feed.ts';
 import type { Pipeline, Relation } from '../../../shared/feldera.ts';
 import { clausesOf } from '../../../shared/feldera-sql/order-by.ts';
 import type { Row } from '../../../shared/result.ts';
@@ -46,7 +47,7 @@ function beginTable(program: string, view: Relation, { sink, report }: ListenCon
 function beginLog(view: Relation, { sink }: ListenContext): ChangeTaker {
   const columns = view.columns.map(({ name, type }) => ({ name, type }));
   const taken = columns.map(({ name }) => name);
-  sink.begin({ kind: 'log' }, [{ name: freeName('$change', taken), type: { kind: 'STRING' } }, ...columns]);
+  sink.begin({ kind: 'log' }, [{ name: freeName(CHANGE_FIELD, taken), type: { kind: 'STRING' } }, ...columns]);
   const reader = new RowReader(view.columns);
   const rows: Row[] = [];
   return {
