@@ -1,8 +1,8 @@
 import type { CompilerMessage } from '../../../shared/feldera.ts';
+import { withoutComments } from '../../../shared/feldera-sql/statements.ts';
 import type { FelderaServer } from '../server.ts';
 import { lastDeclaredView } from './relations.ts';
 
-const CREATE = 'CREATE';
 const ADDED = ' MATERIALIZED';
 
 /**
@@ -12,8 +12,11 @@ const ADDED = ' MATERIALIZED';
 export function materializingLastView(server: FelderaServer, program: string): FelderaServer {
   const view = lastDeclaredView(program);
   if (!view || view.modifier) return server;
-  const keyword = /^CREATE(?:\s+OR\s+REPLACE)?/i.exec(program.slice(view.span.start))?.[0] ?? CREATE;
-  const head = program.slice(0, view.span.start + keyword.length);
+  const { start } = view.span;
+  const keywordsLength = withoutComments(program)
+    .slice(start)
+    .search(/\s+VIEW\b/i);
+  const head = program.slice(0, start + keywordsLength);
   const sent = head + ADDED + program.slice(head.length);
   const lines = head.split(/\r\n|\r|\n/);
   const lastKept = lines.at(-1)?.length ?? 0;
