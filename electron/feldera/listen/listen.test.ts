@@ -21,11 +21,13 @@ async function run({ lines = [], types = { a: 'STRING', n: 'BIGINT' }, query = '
   const columns = Object.entries(types).map(([name, type]) => ({ name, type: type.kind ? type : { kind: type } }));
   const program = { code: `CREATE VIEW v AS ${query};`, tables: [], views: [{ name: 'v', materialized, columns }] };
   const calls = [];
+  const stop = new AbortController();
   let status = script.status ?? RUNNING;
   async function* send() {
     for (const line of lines) {
       if (line instanceof Error) throw line;
-      yield Buffer.from(line);
+      if (typeof line === 'function') line(stop);
+      else yield Buffer.from(line);
     }
   }
   const server = {
@@ -52,7 +54,7 @@ async function run({ lines = [], types = { a: 'STRING', n: 'BIGINT' }, query = '
   const [sink, report] = [new StoredResult(() => {}), new RunReport()];
   onTestFinished(() => sink.close());
   const feldera = { pipeline: 'p', listen: text === undefined ? { view: 'v', as, start } : undefined };
-  const context = { server, writer, sink, report, signal: new AbortController().signal };
+  const context = { server, writer, sink, report, signal: stop.signal };
   const error = await runOnPipeline({ text, feldera }, context).catch((thrown) => thrown);
   return { error, sink, report, calls, rows: sink.rows(0, sink.rowCount).map(({ cells }) => cells) };
 }
@@ -175,6 +177,14 @@ describe('missing no row', () => {
     const { rows, error } = await run(script);
     expect(rows).toEqual([['kept', null]]);
     expect(error.message).toContain(cause);
+  });
+
+  it('stays incomplete if it is stopped after the stream broke, while the reason is sought', async () => {
+    const stopSoon = (stop) => setTimeout(() => stop.abort());
+    const broken = await run({ lines: [first, stopSoon, reset], after: RUNNING });
+    expect(broken.report.incomplete).toContain('broken off');
+    const whole = await run({ lines: [first, (stop) => stop.abort(), reset], after: RUNNING });
+    expect(whole.report.incomplete).toBeUndefined();
   });
 
   it('fails when the stream ends and the pipeline runs on', async () => {

@@ -94,10 +94,20 @@ export async function listenTo(
   report.phase = { kind: 'live' };
   report.onChange();
 
+  async function explainEnd(breakage: unknown): Promise<void> {
+    signal.throwIfAborted();
+    try {
+      await checkEnding(server, pipeline.name, breakage, signal);
+    } finally {
+      // Finding the reason takes seconds, and a stop in the meantime must not pass for the end of a whole result.
+      if (signal.aborted) report.incomplete ??= 'The stream of changes had broken off before it was stopped.';
+    }
+  }
+
   const follow = async (): Promise<void> => {
     let expected = 0;
     let lost = 0;
-    for await (const bytes of untilStopped(chunks, (broke) => checkEnding(server, pipeline.name, broke, signal))) {
+    for await (const bytes of untilStopped(chunks, explainEnd)) {
       const { sequence, knowsSnapshots, changes } = readChunk(bytes, taker);
       if (isLate && !knowsSnapshots) report.incomplete ??= NO_SNAPSHOTS;
       if (sequence !== expected) {
