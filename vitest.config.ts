@@ -2,11 +2,15 @@ import { defineConfig } from 'vitest/config';
 
 const ROOTS = '{bench,e2e,electron,renderer,scripts,shared}';
 const KAFKA_TESTS = `${ROOTS}/**/*.kafka.test.ts`;
-/** These mock no module, so they can share what they load, which takes longer than most of them do. */
-const PURE_TESTS = '{shared,electron/engine,electron/serdes,electron/language,electron/promote}/**/*.test.ts';
+/** These mock a module or fill the window's stores. All others share what they load, which takes longer than most of them do. */
+const ISOLATED_TESTS = [
+  '{electron/app,renderer}/**/*.test.{ts,tsx}',
+  'electron/produce/resend/resends.test.ts',
+  'electron/snapshot/store/store.test.ts',
+];
 /** Datalog's thread runs a built file, which tests do without. */
 const alias = { './thread-program.ts': './testing/thread-program.ts' };
-const UNIT = { alias, maxWorkers: '100%', testTimeout: 30_000 };
+const UNIT = { alias, maxWorkers: '100%', testTimeout: 30_000, unstubEnvs: true, restoreMocks: true };
 
 export default defineConfig({
   test: {
@@ -14,12 +18,13 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: [`${ROOTS}/**/*.test.{ts,tsx}`],
-          exclude: [KAFKA_TESTS, PURE_TESTS],
+          include: [`${ROOTS}/**/*.test.ts`],
+          exclude: [KAFKA_TESTS, ...ISOLATED_TESTS],
+          isolate: false,
           ...UNIT,
         },
       },
-      { test: { name: 'pure', include: [PURE_TESTS], exclude: [KAFKA_TESTS], isolate: false, ...UNIT } },
+      { test: { name: 'isolated', include: ISOLATED_TESTS, exclude: [KAFKA_TESTS], ...UNIT } },
       {
         test: {
           name: 'kafka',

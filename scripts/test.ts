@@ -26,7 +26,7 @@ await runScript(async () => {
     // Two lanes keep two cores busy. The broker and the display each serve one suite at a time.
     const onBroker = obstacle ? Promise.resolve() : runSuite('Kafka tests', VITEST, 'run', '--project=kafka');
     await Promise.all([
-      onBroker.then(() => runSuite('Unit tests', VITEST, 'run', '--project=unit', '--project=pure')),
+      onBroker.then(() => runSuite('Unit tests', VITEST, 'run', '--project=unit', '--project=isolated')),
       Promise.all([onBroker, runSuite('App', PLAYWRIGHT, 'test', '--project=app')]).then(() =>
         obstacle ? undefined : runSuite('App on Kafka', PLAYWRIGHT, 'test', '--project=kafka'),
       ),
