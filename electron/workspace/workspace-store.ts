@@ -66,8 +66,8 @@ export class WorkspaceStore {
   }
 
   /** Tabs that fail to save are kept, and go out with the next save. */
-  saveTabs({ tabs, activeTabId, topicViews }: Tabs): Promise<void> {
-    return this.keep({ tabs, activeTabId, topicViews });
+  saveTabs(tabs: Tabs): Promise<void> {
+    return this.keep(tabs);
   }
 
   saveDeclarations(declarations: WorkspaceDeclaration[]): Promise<void> {

@@ -5,7 +5,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Appended } from '../../../shared/calls/append.ts';
 import { ALL, type NewEvent } from '../../../shared/events.ts';
-import { isShortcut, shortcutLabel } from '../../lib/shortcuts.ts';
+import { isShortcut, shortcutLabel } from '../../lib/commands.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Button } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';

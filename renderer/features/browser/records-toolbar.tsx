@@ -2,7 +2,7 @@ import { Pause, Play, RotateCw, Square, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isActive } from '../../../shared/run.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { LiveSwitch } from '../query/live-switch.tsx';
 import { RangePicker } from '../query/range-picker.tsx';
@@ -21,8 +21,8 @@ export function RecordsToolbar({ tab }: { tab: TopicTab }): ReactNode {
   const runId = useBrowse(tab.id, ({ id, status }) => (isActive(status.phase) ? id : undefined));
   const paused = useBrowse(tab.id, ({ status }) => isActive(status.phase) && status.browse?.paused);
   const begun = useBrowse(tab.id, ({ status }) => status.browse !== undefined);
-  useShortcut('run', () => readRecords(tab), inFront);
-  useShortcut('stop', () => stopRun(tab.id), inFront);
+  useCommand('run', () => readRecords(tab), inFront);
+  useCommand('stop', () => stopRun(tab.id), inFront);
   return (
     <div className="bar toolbar records-toolbar">
       <SearchBox tab={tab} />

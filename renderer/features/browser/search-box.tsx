@@ -2,7 +2,7 @@ import { CaseSensitive, Regex, Search, X } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
 import type { RecordSearch } from '../../../shared/browse.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuToggle } from '../../ui/menu.tsx';
 import { updateTab } from '../tabs/actions.ts';
@@ -18,7 +18,7 @@ export function SearchBox({ tab }: { tab: TopicTab }): ReactNode {
   const { regex, matchCase, within } = search;
   const [draft, setDraft] = useState(search.text);
   const input = useRef<HTMLInputElement>(null);
-  useShortcut(
+  useCommand(
     'search',
     () => {
       input.current?.focus();

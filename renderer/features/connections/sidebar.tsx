@@ -3,7 +3,7 @@ import './sidebar.css';
 import { FilePlus2, Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { isSaved, SANDBOX } from '../../../shared/connections.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { addFiles } from '../files/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -50,7 +50,7 @@ export function Sidebar(): ReactNode {
       }),
     [],
   );
-  useShortcut('findTopic', () => {
+  useCommand('findTopic', () => {
     filterInput.current?.focus();
     filterInput.current?.select();
   });

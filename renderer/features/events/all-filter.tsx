@@ -2,7 +2,7 @@ import { ListFilter, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { StreamView } from '../../../shared/stream-view.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton, PickerButton } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -33,7 +33,7 @@ function describeFilter(filter: Filter): string {
 
 export function AllFilter({ tab }: { tab: StreamTab }): ReactNode {
   const trigger = useRef<HTMLButtonElement>(null);
-  useShortcut('search', () => trigger.current?.click(), useInFront());
+  useCommand('search', () => trigger.current?.click(), useInFront());
   const button = (
     <PickerButton
       ref={trigger}

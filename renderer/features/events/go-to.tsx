@@ -3,8 +3,8 @@ import { type ReactNode, useRef, useState } from 'react';
 import { ALL, parsePosition, parseRevision } from '../../../shared/events.ts';
 import { type StreamView, savePlace } from '../../../shared/stream-view.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { formatTime, TIME_ZONE } from '../../lib/format.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Popover } from '../../ui/popover.tsx';
@@ -14,7 +14,7 @@ import { describeStart } from './view-start.ts';
 
 export function GoTo({ tab }: { tab: StreamTab }): ReactNode {
   const trigger = useRef<HTMLButtonElement>(null);
-  useShortcut('goTo', () => trigger.current?.click(), useInFront());
+  useCommand('goTo', () => trigger.current?.click(), useInFront());
   const button = (
     <PickerButton
       ref={trigger}

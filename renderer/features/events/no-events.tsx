@@ -4,7 +4,7 @@ import type { ErrorInfo } from '../../../shared/errors.ts';
 import { ALL } from '../../../shared/events.ts';
 import { describePlace, loadPlace } from '../../../shared/stream-view.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
-import { useShortcut } from '../../lib/shortcuts.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
@@ -19,7 +19,7 @@ export function NotRead({ tab }: { tab: StreamTab }): ReactNode {
   const { checkpoint: place } = tab;
   const load = (): void =>
     place === undefined ? readEvents(tab) : changeView(tab, { start: { kind: 'after', place }, live: true });
-  useShortcut('run', load, useInFront());
+  useCommand('run', load, useInFront());
   if (place === undefined) {
     return <NotLoaded verb="Show" subject={tab.start.kind === 'end' ? 'the newest events' : 'events'} onLoad={load} />;
   }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ALL } from '../../../shared/events.ts';
 import { isActive } from '../../../shared/run.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { ProfileButton } from '../profiles/with-profiles.tsx';
 import { ToolbarSwitch } from '../query/toolbar-switch.tsx';
@@ -27,8 +27,8 @@ function stopReading(tab: StreamTab): void {
 export function StreamToolbar({ tab }: { tab: StreamTab }): ReactNode {
   const inFront = useInFront();
   const busy = useStreamRun(tab.id, ({ status }) => isActive(status.phase));
-  useShortcut('run', () => readEvents(tab), inFront && busy !== undefined);
-  useShortcut('stop', () => stopReading(tab), inFront && busy === true);
+  useCommand('run', () => readEvents(tab), inFront && busy !== undefined);
+  useCommand('stop', () => stopReading(tab), inFront && busy === true);
   return (
     <div className="bar stream-toolbar">
       <GoTo tab={tab} />

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { Row } from '../../../shared/result.ts';
 import { counted } from '../../../shared/wording.ts';
-import { isShortcut } from '../../lib/shortcuts.ts';
+import { isShortcut } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { StreamRun } from '../runs/store.ts';

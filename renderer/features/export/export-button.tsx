@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Tab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
 import { useAnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -15,13 +15,13 @@ export function ExportButton({ tab }: { tab: Tab }): ReactNode {
   const start = (): void => {
     if (ready) void exportCsv(tab.id, runId, tab.title);
   };
-  useShortcut('exportCsv', start, useInFront());
+  useCommand('export', start, useInFront());
   return (
     <Button
       variant="quiet"
       icon={Download}
       aria-label="Export CSV"
-      title={`Export ${filtered ? 'the rows that pass the filters' : 'the whole result'} (${shortcutLabel('exportCsv')})`}
+      title={`Export ${filtered ? 'the rows that pass the filters' : 'the whole result'} (${shortcutLabel('export')})`}
       disabled={!ready}
       onClick={start}
     >

@@ -2,7 +2,7 @@ import { Radio, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isActive } from '../../../shared/run.ts';
 import type { ViewTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
@@ -25,8 +25,8 @@ export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
   const hasRows = useRun(tab.id, ({ status }) => status.rowCount > 0);
   const begin = (): void => void listen(tab);
   const stop = (): void => stopRun(tab.id);
-  useShortcut('run', begin, inFront && !running);
-  useShortcut('stop', stop, inFront);
+  useCommand('run', begin, inFront && !running);
+  useCommand('stop', stop, inFront);
 
   function choose(form: string): void {
     const as = form === FORMS.table ? 'table' : 'changes';

@@ -2,7 +2,7 @@ import { Workflow } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useState } from 'react';
 import { isUp } from '../../../shared/feldera-status.ts';
 import type { PipelineTab } from '../../../shared/workspace.ts';
-import { shortcutLabel } from '../../lib/shortcuts.ts';
+import { shortcutLabel } from '../../lib/commands.ts';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { AwaitInputs } from '../feldera-feed/await-inputs.tsx';

@@ -2,7 +2,7 @@ import { Cable, CloudUpload, Ellipsis, Eye, Radio, SquareTerminal, Upload, Workf
 import type { ReactNode } from 'react';
 import type { Pipeline, PipelineAction } from '../../../shared/feldera.ts';
 import { isUp } from '../../../shared/feldera-status.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Menu, MenuAction } from '../../ui/menu.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
@@ -93,7 +93,7 @@ interface ToolbarProps extends Pick<OnPipeline, 'connectionId'> {
 }
 
 export function PipelineToolbar({ connectionId, pipeline, isNew, onSave, onConnector }: ToolbarProps): ReactNode {
-  useShortcut('run', () => onSave?.(), useInFront() && (isNew || pipeline !== undefined));
+  useCommand('run', () => onSave?.(), useInFront() && (isNew || pipeline !== undefined));
   return (
     <div className="bar toolbar pipeline-toolbar">
       <Button

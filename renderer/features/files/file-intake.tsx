@@ -1,7 +1,7 @@
 import './files.css';
 import { FilePlus2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useShortcut } from '../../lib/shortcuts.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { FileDialog } from './file-dialog.tsx';
 import { addFiles, useDrafts } from './store.ts';
@@ -34,7 +34,7 @@ function useFileDrop(): boolean {
 export function FileIntake(): ReactNode {
   const [draft, ...waiting] = useDrafts().drafts;
   const isOver = useFileDrop();
-  useShortcut('addFiles', addFiles);
+  useCommand('addFiles', addFiles);
   return (
     <>
       {draft && <FileDialog key={draft.id} draft={draft} waiting={waiting} />}

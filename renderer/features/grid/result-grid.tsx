@@ -15,7 +15,7 @@ import type { Reply } from '../../../shared/ipc.ts';
 import type { Column, Row } from '../../../shared/result.ts';
 import type { RunStatus } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
-import { isShortcut } from '../../lib/shortcuts.ts';
+import { isShortcut } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { Point } from '../../ui/point-menu.tsx';

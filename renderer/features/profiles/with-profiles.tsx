@@ -3,7 +3,7 @@ import { ChartColumn } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { type AnyRun, useAnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -52,7 +52,7 @@ export function ProfileButton({ tabId }: { tabId: string }): ReactNode {
   const isOpen = useProfiled((profiled) => profiled[tabId] !== undefined);
   const hasRows = useAnyRun(tabId, ({ status }) => status.rowCount > 0) ?? false;
   const toggle = (): void => showProfile(tabId, isOpen ? undefined : 'first');
-  useShortcut('profile', toggle, useInFront() && hasRows);
+  useCommand('profile', toggle, useInFront() && hasRows);
   return (
     <IconButton
       icon={ChartColumn}

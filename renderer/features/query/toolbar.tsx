@@ -5,7 +5,7 @@ import { readsSnapshots } from '../../../shared/language.ts';
 import { EVERYTHING } from '../../../shared/range.ts';
 import { isActive } from '../../../shared/run.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuChoice } from '../../ui/menu.tsx';
 import { CONNECTION_ICONS, useConnections } from '../connections/store.ts';
@@ -47,8 +47,8 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
   const onSnapshots = inApp && readsSnapshots(tab.language);
   const streams = inApp && !onSnapshots;
   const stop = (): void => stopRun(tab.id);
-  useShortcut('run', onRun, inFront);
-  useShortcut('stop', stop, inFront);
+  useCommand('run', onRun, inFront);
+  useCommand('stop', stop, inFront);
   return (
     <div className="bar toolbar">
       <Button

@@ -5,7 +5,7 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Row } from '../../../shared/result.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
-import { shortcutLabel } from '../../lib/shortcuts.ts';
+import { shortcutLabel } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';

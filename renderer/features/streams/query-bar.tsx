@@ -1,8 +1,8 @@
 import { Cog, RefreshCw, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import type { FoundStreams, StreamQuery } from '../../../shared/calls/streams.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { formatDuration, formatTime } from '../../lib/format.ts';
-import { useShortcut } from '../../lib/shortcuts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Choice, Suggestions } from '../../ui/choice.tsx';
 import { useInFront } from '../tabs/in-front.ts';
@@ -28,7 +28,7 @@ export function QueryBar({ query, found, nameOnly, onChange, ...on }: QueryBarPr
   const { name = '', changedWithinMs, system = false } = query;
   const input = useRef<HTMLInputElement>(null);
   const inFront = useInFront();
-  useShortcut('search', () => input.current?.select(), inFront);
+  useCommand('search', () => input.current?.select(), inFront);
   useEffect(() => {
     if (inFront && !document.activeElement?.matches('[role="tab"]')) input.current?.focus();
   }, [inFront]);

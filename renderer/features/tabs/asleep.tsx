@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { useInFront } from './in-front.ts';
@@ -26,7 +26,7 @@ interface AsleepProps {
 /** A tab restored from the workspace contacts no cluster until it is asked to. */
 export function Asleep({ tabId, subject, children }: AsleepProps): ReactNode {
   const awake = useIsAwake(tabId);
-  useShortcut('run', () => wakeTab(tabId), useInFront() && !awake);
+  useCommand('run', () => wakeTab(tabId), useInFront() && !awake);
   return awake ? children : <NotLoaded subject={subject} onLoad={() => wakeTab(tabId)} />;
 }
 

@@ -17,7 +17,7 @@ import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { isActive } from '../../../shared/run.ts';
 import type { Tab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { ActivityButton } from '../activity/activity-dock.tsx';
 import { useAnyRun } from '../runs/store.ts';
@@ -43,11 +43,11 @@ const ICONS = {
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
-  useShortcut('newTab', () => openBlankTab());
-  useShortcut('closeTab', () => closeTab(activeTabId));
-  useShortcut('reopenTab', reopenTab);
-  useShortcut('nextTab', () => activateNeighbour(1));
-  useShortcut('previousTab', () => activateNeighbour(-1));
+  useCommand('newTab', () => openBlankTab());
+  useCommand('closeTab', () => closeTab(activeTabId));
+  useCommand('reopenTab', reopenTab);
+  useCommand('nextTab', () => activateNeighbour(1));
+  useCommand('previousTab', () => activateNeighbour(-1));
   return (
     <div className="tab-strip">
       <Tabs.List className="tab-list" aria-label="Tabs">
@@ -82,7 +82,7 @@ function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode 
   const Icon = ICONS[tab.kind];
   const [renaming, setRenaming] = useState(false);
   const trigger = useRef<HTMLButtonElement>(null);
-  useShortcut('renameTab', () => setRenaming(true), inFront);
+  useCommand('renameTab', () => setRenaming(true), inFront);
   useEffect(() => {
     if (inFront) trigger.current?.parentElement?.scrollIntoView({ inline: 'nearest' });
   }, [inFront]);

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { CaseDraft } from '../../../shared/testbench.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { TestTab } from '../../../shared/workspace.ts';
-import { shortcutLabel } from '../../lib/shortcuts.ts';
+import { shortcutLabel } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { openExampleTest, updateTest } from './actions.ts';

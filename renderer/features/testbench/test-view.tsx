@@ -5,7 +5,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Capture, CaseDraft } from '../../../shared/testbench.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { TestTab } from '../../../shared/workspace.ts';
-import { shortcutLabel, useShortcut } from '../../lib/shortcuts.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useInFront } from '../tabs/in-front.ts';
@@ -59,9 +59,9 @@ export function TestView({ tab }: { tab: TestTab }): ReactNode {
       setNotice({ tone: 'good', message: `Saved ${reply.value}.`, hint: 'Run it anywhere with: riffle test FILE' });
   }
 
-  useShortcut('run', () => void run(), inFront);
-  useShortcut('stop', job.stop, inFront);
-  useShortcut('saveTest', () => void save(), inFront);
+  useCommand('run', () => void run(), inFront);
+  useCommand('stop', job.stop, inFront);
+  useCommand('save', () => void save(), inFront);
 
   return (
     <div className="column">
@@ -86,7 +86,7 @@ export function TestView({ tab }: { tab: TestTab }): ReactNode {
         <Button
           variant="quiet"
           icon={Save}
-          title={`Save a file for riffle test (${shortcutLabel('saveTest')})`}
+          title={`Save a file for riffle test (${shortcutLabel('save')})`}
           onClick={save}
         >
           Save as…

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { Workspace } from '../../../shared/workspace.ts';
+import { type Tabs, tabsSchema, type Workspace } from '../../../shared/workspace.ts';
 
 interface WorkspaceState extends Workspace {
   readonly loading: { kind: 'pending' } | { kind: 'done' } | { kind: 'failed'; error: ErrorInfo };
@@ -8,6 +8,8 @@ interface WorkspaceState extends Workspace {
   readonly problem?: ErrorInfo;
   readonly saveError?: ErrorInfo;
 }
+
+const PARTS = tabsSchema.keyof().options;
 
 export const useWorkspace = create<WorkspaceState>(() => ({ loading: { kind: 'pending' }, tabs: [], connections: [] }));
 
@@ -22,12 +24,13 @@ export async function loadWorkspace(): Promise<void> {
   useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, problem, loading: { kind: 'done' } });
   // Main coalesces the writes. Holding a change back here could lose it when the window closes.
   useWorkspace.subscribe((state, before) => {
-    if ((['tabs', 'activeTabId', 'topicViews'] as const).some((part) => state[part] !== before[part])) void saveTabs();
+    if (PARTS.some((part) => state[part] !== before[part])) void saveTabs();
   });
 }
 
 export async function saveTabs(): Promise<void> {
-  const { tabs, activeTabId, topicViews } = useWorkspace.getState();
-  const reply = await window.riffle.call('workspace.saveTabs', { tabs, activeTabId, topicViews });
+  const state = useWorkspace.getState();
+  const parts = Object.fromEntries(PARTS.map((part) => [part, state[part]])) as Tabs;
+  const reply = await window.riffle.call('workspace.saveTabs', parts);
   useWorkspace.setState({ saveError: reply.ok ? undefined : reply.error });
 }
