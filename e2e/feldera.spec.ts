@@ -71,7 +71,7 @@ test('writes a Feldera program, runs it on students and grades, and keeps it thr
     await expect(riffle.frontTab).toHaveText('averages');
 
     server.crash('marks', 'The disk is full.');
-    await expect(sidebar.item('marks')).toContainText('Failed');
+    await expect(sidebar.root.getByText('Failed', { exact: true })).toBeVisible();
     await expect(riffle.message('The disk is full.')).toBeVisible();
     expect(await averages()).toHaveLength(5);
     await sidebar.item('marks').dblclick();
