@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import { type Tabs, tabsSchema, type Workspace } from '../../../shared/workspace.ts';
+import type { Tabs, Workspace } from '../../../shared/workspace.ts';
 
 interface WorkspaceState extends Workspace {
   readonly loading: { kind: 'pending' } | { kind: 'done' } | { kind: 'failed'; error: ErrorInfo };
@@ -9,7 +9,9 @@ interface WorkspaceState extends Workspace {
   readonly saveError?: ErrorInfo;
 }
 
-const PARTS = tabsSchema.keyof().options;
+/** Listed here, as asking the schema would bring zod into the window. */
+const SAVED: Record<keyof Tabs, true> = { tabs: true, activeTabId: true, topicViews: true };
+const PARTS = Object.keys(SAVED) as (keyof Tabs)[];
 
 export const useWorkspace = create<WorkspaceState>(() => ({ loading: { kind: 'pending' }, tabs: [], connections: [] }));
 
