@@ -229,3 +229,8 @@ describe('an ad-hoc query', () => {
     [`SELECT replace("insert", 'INSERT INTO', '') FROM t -- insert`, false],
   ])('tells whether %s writes', (sql, writes) => expect(mayWrite(sql)).toBe(writes));
 });
+
+it('says which rows a view that is not materialized cannot send', async () => {
+  expect((await run({ materialized: false })).report.notices).toEqual([expect.stringContaining('before any input')]);
+  expect((await run({ materialized: true })).report.notices).toEqual([]);
+});

@@ -91,6 +91,7 @@ export async function listenTo(
   const isLate = (await server.stats(pipeline.name, signal)).received > 0;
   const taker = as === 'table' ? beginTable(pipeline.code, view, context) : beginLog(view, context);
   if (isLate && !snapshot) report.incomplete = NOT_MATERIALIZED;
+  else if (!snapshot) report.setNotice('before input', BEFORE_INPUT);
   report.phase = { kind: 'live' };
   report.onChange();
 
