@@ -3,6 +3,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ActivityDock } from './features/activity/activity-dock.tsx';
 import { Sidebar } from './features/connections/sidebar.tsx';
 import { FileIntake } from './features/files/file-intake.tsx';
+import { useTimeZoneSetting } from './features/grid/time-zone.ts';
 import { ShownHistory } from './features/history/shown-history.tsx';
 import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
@@ -12,6 +13,7 @@ import { Button } from './ui/button.tsx';
 import { ErrorState } from './ui/states.tsx';
 
 export function App(): ReactNode {
+  useTimeZoneSetting();
   const loading = useWorkspace((state) => state.loading);
   if (loading.kind === 'pending') return null;
   if (loading.kind === 'failed') {

@@ -24,9 +24,15 @@ export const COMMANDS = {
   goTo: { label: 'Go to…', keys: 'Mod+G', menu: 'Result' },
   profile: { label: 'Profile a column', keys: 'Mod+Shift+P', menu: 'Result' },
   copy: { label: 'Copy', keys: 'Mod+C', menu: 'Result' },
+  copyWithNames: { label: 'Copy as TSV with column names', keys: 'Mod+Shift+C', menu: 'Result' },
+  copyJson: { label: 'Copy as JSON', menu: 'Result' },
+  copyMarkdown: { label: 'Copy as Markdown', menu: 'Result' },
+  goToRow: { label: 'Go to row…', keys: 'Mod+L', menu: 'Result' },
+  columns: { label: 'Choose columns…', menu: 'Result' },
   export: { label: 'Export…', keys: 'Mod+Shift+E', menu: 'Result' },
 
   palette: { label: 'Command palette', keys: 'Mod+K', menu: 'View' },
+  timeZone: { label: 'Switch times between UTC and local', keys: 'Mod+Shift+U', menu: 'View' },
   findTopic: { label: 'Filter the sidebar', keys: 'Mod+P', menu: 'View' },
 
   newTab: { label: 'New tab', keys: 'Mod+T', menu: 'Tab' },

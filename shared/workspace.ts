@@ -3,6 +3,7 @@ import { searchSchema, topicViewSchema } from './browse.ts';
 import { streamQuerySchema } from './calls/streams.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { fileSourceSchema } from './files.ts';
+import { gridSettingsSchema, timeZoneSchema } from './grid-settings.ts';
 import { readRangeSchema } from './range-schema.ts';
 import { relationSchema } from './related-events.ts';
 import { listenSchema, queryRequestSchema } from './request-schemas.ts';
@@ -17,6 +18,7 @@ const queryTabSchema = z.object({
   text: z.string(),
   range: readRangeSchema,
   timeField: z.string().optional(),
+  grid: gridSettingsSchema.optional(),
   currentState: z.boolean().optional(),
   /** On a Feldera server, the one to query. */
   pipeline: z.string().optional(),
@@ -56,6 +58,7 @@ const connectionTabSchema = queryTabSchema.pick({ id: true, title: true, connect
 
 const topicTabSchema = connectionTabSchema.extend({
   kind: z.literal('topic'),
+  grid: gridSettingsSchema.optional(),
   topic: z.string(),
   section: z.enum(['Records', 'Partitions', 'Configuration', 'Consumers', 'Schema']),
   range: readRangeSchema,
@@ -66,7 +69,11 @@ const topicTabSchema = connectionTabSchema.extend({
 });
 export type TopicTab = z.infer<typeof topicTabSchema>;
 
-const streamTabSchema = connectionTabSchema.extend({ kind: z.literal('stream'), ...streamTabFields });
+const streamTabSchema = connectionTabSchema.extend({
+  kind: z.literal('stream'),
+  grid: gridSettingsSchema.optional(),
+  ...streamTabFields,
+});
 export type StreamTab = z.infer<typeof streamTabSchema>;
 
 const relatedTabSchema = connectionTabSchema.extend({ kind: z.literal('related'), relation: relationSchema });
@@ -103,6 +110,7 @@ export type DetailsTab = z.infer<typeof detailsTabSchema>;
 /** A view of a Feldera pipeline. */
 const viewTabSchema = connectionTabSchema.extend({
   kind: z.literal('view'),
+  grid: gridSettingsSchema.optional(),
   pipeline: z.string(),
   ...listenSchema.omit({ start: true }).shape,
 });
@@ -150,6 +158,7 @@ export const tabsSchema = z.object({
     ]),
   ),
   activeTabId: z.string().optional(),
+  timeZone: timeZoneSchema.optional(),
   /** These outlast their tabs. */
   topicViews: z.array(topicViewSchema.extend({ connectionId: z.string(), topic: z.string() })).optional(),
 });

@@ -1,9 +1,30 @@
+import { create } from 'zustand';
 import { counted } from '../../shared/wording.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** The zone of every time that the window shows or asks for. */
 export const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+const useZone = create<string>(() => TIME_ZONE);
+
+/** The IANA name of the zone of every time that the window shows or asks for. */
+export function timeZone(): string {
+  return useZone.getState();
+}
+
+/** For what is memoized or drawn outside React. The rest of the window is drawn again when the zone changes. */
+export function useTimeZone(): string {
+  return useZone();
+}
+
+export function showTimesInUtc(utc: boolean): void {
+  useZone.setState(utc ? 'UTC' : TIME_ZONE);
+}
+
+/** Of `2024-03-01T14:05:09`, which names no zone. */
+export function parseTime(text: string): number {
+  return Date.parse(timeZone() === 'UTC' ? `${text}Z` : text);
+}
 
 export function formatCompact(value: number): string {
   return compact.format(value);
@@ -21,15 +42,20 @@ export function formatBytes(bytes: number): string {
   return power === 0 ? counted(bytes, 'byte') : `${rounded / 1000 ** power} ${BYTE_UNITS[power]}`;
 }
 
-/** `2024-03-01 14:05:09.120` in `TIME_ZONE`. A number outside years 0 to 9999 stays a number. */
+/** `2024-03-01 14:05:09.120` in the window's zone. A number outside years 0 to 9999 stays a number. */
 export function formatTime(epochMillis: number): string {
   const date = new Date(epochMillis);
-  const year = date.getFullYear();
-  if (!(year >= 0 && year <= 9999)) return String(epochMillis);
-  const pad = (part: number, width = 2): string => String(part).padStart(width, '0');
-  const day = `${pad(year, 4)}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
-  const clock = `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}`;
-  return `${day} ${clock}.${pad(date.getMilliseconds(), 3)}`;
+  const clock = timeZone() === 'UTC' ? date : onLocalClock(date);
+  const year = clock.getUTCFullYear();
+  return year >= 0 && year <= 9999 ? clock.toISOString().slice(0, -1).replace('T', ' ') : String(epochMillis);
+}
+
+/** `getTimezoneOffset` would drop the seconds that old offsets have. */
+function onLocalClock(date: Date): Date {
+  const clock = new Date(0);
+  clock.setUTCFullYear(date.getFullYear(), date.getMonth(), date.getDate());
+  clock.setUTCHours(date.getHours(), date.getMinutes(), date.getSeconds(), date.getMilliseconds());
+  return clock;
 }
 
 /** Leaves off a fraction of zero, as on the bounds of most windows. */

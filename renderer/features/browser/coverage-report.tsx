@@ -3,7 +3,7 @@ import type { PartitionProgress } from '../../../shared/browse.ts';
 import { isActive } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
-import { formatShortTime, TIME_ZONE } from '../../lib/format.ts';
+import { formatShortTime, timeZone } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
@@ -32,7 +32,8 @@ export function CoverageReport({ tab, run }: Props): ReactNode {
       <p className="muted prose">
         {counted(status.counts.read, 'record')} read, over {counted(read, 'offset')} in{' '}
         {counted(partitions.length, 'partition')}.{' '}
-        {oldestTime !== undefined && `The oldest retained record is from ${formatShortTime(oldestTime)} ${TIME_ZONE}. `}
+        {oldestTime !== undefined &&
+          `The oldest retained record is from ${formatShortTime(oldestTime)} ${timeZone()}. `}
         {trimmed && 'Earlier records have been deleted.'}
       </p>
       {endedEarly && (

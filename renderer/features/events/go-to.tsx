@@ -4,7 +4,7 @@ import { ALL, parsePosition, parseRevision } from '../../../shared/events.ts';
 import { type StreamView, savePlace } from '../../../shared/stream-view.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
-import { formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { formatTime, parseTime, timeZone } from '../../lib/format.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Popover } from '../../ui/popover.tsx';
@@ -82,7 +82,7 @@ function GoToForms({ tab, onDone }: { tab: StreamTab; onDone: () => void }): Rea
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          go({ kind: 'time', time: Date.parse(time) });
+          go({ kind: 'time', time: parseTime(time) });
         }}
       >
         <Field
@@ -91,7 +91,7 @@ function GoToForms({ tab, onDone }: { tab: StreamTab; onDone: () => void }): Rea
           step={1}
           max="9999-12-31T23:59:59"
           required
-          help={`In ${TIME_ZONE}.${isAll ? ' $all is read up to there from its nearer end.' : ''}`}
+          help={`In ${timeZone()}.${isAll ? ' $all is read up to there from its nearer end.' : ''}`}
           value={time}
           onChange={({ target }) => setTime(target.value)}
         />

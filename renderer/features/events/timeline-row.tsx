@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import type { Column, Row } from '../../../shared/result.ts';
 import { EVENT_COLUMNS } from '../../../shared/stream-view.ts';
-import { formatTime } from '../../lib/format.ts';
+import { formatTime, useTimeZone } from '../../lib/format.ts';
 import { oneLine } from '../grid/columns.ts';
 import { withSymbols } from '../values/display.ts';
 import { Value } from '../values/value.tsx';
@@ -46,6 +46,7 @@ interface TimelineRowProps {
 }
 
 export const TimelineRow = memo(function TimelineRow({ row, previous, stream, columns }: TimelineRowProps): ReactNode {
+  useTimeZone();
   const time = Number(eventCell(row, 'Time'));
   const before = previous && Number(eventCell(previous, 'Time'));
   const gap = before === undefined ? undefined : time - before;

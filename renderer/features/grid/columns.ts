@@ -3,7 +3,7 @@ import type { Cell } from '../../../shared/cell.ts';
 import { ROW_PARTS, type RowPart, refAt } from '../../../shared/column-refs.ts';
 import { type Column, type ResultShape, type Row, showsWindow } from '../../../shared/result.ts';
 import { isNumeric, typeName } from '../../../shared/types.ts';
-import { formatShortTime, formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { formatShortTime, formatTime, timeZone } from '../../lib/format.ts';
 import { type Display, display, TOMBSTONE, withSymbols } from '../values/display.ts';
 
 const MAX_CELL_LENGTH = 400;
@@ -56,7 +56,7 @@ function contextColumn(name: RowPart, numeric = false): GridColumn {
 }
 
 function contextTime(name: RowPart, format: typeof formatTime): GridColumn {
-  return { ...contextColumn(name), detail: TIME_ZONE, display: (row) => asTime(ROW_PARTS[name](row), format) };
+  return { ...contextColumn(name), detail: timeZone(), display: (row) => asTime(ROW_PARTS[name](row), format) };
 }
 
 /** Time, partition, offset and key. */
@@ -82,7 +82,7 @@ function resultColumn({ name, type, role }: Column, index: number, format: typeo
     id: String(index),
     index,
     name,
-    detail: isTime ? TIME_ZONE : typeName(type),
+    detail: isTime ? timeZone() : typeName(type),
     numeric: !isTime && isNumeric(type),
     cell: (row) => row.cells[index],
     display({ cells, origin }) {

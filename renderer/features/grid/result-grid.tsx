@@ -37,7 +37,14 @@ export interface GridCell {
   readonly column: GridColumn;
 }
 
+export interface SortedColumn {
+  readonly column: ColumnRef;
+  readonly descending: boolean;
+}
+
 export interface ResultGridProps {
+  /** The tab that keeps its columns' settings. */
+  readonly tabId?: string;
   readonly run: AnyRun;
   /** By default a query's. Called again only when the run's columns or generation change. */
   readonly columnsFor?: (columns: readonly Column[], sample: readonly Row[]) => GridColumn[];
@@ -50,6 +57,11 @@ export interface ResultGridProps {
   readonly onCopy?: (cell: GridCell) => void;
   readonly onMenu?: (cell: GridCell, at: Point) => void;
   readonly onProfile?: (column: ColumnRef) => void;
+  readonly sort?: readonly SortedColumn[];
+  readonly onSort?: (sort: SortedColumn[]) => void;
+  readonly onFilter?: (column: ColumnRef, at: Point) => void;
+  /** Marks `text` in any case, and scrolls to the cell when it changes. `row` is an index as shown. */
+  readonly found?: { readonly text: string; readonly row?: number; readonly column?: ColumnRef };
 }
 
 /** A result's columns, with some of their rows to fit their widths to. */

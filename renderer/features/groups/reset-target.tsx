@@ -1,6 +1,6 @@
 import type { ComponentProps, KeyboardEvent, ReactNode } from 'react';
 import type { ResetTarget } from '../../../shared/admin.ts';
-import { TIME_INPUT, TIME_ZONE } from '../../lib/format.ts';
+import { parseTime, TIME_INPUT, timeZone } from '../../lib/format.ts';
 import { Segments } from '../../ui/segments.tsx';
 
 const KINDS = ['Earliest', 'Latest', 'Time', 'Offset', 'Shift'] as const;
@@ -14,7 +14,7 @@ export interface TargetDraft {
 const HELP: Record<Kind, string> = {
   Earliest: 'Read again all that is retained.',
   Latest: 'Skip all that is there now.',
-  Time: `The first record at or after it, in ${TIME_ZONE}.`,
+  Time: `The first record at or after it, in ${timeZone()}.`,
   Offset: 'The same whole number in each partition.',
   Shift: 'A whole number of offsets; negative goes back.',
 };
@@ -34,7 +34,7 @@ export function toTarget({ kind, text }: TargetDraft): ResetTarget | undefined {
     case 'Latest':
       return { kind: 'latest' };
     case 'Time':
-      return Date.parse(typed) >= 0 ? { kind: 'time', time: Date.parse(typed) } : undefined;
+      return parseTime(typed) >= 0 ? { kind: 'time', time: parseTime(typed) } : undefined;
     case 'Offset':
       return /^\d{1,19}$/.test(typed) ? { kind: 'offset', offset: typed } : undefined;
     case 'Shift':

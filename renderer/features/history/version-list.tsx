@@ -3,7 +3,7 @@ import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useI
 import { VERSIONS_PER_CALL, type Version } from '../../../shared/calls/history.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { groupDigits } from '../../../shared/wording.ts';
-import { formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { formatTime, timeZone } from '../../lib/format.ts';
 import { useLatest } from '../../lib/use-latest.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { ChangeSummary } from './change-summary.tsx';
@@ -88,7 +88,7 @@ export function VersionList({ runId, versions, own, selected, onSelect }: Versio
       <div className="version version-heading" aria-hidden>
         <span>#</span>
         <span>
-          Time <small>{TIME_ZONE}</small>
+          Time <small>{timeZone()}</small>
         </span>
         <span>Position</span>
         <span>What changed</span>

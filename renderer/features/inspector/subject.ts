@@ -3,7 +3,7 @@ import type { Cell } from '../../../shared/cell.ts';
 import type { Side } from '../../../shared/decoding.ts';
 import type { Path } from '../../../shared/field-label.ts';
 import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
-import { formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { formatTime, timeZone } from '../../lib/format.ts';
 import { bytesCell, isArray, membersOf } from '../values/fields.ts';
 
 /** A line of the inspector's tree. */
@@ -40,7 +40,7 @@ export interface Subject {
 }
 
 export function timeItem(name: string, cell: Cell): Item {
-  return { name, cell, note: typeof cell === 'number' ? `${formatTime(cell)} ${TIME_ZONE}` : undefined };
+  return { name, cell, note: typeof cell === 'number' ? `${formatTime(cell)} ${timeZone()}` : undefined };
 }
 
 type Position = Pick<RecordOrigin, 'partition' | 'offset' | 'timestamp'>;

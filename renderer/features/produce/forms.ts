@@ -12,6 +12,7 @@ import {
   type TopicPlace,
 } from '../../../shared/produce.ts';
 import { parseIsoTime } from '../../../shared/time.ts';
+import { parseTime } from '../../lib/format.ts';
 import { jsonEntries } from '../values/json-entries.ts';
 import { indentJson } from './indent-json.ts';
 
@@ -151,7 +152,7 @@ export function parseTimestamp(typed: string): number | undefined {
   if (/^\d{1,15}$/.test(text)) return Number(text);
   const universal = parseIsoTime(text);
   const isLocal = universal !== undefined && /^[\d-]+([T ][\d:.,]+)?$/i.test(text);
-  const time = isLocal ? Date.parse(new Date(universal).toISOString().slice(0, -1)) : universal;
+  const time = isLocal ? parseTime(new Date(universal).toISOString().slice(0, -1)) : universal;
   if (time !== undefined && time >= 0) return time;
   throw new RiffleError('INVALID_RECORD', `Timestamp: "${text}" is not a time from 1970 on.`, {
     hint: 'Write it as 2024-03-01 14:05:09.120, or as milliseconds since 1970.',

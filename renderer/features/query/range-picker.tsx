@@ -1,7 +1,7 @@
 import { CalendarRange, Check } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { MAX_OFFSET, type ReadRange } from '../../../shared/range.ts';
-import { inputTime, TIME_INPUT, TIME_ZONE } from '../../lib/format.ts';
+import { inputTime, parseTime, TIME_INPUT, timeZone } from '../../lib/format.ts';
 import { Button, PickerButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Popover } from '../../ui/popover.tsx';
@@ -138,14 +138,14 @@ function SpanForm({ range: { from, to }, onChoose }: { range: ReadRange; onChoos
   const [end, setEnd] = useState(to.kind === 'time' ? inputTime(to.time) : '');
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    onChoose({ kind: 'time', time: Date.parse(start) }, end ? Date.parse(end) : undefined);
+    onChoose({ kind: 'time', time: parseTime(start) }, end ? parseTime(end) : undefined);
   };
   return (
     <form className="form" onSubmit={submit}>
       <Field label="From" {...TIME_INPUT} required value={start} onChange={(event) => setStart(event.target.value)} />
       <Field
         label="To"
-        help={`Record timestamps, in ${TIME_ZONE}. Leave "To" empty to read up to now.`}
+        help={`Record timestamps, in ${timeZone()}. Leave "To" empty to read up to now.`}
         {...TIME_INPUT}
         min={start}
         value={end}

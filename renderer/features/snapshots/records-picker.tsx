@@ -3,7 +3,7 @@ import { History, ListFilter, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { choiceFor, type SnapshotChoice } from '../../../shared/snapshots.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
-import { inputTime, TIME_INPUT, TIME_ZONE } from '../../lib/format.ts';
+import { inputTime, parseTime, TIME_INPUT, timeZone } from '../../lib/format.ts';
 import { Button, IconButton, PickerButton } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
 import { Field } from '../../ui/field.tsx';
@@ -81,7 +81,7 @@ function ChoiceFields({ choice, onChange }: ChoiceFieldsProps): ReactNode {
   const { latest } = choice;
   const versions = !latest ? 'all' : latest.asOf === undefined ? 'latest' : 'asOf';
   const chooseVersions = (kind: typeof versions): void => {
-    const asOf = kind === 'asOf' ? Date.parse(inputTime(Date.now())) : undefined;
+    const asOf = kind === 'asOf' ? parseTime(inputTime(Date.now())) : undefined;
     // A filter could hide an entity's latest record.
     onChange(kind === 'all' ? { latest: undefined } : { latest: { by: latest?.by, asOf }, filters: undefined });
   };
@@ -100,10 +100,10 @@ function ChoiceFields({ choice, onChange }: ChoiceFieldsProps): ReactNode {
       {latest?.asOf !== undefined && (
         <Field
           label="As of"
-          help={`A record timestamp, in ${TIME_ZONE}.`}
+          help={`A record timestamp, in ${timeZone()}.`}
           {...TIME_INPUT}
           defaultValue={inputTime(latest.asOf)}
-          onChange={({ target }) => target.value && onChange({ latest: { ...latest, asOf: Date.parse(target.value) } })}
+          onChange={({ target }) => target.value && onChange({ latest: { ...latest, asOf: parseTime(target.value) } })}
         />
       )}
       <PartitionsField choice={choice} onChange={onChange} />

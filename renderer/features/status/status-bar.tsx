@@ -5,7 +5,7 @@ import { readsStream } from '../../../shared/plan.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import { isActive, type RecordProblem, type RunPhase, type RunStatus, type ServerStatus } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
-import { formatCompact, formatTime, TIME_ZONE } from '../../lib/format.ts';
+import { formatCompact, formatTime, timeZone } from '../../lib/format.ts';
 import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { type AnyRun, type Run, useRun } from '../runs/store.ts';
 import { ProblemsDialog } from './problems-dialog.tsx';
@@ -147,7 +147,7 @@ function RecordFigures({ run }: { run: Run }): ReactNode {
     <>
       <span
         className="status-range truncate"
-        title={`The range that this result covers, as of ${formatTime(run.startedAt).slice(0, 19)} ${TIME_ZONE}`}
+        title={`The range that this result covers, as of ${formatTime(run.startedAt).slice(0, 19)} ${timeZone()}`}
       >
         {describeRangeAndPartitions(range)}
         {range.to.kind === 'live' && ', then live'}

@@ -4,6 +4,7 @@ import { Tabs } from 'radix-ui';
 import { memo, type ReactNode, useState } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
 import type { Tab } from '../../../shared/workspace.ts';
+import { useTimeZone } from '../../lib/format.ts';
 import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
@@ -57,6 +58,7 @@ export function TabArea(): ReactNode {
 
 /** Built when first shown and then kept, so that its undo history, scroll positions and layout outlast a switch. */
 const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode {
+  useTimeZone();
   const [built, setBuilt] = useState(inFront);
   if (inFront && !built) setBuilt(true);
   return (
