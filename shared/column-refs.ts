@@ -1,5 +1,6 @@
 import type { ColumnRef } from './calls/profiles.ts';
-import type { Cell } from './cell.ts';
+import { type Cell, cellOfDigits } from './cell.ts';
+import { jsonEntries } from './json-entries.ts';
 import type { Column, Row } from './result.ts';
 
 export type RowPart = Extract<ColumnRef, { part: unknown }>['part'];
@@ -18,7 +19,7 @@ export function refAt(columns: readonly Column[], index: number): ColumnRef {
 }
 
 export function refName(ref: ColumnRef): string {
-  return 'part' in ref ? ref.part : ref.name;
+  return ['part' in ref ? ref.part : ref.name, ...(ref.path ?? [])].join('.');
 }
 
 export interface FoundColumn extends Pick<Column, 'field'> {
@@ -27,7 +28,22 @@ export interface FoundColumn extends Pick<Column, 'field'> {
   readonly isTime: boolean;
 }
 
+/** The field at `path` inside a cell's JSON, with all its digits. Of a repeated name, the last counts. */
+export function nestedCell(cell: Cell, path: readonly string[]): Cell {
+  let inner = cell;
+  for (const step of path) {
+    if (typeof inner !== 'object' || inner?.kind !== 'json') return undefined;
+    inner = jsonEntries(inner.text).findLast(([name]) => name === step)?.[1];
+  }
+  return typeof inner === 'object' && inner?.kind === 'number' ? cellOfDigits(inner.text) : inner;
+}
+
 export function findColumn(columns: readonly Column[], ref: ColumnRef): FoundColumn | undefined {
+  const [whole, { path = [] }] = [findWholeColumn(columns, ref), ref];
+  return whole && path.length > 0 ? { cell: (row) => nestedCell(whole.cell(row), path), isTime: false } : whole;
+}
+
+function findWholeColumn(columns: readonly Column[], ref: ColumnRef): FoundColumn | undefined {
   if ('part' in ref) return { cell: ROW_PARTS[ref.part], isTime: ref.part === 'Time' || ref.part === 'Window' };
   const [index, column] = [...columns.entries()].filter(([, { name }]) => name === ref.name)[ref.nth] ?? [];
   if (index === undefined) return undefined;

@@ -62,7 +62,7 @@ export class ResultView {
 
   get status(): ViewStatus {
     const { id, filters, version, rowCount, above, progress, error } = this;
-    return { id, filters, version, rowCount, above, progress, error };
+    return { id, filters, sort: [], version, rowCount, above, progress, error };
   }
 
   /** Call when the result may have changed. */

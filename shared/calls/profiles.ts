@@ -4,11 +4,14 @@ import type { Cell } from '../cell.ts';
 import type { ErrorInfo } from '../errors.ts';
 import { id, index } from './fields.ts';
 
-const columnRefSchema = z.union([
+/** Leads to a field inside a column's JSON, by members' names and arrays' indexes. */
+const path = z.array(z.string()).optional();
+
+export const columnRefSchema = z.union([
   /** By name, since a browser's columns move. `nth` tells apart those of one name. */
-  z.object({ name: z.string(), nth: index }),
+  z.object({ name: z.string(), nth: index, path }),
   /** What the grid shows of a row's record, or of its window. */
-  z.object({ part: z.enum(['Time', 'Partition', 'Offset', 'Key', 'Window']) }),
+  z.object({ part: z.enum(['Time', 'Partition', 'Offset', 'Key', 'Window']), path }),
 ]);
 export type ColumnRef = z.infer<typeof columnRefSchema>;
 
@@ -36,11 +39,23 @@ const rowFilterSchema = z.discriminatedUnion('test', [
 ]);
 export type RowFilter = z.infer<typeof rowFilterSchema>;
 
-/** The rows of a result that pass some filters. */
+const sortColumnSchema = z.object({ column: columnRefSchema, descending: z.boolean() });
+export type SortColumn = z.infer<typeof sortColumnSchema>;
+
+/** A row must pass every filter. The first of `sort` counts most. */
+export const shownSchema = z.object({
+  filters: z.array(rowFilterSchema).max(200),
+  sort: z.array(sortColumnSchema).max(200),
+});
+export type Shown = z.infer<typeof shownSchema>;
+
+/** The rows of a result that pass some filters, in some order. */
 export interface ViewStatus {
   /** Differs once the rows seen so far are gone. */
   readonly id: number;
   readonly filters: readonly RowFilter[];
+  /** With any, even a log's rows move from one `version` to the next. `Row.number` tells which is which. */
+  readonly sort: readonly SortColumn[];
   readonly version: number;
   readonly rowCount: number;
   /** As `RunStatus.above`. */

@@ -1,8 +1,8 @@
 import { type Cell, cellText } from '../../../shared/cell.ts';
 import { type Path, pathText } from '../../../shared/field-label.ts';
+import type { Entry } from '../../../shared/json-entries.ts';
 import { type Display, display, kindOf, TOMBSTONE } from '../values/display.ts';
 import { isArray, jsonText, membersOf } from '../values/fields.ts';
-import type { Entry } from '../values/json-entries.ts';
 import type { Part, Subject } from './subject.ts';
 
 const MAX_SHOWN_LENGTH = 300;

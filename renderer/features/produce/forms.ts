@@ -3,6 +3,7 @@ import { cellText } from '../../../shared/cell.ts';
 import type { DecoderChoice, Decoders, Side } from '../../../shared/decoding.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import { hexOf } from '../../../shared/hex.ts';
+import { jsonEntries } from '../../../shared/json-entries.ts';
 import {
   type Encoding,
   type HeaderDraft,
@@ -13,7 +14,6 @@ import {
 } from '../../../shared/produce.ts';
 import { parseIsoTime } from '../../../shared/time.ts';
 import { parseTime } from '../../lib/format.ts';
-import { jsonEntries } from '../values/json-entries.ts';
 import { indentJson } from './indent-json.ts';
 
 /** A text area with more than this would freeze the window. */

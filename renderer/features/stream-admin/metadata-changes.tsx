@@ -1,9 +1,9 @@
 import '../inspector/inspector.css';
 import { type ReactNode, useMemo } from 'react';
+import { jsonEntries } from '../../../shared/json-entries.ts';
 import { Comparison } from '../inspector/comparison.tsx';
 import type { Subject } from '../inspector/subject.ts';
 import { indentJson } from '../produce/indent-json.ts';
-import { jsonEntries } from '../values/json-entries.ts';
 
 type Version = readonly [name: string, json: string];
 

@@ -1,9 +1,9 @@
 import type { Cell } from '../../../shared/cell.ts';
+import { jsonEntries } from '../../../shared/json-entries.ts';
 import { isJson } from '../../lib/is-json.ts';
 import { indentJson } from '../produce/indent-json.ts';
 import { clipboardText } from '../values/display.ts';
 import { isArray, membersOf } from '../values/fields.ts';
-import { jsonEntries } from '../values/json-entries.ts';
 
 // The draft is JSON text, and the form edits members of it, so whatever the form has no field for stays as it is.
 

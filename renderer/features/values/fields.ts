@@ -2,8 +2,8 @@ import type { RecordDetail, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { type Path, pathText } from '../../../shared/field-label.ts';
 import { hexOf } from '../../../shared/hex.ts';
+import { type Entry, jsonEntries } from '../../../shared/json-entries.ts';
 import { enquote, quoteIdentifier } from '../../../shared/ksql/quoting.ts';
-import { type Entry, jsonEntries } from './json-entries.ts';
 
 export function jsonText(cell: Cell): string | undefined {
   return typeof cell === 'object' && cell?.kind === 'json' ? cell.text : undefined;

@@ -1,4 +1,4 @@
-import type { Cell } from '../../../shared/cell.ts';
+import type { Cell } from './cell.ts';
 
 export type Entry = readonly [name: string, value: Cell];
 
