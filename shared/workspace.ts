@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
 import { streamQuerySchema } from './calls/streams.ts';
+import { chartSettingsSchema } from './chart-settings.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { fileSourceSchema } from './files.ts';
 import { gridSettingsSchema, timeZoneSchema } from './grid-settings.ts';
@@ -22,6 +23,7 @@ const queryTabSchema = z.object({
   currentState: z.boolean().optional(),
   /** On a Feldera server, the one to query. */
   pipeline: z.string().optional(),
+  chart: chartSettingsSchema.optional(),
   ...queryRequestSchema.pick({ language: true, properties: true, variables: true, snapshots: true }).shape,
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
@@ -112,6 +114,7 @@ const viewTabSchema = connectionTabSchema.extend({
   kind: z.literal('view'),
   grid: gridSettingsSchema.optional(),
   pipeline: z.string(),
+  chart: chartSettingsSchema.optional(),
   ...listenSchema.omit({ start: true }).shape,
 });
 export type ViewTab = z.infer<typeof viewTabSchema>;
