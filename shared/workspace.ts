@@ -23,10 +23,16 @@ const queryTabSchema = z.object({
   currentState: z.boolean().optional(),
   /** On a Feldera server, the one to query. */
   pipeline: z.string().optional(),
+  /** The saved query that Save replaces. */
+  savedId: z.string().optional(),
   chart: chartSettingsSchema.optional(),
   ...queryRequestSchema.pick({ language: true, properties: true, variables: true, snapshots: true }).shape,
 });
 export type QueryTab = z.infer<typeof queryTabSchema>;
+
+/** Its `variables` hold the values that its parameters had last. */
+const savedQuerySchema = queryTabSchema.omit({ kind: true, savedId: true });
+export type SavedQuery = z.infer<typeof savedQuerySchema>;
 
 /** Members of a test file that Riffle has no use for, each with its JSON text, kept for when it is saved. */
 const otherMembers = z.array(z.tuple([z.string(), z.string()])).optional();
@@ -164,6 +170,7 @@ export const tabsSchema = z.object({
   timeZone: timeZoneSchema.optional(),
   /** These outlast their tabs. */
   topicViews: z.array(topicViewSchema.extend({ connectionId: z.string(), topic: z.string() })).optional(),
+  savedQueries: z.array(savedQuerySchema).optional(),
 });
 export type Tabs = z.infer<typeof tabsSchema>;
 

@@ -10,7 +10,13 @@ interface WorkspaceState extends Workspace {
 }
 
 /** Listed here, as asking the schema would bring zod into the window. */
-const SAVED: Record<keyof Tabs, true> = { tabs: true, activeTabId: true, timeZone: true, topicViews: true };
+const SAVED: Record<keyof Tabs, true> = {
+  tabs: true,
+  activeTabId: true,
+  timeZone: true,
+  topicViews: true,
+  savedQueries: true,
+};
 const PARTS = Object.keys(SAVED) as (keyof Tabs)[];
 
 export const useWorkspace = create<WorkspaceState>(() => ({ loading: { kind: 'pending' }, tabs: [], connections: [] }));
