@@ -14,8 +14,10 @@ import { prepareGrid } from './features/grid/lazy-grid.tsx';
 import { watchRuns } from './features/runs/store.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
 import { watchWrites } from './features/writes/store.ts';
+import { watchCommands } from './lib/commands.ts';
 import { ErrorBoundary } from './ui/error-boundary.tsx';
 
+watchCommands();
 watchRuns();
 watchDeclarations();
 watchExports();

@@ -7,7 +7,14 @@ import { kurrentSettingsSchema } from './kurrent-settings.ts';
 import type { SqlType } from './types.ts';
 import { freeName } from './wording.ts';
 
-const identity = { id: z.string().min(1).max(100), name: z.string().trim().min(1).max(200) };
+export const CONNECTION_COLOURS = ['red', 'amber', 'green', 'blue', 'purple'] as const;
+export type ConnectionColour = (typeof CONNECTION_COLOURS)[number];
+
+const identity = {
+  id: z.string().min(1).max(100),
+  name: z.string().trim().min(1).max(200),
+  colour: z.enum(CONNECTION_COLOURS).optional(),
+};
 
 /** A connection that the user adds and the workspace keeps. */
 export const savedConnectionSchema = z.discriminatedUnion('kind', [

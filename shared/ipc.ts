@@ -12,6 +12,7 @@ import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
 import { type HistoryOutputs, historyCalls } from './calls/history.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
+import { type MenuEvents, menuCalls } from './calls/menu.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
 import { type ProfileOutputs, profileCalls } from './calls/profiles.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
@@ -55,6 +56,7 @@ export const callInputs = {
   ...activityCalls,
   ...browseCalls,
   ...lookUpCalls,
+  ...menuCalls,
   ...streamCalls,
   ...eventCalls,
   ...schemaCalls,
@@ -161,6 +163,7 @@ export interface Events
     FelderaEvents,
     SubscriptionEvents,
     LookUpEvents,
+    MenuEvents,
     ProduceEvents,
     KsqlDbEvents {
   'connection.writesChanged': { connectionId: string; allowed: boolean };

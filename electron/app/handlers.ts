@@ -19,6 +19,7 @@ import { fileHandlers } from './file-handlers.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { lookUpHandlers } from './look-up-handlers.ts';
+import { enableCommands } from './menu.ts';
 import { pipelineWriterFor } from './pipeline-writer.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
@@ -79,6 +80,7 @@ export function createHandlers(services: Services): Handlers {
       problem: store.problem && toErrorInfo(store.problem),
     }),
     'workspace.saveTabs': (tabs) => store.saveTabs(tabs),
+    'menu.enable': async ({ commands }) => void enableCommands(commands),
     'query.fields': ({ connectionId, ...query }) =>
       runs.fields(connections.settings(connectionId), { ...query, ...contextOf(connectionId) }),
     'run.start': ({ runId, connectionId, query }) => {

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { useCommandsPaused } from '../lib/commands.ts';
 import { IconButton } from './button.tsx';
 
 interface ModalProps {
@@ -15,6 +16,7 @@ interface ModalProps {
 /** Open for as long as it is mounted. */
 export function Modal({ title, description, role = 'dialog', wide, onClose, children }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
+  useCommandsPaused();
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>

@@ -28,6 +28,4 @@ export interface FileOutputs {
 export interface FileEvents {
   'files.changed': { files: FileSource[] };
   'files.dropped': { paths: readonly string[] };
-  /** An item of the application's menu was chosen. */
-  'files.wanted': { from: 'disk' | 'url' };
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useCommand } from '../../lib/commands.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { FileDialog } from './file-dialog.tsx';
-import { addFiles, useDrafts } from './store.ts';
+import { addFiles, addUrl, useDrafts } from './store.ts';
 
 const DRAG_EVENTS = ['dragenter', 'dragover', 'dragleave', 'drop'] as const;
 
@@ -35,6 +35,7 @@ export function FileIntake(): ReactNode {
   const [draft, ...waiting] = useDrafts().drafts;
   const isOver = useFileDrop();
   useCommand('addFiles', addFiles);
+  useCommand('addUrl', addUrl);
   return (
     <>
       {draft && <FileDialog key={draft.id} draft={draft} waiting={waiting} />}

@@ -87,7 +87,6 @@ export function watchFiles(): void {
     void loadListing(FILES.id);
   });
   window.riffle.on('files.dropped', ({ paths }) => offer(paths));
-  window.riffle.on('files.wanted', ({ from }) => (from === 'url' ? addUrl() : void addFiles()));
   // Files are moved while another program is in front.
   window.addEventListener('focus', () => useListings.getState()[FILES.id] && void loadListing(FILES.id));
 }
