@@ -5,6 +5,7 @@ import { type AppendOutputs, appendCalls } from './calls/append.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { type EventOutputs, eventCalls } from './calls/events.ts';
+import { type ExportOutputs, exportCalls } from './calls/export.ts';
 import { type FelderaEvents, type FelderaOutputs, felderaCalls } from './calls/feldera.ts';
 import { type FeedEvents, type FeedOutputs, feedCalls } from './calls/feldera-feed.ts';
 import { id, index } from './calls/fields.ts';
@@ -65,6 +66,7 @@ export const callInputs = {
   ...produceCalls,
   ...promoteCalls,
   ...profileCalls,
+  ...exportCalls,
   ...historyCalls,
   ...snapshotCalls,
   /** Samples the topic that the query in `span` reads. */
@@ -131,6 +133,7 @@ interface CallOutputs
     StreamAdminOutputs,
     PromoteOutputs,
     ProfileOutputs,
+    ExportOutputs,
     HistoryOutputs,
     SnapshotOutputs,
     ProduceOutputs {

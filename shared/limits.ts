@@ -28,6 +28,8 @@ export const LIMITS = {
   operatorState: { name: 'operator state', max: 1536 * MiB, unit: 'bytes' },
   sqlMemory: { name: 'SQL memory', max: 1024 * MiB, unit: 'bytes' },
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
+  copiedRows: { name: 'copied rows', max: 1_000_000, unit: 'rows' },
+  copiedText: { name: 'copied text', max: 50_000_000, unit: 'characters' },
   capturedRecords: { name: 'captured records', max: 10_000, unit: 'records' },
   rejectedRows: { name: 'listed rejected rows', max: 1_000, unit: 'rows' },
   consumerBuffer: { name: 'consumer buffer', max: 1_000, unit: 'events' },

@@ -38,3 +38,14 @@ function neutralise(text: string): string {
 function quote(text: string): string {
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
+
+export const TABBED = '\t';
+
+export function csvWriter(columns: readonly Column[], separator: string): { names: string; line(row: Row): string } {
+  const field = (cell: Cell): string => {
+    const text = csvField(cell);
+    return text.includes(separator) && !text.startsWith('"') ? `"${text}"` : text;
+  };
+  const line = ({ cells }: Row): string => columns.map((_, index) => field(cells[index])).join(separator);
+  return { names: line({ cells: columns.map(({ name }) => name) }), line };
+}

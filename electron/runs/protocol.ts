@@ -1,5 +1,6 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
 import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
+import type { ExportOutputs, TextRequest } from '../../shared/calls/export.ts';
 import type { HistoryRequest, Version } from '../../shared/calls/history.ts';
 import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
 import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.ts';
@@ -93,6 +94,7 @@ export interface ResultCalls {
   cancelProfile(): void;
   chart(measure: number | undefined): ChartData;
   problems(): readonly RecordProblem[];
+  text(request: TextRequest): Promise<ExportOutputs['result.text']>;
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */
   export(temporaryPath: string, path: string): Promise<number | undefined>;
   /** Writes the result into `folder`. Gives `undefined` if cancelled, which `cancelExport` does. */

@@ -1,3 +1,5 @@
+import { copiedText } from '../../export/copied-text.ts';
+import { withSelection } from '../../export/selected-rows.ts';
 import { fileError } from '../../system/file-error.ts';
 import type { HostedRun } from '../hosted-run.ts';
 import type { ResultCalls } from '../protocol.ts';
@@ -37,6 +39,8 @@ export function resultCalls(run: HostedRun): ResultCalls {
     cancelProfile: () => shown.cancelProfile(),
     chart: (measure) => run.stored.chartData(measure, shown.tableRows),
     problems: () => run.report.problems,
+    text: ({ selection, ...layout }) =>
+      withSelection(run, selection, run.closed, (rows) => copiedText(rows, layout, run.closed)),
 
     export(temporaryPath, path) {
       if (run.stream) emit({ kind: 'exportProgress', rows: 0, total: run.result.rowCount });

@@ -1,0 +1,90 @@
+import type { Selection } from '../../shared/calls/export.ts';
+import type { ColumnRef } from '../../shared/calls/profiles.ts';
+import { findColumn, refName } from '../../shared/column-refs.ts';
+import { RiffleError } from '../../shared/errors.ts';
+import type { Column, Row } from '../../shared/result.ts';
+import type { HostedRun } from '../runs/hosted-run.ts';
+import type { ResultSnapshot, RowSpan } from '../runs/served-result.ts';
+import { withWindowColumn } from '../runs/window-column.ts';
+
+type Use<Value> = (rows: ResultSnapshot) => Promise<Value>;
+
+function selectionGone(): RiffleError {
+  return new RiffleError('INTERRUPTED', 'The result has changed since its rows were selected.', {
+    hint: 'Select them again.',
+  });
+}
+
+function columnOf(ref: ColumnRef, columns: readonly Column[], isTime: boolean): Column {
+  const name = refName(ref);
+  const own = 'name' in ref && !ref.path?.length && columns.filter((column) => column.name === name)[ref.nth];
+  if (own) return own;
+  return isTime ? { name, type: { kind: 'BIGINT' }, role: 'time' } : { name, type: { kind: 'JSON' }, discovered: true };
+}
+
+function withColumns({ columns, rowCount, batches }: ResultSnapshot, refs: readonly ColumnRef[]): ResultSnapshot {
+  const picked = refs.map((ref) => {
+    const found = findColumn(columns, ref);
+    if (!found) throw selectionGone();
+    return { cell: found.cell, column: columnOf(ref, columns, found.isTime) };
+  });
+  async function* picking(): AsyncGenerator<Row[]> {
+    for await (const rows of batches) yield rows.map((row) => ({ cells: picked.map(({ cell }) => cell(row)) }));
+  }
+  return { columns: picked.map(({ column }) => column), rowCount, batches: picking() };
+}
+
+/** Takes all the spans at one moment, and holds them until `use` has ended. */
+async function withSpans<Value>(
+  take: (span: RowSpan, use: Use<void>) => Promise<void>,
+  spans: readonly RowSpan[],
+  use: Use<Value>,
+): Promise<Value> {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const hold = (span: RowSpan): Promise<ResultSnapshot> =>
+    new Promise((resolve, reject) => {
+      take(span, (part) => {
+        resolve(part);
+        return released;
+      }).catch(reject);
+    });
+  try {
+    const parts = await Promise.all(spans.map(hold));
+    async function* batches(): AsyncGenerator<readonly Row[]> {
+      for (const part of parts) yield* part.batches;
+    }
+    const rowCount = parts.reduce((sum, part) => sum + part.rowCount, 0);
+    return await use({ columns: parts[0]?.columns ?? [], rowCount, batches: batches() });
+  } finally {
+    release();
+  }
+}
+
+/** The selected cells with their whole values, in the order shown. */
+export async function withSelection<Value>(
+  { shown, result }: Pick<HostedRun, 'shown' | 'result'>,
+  selection: Selection,
+  signal: AbortSignal,
+  use: Use<Value>,
+): Promise<Value> {
+  const { view } = shown.status;
+  if (view?.id !== selection.view) throw selectionGone();
+  const { above = 0, rowCount } = view ?? result;
+  const moved = (index: number): number => Math.min(index + above - selection.above, rowCount);
+  const spans = selection.spans
+    .map(({ start, end }) => ({ start: moved(start), end: moved(end) }))
+    .filter(({ start, end }) => start >= 0 && start < end);
+  if (spans.length === 0) throw selectionGone();
+  const take = async (span: RowSpan, hold: Use<void>): Promise<void> => {
+    signal.throwIfAborted();
+    if (!view) return result.withSnapshot(hold, span);
+    const { rows } = await shown.rows(view.id, span.start, span.end - span.start, above);
+    return hold({ columns: result.columns, rowCount: rows.length, batches: [rows] });
+  };
+  return withSpans(take, spans, (rows) =>
+    use(selection.columns ? withColumns(rows, selection.columns) : withWindowColumn(rows, result.shape)),
+  );
+}
