@@ -7,6 +7,7 @@ import { useTimeZoneSetting } from './features/grid/time-zone.ts';
 import { ShownHistory } from './features/history/shown-history.tsx';
 import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
+import { SavedPanel } from './features/workspace/saved-panel.tsx';
 import { loadWorkspace, useWorkspace } from './features/workspace/store.ts';
 import { WorkspaceBanners } from './features/workspace/workspace-banners.tsx';
 import { Button } from './ui/button.tsx';
@@ -25,10 +26,16 @@ export function App(): ReactNode {
   }
   return (
     <Group>
-      <Panel defaultSize={236} minSize={180} maxSize="45%" groupResizeBehavior="preserve-pixel-size">
+      <SavedPanel
+        name="sidebar"
+        defaultSize={236}
+        minSize={180}
+        maxSize="45%"
+        groupResizeBehavior="preserve-pixel-size"
+      >
         <Sidebar />
         <FileIntake />
-      </Panel>
+      </SavedPanel>
       <Separator className="splitter" aria-label="Resize the sidebar" />
       <Panel>
         <ActivityDock>

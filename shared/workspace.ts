@@ -5,6 +5,7 @@ import { chartSettingsSchema } from './chart-settings.ts';
 import { savedConnectionSchema } from './connections.ts';
 import { fileSourceSchema } from './files.ts';
 import { gridSettingsSchema, timeZoneSchema } from './grid-settings.ts';
+import { panelSizesSchema } from './layout.ts';
 import { readRangeSchema } from './range-schema.ts';
 import { relationSchema } from './related-events.ts';
 import { listenSchema, queryRequestSchema } from './request-schemas.ts';
@@ -19,6 +20,7 @@ const queryTabSchema = z.object({
   text: z.string(),
   range: readRangeSchema,
   timeField: z.string().optional(),
+  panels: panelSizesSchema.optional(),
   grid: gridSettingsSchema.optional(),
   currentState: z.boolean().optional(),
   /** On a Feldera server, the one to query. */
@@ -31,7 +33,7 @@ const queryTabSchema = z.object({
 export type QueryTab = z.infer<typeof queryTabSchema>;
 
 /** Its `variables` hold the values that its parameters had last. */
-const savedQuerySchema = queryTabSchema.omit({ kind: true, savedId: true });
+const savedQuerySchema = queryTabSchema.omit({ kind: true, panels: true, savedId: true });
 export type SavedQuery = z.infer<typeof savedQuerySchema>;
 
 /** Members of a test file that Riffle has no use for, each with its JSON text, kept for when it is saved. */
@@ -58,11 +60,11 @@ export const testDraftSchema = z.object({
 
 /** Its connection is only where records are captured from. */
 const testTabSchema = queryTabSchema
-  .pick({ id: true, title: true, connectionId: true })
+  .pick({ id: true, title: true, connectionId: true, panels: true })
   .extend({ kind: z.literal('test'), caseId: z.string().optional(), ...testDraftSchema.shape });
 export type TestTab = z.infer<typeof testTabSchema>;
 
-const connectionTabSchema = queryTabSchema.pick({ id: true, title: true, connectionId: true });
+const connectionTabSchema = queryTabSchema.pick({ id: true, title: true, connectionId: true, panels: true });
 
 const topicTabSchema = connectionTabSchema.extend({
   kind: z.literal('topic'),
@@ -167,6 +169,7 @@ export const tabsSchema = z.object({
     ]),
   ),
   activeTabId: z.string().optional(),
+  layout: panelSizesSchema.optional(),
   timeZone: timeZoneSchema.optional(),
   /** These outlast their tabs. */
   topicViews: z.array(topicViewSchema.extend({ connectionId: z.string(), topic: z.string() })).optional(),

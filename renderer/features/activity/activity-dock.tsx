@@ -4,6 +4,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import { create } from 'zustand';
 import { IconButton } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 
 const ActivityPanel = lazy(async () => ({ default: (await import('./activity-panel.tsx')).ActivityPanel }));
 
@@ -39,13 +40,13 @@ export function ActivityDock({ children }: { children: ReactNode }): ReactNode {
       </Panel>
       {open && <Separator className="splitter" aria-label="Resize the Activity panel" />}
       {open && (
-        <Panel id="activity" defaultSize={280} minSize={120}>
+        <SavedPanel name="activity" id="activity" defaultSize={280} minSize={120}>
           <ErrorBoundary subject="The Activity panel" onRetry={toggle}>
             <Suspense>
               <ActivityPanel onClose={toggle} />
             </Suspense>
           </ErrorBoundary>
-        </Panel>
+        </SavedPanel>
       )}
     </Group>
   );

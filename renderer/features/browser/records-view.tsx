@@ -11,6 +11,7 @@ import { describePartitions } from '../query/range-text.ts';
 import { useBrowse } from '../runs/store.ts';
 import { NotLoaded } from '../tabs/asleep.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { Histogram } from './histogram.tsx';
 import { NoRecords } from './no-records.tsx';
 import { ownFilter } from './own-filter.ts';
@@ -56,7 +57,13 @@ export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
         {runId && row !== undefined && (
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
-            <Panel id={`${tab.id}-inspector`} defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
+            <SavedPanel
+              name="inspector"
+              id={`${tab.id}-inspector`}
+              defaultSize={380}
+              minSize={300}
+              groupResizeBehavior="preserve-pixel-size"
+            >
               <RecordInspector
                 key={runId}
                 tab={tab}
@@ -65,7 +72,7 @@ export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
                 onResend={setResending}
                 onClose={() => setInspecting(false)}
               />
-            </Panel>
+            </SavedPanel>
           </>
         )}
       </Group>

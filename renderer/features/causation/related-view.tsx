@@ -14,6 +14,7 @@ import { openStreamTab } from '../events/actions.ts';
 import { ScanSummary } from '../streams/scan-summary.tsx';
 import { useLookUp } from '../streams/use-look-up.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { RELATION_NAMES } from './actions.ts';
 import { buildTree } from './causation-tree.ts';
 import { RelativeInspector } from './relative-inspector.tsx';
@@ -70,13 +71,19 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
         {relative && (
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
-            <Panel id={`${id}-inspector`} defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
+            <SavedPanel
+              name="inspector"
+              id={`${id}-inspector`}
+              defaultSize={380}
+              minSize={300}
+              groupResizeBehavior="preserve-pixel-size"
+            >
               <RelativeInspector
                 connectionId={connectionId}
                 relative={relative}
                 onClose={() => setSelected(undefined)}
               />
-            </Panel>
+            </SavedPanel>
           </>
         )}
       </Group>

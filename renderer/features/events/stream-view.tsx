@@ -14,6 +14,7 @@ import { runOf, type StreamRun, useStreamRun } from '../runs/store.ts';
 import { DeleteStreamDialog } from '../stream-admin/delete-stream-dialog.tsx';
 import { StreamMetadata } from '../stream-admin/stream-metadata.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { readEvents, showAppended } from './actions.ts';
 import { EventsPane } from './events-pane.tsx';
 import { StreamBar } from './stream-bar.tsx';
@@ -91,9 +92,15 @@ export function StreamTabView({ tab }: { tab: StreamTab }): ReactNode {
         {panel && (
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
-            <Panel id={`${tab.id}-inspector`} defaultSize={400} minSize={300} groupResizeBehavior="preserve-pixel-size">
+            <SavedPanel
+              name="inspector"
+              id={`${tab.id}-inspector`}
+              defaultSize={400}
+              minSize={300}
+              groupResizeBehavior="preserve-pixel-size"
+            >
               {panel}
-            </Panel>
+            </SavedPanel>
           </>
         )}
       </Group>

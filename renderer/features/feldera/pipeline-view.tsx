@@ -11,6 +11,7 @@ import { SqlEditor, type SqlEditorHandle } from '../editor/sql-editor.tsx';
 import { ConnectorDialog } from '../feldera-connectors/connector-dialog.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { PipelinePane } from './pipeline-pane.tsx';
 import { PipelineToolbar } from './pipeline-toolbar.tsx';
 import { problemsOf, withLineFeeds } from './program.ts';
@@ -92,13 +93,13 @@ export function PipelineView({ tab }: { tab: PipelineTab }): ReactNode {
           </div>
         </Panel>
         <Separator className="splitter" aria-label="Resize the editor" />
-        <Panel defaultSize={280} minSize={120} groupResizeBehavior="preserve-pixel-size">
+        <SavedPanel name="details" defaultSize={280} minSize={120} groupResizeBehavior="preserve-pixel-size">
           <PipelinePane
             tab={tab}
             watched={watched}
             onShow={compiled && ((place) => editor.current?.select(spanOfPlace(text, place)))}
           />
-        </Panel>
+        </SavedPanel>
       </Group>
       {saving && <SaveDialog key={saving.kind} tab={tab} saving={saving} onNext={setSaving} />}
       {connecting && (

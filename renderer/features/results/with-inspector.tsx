@@ -6,6 +6,7 @@ import { RowInspector } from '../inspector/row-inspector.tsx';
 import { useInspecting } from '../profiles/use-inspecting.ts';
 import { resultKey, useRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { ResultPane } from './result-pane.tsx';
 
 interface WithInspectorProps {
@@ -36,9 +37,15 @@ export function WithInspector({ tab, children = (result) => result }: WithInspec
       {selectedRow && inspecting && (
         <>
           <Separator className="splitter" aria-label="Resize the inspector" />
-          <Panel id={`${tab.id}-inspector`} defaultSize={360} minSize={240} groupResizeBehavior="preserve-pixel-size">
+          <SavedPanel
+            name="inspector"
+            id={`${tab.id}-inspector`}
+            defaultSize={360}
+            minSize={240}
+            groupResizeBehavior="preserve-pixel-size"
+          >
             <RowInspector tab={tab} row={selectedRow} onClose={() => setInspecting(false)} />
-          </Panel>
+          </SavedPanel>
         </>
       )}
     </Group>

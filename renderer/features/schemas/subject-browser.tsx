@@ -5,6 +5,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { EnterSecretsButton } from '../connections/enter-secrets-button.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { FilterList } from './filter-list.tsx';
 import './schemas.css';
@@ -72,11 +73,17 @@ function Subjects(props: SubjectBrowserProps & { onRefresh: () => void }): React
   };
   return (
     <Group disabled={!inFront}>
-      <Panel defaultSize={260} minSize={160} maxSize="50%" groupResizeBehavior="preserve-pixel-size">
+      <SavedPanel
+        name="subjects"
+        defaultSize={260}
+        minSize={160}
+        maxSize="50%"
+        groupResizeBehavior="preserve-pixel-size"
+      >
         <FilterList noun="subject" items={subjects} chosen={place.subject} onChoose={choose}>
           <IconButton icon={RefreshCw} label="Refresh" onClick={onRefresh} />
         </FilterList>
-      </Panel>
+      </SavedPanel>
       <Separator className="splitter" />
       <Panel>
         <SubjectPane

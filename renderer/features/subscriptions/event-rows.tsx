@@ -7,6 +7,7 @@ import type { Column } from '../../ui/data-table.tsx';
 import { ErrorState } from '../../ui/states.tsx';
 import { EventInspector } from '../event-inspector/event-inspector.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 
 export const EVENT_COLUMNS: readonly Column<EventLine>[] = [
   {
@@ -48,12 +49,12 @@ export function WithInspector({ connectionId, open, reply, onClose, children }: 
       {open && (
         <>
           <Separator className="splitter" aria-label="Resize the inspector" />
-          <Panel defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
+          <SavedPanel name="inspector" defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
             {shown?.ok === false && <ErrorState error={shown.error} />}
             {shown?.ok && shown.value && (
               <EventInspector connectionId={connectionId} read={shown.value} busy={!reply} onClose={onClose} />
             )}
-          </Panel>
+          </SavedPanel>
         </>
       )}
     </Group>

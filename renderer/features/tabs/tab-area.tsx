@@ -23,6 +23,7 @@ import { StreamsView } from '../streams/streams-view.tsx';
 import { SubscriptionsView } from '../subscriptions/subscriptions-view.tsx';
 import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
 import { TestView } from '../testbench/test-view.tsx';
+import { PanelOwner } from '../workspace/saved-panel.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { activateTab, openBlankTab } from './actions.ts';
 import { Asleep } from './asleep.tsx';
@@ -65,9 +66,11 @@ const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: Tab; inFront: b
     <Tabs.Content className="tab-panel" value={tab.id} forceMount inert={!inFront} aria-hidden={!inFront} tabIndex={-1}>
       {built && (
         <InFrontContext value={inFront}>
-          <ErrorBoundary subject="This tab" onRetry={() => closeRun(tab.id)}>
-            <TabView tab={tab} />
-          </ErrorBoundary>
+          <PanelOwner value={tab.id}>
+            <ErrorBoundary subject="This tab" onRetry={() => closeRun(tab.id)}>
+              <TabView tab={tab} />
+            </ErrorBoundary>
+          </PanelOwner>
         </InFrontContext>
       )}
     </Tabs.Content>

@@ -5,6 +5,7 @@ import type { CaseDraft } from '../../../shared/testbench.ts';
 import { Button } from '../../ui/button.tsx';
 import { Editor } from '../editor/editor.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import type { Check } from './checks.ts';
 import { Pane } from './pane.tsx';
 import { RecordsEditor } from './records-editor.tsx';
@@ -25,7 +26,7 @@ export function CaseEditors({ draft, check, onChange, onCapture, onAccept }: Cas
     ranAsIs?.draft.inputs === draft.inputs && ranAsIs.result.kind === 'ran' ? ranAsIs.result.actual : undefined;
   return (
     <Group disabled={!inFront}>
-      <Panel minSize={200}>
+      <SavedPanel name="statements" minSize={200}>
         <Pane title="Statements">
           <Editor
             key={draft.id}
@@ -34,11 +35,11 @@ export function CaseEditors({ draft, check, onChange, onCapture, onAccept }: Cas
             onChange={(statements) => onChange({ statements })}
           />
         </Pane>
-      </Panel>
+      </SavedPanel>
       <Separator className="splitter" aria-label="Resize the statements" />
       <Panel minSize={280}>
         <Group orientation="vertical" disabled={!inFront}>
-          <Panel defaultSize="55%" minSize={70}>
+          <SavedPanel name="inputs" defaultSize="55%" minSize={70}>
             <Pane
               title="Input records"
               tools={
@@ -55,7 +56,7 @@ export function CaseEditors({ draft, check, onChange, onCapture, onAccept }: Cas
                 onChange={(inputs) => onChange({ inputs })}
               />
             </Pane>
-          </Panel>
+          </SavedPanel>
           <Separator className="splitter" aria-label="Resize the input records" />
           <Panel minSize={70}>
             <Pane

@@ -9,6 +9,7 @@ import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { openTestFile, updateCase, updateTest } from './actions.ts';
 import { CaptureDialog } from './capture-dialog.tsx';
 import { CaseEditors } from './case-editors.tsx';
@@ -94,7 +95,7 @@ export function TestView({ tab }: { tab: TestTab }): ReactNode {
       </div>
       {notice && <Banner {...notice} onDismiss={() => setNotice(undefined)} />}
       <Group className="fill" orientation="vertical" disabled={!inFront}>
-        <Panel defaultSize="60%" minSize={160}>
+        <SavedPanel name="case" defaultSize="60%" minSize={160}>
           <CaseEditors
             draft={current}
             check={checkOf(current, checks)}
@@ -102,7 +103,7 @@ export function TestView({ tab }: { tab: TestTab }): ReactNode {
             onCapture={() => setCapturing(true)}
             onAccept={accept}
           />
-        </Panel>
+        </SavedPanel>
         <Separator className="splitter" aria-label="Resize the result" />
         <Panel minSize={120}>
           <TestResultPane tab={tab} current={current} checks={checks} running={job.running} />

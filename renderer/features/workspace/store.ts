@@ -13,6 +13,7 @@ interface WorkspaceState extends Workspace {
 const SAVED: Record<keyof Tabs, true> = {
   tabs: true,
   activeTabId: true,
+  layout: true,
   timeZone: true,
   topicViews: true,
   savedQueries: true,
