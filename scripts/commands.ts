@@ -59,9 +59,14 @@ export function exitOnStopRequest(status: number): void {
   onStopRequest(() => process.exit(status));
 }
 
-/** The body of a script, which resolves to its exit status. */
-export async function runScript(main: () => Promise<number>): Promise<void> {
+/** The body of a script that npm runs, which resolves to its exit status. */
+export function runScript(main: () => Promise<number>): Promise<void> {
   terminateWhenOrphaned();
+  return runMain(main);
+}
+
+/** The same for a program that may outlive the shell that started it. */
+export async function runMain(main: () => Promise<number>): Promise<void> {
   try {
     process.exitCode = await main();
   } catch (error) {

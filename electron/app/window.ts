@@ -1,6 +1,6 @@
 import { BrowserWindow, nativeTheme } from 'electron';
 import { PAGE_URL } from './page-session.ts';
-import { PRELOAD_SCRIPT } from './paths.ts';
+import { PRELOAD_SCRIPT, WINDOW_ICON } from './paths.ts';
 
 /** A page that crashes again this soon would only go on crashing. */
 const CRASH_LOOP_MS = 5000;
@@ -14,6 +14,7 @@ function backgroundColor(): string {
 export function createWindow(onPageGone: () => void): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Riffle',
+    icon: WINDOW_ICON,
     width: 1280,
     height: 800,
     minWidth: 900,

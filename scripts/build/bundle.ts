@@ -2,19 +2,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig, mergeConfig, type Rolldown } from 'vite';
+import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../root.mjs';
 import type { Target } from './freshness.mjs';
 import type { OutputFile } from './publish.ts';
 
-/** Packages that load a binary from beside their own code. All others are bundled, which makes start-up quicker. */
-const NATIVE_PACKAGES = [
-  'electron',
-  '@duckdb/node-bindings',
-  '@kurrent/bridge',
-  '@node-rs/crc32',
-  'lz4-napi',
-  'snappy',
-];
+/** `dependencies` are those that load a binary from beside their own code. All others are bundled, and start quicker. */
+const NATIVE_PACKAGES = Object.keys(manifest.dependencies);
 
 const SNAPSHOT_THREADS = ['electron/snapshot/datalog/datalog-thread.ts', 'electron/snapshot/store/part-thread.ts'];
 
@@ -26,7 +20,7 @@ const COMMON: InlineConfig = {
   // Vite prints anything below a warning on standard output.
   logLevel: 'warn',
   // One flat folder, so that `import.meta.url` means the same place in every chunk.
-  build: { write: false, assetsDir: '', reportCompressedSize: false },
+  build: { write: false, assetsDir: '', reportCompressedSize: false, license: { fileName: 'licenses.md' } },
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
@@ -34,7 +28,11 @@ const CONFIGS: Record<Target, () => InlineConfig[]> = {
   app: () => [
     forNode(['electron/app/main.ts', 'electron/app/run-process.ts', ...SNAPSHOT_THREADS]),
     // A sandboxed preload is a single CommonJS file.
-    forNode(['electron/app/preload.ts'], { format: 'cjs', entryFileNames: '[name].cjs', codeSplitting: false }),
+    mergeConfig(
+      forNode(['electron/app/preload.ts'], { format: 'cjs', entryFileNames: '[name].cjs', codeSplitting: false }),
+      // It holds no package, and its empty list would replace that of the others.
+      { build: { license: false } },
+    ),
   ],
   renderer: () => [
     {
@@ -51,6 +49,13 @@ const CONFIGS: Record<Target, () => InlineConfig[]> = {
       },
     },
   ],
+  launcher: () => [
+    {
+      ...forNode(['scripts/electron/launcher.ts']),
+      // Its ES build calls namespaces as functions, and so does not run.
+      resolve: { alias: { '@electron/get': '@electron/get/dist/cjs/index.js' } },
+    },
+  ],
   // One by one, so that a peer shares no chunk with Riffle.
   bench: () => readdirSync(join(ROOT, 'bench/programs')).map((name) => forNode([`bench/programs/${name}`])),
 };
@@ -63,6 +68,8 @@ function forNode(entries: readonly string[], output: Rolldown.OutputOptions = {}
       target: 'node20',
       rolldownOptions: {
         input: entries.map((entry) => join(ROOT, entry)),
+        // By its whole name, as the launcher bundles the package's version and checksums.
+        external: ['electron'],
         // A lazy chunk that imported shared code from its entry would deadlock with a top-level await there.
         preserveEntrySignatures: 'strict',
         checks: { pluginTimings: false },

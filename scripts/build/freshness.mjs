@@ -10,6 +10,7 @@ const SOURCES = {
   cli: ['electron', 'shared'],
   app: ['electron', 'shared'],
   renderer: ['renderer', 'shared'],
+  launcher: ['scripts'],
   bench: ['bench/programs', 'bench/event-tally.ts', 'electron', 'shared'],
 };
 const COMMON_SOURCES = ['scripts/build', 'tsconfig.base.json', 'package.json', 'package-lock.json'];

@@ -38,6 +38,14 @@ export function publish(folder: string, files: readonly OutputFile[], sources: s
   }
 }
 
+/** Removes at once the chunks that are kept for processes of older builds. */
+export function removeReplaced(folder: string): void {
+  const outputs = readStamp(folder)?.outputs ?? {};
+  for (const name of readdirSync(folder)) {
+    if (name !== STAMP_FILE && !(name in outputs)) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
+
 /** Gives the version of this very content, whoever overwrites it a moment later. */
 function writeWhole(path: string, content: string | Uint8Array): string {
   const partial = `${path}.${randomUUID()}.partial`;

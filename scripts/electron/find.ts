@@ -1,23 +1,28 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import checksums from 'electron/checksums.json' with { type: 'json' };
+import electron from 'electron/package.json' with { type: 'json' };
 import { cachedFolder } from '../cache.ts';
 import { hasCommand, SetupError, say } from '../commands.ts';
 import { CONDA_ELECTRON_VERSION, unpackFromConda } from './conda.ts';
 
-const require = createRequire(import.meta.url);
-const { version } = require('electron/package.json') as { version: string };
+const { version } = electron;
 
 const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'Electron.app/Contents/MacOS/Electron',
   win32: 'electron.exe',
 };
 
-/** The path of Electron's executable, which is downloaded the first time. */
+/** The folder of Electron's release, which is downloaded the first time. */
+export async function findElectronFolder(): Promise<string> {
+  const name = `electron-${version}-${process.platform}-${process.arch}`;
+  return resolve(process.env.ELECTRON_OVERRIDE_DIST_PATH || (await cachedFolder(name, obtain)));
+}
+
 export async function findElectron(): Promise<string> {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-  const folder = override || (await cachedFolder(`electron-${version}-${process.platform}-${process.arch}`, obtain));
-  const executable = resolve(join(folder, EXECUTABLES[process.platform] ?? 'electron'));
+  const folder = await findElectronFolder();
+  const executable = join(folder, EXECUTABLES[process.platform] ?? 'electron');
   if (existsSync(executable)) return executable;
   const remedy = override ? 'Correct or unset ELECTRON_OVERRIDE_DIST_PATH.' : `Delete ${folder} to fetch it again.`;
   throw new SetupError(`There is no Electron at ${executable}. ${remedy}`);
@@ -49,7 +54,7 @@ async function downloadRelease(): Promise<string> {
   return downloadArtifact({
     version,
     artifactName: 'electron',
-    checksums: require('electron/checksums.json'),
+    checksums,
     downloadOptions: {
       quiet: true,
       timeout: { lookup: 10_000, connect: 10_000, secureConnect: 10_000, socket: 60_000 },
