@@ -5,6 +5,7 @@ import { Sidebar } from './features/connections/sidebar.tsx';
 import { FileIntake } from './features/files/file-intake.tsx';
 import { useTimeZoneSetting } from './features/grid/time-zone.ts';
 import { ShownHistory } from './features/history/shown-history.tsx';
+import { CommandDialogs } from './features/palette/command-dialogs.tsx';
 import { ResendJobs } from './features/produce/resend-jobs.tsx';
 import { TabArea } from './features/tabs/tab-area.tsx';
 import { SavedPanel } from './features/workspace/saved-panel.tsx';
@@ -35,6 +36,7 @@ export function App(): ReactNode {
       >
         <Sidebar />
         <FileIntake />
+        <CommandDialogs />
       </SavedPanel>
       <Separator className="splitter" aria-label="Resize the sidebar" />
       <Panel>

@@ -43,7 +43,7 @@ export class Sidebar {
   }
 
   async filter(text: string): Promise<void> {
-    await this.root.getByRole('searchbox', { name: 'Filter topics' }).fill(text);
+    await this.root.getByRole('searchbox', { name: 'Filter the sidebar' }).fill(text);
   }
 
   /** Only the rows in view exist, so the topic is found by the filter. */

@@ -5,6 +5,8 @@ import { ErrorState } from './states.tsx';
 
 interface Props {
   readonly subject: string;
+  /** What was typed there. It can be copied, in case the error recurs. */
+  readonly text?: string;
   /** Drops whatever may have caused the error, so that it does not simply recur. */
   readonly onRetry?: () => void;
   readonly children: ReactNode;
@@ -29,10 +31,12 @@ export class ErrorBoundary extends Component<Props, State> {
   override render(): ReactNode {
     const { error } = this.state;
     if (!error) return this.props.children;
-    const message = `${this.props.subject} could not be drawn: ${error.message}`;
+    const { subject, text } = this.props;
+    const message = `${subject} could not be drawn: ${error.message}`;
     return (
       <ErrorState error={{ code: error.code, message, hint: 'Your text is kept.' }}>
         <Button onClick={this.retry}>Try again</Button>
+        {text && <Button onClick={() => navigator.clipboard.writeText(text)}>Copy the text</Button>}
       </ErrorState>
     );
   }

@@ -2,6 +2,7 @@ import { Activity, TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { create } from 'zustand';
+import { useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { SavedPanel } from '../workspace/saved-panel.tsx';
@@ -33,6 +34,7 @@ export function ActivityButton(): ReactNode {
 /** Puts the Activity panel, while it is open, below `children`. */
 export function ActivityDock({ children }: { children: ReactNode }): ReactNode {
   const { open } = useDock();
+  useCommand('activity', toggle);
   return (
     <Group orientation="vertical">
       <Panel id="tabs" minSize={160}>

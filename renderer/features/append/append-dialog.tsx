@@ -15,7 +15,7 @@ import { Spinner } from '../../ui/states.tsx';
 import { openStreamTab } from '../events/actions.ts';
 import { TYPING } from '../produce/forms.ts';
 import { useWritesAllowed } from '../writes/store.ts';
-import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
+import { WriteTarget } from '../writes/write-target.tsx';
 import {
   blankEvent,
   type Draft,
@@ -168,7 +168,7 @@ export function AppendDialog(props: AppendDialogProps): ReactNode {
             />
           ))}
         </div>
-        <WritesOffBanner connectionId={connectionId} />
+        <WriteTarget connectionId={connectionId} />
         {typeof outcome === 'object' && (
           <OutcomeBanner
             outcome={outcome}

@@ -3,6 +3,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { RecordDetail } from '../../../shared/browse.ts';
 import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
 import { useInspecting } from '../profiles/use-inspecting.ts';
@@ -33,6 +34,11 @@ export function RecordsView({ tab }: { tab: TopicTab }): ReactNode {
   const [inspecting, setInspecting] = useInspecting(tab.id);
   const [resending, setResending] = useState<RecordDetail>();
   const row = inspecting && selection?.runId === runId ? selection?.row : undefined;
+  useCommand(
+    'inspector',
+    () => setInspecting(!inspecting),
+    inFront && selection !== undefined && selection.runId === runId,
+  );
   useEffect(() => {
     if (inFront) followSettings(tab, view);
   }, [tab, view, inFront]);

@@ -10,6 +10,7 @@ import { AddFileActions } from '../files/file-nodes.tsx';
 import { openStreamsTab } from '../streams/actions.ts';
 import { openBlankTab } from '../tabs/actions.ts';
 import { WritesBadge, WritesMenuItem } from '../writes/switches.tsx';
+import { ColourShape } from './colour.tsx';
 import { openDialog } from './dialog-store.ts';
 import type { Listing } from './rows.ts';
 import { CONNECTION_ICONS, collapseConnection, loadListing } from './store.ts';
@@ -61,6 +62,7 @@ export function ConnectionNode({ connection, list, onToggle }: ConnectionNodePro
       onActivate={toggle}
       menu={menu}
     >
+      {isSaved(connection) && connection.colour && <ColourShape colour={connection.colour} />}
       {isSaved(connection) && <WritesBadge connection={connection} />}
       {list?.kind === 'loading' && <Spinner />}
       {list?.kind === 'loaded' && (

@@ -24,7 +24,7 @@ export interface TreeRow {
   readonly level?: 1 | 2 | 3;
 }
 
-type Content =
+export type Content =
   | { readonly kind: 'connection'; readonly list: Listing | undefined }
   | { readonly kind: 'groups' | 'schemas' | 'noFiles' }
   | { readonly kind: 'file'; readonly listed: ListedFile }
@@ -105,4 +105,13 @@ export function connectionRows(connection: Connection, { list, declarations, tog
   else if (list) add({ kind: 'note', text: 'Loading…' });
   else if (filtered) add({ kind: 'note', text: 'Expand to search it' });
   return rows;
+}
+
+/** All that a connection has listed, as if every folder were open. */
+export function listedContents(list: Listing | undefined): Content[] {
+  const contents: Content[] = [];
+  const add = (content: Content): void => void contents.push(content);
+  if (list?.kind !== 'failed')
+    list?.contents?.({ filtered: false, filter: '', matches: () => true, toggled: () => true, add });
+  return contents;
 }

@@ -1,4 +1,6 @@
+import { usePaletteItems } from '../palette/sources.ts';
 import { SnapshotList } from '../snapshots/snapshot-list.tsx';
+import { connectionItems } from './palette-items.ts';
 import './sidebar.css';
 import { FilePlus2, Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
@@ -50,6 +52,9 @@ export function Sidebar(): ReactNode {
       }),
     [],
   );
+  usePaletteItems(() => connections.flatMap(connectionItems));
+  useCommand('addConnection', add);
+  useCommand('focusSidebar', () => tree.current?.focusRow());
   useCommand('findTopic', () => {
     filterInput.current?.focus();
     filterInput.current?.select();
@@ -65,17 +70,22 @@ export function Sidebar(): ReactNode {
           title={`Add files (${shortcutLabel('addFiles')})`}
           onClick={addFiles}
         />
-        <IconButton icon={Plus} label="Add connection" onClick={add} />
+        <IconButton
+          icon={Plus}
+          label="Add connection"
+          title={`Add connection (${shortcutLabel('addConnection')})`}
+          onClick={add}
+        />
       </header>
-      <div className="topic-filter">
+      <div className="sidebar-filter">
         <Search />
         <input
           ref={filterInput}
           className="input"
           type="search"
-          aria-label="Filter topics"
-          placeholder="Filter topics"
-          title={`Filter topics (${shortcutLabel('findTopic')})`}
+          aria-label="Filter the sidebar"
+          placeholder="Filter by name"
+          title={`Filter topics, streams, tables, pipelines and files by name (${shortcutLabel('findTopic')})`}
           spellCheck={false}
           value={filter}
           onChange={(event) => {
@@ -93,7 +103,11 @@ export function Sidebar(): ReactNode {
         />
       </div>
       <Tree ref={tree} label="Connections and topics" rows={rows}>
-        {(row) => <SidebarRow row={row} onToggle={(expanded) => setToggled({ ...toggled, [row.key]: expanded })} />}
+        {(row) => (
+          <div className="tree-branch" data-colour={isSaved(row.connection) ? row.connection.colour : undefined}>
+            <SidebarRow row={row} onToggle={(expanded) => setToggled({ ...toggled, [row.key]: expanded })} />
+          </div>
+        )}
       </Tree>
       <SnapshotList />
       {!connections.some(isSaved) && (

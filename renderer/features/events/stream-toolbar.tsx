@@ -6,7 +6,7 @@ import type { StreamTab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { ProfileButton } from '../profiles/with-profiles.tsx';
-import { ToolbarSwitch } from '../query/toolbar-switch.tsx';
+import { LiveToggle } from '../query/toolbar-switch.tsx';
 import { runOf, stopRun, useStreamRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { changeView, readEvents, setLive, steer } from './actions.ts';
@@ -42,8 +42,7 @@ export function StreamToolbar({ tab }: { tab: StreamTab }): ReactNode {
       </Button>
       {tab.stream === ALL && <AllFilter tab={tab} />}
       <span className="fill" />
-      <ToolbarSwitch
-        label="Live"
+      <LiveToggle
         title="Follow the stream, from the newest event that is loaded"
         checked={tab.live ?? false}
         onChange={(live) => setLive(tab, live)}

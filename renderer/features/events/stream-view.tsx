@@ -4,6 +4,7 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ALL, type StoredEvent } from '../../../shared/events.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { useLatest } from '../../lib/use-latest.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { ErrorState } from '../../ui/states.tsx';
@@ -45,6 +46,11 @@ export function StreamTabView({ tab }: { tab: StreamTab }): ReactNode {
   const [dialog, setDialog] = useState<Dialog>();
   const selected = selection && selection.runId === runId ? selection.key : sought;
   useCheckpoints(tab.id);
+  useCommand(
+    'inspector',
+    () => setSide(side === 'inspector' ? 'closed' : 'inspector'),
+    useInFront() && selected !== undefined,
+  );
 
   // The revision is the one on screen now, so that events which arrive while the draft is written make a conflict.
   const append = (like?: StoredEvent): void =>

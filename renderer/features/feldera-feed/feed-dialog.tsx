@@ -9,7 +9,7 @@ import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { LoadingState } from '../../ui/states.tsx';
 import { useWritesAllowed } from '../writes/store.ts';
-import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
+import { WriteTarget } from '../writes/write-target.tsx';
 import { ColumnMatch } from './column-match.tsx';
 import { FeedReportView } from './feed-report.tsx';
 import { useSource } from './source.tsx';
@@ -113,7 +113,7 @@ export function FeedDialog({ tabId, onClose, ...given }: FeedDialogProps): React
         )}
         {incomplete && <Banner tone="warning" message="The read has not reached its end, so there may be more." />}
         {error && <Banner tone="error" {...error} />}
-        <WritesOffBanner connectionId={connectionId} />
+        <WriteTarget connectionId={connectionId} />
         <div className="actions">
           <span className="actions fill">{isRunning && <Progress progress={state.progress} />}</span>
           <Button onClick={close}>{isRunning ? 'Stop' : 'Cancel'}</Button>

@@ -10,7 +10,7 @@ import { Choice } from '../../ui/choice.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Spinner } from '../../ui/states.tsx';
 import { useWritesAllowed } from '../writes/store.ts';
-import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
+import { WriteTarget } from '../writes/write-target.tsx';
 import { TYPING } from './forms.ts';
 import { PlaceFields } from './place-fields.tsx';
 import type { FixedSet } from './use-fixed-set.ts';
@@ -123,7 +123,7 @@ export function PlanForm({ set, place, onPlace, onClose, children }: PlanFormPro
       {preview?.ok &&
         preview.value.warnings.map((warning) => <Banner key={warning.message} tone="warning" {...warning} />)}
       {startError && <Banner tone="error" {...startError} onDismiss={() => setStartError(undefined)} />}
-      <WritesOffBanner connectionId={place.connectionId} />
+      <WriteTarget connectionId={place.connectionId} />
       <div className="actions">
         {input && !preview && <Spinner />}
         <span className="fill muted truncate">

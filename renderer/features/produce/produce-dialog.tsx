@@ -16,7 +16,7 @@ import { Modal } from '../../ui/modal.tsx';
 import { Spinner } from '../../ui/states.tsx';
 import { openTopicTab } from '../tabs/actions.ts';
 import { useWritesAllowed } from '../writes/store.ts';
-import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
+import { WriteTarget } from '../writes/write-target.tsx';
 import { FileDialog } from './file-dialog.tsx';
 import { isUntouched, originOf, parsePartition, parseTimestamp, payloadDraft } from './forms.ts';
 import { HeadersEditor } from './headers-editor.tsx';
@@ -141,7 +141,7 @@ export function ProduceDialog(props: ProduceDialogProps): ReactNode {
           ))}
           <HeadersEditor headers={headers} onChange={(changed) => update({ headers: changed })} />
         </div>
-        <WritesOffBanner connectionId={place.connectionId} />
+        <WriteTarget connectionId={place.connectionId} />
         {typeof outcome === 'object' &&
           (outcome.ok ? (
             <Banner

@@ -16,7 +16,7 @@ import { Editor, type EditorHandle } from '../editor/editor.tsx';
 import { openRunningTab } from '../tabs/actions.ts';
 import { InFrontContext } from '../tabs/in-front.ts';
 import { useWritesAllowed } from '../writes/store.ts';
-import { WritesOffBanner } from '../writes/writes-off-banner.tsx';
+import { WriteTarget } from '../writes/write-target.tsx';
 import { NoteList } from './note-list.tsx';
 import { useSamplingId } from './use-sampling-id.ts';
 
@@ -138,7 +138,7 @@ function PromoteForm(props: PromoteProps & { servers: Servers; firstServer: stri
       {refusal && (
         <Banner tone="error" message={`A server would refuse ${place}: ${refusal.message}`} hint={refusal.hint} />
       )}
-      {promotion?.writes && <WritesOffBanner connectionId={serverId} />}
+      {promotion?.writes && <WriteTarget connectionId={serverId} />}
       <div className="actions">
         {edited !== undefined && (
           <Button variant="quiet" icon={Undo2} onClick={discard}>

@@ -1,5 +1,7 @@
 import { Switch } from 'radix-ui';
 import { type ReactNode, useId } from 'react';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
+import { useInFront } from '../tabs/in-front.ts';
 
 interface ToolbarSwitchProps {
   readonly label: string;
@@ -20,5 +22,13 @@ export function ToolbarSwitch({ label, shortLabel = label, title, checked, onCha
       <span className="long-label">{label}</span>
       <span className="short-label">{shortLabel}</span>
     </label>
+  );
+}
+
+/** The switch that the command `live` turns. */
+export function LiveToggle({ title, checked, onChange }: Omit<ToolbarSwitchProps, 'label'>): ReactNode {
+  useCommand('live', () => onChange(!checked), useInFront());
+  return (
+    <ToolbarSwitch label="Live" title={`${title} (${shortcutLabel('live')})`} checked={checked} onChange={onChange} />
   );
 }

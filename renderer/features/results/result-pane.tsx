@@ -7,7 +7,6 @@ import type { Row } from '../../../shared/result.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
 import { shortcutLabel } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
-import { Segments } from '../../ui/segments.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { PlanGraph } from '../plan/plan-graph.tsx';
 import { viewedRun } from '../profiles/store.ts';
@@ -18,6 +17,7 @@ import { SentNote } from '../writes/sent-note.tsx';
 import { NoRows } from './no-rows.tsx';
 import { QueryGrid } from './query-grid.tsx';
 import { ResultNotices } from './result-notices.tsx';
+import { ResultViews } from './result-views.tsx';
 import { StatementList } from './statement-list.tsx';
 
 const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
@@ -64,7 +64,7 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
   return (
     <section className="column" aria-label="Result">
       <div className="bar slim result-bar">
-        {views.length > 1 ? <Segments label="View" options={views} value={view} onChange={setView} /> : <h2>Result</h2>}
+        {views.length > 1 ? <ResultViews views={views} value={view} onChange={setView} /> : <h2>Result</h2>}
         <SentNote run={run} />
         <span className="fill" />
         {settingsDiffer(tab, run) && (

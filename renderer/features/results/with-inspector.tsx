@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Row } from '../../../shared/result.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { RowInspector } from '../inspector/row-inspector.tsx';
 import { useInspecting } from '../profiles/use-inspecting.ts';
 import { resultKey, useRun } from '../runs/store.ts';
@@ -22,6 +23,7 @@ export function WithInspector({ tab, children = (result) => result }: WithInspec
   const [selection, setSelection] = useState<{ result?: string; row: Row }>();
   const [inspecting, setInspecting] = useInspecting(tab.id);
   const selectedRow = selection?.result === currentResult ? selection?.row : undefined;
+  useCommand('inspector', () => setInspecting(!inspecting), inFront && selectedRow !== undefined);
   return (
     <Group className="fill" disabled={!inFront}>
       <Panel id={`${tab.id}-work`} minSize={320}>

@@ -1,15 +1,17 @@
 import './tabs.css';
 import { Plus, SquareTerminal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useRef, useState } from 'react';
 import { assertNever } from '../../../shared/errors.ts';
 import type { Tab } from '../../../shared/workspace.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { useTimeZone } from '../../lib/format.ts';
 import { Button } from '../../ui/button.tsx';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TopicView } from '../browser/topic-view.tsx';
 import { RelatedView } from '../causation/related-view.tsx';
+import { ConnectionBand } from '../connections/colour.tsx';
 import { StreamTabView } from '../events/stream-view.tsx';
 import { PipelineView } from '../feldera/pipeline-view.tsx';
 import { ViewTabView } from '../feldera-views/view-tab.tsx';
@@ -27,7 +29,9 @@ import { PanelOwner } from '../workspace/saved-panel.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { activateTab, openBlankTab } from './actions.ts';
 import { Asleep } from './asleep.tsx';
+import { focusEditor, focusResult } from './focus.ts';
 import { InFrontContext } from './in-front.ts';
+import { connectionOf } from './tab-connection.ts';
 import { TabStrip } from './tab-strip.tsx';
 
 export function TabArea(): ReactNode {
@@ -57,22 +61,43 @@ export function TabArea(): ReactNode {
   );
 }
 
+/** What has been typed into a tab that has an editor. */
+function textOf(tab: Tab): string | undefined {
+  if (tab.kind === 'test') return (tab.cases.find(({ id }) => id === tab.caseId) ?? tab.cases[0])?.statements;
+  return 'text' in tab ? tab.text : undefined;
+}
+
 /** Built when first shown and then kept, so that its undo history, scroll positions and layout outlast a switch. */
 const TabPanel = memo(function TabPanel({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode {
   useTimeZone();
   const [built, setBuilt] = useState(inFront);
   if (inFront && !built) setBuilt(true);
+  const panel = useRef<HTMLDivElement>(null);
+  const text = textOf(tab);
+  useCommand('focusEditor', () => focusEditor(panel.current), inFront && text !== undefined);
+  useCommand('focusResult', () => focusResult(panel.current), inFront);
   return (
-    <Tabs.Content className="tab-panel" value={tab.id} forceMount inert={!inFront} aria-hidden={!inFront} tabIndex={-1}>
-      {built && (
-        <InFrontContext value={inFront}>
-          <PanelOwner value={tab.id}>
-            <ErrorBoundary subject="This tab" onRetry={() => closeRun(tab.id)}>
-              <TabView tab={tab} />
-            </ErrorBoundary>
-          </PanelOwner>
-        </InFrontContext>
-      )}
+    <Tabs.Content
+      ref={panel}
+      className="tab-panel"
+      value={tab.id}
+      forceMount
+      inert={!inFront}
+      aria-hidden={!inFront}
+      tabIndex={-1}
+    >
+      <ConnectionBand connectionId={connectionOf(tab)} />
+      <div className="fill">
+        {built && (
+          <InFrontContext value={inFront}>
+            <PanelOwner value={tab.id}>
+              <ErrorBoundary subject="This tab" text={text} onRetry={() => closeRun(tab.id)}>
+                <TabView tab={tab} />
+              </ErrorBoundary>
+            </PanelOwner>
+          </InFrontContext>
+        )}
+      </div>
     </Tabs.Content>
   );
 });

@@ -8,6 +8,7 @@ import {
   Radio,
   Rows3,
   Search,
+  SquareTerminal,
   Undo2,
   Users,
   Workflow,
@@ -20,10 +21,15 @@ import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { ActivityButton } from '../activity/activity-dock.tsx';
+import { ColourShape, useSavedConnection } from '../connections/colour.tsx';
+import { useConnections } from '../connections/store.ts';
+import { usePaletteItems } from '../palette/sources.ts';
 import { useAnyRun } from '../runs/store.ts';
 import { useIsConsuming } from '../subscriptions/use-consumer.ts';
-import { activateNeighbour, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
+import { activateTab, closeTab, openBlankTab, reopenTab, updateTab, useClosedTabs } from './actions.ts';
 import { NewTabMenu } from './new-tab-menu.tsx';
+import { NUMBERED_TABS, TabCommands } from './tab-commands.tsx';
+import { connectionOf } from './tab-connection.ts';
 
 const MIDDLE_BUTTON = 1;
 const ICONS = {
@@ -43,13 +49,23 @@ const ICONS = {
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
-  useCommand('newTab', () => openBlankTab());
-  useCommand('closeTab', () => closeTab(activeTabId));
-  useCommand('reopenTab', reopenTab);
-  useCommand('nextTab', () => activateNeighbour(1));
-  useCommand('previousTab', () => activateNeighbour(-1));
+  const connections = useConnections();
+  usePaletteItems(() =>
+    tabs.map((tab, index) => {
+      const command = NUMBERED_TABS[index];
+      return {
+        group: 'Open tabs',
+        icon: ICONS[tab.kind] ?? SquareTerminal,
+        label: tab.title,
+        detail: connections.find(({ id }) => id === connectionOf(tab))?.name,
+        keys: command && shortcutLabel(command),
+        open: () => activateTab(tab.id),
+      };
+    }),
+  );
   return (
     <div className="tab-strip">
+      <TabCommands tabs={tabs} activeTabId={activeTabId} />
       <Tabs.List className="tab-list" aria-label="Tabs">
         {tabs.map((tab) => (
           <TabHandle key={tab.id} tab={tab} inFront={tab.id === activeTabId} />
@@ -80,6 +96,7 @@ function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode 
   const consuming = useIsConsuming(tab.id);
   const running = useAnyRun(tab.id, (run) => isActive(run.status.phase)) || consuming;
   const Icon = ICONS[tab.kind];
+  const connection = useSavedConnection(connectionOf(tab));
   const [renaming, setRenaming] = useState(false);
   const trigger = useRef<HTMLButtonElement>(null);
   useCommand('renameTab', () => setRenaming(true), inFront);
@@ -88,10 +105,11 @@ function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode 
   }, [inFront]);
 
   return (
-    <div className="tab" data-front={inFront}>
+    <div className="tab" data-front={inFront} data-colour={connection?.colour}>
       <Tabs.Trigger
         ref={trigger}
         value={tab.id}
+        title={connection && `${tab.title}, on ${connection.name}`}
         onDoubleClick={() => setRenaming(true)}
         onAuxClick={(event) => event.button === MIDDLE_BUTTON && closeTab(tab.id)}
       >
@@ -101,6 +119,7 @@ function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode 
           <span className="tab-dot" data-running={running} />
         )}
         <span className="truncate">{tab.title}</span>
+        {connection?.colour && <ColourShape colour={connection.colour} />}
       </Tabs.Trigger>
       {/* A tab list may hold only tabs, so the keyboard and screen readers close one by its shortcut. */}
       <IconButton

@@ -7,6 +7,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
+import { ConnectionBand } from '../connections/colour.tsx';
 import { useConnections } from '../connections/store.ts';
 import { allowWrites, useWritesAllowed } from './store.ts';
 
@@ -67,6 +68,7 @@ function SendDialog({ connection, onSend, onClose }: SendDialogProps): ReactNode
           onChange={(event) => setTyped(event.target.value)}
         />
         {topics?.ok === false && <Banner tone="error" {...topics.error} />}
+        <ConnectionBand connectionId={connection.id} lead="This changes" />
         {!allowed && (
           <Banner tone="warning" message={`Writes are off for ${connection.name}. Sending turns them on.`} />
         )}

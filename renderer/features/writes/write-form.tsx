@@ -5,7 +5,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Spinner } from '../../ui/states.tsx';
 import { useWritesAllowed } from './store.ts';
-import { WritesOffBanner } from './writes-off-banner.tsx';
+import { WriteTarget } from './write-target.tsx';
 
 interface WriteFormProps {
   readonly connectionId: string;
@@ -37,7 +37,7 @@ export function WriteForm(props: WriteFormProps): ReactNode {
   return (
     <form className="form" onSubmit={submit}>
       {children}
-      <WritesOffBanner connectionId={connectionId} />
+      <WriteTarget connectionId={connectionId} />
       {error && <Banner tone="error" {...error} />}
       <div className="actions">
         <span className="fill" />

@@ -11,6 +11,7 @@ import { Modal } from '../../../ui/modal.tsx';
 import { Spinner } from '../../../ui/states.tsx';
 import { saveConnection } from '../store.ts';
 import { CheckReport } from './check-report.tsx';
+import { ColourField } from './colour-field.tsx';
 import { ConfigImport, ConfigNotes } from './config-import.tsx';
 import { SegmentsField, TextField } from './fields.tsx';
 import { FORMS, KIND_NAMES } from './kind-forms.tsx';
@@ -138,6 +139,7 @@ export function ConnectionDialog({
               </Button>
             )}
           </div>
+          <ColourField form={form} />
           {takesConfig && importing && <ConfigImport onImport={importConfig} />}
           {takesConfig && config && !importing && <ConfigNotes config={config} />}
           <Fields form={form} />

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { ImportedConfig } from '../../../../shared/calls/connections.ts';
 import { rulesOf } from '../../../../shared/connection-kinds.ts';
-import type { SavedConnection } from '../../../../shared/connections.ts';
+import type { ConnectionColour, SavedConnection } from '../../../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../../../shared/errors.ts';
 import type { SecretName, SecretSlot } from '../../../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../../../shared/kafka-settings.ts';
@@ -30,6 +30,7 @@ export interface Form {
   readonly whyMemoryOnly?: string;
   standing(slot: SecretSlot): Standing;
   change(change: Partial<Draft>): void;
+  setColour(colour: ConnectionColour | undefined): void;
   setSecret(name: SecretName, value: string | undefined): void;
   applyConfig(config: ImportedConfig): void;
   /** One that cannot be read stays in the hosts' field, to be corrected. */
@@ -41,12 +42,14 @@ export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | 
   const [draft, setDraft] = useState(() =>
     toDraft(saved?.name ?? '', saved ?? (startAs ? { kind: startAs, url: '' } : { kind: 'kafka', bootstrap: '' })),
   );
+  // Apart from the draft, which a pasted config replaces.
+  const [colour, setColour] = useState(saved?.colour);
   const [secrets, setSecrets] = useState<Secrets>({});
   const [config, setConfig] = useState<ImportedConfig>();
   const [pasted, setPasted] = useState<Pasted>();
   const reply = useReply('connection.secrets', { connectionId: id });
   const status = reply?.ok ? reply.value : undefined;
-  const connection = toConnection(id, draft);
+  const connection = { ...toConnection(id, draft), colour };
   useEffect(() => () => void window.riffle.call('connection.closeForm', {}), []);
 
   return {
@@ -69,6 +72,10 @@ export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | 
     change(change) {
       setDraft((earlier) => ({ ...earlier, ...change }));
       if (change.hosts !== undefined) setPasted(undefined);
+      onEdit();
+    },
+    setColour(chosen) {
+      setColour(chosen);
       onEdit();
     },
     setSecret(name, value) {
