@@ -1,11 +1,20 @@
 import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ConnectionForm, connectionCalls } from '../../shared/calls/connections.ts';
+import type { Connection, SavedConnection } from '../../shared/connections.ts';
 import type { SecretName } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import { withFullPaths } from './certificate-paths.ts';
 import type { Handlers } from './dispatcher.ts';
 import { FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
+
+function sameButForColour(earlier: Connection | undefined, saved: SavedConnection): boolean {
+  // As it is stored, where a member that is undefined is no member.
+  const settings = (connection?: Connection): unknown =>
+    JSON.parse(JSON.stringify({ ...connection, colour: undefined }));
+  return isDeepStrictEqual(settings(earlier), settings(saved));
+}
 
 export function connectionHandlers(services: Services): Pick<Handlers, keyof typeof connectionCalls> {
   const { window, connections, writes, snapshots } = services;
@@ -29,8 +38,10 @@ export function connectionHandlers(services: Services): Pick<Handlers, keyof typ
     'connection.save': async (form) => {
       // The address may now lead to another cluster.
       writes.set(form.connection.id, false);
-      const saved = await connections.save(withImported(form));
-      await snapshots.dropOf(saved.id);
+      const whole = withImported(form);
+      const earlier = connections.all.find(({ id }) => id === form.connection.id);
+      const saved = await connections.save(whole);
+      if (Object.keys(whole.secrets).length > 0 || !sameButForColour(earlier, saved)) await snapshots.dropOf(saved.id);
       return saved;
     },
     'connection.remove': async ({ connectionId }) => {

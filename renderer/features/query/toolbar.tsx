@@ -48,7 +48,7 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
   const streams = inApp && !onSnapshots;
   const stop = (): void => stopRun(tab.id);
   useCommand('run', onRun, inFront);
-  useCommand('stop', stop, inFront);
+  useCommand('stop', stop, inFront && running === true);
   return (
     <div className="bar toolbar">
       <Button
