@@ -22,7 +22,7 @@ export function RecordsToolbar({ tab }: { tab: TopicTab }): ReactNode {
   const paused = useBrowse(tab.id, ({ status }) => isActive(status.phase) && status.browse?.paused);
   const begun = useBrowse(tab.id, ({ status }) => status.browse !== undefined);
   useCommand('run', () => readRecords(tab), inFront);
-  useCommand('stop', () => stopRun(tab.id), inFront);
+  useCommand('stop', () => stopRun(tab.id), inFront && runId !== undefined);
   return (
     <div className="bar toolbar records-toolbar">
       <SearchBox tab={tab} />

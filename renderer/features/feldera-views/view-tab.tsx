@@ -26,7 +26,7 @@ export function ViewTabView({ tab }: { tab: ViewTab }): ReactNode {
   const begin = (): void => void listen(tab);
   const stop = (): void => stopRun(tab.id);
   useCommand('run', begin, inFront && !running);
-  useCommand('stop', stop, inFront);
+  useCommand('stop', stop, inFront && running === true);
 
   function choose(form: string): void {
     const as = form === FORMS.table ? 'table' : 'changes';

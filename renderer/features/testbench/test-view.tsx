@@ -61,7 +61,7 @@ export function TestView({ tab }: { tab: TestTab }): ReactNode {
   }
 
   useCommand('run', () => void run(), inFront);
-  useCommand('stop', job.stop, inFront);
+  useCommand('stop', job.stop, inFront && job.running);
   useCommand('save', () => void save(), inFront);
 
   return (
