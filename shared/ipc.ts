@@ -17,6 +17,7 @@ import { type MenuEvents, menuCalls } from './calls/menu.ts';
 import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/produce.ts';
 import { type ProfileOutputs, profileCalls } from './calls/profiles.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
+import { type QueryLogEvents, type QueryLogOutputs, queryLogCalls } from './calls/query-log.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import { type SnapshotEvents, type SnapshotOutputs, snapshotCalls } from './calls/snapshots.ts';
@@ -68,6 +69,7 @@ export const callInputs = {
   ...profileCalls,
   ...exportCalls,
   ...historyCalls,
+  ...queryLogCalls,
   ...snapshotCalls,
   /** Samples the topic that the query in `span` reads. */
   'query.fields': target.extend({ connectionId: id }),
@@ -135,6 +137,7 @@ interface CallOutputs
     ProfileOutputs,
     ExportOutputs,
     HistoryOutputs,
+    QueryLogOutputs,
     SnapshotOutputs,
     ProduceOutputs {
   /** `problem` says that the saved file could not be used, and where it now lies. */
@@ -166,6 +169,7 @@ export interface Events
     FelderaEvents,
     SubscriptionEvents,
     LookUpEvents,
+    QueryLogEvents,
     MenuEvents,
     ProduceEvents,
     KsqlDbEvents {

@@ -46,6 +46,8 @@ export const LIMITS = {
   sandboxWrites: { name: 'records written to the Sandbox', max: 256 * MiB, unit: 'bytes' },
   eventMessage: { name: 'event size', max: 17 * MiB, unit: 'bytes' },
   sandboxEvents: { name: 'events in the Sandbox', max: 256 * MiB, unit: 'bytes' },
+  historyQueries: { name: 'queries in the history', max: 5_000, unit: 'queries' },
+  historySize: { name: 'query history size', max: 16 * MiB, unit: 'bytes' },
   datalogFacts: { name: 'Datalog facts', max: 3_000_000, unit: 'facts' },
   datalogMemory: { name: 'Datalog memory', max: 2048 * MiB, unit: 'bytes' },
   datalogTime: { name: 'Datalog time', max: 60, unit: 'seconds' },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { fileCalls } from '../../shared/calls/files.ts';
 import { FILES } from '../../shared/connections.ts';
+import { EXAMPLE_FILE_NAME, writeExampleFile } from '../welcome/example-file.ts';
 import type { FileList } from '../workspace/file-list.ts';
 import { DROP_CHANNEL } from './channels.ts';
 import type { Handlers } from './dispatcher.ts';
@@ -14,7 +15,7 @@ const DATA_FILES = {
 };
 
 export function fileHandlers(
-  { window, runs, snapshots, notify }: Services,
+  { window, userDataDir, runs, snapshots, notify }: Services,
   files: FileList,
   knowledge: EditorKnowledge,
 ): Pick<Handlers, keyof typeof fileCalls> {
@@ -46,6 +47,14 @@ export function fileHandlers(
       await files.save(file, replaces);
       announce();
       if (earlier && JSON.stringify(earlier) !== JSON.stringify(file)) await snapshots.dropOf(FILES.id, earlier.name);
+    },
+    'files.addExample': async () => {
+      const file = await writeExampleFile(userDataDir);
+      files.grant([file.path]);
+      // Someone else's workspace has it in their folder.
+      const earlier = files.all.find(({ name, path }) => name === file.name && path.endsWith(EXAMPLE_FILE_NAME));
+      await files.save(file, earlier?.name);
+      announce();
     },
     'files.remove': async ({ name }) => {
       await files.remove(name);

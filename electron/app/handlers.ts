@@ -23,6 +23,7 @@ import { enableCommands } from './menu.ts';
 import { pipelineWriterFor } from './pipeline-writer.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
+import { logged, queryLogHandlers } from './query-log-handlers.ts';
 import { relatedHandlers } from './related-handlers.ts';
 import { resultHandlers } from './result-handlers.ts';
 import { schemaHandlers } from './schema-handlers.ts';
@@ -73,6 +74,7 @@ export function createHandlers(services: Services): Handlers {
     ...streamAdminHandlers(services),
     ...produceHandlers(services),
     ...snapshotHandlers(services),
+    ...queryLogHandlers(services),
     ...promoteHandlers(services, contextOf),
     ...resultHandlers(services, contextOf),
     'workspace.load': async () => ({
@@ -83,7 +85,7 @@ export function createHandlers(services: Services): Handlers {
     'menu.enable': async ({ commands }) => void enableCommands(commands),
     'query.fields': ({ connectionId, ...query }) =>
       runs.fields(connections.settings(connectionId), { ...query, ...contextOf(connectionId) }),
-    'run.start': ({ runId, connectionId, query }) => {
+    'run.start': logged(services, ({ runId, connectionId, query }) => {
       const access = connections.access(connectionId);
       if (access.kind === 'ksqldb')
         return runs.startOnServer(runId, access, query, serverWriterFor(services, connectionId));
@@ -93,7 +95,7 @@ export function createHandlers(services: Services): Handlers {
       if (readsSnapshots(query.language)) return startOnSnapshots(services, runId, connectionId, request);
       const save = declarations.follow(connectionId);
       return runs.start(runId, connections.settings(connectionId), request, writes.writerFor(connectionId), save);
-    },
+    }),
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),
     'run.rows': ({ runId, start, count, above, view }) => runs.client(runId).call('rows', start, count, above, view),

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, dialog, ipcMain, Menu, safeStorage, session } from 'electron';
 import { SANDBOX } from '../../shared/connections.ts';
 import { toErrorInfo } from '../../shared/errors.ts';
+import { QueryLog } from '../query-log/query-log.ts';
 import { type Notify, RunManager } from '../runs/run-manager.ts';
 import { WriteGate } from '../runs/write-gate.ts';
 import { WrittenStore } from '../sandbox/written-store.ts';
@@ -76,7 +77,20 @@ async function start(userDataDir: string): Promise<void> {
   });
   void sweepTemporaryFolders();
   const snapshots = new SnapshotRegister(join(userDataDir, 'snapshots'), () => notify('snapshots.changed', {}));
-  const services = { window, userDataDir, store, connections, runs, writes, written, snapshots, tracing, notify };
+  const queryLog = new QueryLog(userDataDir, () => notify('queryLog.changed', {}));
+  const services = {
+    window,
+    userDataDir,
+    store,
+    connections,
+    runs,
+    writes,
+    written,
+    snapshots,
+    queryLog,
+    tracing,
+    notify,
+  };
   const handlers = createHandlers(services);
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
@@ -89,7 +103,7 @@ async function start(userDataDir: string): Promise<void> {
     connections.close();
     return Promise.allSettled([
       store.flush(),
-      runs.shutDown().finally(() => Promise.all([tracing.finish(), snapshots.close()])),
+      runs.shutDown().finally(() => Promise.all([queryLog.flush(), tracing.finish(), snapshots.close()])),
     ]);
   });
 

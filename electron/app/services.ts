@@ -1,4 +1,5 @@
 import type { BrowserWindow } from 'electron';
+import type { QueryLog } from '../query-log/query-log.ts';
 import type { Notify, RunManager } from '../runs/run-manager.ts';
 import type { WriteGate } from '../runs/write-gate.ts';
 import type { WrittenStore } from '../sandbox/written-store.ts';
@@ -17,6 +18,7 @@ export interface Services {
   readonly writes: WriteGate;
   readonly written: WrittenStore;
   readonly snapshots: SnapshotRegister;
+  readonly queryLog: QueryLog;
   readonly tracing: LazyTracing;
   readonly notify: Notify;
 }

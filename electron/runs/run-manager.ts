@@ -28,6 +28,7 @@ export type Notify = <Name extends keyof Events>(name: Name, event: Events[Name]
 interface Run {
   readonly client: RunClient;
   status?: RunStatus;
+  watcher?: (status: RunStatus | undefined) => void;
   export?: { readonly cancel: AbortController; readonly outcome: Promise<unknown> };
 }
 
@@ -161,6 +162,12 @@ export class RunManager {
     return this.runs.get(runId)?.status;
   }
 
+  /** The watcher is told each status of the run, and nothing when it is closed. */
+  watch(runId: string, watcher: Run['watcher']): void {
+    const run = this.runs.get(runId);
+    if (run) run.watcher = watcher;
+  }
+
   /** Makes one call in a process of its own, which `close` cuts short. */
   async once<Value>(runId: string, ask: (client: RunClient) => Promise<Value>): Promise<Value> {
     void this.close(runId);
@@ -222,6 +229,7 @@ export class RunManager {
     const run = this.runs.get(runId);
     if (!run) return;
     this.runs.delete(runId);
+    run.watcher?.(undefined);
     run.export?.cancel.abort();
     const closed = Promise.allSettled([run.client.close(), run.export?.outcome]);
     this.closing.add(closed);
@@ -245,6 +253,7 @@ export class RunManager {
     this.runs.set(runId, run);
     const publish = (status: RunStatus): void => {
       run.status = status;
+      run.watcher?.(status);
       this.notify('run.changed', { runId, status });
     };
     run.client.onLost = (error) => publish(lostStatus(run.status, error));

@@ -10,6 +10,8 @@ export const fileCalls = {
   'files.preview': z.object({ runId: id, file: fileSourceSchema }),
   /** `replaces` is the name that the file has had so far. */
   'files.save': z.object({ file: fileSourceSchema, replaces: z.string().optional() }),
+  /** Writes the welcome tab's file, and adds it. */
+  'files.addExample': z.object({}),
   'files.remove': z.object({ name: z.string() }),
 };
 
