@@ -26,9 +26,10 @@ test('the palette, keys and menus drive the window, a colour marks production, a
     await expect(results.grid.getByRole('gridcell').first()).toBeVisible();
     await press('R');
     await page.keyboard.press('ArrowDown');
+    await expect(results.inspector).toBeVisible();
     await expect.poll(() => isEnabled('inspector')).toBe(true);
     await press('I');
-    await expect(results.inspector).toBeVisible();
+    await expect(results.inspector).toBeHidden();
     await press('Shift+X');
     await expect(results.planSteps.first()).toBeVisible();
     await press('B');
