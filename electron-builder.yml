@@ -19,6 +19,7 @@ files:
   - '!**/node_modules/**/*-musl{,/**}'
 extraResources:
   - { from: LICENSE, to: licenses/riffle.txt }
+  - { from: packaging/notices.md, to: licenses/notices.md }
   - { from: dist/app/licenses.md, to: licenses/app.md }
   - { from: dist/renderer/licenses.md, to: licenses/window.md }
 electronLanguages: [en, en-US]
