@@ -1,4 +1,4 @@
-export const MENUS = ['File', 'Query', 'Result', 'View', 'Tab', 'Help'] as const;
+export const MENUS = ['File', 'View', 'Query', 'Result', 'Tab', 'Help'] as const;
 
 export interface CommandInfo {
   readonly label: string;
@@ -9,6 +9,8 @@ export interface CommandInfo {
   readonly startsGroup?: true;
   /** The keys mean this only in the part that has the focus, so the window and the menu leave them alone. */
   readonly ownKeys?: true;
+  /** It is done again and again while the keys are held. */
+  readonly repeats?: true;
 }
 
 /** All that the palette, the menus and the keyboard can ask for. */
@@ -32,9 +34,9 @@ export const COMMANDS = {
   showChart: { label: 'Show the chart', keys: 'Mod+Shift+G', menu: 'Result' },
   showBoth: { label: 'Show the chart and the grid', keys: 'Mod+Shift+B', menu: 'Result' },
   showPlan: { label: 'Show the plan', keys: 'Mod+Shift+X', menu: 'Result' },
-  search: { label: 'Search', keys: 'Mod+F', menu: 'Result', startsGroup: true },
+  search: { label: 'Search the records or streams', keys: 'Mod+F', menu: 'Result', startsGroup: true },
   findInResult: { label: 'Find in the result', keys: 'Mod+Shift+F', menu: 'Result' },
-  goTo: { label: 'Go to…', keys: 'Mod+G', menu: 'Result' },
+  goTo: { label: 'Go to a revision or time…', keys: 'Mod+G', menu: 'Result' },
   profile: { label: 'Profile a column', keys: 'Mod+Shift+P', menu: 'Result' },
   copy: { label: 'Copy', keys: 'Mod+C', menu: 'Result', startsGroup: true, ownKeys: true },
   copyWithNames: { label: 'Copy as TSV with column names', keys: 'Mod+Shift+C', menu: 'Result' },
@@ -45,7 +47,7 @@ export const COMMANDS = {
   export: { label: 'Export…', keys: 'Mod+Shift+E', menu: 'Result' },
 
   palette: { label: 'Command palette', keys: 'Mod+K', menu: 'View' },
-  timeZone: { label: 'Switch times between UTC and local', keys: 'Mod+Shift+U', menu: 'View' },
+  timeZone: { label: 'Switch times between UTC and local', keys: 'Mod+U', menu: 'View' },
   findTopic: { label: 'Filter the sidebar', keys: 'Mod+P', menu: 'View' },
   focusSidebar: { label: 'Go to the sidebar', keys: 'Mod+B', menu: 'View', startsGroup: true },
   focusEditor: { label: 'Go to the editor', keys: 'Mod+E', menu: 'View' },
@@ -59,8 +61,8 @@ export const COMMANDS = {
   closeTab: { label: 'Close tab', keys: 'Mod+W', menu: 'Tab', startsGroup: true },
   reopenTab: { label: 'Reopen closed tab', keys: 'Mod+Shift+T', menu: 'Tab' },
   renameTab: { label: 'Rename tab', keys: 'F2', menu: 'Tab' },
-  nextTab: { label: 'Next tab', keys: 'Ctrl+Tab', menu: 'Tab', startsGroup: true },
-  previousTab: { label: 'Previous tab', keys: 'Ctrl+Shift+Tab', menu: 'Tab' },
+  nextTab: { label: 'Next tab', keys: 'Ctrl+Tab', menu: 'Tab', repeats: true, startsGroup: true },
+  previousTab: { label: 'Previous tab', keys: 'Ctrl+Shift+Tab', menu: 'Tab', repeats: true },
   tab1: { label: 'Go to tab 1', keys: 'Mod+1', menu: 'Tab', startsGroup: true },
   tab2: { label: 'Go to tab 2', keys: 'Mod+2', menu: 'Tab' },
   tab3: { label: 'Go to tab 3', keys: 'Mod+3', menu: 'Tab' },

@@ -77,7 +77,7 @@ export function watchCommands(): void {
     event.preventDefault();
     if ((event.target as Element).closest('[role$="dialog"]')) return;
     event.stopPropagation();
-    runCommand(command);
+    if (!event.repeat || commandInfo(command).repeats) runCommand(command);
   };
   window.addEventListener('keydown', onKeyDown, true);
   window.riffle.on('menu.chosen', ({ command }) => {

@@ -1,5 +1,5 @@
 import { File, GitCommitVertical, Rows3, SquareTerminal, Table2, Workflow } from 'lucide-react';
-import type { Connection } from '../../../shared/connections.ts';
+import { allConnections, type Connection, isSaved } from '../../../shared/connections.ts';
 import { openStreamTab } from '../events/actions.ts';
 import { openPipelineTab } from '../feldera/actions.ts';
 import { openFileQuery } from '../files/queries.ts';
@@ -31,15 +31,28 @@ function itemsOf(id: string, row: Content): PaletteItem[] {
   return [];
 }
 
+/** How an item names the connection that it belongs to. */
+export function onConnection(connectionId: string | undefined): Pick<PaletteItem, 'detail' | 'colour'> {
+  const connection = allConnections(useWorkspace.getState().connections).find(({ id }) => id === connectionId);
+  return { detail: connection?.name, colour: connection && isSaved(connection) ? connection.colour : undefined };
+}
+
 /** What the sidebar has learnt of a connection, folded or not. */
 export function connectionItems({ id, name }: Connection): PaletteItem[] {
+  const place = onConnection(id);
   const declared = (useWorkspace.getState().declarations ?? [])
     .filter(({ connectionId }) => connectionId === id)
     .map((declaration): Content => ({ kind: 'declaration', declaration, expanded: false }));
   return [
     ...[...listedContents(useListings.getState()[id]), ...declared]
       .flatMap((row) => itemsOf(id, row))
-      .map((item) => ({ ...item, detail: name })),
-    { group: 'Connections', icon: SquareTerminal, label: `New query on ${name}`, open: () => openBlankTab(id) },
+      .map((item) => ({ ...item, ...place })),
+    {
+      group: 'Connections',
+      icon: SquareTerminal,
+      label: `New query on ${name}`,
+      colour: place.colour,
+      open: () => openBlankTab(id),
+    },
   ];
 }

@@ -4,6 +4,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useState
 import { commandInfo } from '../../../shared/commands.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { availableCommands, isShortcut, runCommand, useCommandsPaused } from '../../lib/commands.ts';
+import { ColourShape } from '../connections/colour.tsx';
 import { Keycaps } from './keycaps.tsx';
 import { matching } from './matching.ts';
 import { offeredItems, type PaletteItem } from './sources.ts';
@@ -49,14 +50,14 @@ export function Palette({ onClose }: { onClose: (chosen?: PaletteItem) => void }
     const step = STEPS[event.key];
     if (step) setIndex(Math.max(0, Math.min(index + step, shown.length - 1)));
     else if (event.key === 'Enter' && current) onClose(current);
-    else if (isShortcut(event.nativeEvent, 'palette')) onClose();
+    else if (isShortcut(event.nativeEvent, 'palette') && !event.repeat) onClose();
     else return;
     event.preventDefault();
   };
 
   const option = (item: PaletteItem): ReactNode => {
     const place = shown.indexOf(item);
-    const { icon: Icon, label, detail, keys } = item;
+    const { icon: Icon, label, detail, colour, keys } = item;
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the box above takes the keys
       <div
@@ -71,6 +72,7 @@ export function Palette({ onClose }: { onClose: (chosen?: PaletteItem) => void }
       >
         {Icon && <Icon />}
         <span className="truncate">{label}</span>
+        {colour && <ColourShape colour={colour} />}
         <span className="muted truncate fill">{detail}</span>
         {keys && <Keycaps keys={keys} />}
       </div>

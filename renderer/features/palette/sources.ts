@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { useEffect, useEffectEvent } from 'react';
+import type { ConnectionColour } from '../../../shared/connections.ts';
 
 export interface PaletteItem {
   /** The heading that it is listed under, such as "Saved queries". */
@@ -7,6 +8,8 @@ export interface PaletteItem {
   readonly label: string;
   /** Shown beside the label, and searched too. */
   readonly detail?: string;
+  /** Of the connection that it belongs to. */
+  readonly colour?: ConnectionColour;
   readonly icon?: LucideIcon;
   readonly keys?: string;
   /** Called once the palette has closed, and the focus is back where it was. */

@@ -22,7 +22,7 @@ import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { ActivityButton } from '../activity/activity-dock.tsx';
 import { ColourShape, useSavedConnection } from '../connections/colour.tsx';
-import { useConnections } from '../connections/store.ts';
+import { onConnection } from '../connections/palette-items.ts';
 import { usePaletteItems } from '../palette/sources.ts';
 import { useAnyRun } from '../runs/store.ts';
 import { useIsConsuming } from '../subscriptions/use-consumer.ts';
@@ -49,7 +49,6 @@ const ICONS = {
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {
   const lastClosed = useClosedTabs(({ closed }) => closed.at(-1)?.tab.title);
-  const connections = useConnections();
   usePaletteItems(() =>
     tabs.map((tab, index) => {
       const command = NUMBERED_TABS[index];
@@ -57,7 +56,7 @@ export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTa
         group: 'Open tabs',
         icon: ICONS[tab.kind] ?? SquareTerminal,
         label: tab.title,
-        detail: connections.find(({ id }) => id === connectionOf(tab))?.name,
+        ...onConnection(connectionOf(tab)),
         keys: command && shortcutLabel(command),
         open: () => activateTab(tab.id),
       };
