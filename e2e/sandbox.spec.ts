@@ -49,7 +49,7 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await page.keyboard.press('F2');
   await page.keyboard.type('Notes\n');
   await page.keyboard.press('ControlOrMeta+W');
-  await expect(tabs).toHaveText(['Welcome', 'orders', 'orders query']);
+  await expect(tabs).toHaveText(['Welcome', 'Get started', 'orders', 'orders query']);
   await expect(results.cell('eu-west')).toBeVisible();
   await expect(query.phase).toHaveText('Live');
 
@@ -59,7 +59,7 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await page.keyboard.type(', unfinished');
 
   const restarted = await open();
-  await expect(restarted.tabs).toHaveText(['Welcome', 'orders', 'orders query', 'Notes']);
+  await expect(restarted.tabs).toHaveText(['Welcome', 'Get started', 'orders', 'orders query', 'Notes']);
   await expect(restarted.query.editor).toHaveText('-- a thought, unfinished');
 });
 

@@ -1,5 +1,6 @@
 import type { Connection } from './connections.ts';
-import type { Language } from './language.ts';
+import { type Language, readsSnapshots } from './language.ts';
+import { EVERYTHING, type ReadRange } from './range.ts';
 import { FLUENT_EXAMPLE } from './sandbox.ts';
 
 export interface Example {
@@ -130,3 +131,9 @@ SELECT carrier, MAX(days) AS days FROM parcels GROUP BY carrier;
     },
   ],
 };
+
+export function rangeOf({ on, language }: Example): ReadRange {
+  if (on === 'files' || readsSnapshots(language)) return EVERYTHING;
+  // A server's log may be huge.
+  return { from: on === 'kurrent' ? { kind: 'newest', count: 100 } : { kind: 'start' }, to: { kind: 'live' } };
+}

@@ -8,6 +8,9 @@ GROUP BY region
 EMIT CHANGES;
 `;
 
+/** The tab of examples, which the first launch puts beside that query. */
+export const WELCOME_TAB = { kind: 'welcome', title: 'Get started', connectionId: 'sandbox' } as const;
+
 /** What a new Fluent tab shows. */
 export const FLUENT_EXAMPLE = `// Failed payments per minute, by region.
 from('orders')

@@ -137,6 +137,10 @@ const pipelineTabSchema = connectionTabSchema.extend({
 });
 export type PipelineTab = z.infer<typeof pipelineTabSchema>;
 
+/** The welcome tab and the query history, whose connection is always the Sandbox. */
+const pageTabSchema = connectionTabSchema.extend({ kind: z.enum(['welcome', 'queryLog']) });
+export type PageTab = z.infer<typeof pageTabSchema>;
+
 export type Tab =
   | QueryTab
   | TestTab
@@ -149,7 +153,8 @@ export type Tab =
   | GroupsTab
   | SubscriptionsTab
   | SchemasTab
-  | DetailsTab;
+  | DetailsTab
+  | PageTab;
 
 export const tabsSchema = z.object({
   tabs: z.array(
@@ -166,6 +171,7 @@ export const tabsSchema = z.object({
       subscriptionsTabSchema,
       schemasTabSchema,
       detailsTabSchema,
+      pageTabSchema,
     ]),
   ),
   activeTabId: z.string().optional(),

@@ -23,6 +23,7 @@ it('starts with a live query on the Sandbox', async () => {
   expect(store.problem).toBeUndefined();
   expect(store.workspace.tabs).toMatchObject([
     { id: store.workspace.activeTabId, connectionId: 'sandbox', text: WELCOME_QUERY, range },
+    { kind: 'welcome', title: 'Get started' },
   ]);
 });
 

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { FILES, SANDBOX, type SavedConnection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { FileSource } from '../../shared/files.ts';
-import { WELCOME_QUERY } from '../../shared/sandbox.ts';
+import { WELCOME_QUERY, WELCOME_TAB } from '../../shared/sandbox.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
 import { savePrivately } from '../system/save-privately.ts';
@@ -16,7 +16,7 @@ function firstWorkspace(): Workspace {
   const id = randomUUID();
   const range = { from: { kind: 'last', millis: HOUR_MS }, to: { kind: 'live' } } as const;
   const tab = { kind: 'query', id, title: 'Welcome', connectionId: SANDBOX.id, text: WELCOME_QUERY, range } as const;
-  return { tabs: [tab], activeTabId: id, connections: [] };
+  return { tabs: [tab, { ...WELCOME_TAB, id: randomUUID() }], activeTabId: id, connections: [] };
 }
 
 /** Declarations and topics' views go with their connection. */

@@ -32,7 +32,7 @@ export function afterClick(
 
 /** Nothing for a key that does not select. */
 export function afterKey(
-  { keys, several }: RowSelection,
+  { keys, several }: Omit<RowSelection, 'onChange'>,
   all: readonly RowKey[],
   { key, shiftKey, ctrlKey, metaKey }: Modifiers & { readonly key: string },
 ): readonly RowKey[] | undefined {

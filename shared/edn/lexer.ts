@@ -12,6 +12,8 @@ export interface EdnToken {
 const VISIBLE = /[^\s,]/g;
 const FORMS: readonly (readonly [EdnToken['kind'], RegExp])[] = [
   ['comment', /;[^\r\n]*/y],
+  // A variable, as in ksql.
+  ['symbol', /\$\{[^${}\s]+\}/y],
   ['open', /[([{]|#\{/y],
   ['close', /[)\]}]/y],
   ['prefix', /'|#_|#[^\s,;"()[\]{}]*/y],

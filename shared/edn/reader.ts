@@ -1,4 +1,6 @@
 import { RiffleError, type Span } from '../errors.ts';
+import { Substitution } from '../ksql/grammar/substitution.ts';
+import type { Variables } from '../ksql/variables.ts';
 import { LIMITS, limitError } from '../limits.ts';
 import { parseIsoTime } from '../time.ts';
 import { type EdnToken, withoutComments } from './lexer.ts';
@@ -43,12 +45,18 @@ function stringOf({ text, span }: EdnToken): string {
   });
 }
 
-function atomOf(token: EdnToken, kind: Atom['kind']): Atom {
+/** Never a name or a clause: what is not a number, true or false is a string. */
+function givenAtom(value: string, span: Span): Atom {
+  if (NUMBER.exec(value)?.[1] === value) return { kind: 'number', span, text: value };
+  return { kind: value === 'true' || value === 'false' ? 'symbol' : 'string', span, text: value };
+}
+
+function atomOf(token: EdnToken, kind: Atom['kind'], substitution: Substitution): Atom {
   const { text, span } = token;
   if (token.unclosed) refuse('This string is never closed.', span, 'End it with ".');
   switch (kind) {
     case 'string':
-      return { kind, span, text: stringOf(token) };
+      return { kind, span, text: substitution.inText(stringOf(token), span) };
     case 'regex':
       return { kind, span, text: text.slice(2, -1) };
     case 'number': {
@@ -58,7 +66,9 @@ function atomOf(token: EdnToken, kind: Atom['kind']): Atom {
     case 'keyword':
       return { kind, span, text: text.slice(1) || refuse('A name must follow the colon.', span, 'Write it as :name.') };
     case 'symbol':
-      return { kind, span, text };
+      return text.startsWith('${')
+        ? givenAtom(substitution.required(text.slice(2, -1), span), span)
+        : { kind, span, text };
   }
 }
 
@@ -72,7 +82,8 @@ function tagged(tag: EdnToken, form: Form): Form {
   return { kind: 'number', text: String(time), span };
 }
 
-export function readEdn(text: string, within?: Span): Form[] {
+export function readEdn(text: string, within?: Span, variables: Variables = new Map()): Form[] {
+  const substitution = new Substitution(variables);
   const tokens = withoutComments(text, within);
   let position = 0;
 
@@ -83,7 +94,7 @@ export function readEdn(text: string, within?: Span): Form[] {
       position++;
       if (depth > LIMITS.expressionDepth.max) throw limitError('expressionDepth', 'The query', { span });
       if (kind === 'open') return collection(token, depth + 1);
-      if (kind !== 'prefix') return atomOf(token, kind as Atom['kind']);
+      if (kind !== 'prefix') return atomOf(token, kind as Atom['kind'], substitution);
       const form = next(depth + 1) ?? refuse(`Nothing follows ${token.text}.`, span);
       if (token.text !== '#_') return token.text === "'" ? form : tagged(token, form);
     }

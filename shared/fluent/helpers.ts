@@ -6,6 +6,7 @@ import { parseExpression } from '../ksql/parser.ts';
 import type { Variables } from '../ksql/variables.ts';
 import { TIME_UNITS, UNIT_MS } from '../ksql/words.ts';
 import { exactName } from './names.ts';
+import { parameter } from './parameter.ts';
 import { BOOLEAN, cast, compare, expressionOf, mapOfFields, scalar, toScalar } from './scalars.ts';
 import { rewrite } from './trees.ts';
 import { argumentsOf, type Call, expectKind, optionsOf, type Value } from './values.ts';
@@ -116,6 +117,7 @@ export const HELPER_TRANSLATIONS: Readonly<Record<keyof typeof HELPERS, Helper>>
   map: (site) => mapOfFields(argumentsOf(site, 1)[0]),
   dynamic: (site, { text, variables }) =>
     scalar(parseRaw(argumentsOf(site, 1)[0], text, (raw) => parseExpression(raw, variables))),
+  param: (site, { variables, type }) => parameter(site, variables, type()),
   exact(site) {
     const { value, span } = expectKind(argumentsOf(site, 1)[0], 'text');
     return { kind: 'exact name', name: exactName(value, span), span: site.span };

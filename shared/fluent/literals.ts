@@ -12,8 +12,12 @@ export function numberOf(node: NumericLiteral | BigIntLiteral): Scalar {
   const digits = String(node.extra?.raw).replace(/_|n$/g, '');
   if (digits.length > LIMITS.decimalPrecision.max) throw limitError('decimalPrecision', 'This number', { span });
   const text = /^0[box]/i.test(digits) ? BigInt(digits).toString() : digits;
+  return { ...writtenNumber(text, span), isBigInt };
+}
+
+export function writtenNumber(text: string, span: Span): Scalar {
   const type = /e/i.test(text) ? DOUBLE : ({ kind: text.includes('.') ? 'DECIMAL' : 'INT' } as const);
-  return { ...scalar({ kind: 'number', text, span }, type), isBigInt };
+  return scalar({ kind: 'number', text, span }, type);
 }
 
 /** A number's sign is part of it, so that the least BIGINT can be written. */

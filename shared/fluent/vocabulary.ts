@@ -67,6 +67,7 @@ export const HELPERS = terms({
   struct: ['({ name: value })', 'Makes one STRUCT column of an object.'],
   map: ['({ key: value })', 'Makes a MAP.'],
   dynamic: ["('expression')", "An expression that is written in ksql, such as a call of a server's own function."],
+  param: ["('name')", "A variable's value as text, or as a number with param<number>. A saved query asks for it."],
   exact: ["('Name')", 'A name that keeps its case, for a source or between square brackets.'],
 });
 

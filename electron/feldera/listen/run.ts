@@ -11,6 +11,7 @@ import type { FelderaServer } from '../server.ts';
 import { showAnswer } from './ad-hoc.ts';
 import { type ListenContext, listenTo } from './listen.ts';
 import { mayWrite } from './may-write.ts';
+import { withVariables } from './variables.ts';
 import type { PipelineWriter } from './writer.ts';
 
 interface RunContext extends ListenContext {
@@ -62,9 +63,9 @@ async function listen(name: string, { view, as, start }: Listening, context: Run
   });
 }
 
-async function query(name: string, { text, span }: QueryRequest, context: RunContext): Promise<void> {
+async function query(name: string, request: QueryRequest, context: RunContext): Promise<void> {
   const { server, writer, signal } = context;
-  const sql = text.slice(span?.start, span?.end);
+  const sql = withVariables(request);
   if (sql.length > LIMITS.queryLength.max) throw limitError('queryLength', 'The query');
   if (splitSql(sql).length === 0) {
     throw new RiffleError('SYNTAX', 'There is no query to run.', { hint: 'Write a SELECT of a materialized view.' });

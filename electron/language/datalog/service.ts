@@ -17,11 +17,11 @@ import type { Place } from '../service.ts';
 /** A query that names no topic may mean any, but sampling a whole cluster is too much for a suggestion. */
 const UNNAMED_SAMPLED = 5;
 
-export async function check(text: string): Promise<Finding[]> {
+export async function check(text: string, { variables }: Context): Promise<Finding[]> {
   const queries = splitQueries(text).filter(({ start }) => !text.startsWith('#_', start));
   return queries.flatMap((span): Finding[] => {
     try {
-      parseQuery({ text, span });
+      parseQuery({ text, span, variables });
       return [];
     } catch (error) {
       if (!(error instanceof RiffleError)) throw error;

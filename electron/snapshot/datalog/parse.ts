@@ -1,6 +1,7 @@
 import { type Form, readEdn } from '../../../shared/edn/reader.ts';
 import { splitQueries } from '../../../shared/edn/script.ts';
 import { SECTIONS } from '../../../shared/edn/words.ts';
+import { predefined } from '../../../shared/ksql/variables.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
 import { counted } from '../../../shared/wording.ts';
@@ -79,9 +80,9 @@ function inputsOf(declared: readonly Form[], given: readonly Form[]): { rules: F
 }
 
 /** The last query of the text or of its span, checked as far as it can be without records. */
-export function parseQuery({ text, span }: Pick<QueryRequest, 'text' | 'span'>): Query {
+export function parseQuery({ text, span, variables }: Pick<QueryRequest, 'text' | 'span' | 'variables'>): Query {
   if (text.length > LIMITS.queryLength.max) throw limitError('queryLength', 'The query');
-  const [form, ...given] = readEdn(text, splitQueries(text, span).at(-1) ?? span);
+  const [form, ...given] = readEdn(text, splitQueries(text, span).at(-1) ?? span, predefined(variables));
   if (!form) refuse('There is no query to run.', {}, EXAMPLE);
   const sections = sectionsOf(form);
   const section = (name: string): Form[] => sections.get(name) ?? [];

@@ -7,7 +7,7 @@ import type { ServerDialog } from '../ksqldb/content.ts';
 type SidebarDialog =
   | ServerDialog
   | PipelineDialog
-  | { readonly kind: 'edit'; readonly connection?: SavedConnection; readonly startAs?: 'ksqldb' }
+  | { readonly kind: 'edit'; readonly connection?: SavedConnection; readonly startAs?: SavedConnection['kind'] }
   | { readonly kind: 'remove'; readonly connection: SavedConnection }
   | { readonly kind: 'removeFile'; readonly name: string }
   | { readonly kind: 'drop'; readonly declaration: WorkspaceDeclaration }

@@ -8,6 +8,7 @@ import { isSaved, SANDBOX } from '../../../shared/connections.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { addFiles } from '../files/store.ts';
+import { SavedQueryList } from '../saved-queries/saved-query-list.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
@@ -109,6 +110,7 @@ export function Sidebar(): ReactNode {
           </div>
         )}
       </Tree>
+      <SavedQueryList />
       <SnapshotList />
       {!connections.some(isSaved) && (
         <footer className="sidebar-invitation">

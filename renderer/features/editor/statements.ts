@@ -23,6 +23,10 @@ export function spanToRun(state: EditorState): Span | undefined {
   return statementAt(text, head, SPLITTERS[state.facet(setting).language](text));
 }
 
+export function lastStatement(text: string, language: Language): Span | undefined {
+  return SPLITTERS[language](text).at(-1);
+}
+
 const willRun = new (class extends GutterMarker {
   override elementClass = 'will-run';
 })();

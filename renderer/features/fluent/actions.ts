@@ -9,5 +9,12 @@ export function openFluentExample(): void {
 
 /** In a tab of its own, with the same connection, range and settings. */
 export function openAsKsql(tab: QueryTab, ksql: string): void {
-  insertTab({ ...tab, id: crypto.randomUUID(), title: `${tab.title} as ksql`, text: ksql, language: undefined });
+  insertTab({
+    ...tab,
+    id: crypto.randomUUID(),
+    title: `${tab.title} as ksql`,
+    text: ksql,
+    language: undefined,
+    savedId: undefined,
+  });
 }

@@ -1,7 +1,6 @@
 import './query.css';
 import { type ReactNode, useRef, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import { EVERYTHING } from '../../../shared/range.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { useConnections } from '../connections/store.ts';
 import { Editor, type EditorHandle } from '../editor/editor.tsx';
@@ -9,11 +8,13 @@ import { ExportBanner } from '../export/export-banner.tsx';
 import { GeneratedKsql } from '../fluent/generated-ksql.tsx';
 import { LanguageSwitch } from '../fluent/language-switch.tsx';
 import { WithInspector } from '../results/with-inspector.tsx';
-import { startRun, useRun } from '../runs/store.ts';
+import { useRun } from '../runs/store.ts';
 import { StatusBar } from '../status/status-bar.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { hasJoin } from './join-switch.tsx';
+import { languageOf, runTab } from './run-tab.ts';
 import { Toolbar } from './toolbar.tsx';
 
 const EDITOR_HEIGHT = 176;
@@ -23,7 +24,8 @@ const ONE_LINER_HEIGHT = 96;
 export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
   const connection = useConnections().find(({ id }) => id === tab.connectionId);
   const adHoc = connection?.kind === 'feldera';
-  const { language = 'ksql', variables } = adHoc ? { language: 'sql' as const, variables: undefined } : tab;
+  const language = languageOf(tab);
+  const { variables } = tab;
   const known = adHoc ? undefined : connection?.id;
   const inFront = useInFront();
   const editor = useRef<EditorHandle>(null);
@@ -40,17 +42,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
 
   const target = (): ReturnType<EditorHandle['target']> =>
     editor.current?.target() ?? { text: tab.text, language, variables };
-  const run = (toTopic?: string): void =>
-    void startRun(tab.id, tab.connectionId, {
-      ...target(),
-      range: tab.range,
-      properties: tab.properties,
-      timeField: tab.timeField,
-      toTopic,
-      snapshots: tab.snapshots,
-      currentState: tab.currentState,
-      ...(adHoc && { language: undefined, range: EVERYTHING, feldera: { pipeline: tab.pipeline } }),
-    });
+  const run = (toTopic?: string): void => runTab(tab, { ...target(), toTopic });
 
   return (
     <div className="column">
@@ -59,7 +51,7 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
       <WithInspector tab={tab}>
         {(result) => (
           <Group orientation="vertical" disabled={!inFront}>
-            <Panel defaultSize={editorHeight} minSize={60} groupResizeBehavior="preserve-pixel-size">
+            <SavedPanel name="editor" defaultSize={editorHeight} minSize={60} groupResizeBehavior="preserve-pixel-size">
               <Group disabled={!inFront}>
                 <Panel id={`${tab.id}-text`} className="query-text" minSize={160}>
                   <Editor
@@ -78,13 +70,13 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
                 {language === 'fluent' && (
                   <>
                     <Separator className="splitter" aria-label="Resize the generated ksql" />
-                    <Panel id={`${tab.id}-ksql`} defaultSize="40%" minSize={180}>
+                    <SavedPanel name="ksql" id={`${tab.id}-ksql`} defaultSize="40%" minSize={180}>
                       <GeneratedKsql tab={tab} connectionId={known} />
-                    </Panel>
+                    </SavedPanel>
                   </>
                 )}
               </Group>
-            </Panel>
+            </SavedPanel>
             <Separator className="splitter" aria-label="Resize the editor" />
             <Panel minSize={140}>{result}</Panel>
           </Group>

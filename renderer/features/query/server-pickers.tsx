@@ -10,6 +10,14 @@ import { PairsEditor } from './pairs-editor.tsx';
 
 const STARTS = { earliest: 'The oldest record', latest: 'Only new records' };
 
+const IN_TEXT = `Each stands in for \${name} in the text.`;
+const VARIABLES_HELP = {
+  ksql: `${IN_TEXT} DEFINE overrides them.`,
+  sql: `${IN_TEXT} DEFINE overrides them.`,
+  datalog: IN_TEXT,
+  fluent: "param('name') gives one as text, and param<number>('name') as a number.",
+};
+
 export function StartPicker({ tab }: { tab: QueryTab }): ReactNode {
   const entries = Object.entries(tab.properties ?? {});
   const chosen = entries.findLast(([name]) => propertyName(name) === OFFSET_RESET)?.[1] ?? 'earliest';
@@ -62,7 +70,7 @@ export function SettingsPicker({ tab, onServer }: { tab: QueryTab; onServer: boo
           <PairsEditor
             title="Variables"
             noun="Variable"
-            help={`Each stands in for \${name} in the text. DEFINE overrides them.`}
+            help={VARIABLES_HELP[tab.language ?? 'ksql']}
             example={['region', 'eu-west']}
             pairs={variables}
             identify={(name) => name.toUpperCase()}

@@ -15,6 +15,7 @@ import { FeedResultButton } from '../feldera-feed/feed-button.tsx';
 import { PipelinePicker } from '../feldera-views/pipeline-picker.tsx';
 import { PromoteButton } from '../promote/promote-button.tsx';
 import { stopRun, useRun } from '../runs/store.ts';
+import { SaveQueryButton } from '../saved-queries/save-button.tsx';
 import { RecordsPicker } from '../snapshots/records-picker.tsx';
 import { SaveSnapshotButton } from '../snapshots/save-button.tsx';
 import { updateTab } from '../tabs/actions.ts';
@@ -74,7 +75,8 @@ export function Toolbar({ tab, target, joins, onRun, onSend }: ToolbarProps): Re
       {inApp && <RangeSettings tab={tab} />}
       {onSnapshots && <RecordsPicker tab={tab} />}
       {streams && <StreamSettings tab={tab} target={target} joins={joins} />}
-      {!adHoc && <SettingsPicker tab={tab} onServer={onServer} />}
+      <SettingsPicker tab={tab} onServer={onServer} />
+      <SaveQueryButton tab={tab} />
       <span className="fill" />
       {streams && kind !== 'kurrent' && kind !== 'files' && (
         <>

@@ -5,6 +5,7 @@ import { quoteCanonical } from '../../../shared/ksql/quoting.ts';
 import type {
   DetailsTab,
   GroupsTab,
+  PageTab,
   QueryTab,
   SchemasTab,
   StreamsTab,
@@ -98,7 +99,7 @@ function subjectOf(tab: Tab): string {
 }
 
 /** A connection has one such tab for each subject. */
-export function showSoleTab(tab: GroupsTab | StreamsTab | SubscriptionsTab | SchemasTab | DetailsTab): void {
+export function showSoleTab(tab: GroupsTab | StreamsTab | SubscriptionsTab | SchemasTab | DetailsTab | PageTab): void {
   const open = useWorkspace.getState().tabs.find((each) => subjectOf(each) === subjectOf(tab));
   wakeTab(open?.id ?? tab.id);
   if (!open) {

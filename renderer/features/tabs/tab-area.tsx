@@ -19,12 +19,15 @@ import { GroupsView } from '../groups/groups-view.tsx';
 import { QueryDetails } from '../ksqldb/query-details.tsx';
 import { SourceDetails } from '../ksqldb/source-details.tsx';
 import { QueryView } from '../query/query-view.tsx';
+import { QueryLogView } from '../query-log/query-log-view.tsx';
 import { closeRun } from '../runs/store.ts';
 import { SchemasView } from '../schemas/schemas-view.tsx';
 import { StreamsView } from '../streams/streams-view.tsx';
 import { SubscriptionsView } from '../subscriptions/subscriptions-view.tsx';
 import { OpenErrorBanner } from '../testbench/open-error-banner.tsx';
 import { TestView } from '../testbench/test-view.tsx';
+import { showWelcome } from '../welcome/actions.ts';
+import { WelcomeView } from '../welcome/welcome-view.tsx';
 import { PanelOwner } from '../workspace/saved-panel.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { activateTab, openBlankTab } from './actions.ts';
@@ -37,6 +40,7 @@ import { TabStrip } from './tab-strip.tsx';
 export function TabArea(): ReactNode {
   const tabs = useWorkspace((state) => state.tabs);
   const activeTabId = useWorkspace((state) => state.activeTabId);
+  useCommand('welcome', showWelcome);
   return (
     <Tabs.Root className="column fill" value={activeTabId ?? ''} onValueChange={activateTab}>
       <TabStrip tabs={tabs} activeTabId={activeTabId} />
@@ -152,6 +156,10 @@ function TabView({ tab }: { tab: Tab }): ReactNode {
           {tab.of === 'source' ? <SourceDetails tab={tab} /> : <QueryDetails tab={tab} />}
         </Asleep>
       );
+    case 'welcome':
+      return <WelcomeView />;
+    case 'queryLog':
+      return <QueryLogView />;
     default:
       return assertNever(tab);
   }

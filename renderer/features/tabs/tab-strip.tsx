@@ -1,7 +1,9 @@
 import {
   ClipboardCheck,
+  Compass,
   FileJson,
   GitCommitVertical,
+  History,
   Info,
   ListTree,
   Plus,
@@ -45,6 +47,8 @@ const ICONS = {
   subscriptions: Users,
   schemas: FileJson,
   details: Info,
+  welcome: Compass,
+  queryLog: History,
 };
 
 export function TabStrip({ tabs, activeTabId }: { tabs: readonly Tab[]; activeTabId?: string }): ReactNode {

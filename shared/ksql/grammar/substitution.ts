@@ -5,7 +5,7 @@ import { soleLexeme } from '../lexer.ts';
 import { enquote, isBareName } from '../quoting.ts';
 import type { Variables } from '../variables.ts';
 
-const REFERENCE = /(\$?)\$\{([^${}]+)\}/g;
+export const REFERENCE = /(\$?)\$\{([^${}]+)\}/g;
 
 export interface Substituted {
   readonly kind: 'name' | 'string' | 'number' | 'constant';
@@ -23,23 +23,36 @@ export class Substitution {
 
   /** A string or quoted name. As in ksqlDB, an unknown variable stays as it is, and a doubled `$` escapes one. */
   inQuotes(image: string, span: Span): string {
-    if (this.variables.size === 0) return image;
-    const mark = image.charAt(0);
-    return image.replace(REFERENCE, (reference, escaped: string, name: string) =>
+    return this.inText(image, span, image.charAt(0));
+  }
+
+  /** The same for what a string holds. With a `mark`, that is doubled in each value. */
+  inText(text: string, span: Span, mark = ''): string {
+    if (this.variables.size === 0) return text;
+    return text.replace(REFERENCE, (reference, escaped: string, name: string) =>
       escaped ? reference.slice(1) : (this.valueOf(name, span)?.replaceAll(mark, mark + mark) ?? reference),
     );
   }
 
+  /** `advice` says how to define it, unless one has nearly that name. */
+  required(
+    name: string,
+    span: Span,
+    advice = "Give it a value under the tab's Variables, or with --variable.",
+  ): string {
+    const value = this.valueOf(name, span);
+    if (value !== undefined) return value;
+    throw new RiffleError('INVALID_QUERY', `The variable "${name}" is not defined.`, {
+      hint: didYouMean(name, this.variables.keys()) ?? advice,
+      span,
+    });
+  }
+
   /** The name or literal that a template stands for. */
   template(template: string, span: Span): Substituted {
-    const image = template.replace(REFERENCE, (_reference, _escaped, name: string) => {
-      const value = this.valueOf(name, span);
-      if (value !== undefined) return value;
-      throw new RiffleError('INVALID_QUERY', `The variable "${name}" is not defined.`, {
-        hint: didYouMean(name, this.variables.keys()) ?? `Give it a value first: DEFINE ${name} = 'value';`,
-        span,
-      });
-    });
+    const image = template.replace(REFERENCE, (_reference, _escaped, name: string) =>
+      this.required(name, span, `Give it a value first: DEFINE ${name} = 'value';`),
+    );
     if (/^'.*'$/s.test(image)) return { kind: 'string', image: enquote(image.slice(1, -1), "'") };
     if (/^(true|false|null)$/i.test(image)) return { kind: 'constant', image };
     if (soleLexeme(image.replace(/^[+-]/, '')) === 'number') return { kind: 'number', image: image.replace(/^\+/, '') };

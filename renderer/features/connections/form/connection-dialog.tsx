@@ -36,7 +36,7 @@ export function ConnectionDialog({
 }: {
   connection?: SavedConnection;
   /** The kind of a new one, if not Kafka. */
-  startAs?: 'ksqldb';
+  startAs?: SavedConnection['kind'];
   onClose: () => void;
 }): ReactNode {
   const [outcome, setOutcome] = useState<Outcome>();

@@ -37,10 +37,14 @@ export interface Form {
   applyString(text: string): void;
 }
 
-export function useForm(saved: SavedConnection | undefined, startAs: 'ksqldb' | undefined, onEdit: () => void): Form {
+export function useForm(
+  saved: SavedConnection | undefined,
+  startAs: SavedConnection['kind'] | undefined,
+  onEdit: () => void,
+): Form {
   const [id] = useState(() => saved?.id ?? crypto.randomUUID());
   const [draft, setDraft] = useState(() =>
-    toDraft(saved?.name ?? '', saved ?? (startAs ? { kind: startAs, url: '' } : { kind: 'kafka', bootstrap: '' })),
+    saved ? toDraft(saved.name, saved) : { ...toDraft('', { kind: 'kafka', bootstrap: '' }), kind: startAs ?? 'kafka' },
   );
   // Apart from the draft, which a pasted config replaces.
   const [colour, setColour] = useState(saved?.colour);

@@ -1,0 +1,88 @@
+import { Bookmark, Play, SquareTerminal, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { LoggedQuery } from '../../../shared/calls/query-log.ts';
+import { shortcutLabel, useCommand } from '../../lib/commands.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Facts } from '../../ui/facts.tsx';
+import { useConnections } from '../connections/store.ts';
+import { QueryCode } from '../query/query-code.tsx';
+import { describeRangeAndPartitions } from '../query/range-text.ts';
+import { openQueryTab } from '../query/run-tab.ts';
+import { showDialog } from '../saved-queries/actions.ts';
+import { useInFront } from '../tabs/in-front.ts';
+import { fieldsOf, runAgain } from './actions.ts';
+
+/** Colouring a very long text would hold the window up. */
+const SHOWN_LENGTH = 20_000;
+
+function whyNotAgain({ masked, connectionName }: LoggedQuery, hasConnection: boolean): [string, string] | undefined {
+  if (masked) return ['What looked like a secret was kept as ***.', 'Open the query, and type it in again.'];
+  if (hasConnection) return undefined;
+  return [`${connectionName} is not a connection of this workspace.`, 'Open the query, and choose another.'];
+}
+
+export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelete: () => void }): ReactNode {
+  const { settings, preamble = '', text, error } = query;
+  const connection = useConnections().find(({ id }) => id === query.connectionId);
+  const obstacle = whyNotAgain(query, connection !== undefined);
+  const save = (): void => showDialog({ kind: 'save', query: fieldsOf(query) });
+  const inFront = useInFront();
+  useCommand('run', () => runAgain(query), inFront && !obstacle);
+  useCommand('save', save, inFront);
+  const whole = preamble + text;
+  const range = describeRangeAndPartitions(settings.range) + (settings.range.to.kind === 'live' ? ', then live' : '');
+  const variables = Object.entries(settings.variables ?? {}).map((pair) => pair.join(' = '));
+  return (
+    <section className="logged-details" aria-label="Selected query">
+      <div className="bar">
+        <Button
+          variant="primary"
+          icon={Play}
+          title={`In a new tab (${shortcutLabel('run')})`}
+          disabled={obstacle !== undefined}
+          onClick={() => runAgain(query)}
+        >
+          Run again
+        </Button>
+        <Button
+          icon={SquareTerminal}
+          title="In a new tab, without running it (Enter)"
+          onClick={() => openQueryTab(fieldsOf(query))}
+        >
+          Open
+        </Button>
+        <Button
+          variant="quiet"
+          icon={Bookmark}
+          title={`Keep it in the workspace (${shortcutLabel('save')})`}
+          onClick={save}
+        >
+          Save…
+        </Button>
+        <span className="fill" />
+        <Button variant="quiet" icon={Trash2} title="Take it out of the history (Delete)" onClick={onDelete}>
+          Delete
+        </Button>
+      </div>
+      {error && <Banner tone="error" message={error} />}
+      {obstacle && <Banner tone="info" message={obstacle[0]} hint={obstacle[1]} />}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div className="logged-text" tabIndex={0}>
+        <Facts
+          facts={{
+            Connection: query.connectionName,
+            Pipeline: settings.pipeline,
+            Range: settings.pipeline === undefined && connection?.kind !== 'ksqldb' ? range : undefined,
+            'Time field': settings.timeField,
+            Variables: variables.join(', ') || undefined,
+          }}
+        />
+        <QueryCode
+          text={whole.length > SHOWN_LENGTH ? `${whole.slice(0, SHOWN_LENGTH)}…` : whole}
+          language={settings.language}
+        />
+      </div>
+    </section>
+  );
+}
