@@ -14,6 +14,8 @@ const NAMED_SECRET = new RegExp(
   String.raw`((?:${SECRET_WORDS})(?:['"\x60]?\s*(?:!?={1,3}|:=?|<>)\s*|['"]\s*,\s*(?=(?:${QUOTED})\s*\))|\s+(?=")))(${QUOTED})`,
   'gi',
 );
+/** Fluent's way to name a variable there. */
+const SECRET_PARAMETER = new RegExp(String.raw`(?:${SECRET_WORDS})['"]?\s*[!=:,]+\s*param\(['"]([^'"]+)`, 'gi');
 /** Within a text, as in a connection string or a header. */
 const INNER_SECRET = /(\b(?:password|pwd)=(?!\*{3})|\bBearer\s+(?=\S{12}))([^\s'"`;&\\]+)/gi;
 const URL_TEXT = /\b\w{1,20}(?:\+\w{1,20})?:\/\/[^\s'"`]+/g;
@@ -31,6 +33,7 @@ export class Masking {
     const mask = (secret: string): string => this.mask(secret);
     const inQuotes = (_: string, lead: string, quoted: string): string =>
       `${lead}${quoted[0]}${mask(quoted.slice(1, -1))}${quoted[0]}`;
+    for (const [, name = ''] of text.matchAll(SECRET_PARAMETER)) this.secretVariables.add(name.toUpperCase());
     const withoutDefined = text.replace(/(\bDEFINE\s+(\w+)\s*=\s*)('(?:[^']|'')*')/gi, (whole, lead, name, quoted) =>
       this.secretVariables.has(name.toUpperCase()) ? inQuotes(whole, lead, quoted) : whole,
     );
