@@ -11,6 +11,7 @@ import { TabArea } from './features/tabs/tab-area.tsx';
 import { SavedPanel } from './features/workspace/saved-panel.tsx';
 import { loadWorkspace, useWorkspace } from './features/workspace/store.ts';
 import { WorkspaceBanners } from './features/workspace/workspace-banners.tsx';
+import { WorkspaceCommands } from './features/workspace/workspace-commands.tsx';
 import { Button } from './ui/button.tsx';
 import { ErrorState } from './ui/states.tsx';
 
@@ -43,6 +44,7 @@ export function App(): ReactNode {
         <ActivityDock>
           <main className="column">
             <WorkspaceBanners />
+            <WorkspaceCommands />
             <ResendJobs />
             <TabArea />
             <ShownHistory />

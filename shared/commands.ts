@@ -17,6 +17,7 @@ export interface CommandInfo {
 export const COMMANDS = {
   newWorkspace: { label: 'New workspace…', menu: 'File' },
   openWorkspace: { label: 'Open workspace…', keys: 'Mod+Shift+O', menu: 'File' },
+  recentWorkspaces: { label: 'Recent workspaces…', menu: 'File' },
   saveWorkspaceAs: { label: 'Save workspace as…', keys: 'Mod+Shift+S', menu: 'File' },
   addConnection: { label: 'Add connection…', keys: 'Mod+Shift+N', menu: 'File', startsGroup: true },
   addFiles: { label: 'Add files…', keys: 'Mod+O', menu: 'File' },

@@ -24,6 +24,7 @@ import { type SnapshotEvents, type SnapshotOutputs, snapshotCalls } from './call
 import { type StreamAdminOutputs, streamAdminCalls } from './calls/stream-admin.ts';
 import { type StreamOutputs, streamCalls } from './calls/streams.ts';
 import { type SubscriptionEvents, type SubscriptionOutputs, subscriptionCalls } from './calls/subscriptions.ts';
+import { type WorkspaceEvents, type WorkspaceOutputs, workspaceCalls } from './calls/workspaces.ts';
 import type { FieldInfo } from './connections.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
@@ -32,21 +33,14 @@ import { queryRequestSchema } from './request-schemas.ts';
 import type { ChartData, RowPage } from './result.ts';
 import type { RecordProblem, RunStatus } from './run.ts';
 import type { Capture, CaseResult, OpenedTest } from './testbench.ts';
-import {
-  declarationSchema,
-  tabsSchema,
-  testDraftSchema,
-  type Workspace,
-  type WorkspaceDeclaration,
-} from './workspace.ts';
+import { declarationSchema, testDraftSchema, type WorkspaceDeclaration } from './workspace.ts';
 
 const target = queryRequestSchema.pick({ text: true, span: true, language: true, variables: true });
 const draft = target.omit({ span: true }).extend({ connectionId: id.optional(), mayConnect: z.boolean() });
 
 /** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
 export const callInputs = {
-  'workspace.load': z.object({}),
-  'workspace.saveTabs': tabsSchema,
+  ...workspaceCalls,
   ...connectionCalls,
   ...fileCalls,
   ...feedCalls,
@@ -139,9 +133,8 @@ interface CallOutputs
     HistoryOutputs,
     QueryLogOutputs,
     SnapshotOutputs,
+    WorkspaceOutputs,
     ProduceOutputs {
-  /** `problem` says that the saved file could not be used, and where it now lies. */
-  'workspace.load': { workspace: Workspace; problem?: ErrorInfo };
   'query.fields': readonly FieldInfo[];
   'language.check': readonly Finding[];
   'language.translate': string;
@@ -166,6 +159,7 @@ export interface Events
     FileEvents,
     FeedEvents,
     SnapshotEvents,
+    WorkspaceEvents,
     FelderaEvents,
     SubscriptionEvents,
     LookUpEvents,
@@ -176,8 +170,6 @@ export interface Events
   'connection.writesChanged': { connectionId: string; allowed: boolean };
   'connection.topicsChanged': { connectionId: string };
   'declarations.changed': { declarations: WorkspaceDeclaration[] };
-  /** A change to the declarations is in force, but could not be saved. */
-  'workspace.saveFailed': { error: ErrorInfo };
   /** A list of topics or a sample has arrived, so a check may now find more. */
   'language.learned': { connectionId: string };
   /** Coalesced: a few dozen a second at most. */

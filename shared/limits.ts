@@ -40,6 +40,7 @@ export const LIMITS = {
   snapshotSize: { name: 'snapshot size', max: 64 * 1024 * MiB, unit: 'bytes' },
   schemaReferences: { name: 'references of a schema', max: 1_000, unit: 'schemas' },
   schemaFileSize: { name: 'schema file size', max: 8 * MiB, unit: 'bytes' },
+  workspaceSize: { name: 'workspace size', max: 64 * MiB, unit: 'bytes' },
   resentSchemaIds: { name: 'schema ids in a resend', max: 1_000, unit: 'ids' },
   appendSize: { name: 'append size', max: 16 * MiB, unit: 'bytes' },
   foundStreams: { name: 'streams in a look-up', max: 1_000_000, unit: 'streams' },

@@ -29,7 +29,9 @@ import type { SecretStore } from '../secrets/secret-store.ts';
 import type { Neighbour } from '../sources/neighbours.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Source } from '../sources/source.ts';
+import { needOfConnection, needOfFile } from '../workspace/local-uses.ts';
 import type { WorkspaceStore } from '../workspace/workspace-store.ts';
+import { secretOwner } from '../workspace/workspaces.ts';
 import { requireFullPaths } from './certificate-paths.ts';
 import { type Access, driverOf } from './connection-kinds.ts';
 
@@ -101,6 +103,7 @@ export class Connections {
   /** With its secrets. The object stays the same until the connection is saved again, so it can key a cache. */
   access(connectionId: string): SourceSettings | KsqlDbAccess | KurrentAccess | FelderaAccess {
     const connection = this.find(connectionId);
+    if (connection.kind === 'files') for (const file of connection.files) this.store.requireAllowed(needOfFile(file));
     if (!isSaved(connection)) return connection;
     const known = this.unlocked.get(connection);
     if (known) return known;
@@ -178,8 +181,8 @@ export class Connections {
     const connection = this.store.workspace.connections.find(({ id }) => id === connectionId);
     const slots = connection ? rulesOf(connection).secretSlots(connection) : [];
     return {
-      saved: slots.filter((slot) => this.secrets.get(connectionId, slot)).map(({ name }) => name),
-      lost: slots.filter(({ name }) => this.secrets.isLost(connectionId, name)).map(({ name }) => name),
+      saved: slots.filter((slot) => this.secrets.get(this.owner(connectionId), slot)).map(({ name }) => name),
+      lost: slots.filter(({ name }) => this.secrets.isLost(this.owner(connectionId), name)).map(({ name }) => name),
       whyMemoryOnly: this.secrets.whyMemoryOnly(),
     };
   }
@@ -193,9 +196,9 @@ export class Connections {
         hint: 'Give this one another name.',
       });
     }
-    await this.secrets.set(id, rulesOf(connection).secretSlots(connection), secrets);
+    await this.secrets.set(this.owner(id), rulesOf(connection).secretSlots(connection), secrets);
     await this.store.saveConnection(connection).catch(async (error: unknown) => {
-      if (!this.store.workspace.connections.some((saved) => saved.id === id)) await this.secrets.remove(id);
+      if (!this.store.workspace.connections.some((saved) => saved.id === id)) await this.secrets.remove(this.owner(id));
       throw error;
     });
     this.drop(id);
@@ -203,7 +206,7 @@ export class Connections {
   }
 
   async remove(connectionId: string): Promise<void> {
-    await this.secrets.remove(connectionId);
+    await this.secrets.remove(this.owner(connectionId));
     await this.store.removeConnection(connectionId);
     this.drop(connectionId);
   }
@@ -236,7 +239,15 @@ export class Connections {
 
   close(): void {
     this.quitting.abort();
+    this.dropAll();
+  }
+
+  dropAll(): void {
     for (const connectionId of [...this.open.keys(), ...this.stores.keys()]) this.drop(connectionId);
+  }
+
+  private owner(connectionId: string): string {
+    return secretOwner(this.store.place.path, connectionId);
   }
 
   private notACluster(connectionId: string): RiffleError {
@@ -249,19 +260,24 @@ export class Connections {
 
   private unlock(connection: SavedConnection, given: Secrets = {}): Access {
     const { id, name } = connection;
+    // A form may differ from what is saved, and still hold the files that someone else named.
+    const saved = this.store.workspace.connections.find((each) => each.id === id);
+    this.store.requireAllowed(saved && needOfConnection(saved));
     const secrets: Secrets = {};
     const slots = rulesOf(connection).secretSlots(connection);
     const missing = slots.filter((slot) => {
-      const value = given[slot.name] ?? this.secrets.get(id, slot);
+      const value = given[slot.name] ?? this.secrets.get(this.owner(id), slot);
       if (value) secrets[slot.name] = value;
-      return !value && (slot.required || (value === undefined && this.secrets.isLost(id, slot.name)));
+      return !value && (slot.required || (value === undefined && this.secrets.isLost(this.owner(id), slot.name)));
     });
     if (missing.length === 0) return { ...connection, secrets };
-    const lost = missing.some((slot) => this.secrets.isLost(id, slot.name));
+    const lost = missing.some((slot) => this.secrets.isLost(this.owner(id), slot.name));
     const why = this.secrets.whyMemoryOnly();
     const lostHint = why ? `${why} Secrets last until Riffle quits.` : 'The keyring could not decrypt what was saved.';
     throw new RiffleError('SECRET_NEEDED', `"${name}" needs ${listSecrets(missing)}.`, {
-      hint: lost ? lostHint : 'A secret is used only with the addresses and the security that it was entered for.',
+      hint: lost
+        ? lostHint
+        : 'A secret is used only with the workspace, the addresses and the security that it was entered for.',
     });
   }
 

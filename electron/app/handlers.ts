@@ -1,4 +1,3 @@
-import { toErrorInfo } from '../../shared/errors.ts';
 import { readsSnapshots } from '../../shared/language.ts';
 import { qualify } from '../../shared/qualified-names.ts';
 import type { QueryRequest } from '../../shared/run.ts';
@@ -35,8 +34,9 @@ import { streamHandlers } from './stream-handlers.ts';
 import { subscriptionHandlers } from './subscription-handlers.ts';
 import { testFiles } from './test-files.ts';
 import { testHandlers } from './test-handlers.ts';
+import type { WorkspaceWindow } from './workspace-handlers.ts';
 
-export function createHandlers(services: Services): Handlers {
+export function createHandlers(services: Services, workspace: WorkspaceWindow): Handlers {
   const { window, store, connections, runs, writes, notify } = services;
   const csvFiles = new FileChooser(window, [{ name: 'CSV', extensions: ['csv'] }]);
   const files = new FileList(store);
@@ -77,11 +77,7 @@ export function createHandlers(services: Services): Handlers {
     ...queryLogHandlers(services),
     ...promoteHandlers(services, contextOf),
     ...resultHandlers(services, contextOf),
-    'workspace.load': async () => ({
-      workspace: store.workspace,
-      problem: store.problem && toErrorInfo(store.problem),
-    }),
-    'workspace.saveTabs': (tabs) => store.saveTabs(tabs),
+    ...workspace.handlers,
     'menu.enable': async ({ commands }) => void enableCommands(commands),
     'query.fields': ({ connectionId, ...query }) =>
       runs.fields(connections.settings(connectionId), { ...query, ...contextOf(connectionId) }),

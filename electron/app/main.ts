@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, dialog, ipcMain, Menu, safeStorage, session } from 'electron';
 import { SANDBOX } from '../../shared/connections.ts';
-import { toErrorInfo } from '../../shared/errors.ts';
+import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import { QueryLog } from '../query-log/query-log.ts';
 import { type Notify, RunManager } from '../runs/run-manager.ts';
 import { WriteGate } from '../runs/write-gate.ts';
@@ -10,6 +10,7 @@ import { SecretStore } from '../secrets/secret-store.ts';
 import { SnapshotRegister } from '../snapshot/register.ts';
 import { openWriter } from '../sources/registry.ts';
 import { sweepTemporaryFolders } from '../system/temporary-folder.ts';
+import { workspaceIn } from '../workspace/arguments.ts';
 import { defaultUserDataDir } from '../workspace/user-data.ts';
 import { WorkspaceStore } from '../workspace/workspace-store.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
@@ -21,6 +22,9 @@ import { applicationMenu } from './menu.ts';
 import { PAGE_URL, preparePageSession, registerPageScheme } from './page-session.ts';
 import { spawnRun } from './spawn-run.ts';
 import { createWindow } from './window.ts';
+import { workspaceWindow } from './workspace-handlers.ts';
+
+const SWITCHING: ErrorInfo = { code: 'INTERRUPTED', message: 'Another workspace was being opened.' };
 
 function finishBeforeQuitting(finish: () => Promise<unknown>): void {
   // By now the window has closed, so the page's last save has arrived.
@@ -36,9 +40,18 @@ function bringForward(window: BrowserWindow): void {
   window.focus();
 }
 
+/** The workspace that the system asked for last, until there is a window to open it. */
+let wanted = workspaceIn(process.argv.slice(1), process.cwd());
+let onWanted = (path: string | undefined): void => {
+  wanted = path ?? wanted;
+};
+
 async function start(userDataDir: string): Promise<void> {
+  // macOS names a file that was double-clicked just before the app is ready.
+  if (process.platform === 'darwin') await app.whenReady();
+  const first = wanted;
   const [store, secrets] = await Promise.all([
-    WorkspaceStore.open(userDataDir),
+    WorkspaceStore.open(userDataDir, first),
     SecretStore.open(userDataDir, safeStorage),
     app.whenReady(),
   ]);
@@ -91,14 +104,15 @@ async function start(userDataDir: string): Promise<void> {
     tracing,
     notify,
   };
-  const handlers = createHandlers(services);
+  const workspace = workspaceWindow(services, secrets);
+  const handlers = createHandlers(services, workspace);
 
   ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: unknown, input: unknown) => {
     // A save that is sent as the page unloads can outlive its frame.
     const fromOwnPage = sender === page && (senderFrame === null || senderFrame.url === PAGE_URL);
+    if (workspace.isSwitching()) return { ok: false, error: SWITCHING };
     return dispatch(handlers, { fromOwnPage, name, input });
   });
-  app.on('second-instance', () => bringForward(window));
   finishBeforeQuitting(() => {
     connections.close();
     return Promise.allSettled([
@@ -107,7 +121,14 @@ async function start(userDataDir: string): Promise<void> {
     ]);
   });
 
-  page.once('did-finish-load', () => runs.warmUp());
+  page.once('did-finish-load', () => {
+    runs.warmUp();
+    onWanted = (path) => {
+      bringForward(window);
+      if (path !== undefined) workspace.open(path);
+    };
+    if (wanted !== first) onWanted(wanted);
+  });
   // Chromium reports a failed load itself, and a reload or a quit may well cut this one short.
   window.loadURL(PAGE_URL).catch(() => {});
 }
@@ -117,6 +138,11 @@ app.setPath('userData', userDataDir);
 
 // The lock belongs to the user-data folder, so no two processes ever write one workspace.
 if (app.requestSingleInstanceLock()) {
+  app.on('second-instance', (_, args, workingDirectory) => onWanted(workspaceIn(args.slice(1), workingDirectory)));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    onWanted(path);
+  });
   // Chromium would otherwise look for a proxy on the network.
   app.commandLine.appendSwitch('no-proxy-server');
   registerPageScheme();
@@ -125,6 +151,6 @@ if (app.requestSingleInstanceLock()) {
     app.exit(1);
   });
 } else {
-  console.error(`Riffle is already open on ${userDataDir}.`);
+  if (wanted === undefined) console.error(`Riffle is already open on ${userDataDir}.`);
   app.quit();
 }

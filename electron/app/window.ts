@@ -20,7 +20,6 @@ export function createWindow(onPageGone: () => void): BrowserWindow {
     minWidth: 900,
     minHeight: 600,
     backgroundColor: backgroundColor(),
-    autoHideMenuBar: true,
     webPreferences: { preload: PRELOAD_SCRIPT, sandbox: true, contextIsolation: true, spellcheck: false },
   });
   const followTheme = (): void => window.setBackgroundColor(backgroundColor());

@@ -56,7 +56,7 @@ async function savedNeighbour(
   options: ConnectionOptions,
   own: SourceSettings | undefined,
 ): Promise<Neighbour | undefined> {
-  const named = splitQualified(name, (await readSaved(options.userDataDir)).connections);
+  const named = splitQualified(name, (await readSaved(options)).connections);
   if (!named) return undefined;
   const { connection, topic } = named;
   const place = { connection: connection.name, topic };
@@ -97,37 +97,42 @@ async function namedSettings(options: ConnectionOptions): Promise<Named | undefi
     return { settings: registry === undefined ? settings : (await cluster()).namedAccess(settings, registry) };
   }
   if (connection === undefined) return undefined;
-  const saved = await savedConnection(connection, options.userDataDir);
+  const saved = await savedConnection(connection, options);
   return { ...saved, settings: await accessOf(saved.settings, registry) };
 }
 
 /** The ksqlDB or Feldera server that the options name, if they name one. */
 export async function namedServer(options: QueryOptions): Promise<KsqlDbSettings | FelderaSettings | undefined> {
-  const { ksqldb: url, feldera, bearer, connection, userDataDir } = options;
+  const { ksqldb: url, feldera, bearer, connection } = options;
   if (feldera !== undefined) return (await cluster()).felderaAt(feldera);
   if (url !== undefined) return { kind: 'ksqldb', url, auth: bearer ? { kind: 'bearer' } : undefined };
   if (connection === undefined) return undefined;
   // `connect` says what is wrong with the name.
-  const saved = await savedConnection(connection, userDataDir).catch(() => undefined);
+  const saved = await savedConnection(connection, options).catch(() => undefined);
   return saved?.settings.kind === 'ksqldb' || saved?.settings.kind === 'feldera' ? saved.settings : undefined;
 }
 
-async function readSaved(
-  userDataDir: string | undefined,
-): Promise<{ folder: string; connections: Connection[]; declarations: WorkspaceDeclaration[] }> {
+async function readSaved({
+  workspace,
+  userDataDir,
+}: ConnectionOptions): Promise<{ place: string; connections: Connection[]; declarations: WorkspaceDeclaration[] }> {
   // These bring in zod, which no other run should have to wait for.
-  const [{ allConnections }, { defaultUserDataDir }, { readWorkspace }] = await Promise.all([
+  const [{ allConnections }, { defaultUserDataDir }, { readNamedWorkspace, readWorkspace }] = await Promise.all([
     import('../../shared/connections.ts'),
     import('../workspace/user-data.ts'),
     import('../workspace/workspace-file.ts'),
   ]);
-  const folder = userDataDir ?? defaultUserDataDir();
-  const { connections, files, declarations = [] } = await readWorkspace(folder);
-  return { folder, connections: allConnections(connections, files), declarations };
+  const place = workspace ?? userDataDir ?? defaultUserDataDir();
+  const {
+    connections,
+    files,
+    declarations = [],
+  } = await (workspace === undefined ? readWorkspace : readNamedWorkspace)(place);
+  return { place, connections: allConnections(connections, files), declarations };
 }
 
-async function savedConnection(name: string, userDataDir: string | undefined): Promise<Named<Connection>> {
-  const { folder, connections, declarations } = await readSaved(userDataDir);
+async function savedConnection(name: string, options: ConnectionOptions): Promise<Named<Connection>> {
+  const { place, connections, declarations } = await readSaved(options);
   const [match, another] = connections.filter((connection) => connection.name === name);
   if (another) throw severalNamed(name);
   if (match) {
@@ -135,7 +140,7 @@ async function savedConnection(name: string, userDataDir: string | undefined): P
     return { settings: match, declarations: own.map(({ text }) => text) };
   }
   const names = connections.map((connection) => connection.name);
-  throw new RiffleError('UNKNOWN_CONNECTION', `No connection named "${name}" is saved in ${folder}.`, {
+  throw new RiffleError('UNKNOWN_CONNECTION', `No connection named "${name}" is saved in ${place}.`, {
     hint: didYouMean(name, names) ?? `The connections are: ${names.join(', ')}.`,
   });
 }

@@ -16,6 +16,7 @@ export interface ConnectionOptions {
   readonly kurrent?: string;
   readonly file?: FileSettings['files'];
   readonly connection?: string;
+  readonly workspace?: string;
   readonly userDataDir?: string;
   readonly allowWrites?: boolean;
 }
@@ -67,11 +68,15 @@ export function addConnectionOptions(command: Command): Command {
     .option('--registry <url>', "the cluster's Schema Registry")
     .option('--kurrent <connection-string>', 'a KurrentDB event store, whose streams are named as topics are')
     .addOption(new Option('--connection <name>', 'a connection saved in the app').conflicts(['kafka', 'config']))
+    .addOption(
+      new Option('--workspace <file>', 'the .riffle file in which --connection looks').conflicts('userDataDir'),
+    )
     .option('--user-data-dir <folder>', "where --connection looks, if not in the app's usual folder")
     .hook('preAction', () => {
-      const { kafka, config, connection, registry, userDataDir } = command.opts<ConnectionOptions>();
-      if (userDataDir !== undefined && connection === undefined) {
-        command.error('error: --user-data-dir says where --connection looks; name a connection too.');
+      const { kafka, config, connection, registry, workspace, userDataDir } = command.opts<ConnectionOptions>();
+      if ((workspace ?? userDataDir) !== undefined && connection === undefined) {
+        const flag = workspace === undefined ? '--user-data-dir' : '--workspace';
+        command.error(`error: ${flag} says where --connection looks; name a connection too.`);
       }
       if (registry !== undefined && (kafka ?? config ?? connection) === undefined) {
         command.error('error: --registry belongs to a cluster; name one with --kafka, --config or --connection.');

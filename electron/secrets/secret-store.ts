@@ -72,24 +72,43 @@ export class SecretStore {
    * earlier ones whose audience is unchanged. A change that fails to save is not made.
    */
   set(owner: string, slots: readonly Slot[], given: Readonly<Record<string, string | undefined>>): Promise<void> {
-    const done = this.queue.then(async () => {
+    return this.change(() => {
       const own = slots.flatMap(({ name, audience }) => {
         const value = given[name];
         if (value !== undefined) return value ? [this.seal({ owner, name, audience, value })] : [];
         const earlier = this.entry(owner, name);
         return earlier && (this.reveal(earlier)?.audience ?? audience) === audience ? [earlier] : [];
       });
-      const entries = [...this.entries.filter((entry) => entry.owner !== owner), ...own];
-      const changed = entries.length !== this.entries.length || own.some((entry) => !this.entries.includes(entry));
+      return [...this.entries.filter((entry) => entry.owner !== owner), ...own];
+    });
+  }
+
+  /** Leaves the owners that start with `prefix` only copies: `heirs` maps each present owner to its new one. */
+  replaceAll(prefix: string, heirs: ReadonlyMap<string, string>): Promise<void> {
+    return this.change(() => {
+      const copies = this.entries.flatMap((entry) => {
+        const owner = heirs.get(entry.owner);
+        if (owner === undefined) return [];
+        const secret = this.reveal(entry);
+        return [secret ? this.seal({ ...secret, owner }) : { owner, name: entry.name }];
+      });
+      return [...this.entries.filter(({ owner }) => !owner.startsWith(prefix)), ...copies];
+    });
+  }
+
+  remove(owner: string): Promise<void> {
+    return this.set(owner, [], {});
+  }
+
+  private change(next: () => Entry[]): Promise<void> {
+    const done = this.queue.then(async () => {
+      const entries = next();
+      const changed = entries.length !== this.entries.length || entries.some((entry) => !this.entries.includes(entry));
       if (changed && !this.fileProblem) await writeSecretsFile(this.path, entries);
       this.entries = entries;
     });
     this.queue = done.catch(() => {});
     return done;
-  }
-
-  remove(owner: string): Promise<void> {
-    return this.set(owner, [], {});
   }
 
   private entry(owner: string, name: string): Entry | undefined {

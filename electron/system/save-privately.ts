@@ -4,8 +4,13 @@ import { writeFile } from 'atomically';
 /** How long to keep trying a file that is locked, as Windows' virus scanners do to new ones. */
 const LOCKED_FILE_PATIENCE_MS = 1000;
 
-/** Replaces the file whole or not at all, for its owner alone to read. */
-export function savePrivately(path: string, text: string): Promise<void> {
+/** Replaces the file whole or not at all. Without `mode`, it keeps its permissions. */
+export function saveWhole(path: string, text: string, mode?: number): Promise<void> {
   // Given a string, atomically takes the short write of a full disk for success. A stream notices.
-  return writeFile(path, Readable.from([text]), { mode: 0o600, timeout: LOCKED_FILE_PATIENCE_MS });
+  return writeFile(path, Readable.from([text]), { mode, timeout: LOCKED_FILE_PATIENCE_MS });
+}
+
+/** For its owner alone to read. */
+export function savePrivately(path: string, text: string): Promise<void> {
+  return saveWhole(path, text, 0o600);
 }

@@ -3,6 +3,7 @@ import type { ListedFile } from '../../shared/calls/files.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { isUrl } from '../../shared/file-choices.ts';
 import type { FileSource } from '../../shared/files.ts';
+import { needOfFile } from './local-uses.ts';
 import { refuseSecretUrl } from './secret-url.ts';
 import type { WorkspaceStore } from './workspace-store.ts';
 
@@ -33,19 +34,25 @@ export class FileList {
   }
 
   /** Refuses what the window may not have read. */
-  check({ path }: FileSource): void {
+  check(file: FileSource): void {
+    const { path } = file;
     if (/^https?:\/\//i.test(path)) refuseSecretUrl(path);
-    else if (!this.granted.has(path) && !this.all.some((file) => file.path === path)) {
+    else if (this.granted.has(path)) return;
+    else if (this.all.some((each) => each.path === path)) this.store.requireAllowed(needOfFile(file));
+    else {
       throw new RiffleError('FORBIDDEN', 'Riffle reads only the files that you choose or drop, and HTTP(S) URLs.', {
         hint: 'Choose the file, or give a URL that starts with https://.',
       });
     }
   }
 
-  /** Opens no file, and fetches no URL. */
+  /** Opens no file and fetches no URL. Nor does it look for one that is withheld, which may lie on a stranger's share. */
   list(): Promise<ListedFile[]> {
     return Promise.all(
-      this.all.map(async (file) => ({ file, missing: !isUrl(file.path) && (await isMissing(file.path)) })),
+      this.all.map(async (file) => {
+        const mayLook = !isUrl(file.path) && !this.store.withholds(needOfFile(file));
+        return { file, missing: mayLook && (await isMissing(file.path)) };
+      }),
     );
   }
 
@@ -62,7 +69,7 @@ export class FileList {
       }
       const index = files.findIndex(({ name }) => name === replaces);
       return index < 0 ? [...files, file] : files.with(index, file);
-    });
+    }, file);
   }
 
   remove(name: string): Promise<void> {

@@ -1,23 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { readdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import type { LocalUse, WorkspacePlace, WorkspaceStatus } from '../../shared/calls/workspaces.ts';
 import { FILES, SANDBOX, type SavedConnection } from '../../shared/connections.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { FileSource } from '../../shared/files.ts';
-import { WELCOME_QUERY, WELCOME_TAB } from '../../shared/sandbox.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
-import { fileError } from '../system/file-error.ts';
-import { savePrivately } from '../system/save-privately.ts';
-import { inspectWorkspace, workspacePath, workspaceText } from './workspace-file.ts';
-
-const HOUR_MS = 3_600_000;
-
-function firstWorkspace(): Workspace {
-  const id = randomUUID();
-  const range = { from: { kind: 'last', millis: HOUR_MS }, to: { kind: 'live' } } as const;
-  const tab = { kind: 'query', id, title: 'Welcome', connectionId: SANDBOX.id, text: WELCOME_QUERY, range } as const;
-  return { tabs: [tab, { ...WELCOME_TAB, id: randomUUID() }], activeTabId: id, connections: [] };
-}
+import { KnownWorkspaces } from './known-workspaces.ts';
+import { localUses, needOfConnection, needOfFile } from './local-uses.ts';
+import { notesOf, type Opened, openAtStart, openWorkspace } from './opening.ts';
+import { placeOf } from './workspace-document.ts';
 
 /** Declarations and topics' views go with their connection. */
 function withoutOrphans(workspace: Workspace): Workspace {
@@ -27,42 +16,68 @@ function withoutOrphans(workspace: Workspace): Workspace {
   return { ...workspace, ...(declarations && { declarations }), ...(topicViews && { topicViews }) };
 }
 
-/** Removes what a process that was killed in the middle of a save left beside `path`. */
-async function sweepUnfinishedSaves(path: string): Promise<void> {
-  const folder = dirname(path);
-  const unfinished = (await readdir(folder)).filter((name) => name.startsWith(`${basename(path)}.tmp-`));
-  await Promise.all(unfinished.map((name) => rm(join(folder, name))));
-}
-
-/** The app's workspace, written out in the order in which it changes. */
+/** The workspace that is open, written out in the order in which it changes. */
 export class WorkspaceStore {
-  /** Why the saved file was not used. */
-  problem: RiffleError | undefined;
+  /** Hears when `status` may have changed. */
+  onStatus: () => void = () => {};
 
-  private readonly path: string;
-  private current = firstWorkspace();
-  private savedText: string | undefined;
-  /** Set when the file must be left as it is. */
-  private refusal: RiffleError | undefined;
+  private readonly userDataDir: string;
+  private readonly known: KnownWorkspaces;
+  private opened: Opened;
   private queue: Promise<unknown> = Promise.resolve();
 
-  private constructor(path: string) {
-    this.path = path;
+  private constructor(userDataDir: string, known: KnownWorkspaces, opened: Opened) {
+    this.userDataDir = userDataDir;
+    this.known = known;
+    this.opened = opened;
   }
 
-  /** Always gives a workspace to work in, with a `problem` if it is not the saved one. */
-  static async open(userDataDir: string): Promise<WorkspaceStore> {
-    const store = new WorkspaceStore(workspacePath(userDataDir));
-    const [file] = await Promise.all([inspectWorkspace(store.path), sweepUnfinishedSaves(store.path).catch(() => {})]);
-    if (file.kind === 'sound') store.current = file.workspace;
-    else if (file.kind === 'damaged') await store.setAside(file.error);
-    else if (file.kind === 'unusable') store.leaveAlone(file.error);
-    store.savedText = workspaceText(store.current);
+  /** Always gives a workspace to work in: the `wanted` one, the last one or the default, with a `problem` if it had to. */
+  static async open(userDataDir: string, wanted?: string): Promise<WorkspaceStore> {
+    const known = await KnownWorkspaces.open(userDataDir);
+    const store = new WorkspaceStore(userDataDir, known, await openAtStart(userDataDir, known, wanted));
+    await store.remember();
     return store;
   }
 
   get workspace(): Workspace {
-    return this.current;
+    return this.opened.workspace;
+  }
+
+  get place(): WorkspacePlace {
+    return this.opened.document.place;
+  }
+
+  /** What the user should know of this opening. */
+  get problem(): RiffleError | undefined {
+    return this.opened.problem;
+  }
+
+  get status(): WorkspaceStatus {
+    return {
+      ...this.place,
+      changedOnDisk: this.opened.document.changedOnDisk,
+      withheld: localUses(this.workspace).filter((use) => this.withholds(use)),
+      recent: [...this.known.recent, undefined].map((path) => placeOf(path)),
+    };
+  }
+
+  /** Only the default workspace is never shared, so it alone may use whatever it names. */
+  withholds(use: LocalUse | undefined): boolean {
+    return use !== undefined && this.place.path !== undefined && !this.opened.allowed.has(use.key);
+  }
+
+  requireAllowed(use: LocalUse | undefined): void {
+    if (!use || !this.withholds(use)) return;
+    throw new RiffleError('FORBIDDEN', `This workspace has not been allowed to use ${use.uses.join(' and ')}.`, {
+      hint: 'Choose Review at the top of the window.',
+    });
+  }
+
+  allow(keys: readonly string[]): Promise<void> {
+    return this.inTurn(async () => {
+      for (const { key } of localUses(this.workspace)) if (keys.includes(key)) this.opened.allowed.add(key);
+    });
   }
 
   /** Tabs that fail to save are kept, and go out with the next save. */
@@ -74,10 +89,13 @@ export class WorkspaceStore {
     return this.keep({ declarations });
   }
 
+  /** What the user enters is allowed, but a new name or colour does not allow what someone else entered. */
   saveConnection(connection: SavedConnection): Promise<void> {
     return this.change(({ connections }) => {
       const index = connections.findIndex(({ id }) => id === connection.id);
-      return { connections: index < 0 ? [...connections, connection] : connections.with(index, connection) };
+      const earlier = connections[index];
+      if (!earlier || !this.withholds(needOfConnection(earlier))) this.grant(needOfConnection(connection));
+      return { connections: earlier ? connections.with(index, connection) : [...connections, connection] };
     });
   }
 
@@ -85,62 +103,67 @@ export class WorkspaceStore {
     return this.change(({ connections }) => ({ connections: connections.filter(({ id }) => id !== connectionId) }));
   }
 
-  changeFiles(change: (files: readonly FileSource[]) => FileSource[]): Promise<void> {
-    return this.change(({ files = [] }) => ({ files: change(files) }));
+  /** `chosen` is a file that the user chose or dropped. */
+  changeFiles(change: (files: readonly FileSource[]) => FileSource[], chosen?: FileSource): Promise<void> {
+    return this.change(({ files = [] }) => {
+      this.grant(chosen && needOfFile(chosen));
+      return { files: change(files) };
+    });
   }
 
-  /** Resolves when every change so far is on disk. */
+  /** Resolves when every change so far is on disk: in the file or, if that has changed, aside. */
   flush(): Promise<void> {
-    return this.inTurn(() => this.write(this.current));
+    return this.inTurn(async () => {
+      const { document, workspace } = this.opened;
+      await document.write(workspace).catch(async (error: unknown) => {
+        // The window is told of the first failure, which is the one to mend.
+        await document.keepAside(workspace).catch(() => {});
+        throw error;
+      });
+    });
+  }
+
+  checkDisk(): Promise<void> {
+    return this.inTurn(() => this.opened.document.check());
+  }
+
+  /** Puts what `next` gives in place of the open workspace, with no save in between. If it fails, nothing changes. */
+  replace(next: (current: Opened, open: (path?: string) => Promise<Opened>) => Promise<Opened>): Promise<void> {
+    return this.inTurn(async () => {
+      this.opened = await next(this.opened, (path) => openWorkspace(this.userDataDir, this.known, path));
+    });
+  }
+
+  private grant(use: LocalUse | undefined): void {
+    if (use) this.opened.allowed.add(use.key);
   }
 
   private async keep(change: Partial<Workspace>): Promise<void> {
-    this.current = withoutOrphans({ ...this.current, ...change });
-    if (this.refusal) throw this.refusal;
+    this.opened.workspace = withoutOrphans({ ...this.workspace, ...change });
     await this.flush();
+    if (this.opened.document.refusal) throw this.opened.document.refusal;
   }
 
   /** A change that fails to save is not made, so the form that asked for it can simply try again. */
   private change(partOf: (workspace: Workspace) => Partial<Workspace>): Promise<void> {
     return this.inTurn(async () => {
-      const part = partOf(this.current);
-      await this.write(withoutOrphans({ ...this.current, ...part }));
-      this.current = withoutOrphans({ ...this.current, ...part });
+      const part = partOf(this.workspace);
+      await this.opened.document.write(withoutOrphans({ ...this.workspace, ...part }));
+      this.opened.workspace = withoutOrphans({ ...this.workspace, ...part });
     });
   }
 
   private inTurn(task: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(task);
+    const done = this.queue.then(task).finally(() => this.remember());
     this.queue = done.catch(() => {});
     return done;
   }
 
-  private async write(workspace: Workspace): Promise<void> {
-    const text = workspaceText(workspace);
-    if (this.refusal || text === this.savedText) return;
-    try {
-      await savePrivately(this.path, text);
-    } catch (error) {
-      throw fileError(`save your tabs and connections to ${this.path}`, error);
-    }
-    this.savedText = text;
-  }
-
-  private async setAside(damage: RiffleError): Promise<void> {
-    const day = new Date().toISOString().slice(0, 10);
-    const aside = this.path.replace(/\.json$/, `.damaged-${day}-${randomUUID().slice(0, 8)}.json`);
-    try {
-      await rename(this.path, aside);
-      this.problem = new RiffleError('FILE', `${damage.message} It is now ${aside}.`, {
-        hint: 'To get your work back, quit Riffle, repair that file and give it its old name.',
-      });
-    } catch (error) {
-      this.leaveAlone(fileError(`set aside ${this.path}, which is damaged`, error));
-    }
-  }
-
-  private leaveAlone({ message, hint }: RiffleError): void {
-    this.refusal = new RiffleError('FILE', `${message} It is left as it is, so changes are not being saved.`, { hint });
-    this.problem = this.refusal;
+  private async remember(): Promise<void> {
+    const { path } = this.place;
+    this.known.opened(path);
+    if (path !== undefined) this.known.note(path, notesOf(this.opened));
+    await this.known.save();
+    this.onStatus();
   }
 }

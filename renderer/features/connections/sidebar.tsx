@@ -10,6 +10,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { addFiles } from '../files/store.ts';
 import { SavedQueryList } from '../saved-queries/saved-query-list.tsx';
 import { useWorkspace } from '../workspace/store.ts';
+import { WorkspaceMenu } from '../workspace/workspace-menu.tsx';
 import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
 import { SidebarDialogs } from './sidebar-dialogs.tsx';
@@ -64,7 +65,7 @@ export function Sidebar(): ReactNode {
   return (
     <nav className="sidebar column" aria-label="Connections">
       <header className="bar">
-        <h1 className="fill">Connections</h1>
+        <WorkspaceMenu />
         <IconButton
           icon={FilePlus2}
           label="Add files"

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { WorkspaceStatus } from '../../../shared/calls/workspaces.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Tabs, Workspace } from '../../../shared/workspace.ts';
 
@@ -7,6 +8,9 @@ interface WorkspaceState extends Workspace {
   /** Why the saved file could not be used. */
   readonly problem?: ErrorInfo;
   readonly saveError?: ErrorInfo;
+  /** Why New, Open, Reload or Save As failed. */
+  readonly fileError?: ErrorInfo;
+  readonly status: WorkspaceStatus;
 }
 
 /** Listed here, as asking the schema would bring zod into the window. */
@@ -20,7 +24,12 @@ const SAVED: Record<keyof Tabs, true> = {
 };
 const PARTS = Object.keys(SAVED) as (keyof Tabs)[];
 
-export const useWorkspace = create<WorkspaceState>(() => ({ loading: { kind: 'pending' }, tabs: [], connections: [] }));
+export const useWorkspace = create<WorkspaceState>(() => ({
+  loading: { kind: 'pending' },
+  status: { name: '', changedOnDisk: false, withheld: [], recent: [] },
+  tabs: [],
+  connections: [],
+}));
 
 export async function loadWorkspace(): Promise<void> {
   const reply = await window.riffle.call('workspace.load', {});
@@ -28,9 +37,11 @@ export async function loadWorkspace(): Promise<void> {
     useWorkspace.setState({ loading: { kind: 'failed', error: reply.error } });
     return;
   }
-  const { workspace, problem } = reply.value;
+  const { workspace, status, problem } = reply.value;
   const activeTab = workspace.tabs.find((tab) => tab.id === workspace.activeTabId) ?? workspace.tabs[0];
-  useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, problem, loading: { kind: 'done' } });
+  useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, status, problem, loading: { kind: 'done' } });
+  window.riffle.on('workspace.status', (latest) => useWorkspace.setState({ status: latest }));
+  window.riffle.on('workspace.openFailed', ({ error }) => useWorkspace.setState({ fileError: error }));
   // Main coalesces the writes. Holding a change back here could lose it when the window closes.
   useWorkspace.subscribe((state, before) => {
     if (PARTS.some((part) => state[part] !== before[part])) void saveTabs();
