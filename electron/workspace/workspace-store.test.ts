@@ -63,7 +63,7 @@ it('saves overlapping changes in order', async () => {
 it.each([
   ['nothing', '', 'not valid JSON'],
   ['half a file', VERSION_1.slice(0, 200), 'not valid JSON'],
-  ['another encoding', Buffer.from(VERSION_1, 'latin1'), 'not valid JSON'],
+  ['another encoding', Buffer.from(VERSION_1, 'latin1'), 'line 7: not UTF-8'],
   ['no object', 'null', 'top level'],
   ['a wrong shape', VERSION_1.replace('"count": 100', '"count": "all"'), 'tabs[0].range.from.count'],
 ])('sets aside a file that holds %s, each time under a new name', async (_, content, cause) => {
