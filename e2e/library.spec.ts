@@ -11,7 +11,7 @@ test('runs an example, saves it with a parameter, and finds it in the history af
   const saved = page.getByRole('region', { name: 'Saved queries' });
 
   await page.getByRole('tab', { name: 'Get started' }).click();
-  await query.button('Try Parcels in a CSV file').click();
+  await query.button('Try: Parcels in a CSV file').click();
   await query.expectFigures('3 rows');
 
   await query.write(`SELECT parcel FROM example_parcels WHERE carrier = '\${carrier}'`);
@@ -29,6 +29,7 @@ test('runs an example, saves it with a parameter, and finds it in the history af
   await again.page.getByRole('button', { name: 'By carrier', exact: true }).dblclick();
   await expect(again.page.getByRole('dialog').getByLabel('carrier')).toHaveValue('Quayside');
   await again.page.keyboard.press('Escape');
+  await expect(again.page.getByRole('button', { name: 'By carrier', exact: true })).toBeFocused();
 
   await again.page.keyboard.press('ControlOrMeta+Shift+H');
   const rows = again.page.getByRole('table', { name: 'Query history' }).locator('tbody tr');

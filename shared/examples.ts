@@ -56,7 +56,8 @@ EMIT CHANGES;
       language: 'sql',
       text: `SELECT region, order_id, total
 FROM orders
-QUALIFY row_number() OVER (PARTITION BY region ORDER BY total DESC) <= 3
+QUALIFY row_number()
+  OVER (PARTITION BY region ORDER BY total DESC) <= 3
 ORDER BY region, total DESC;
 `,
     },
@@ -89,7 +90,8 @@ EMIT CHANGES;
       about: 'Adds a small file to Files. Drop your own on the window to do the same.',
       on: 'files',
       language: 'sql',
-      text: `SELECT carrier, count(*) AS parcels, sum(weight_kg) AS kg, max(days) AS slowest
+      text: `SELECT carrier, count(*) AS parcels,
+       sum(weight_kg) AS kg, max(days) AS slowest
 FROM ${EXAMPLE_FILE}
 GROUP BY carrier
 ORDER BY parcels DESC, carrier;
@@ -120,13 +122,14 @@ ORDER BY parcels DESC, carrier;
     },
     {
       title: 'An incremental view',
-      about: 'A Feldera program. Nothing is created until you save it to the server.',
+      about: 'A Feldera program. Nothing is created until you choose Create.',
       on: 'feldera',
       language: 'sql',
-      text: `CREATE TABLE parcels (carrier VARCHAR NOT NULL, days INT NOT NULL);
+      text: `CREATE TABLE parcels (carrier VARCHAR, days INT);
 
 CREATE MATERIALIZED VIEW slowest AS
-SELECT carrier, MAX(days) AS days FROM parcels GROUP BY carrier;
+SELECT carrier, MAX(days) AS days FROM parcels
+GROUP BY carrier;
 `,
     },
   ],

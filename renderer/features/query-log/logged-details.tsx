@@ -5,7 +5,9 @@ import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Facts } from '../../ui/facts.tsx';
+import { ConnectionBand } from '../connections/colour.tsx';
 import { useConnections } from '../connections/store.ts';
+import { LANGUAGE_LABELS } from '../fluent/language-switch.tsx';
 import { QueryCode } from '../query/query-code.tsx';
 import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { openQueryTab } from '../query/run-tab.ts';
@@ -35,6 +37,7 @@ export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelet
   const variables = Object.entries(settings.variables ?? {}).map((pair) => pair.join(' = '));
   return (
     <section className="logged-details" aria-label="Selected query">
+      <ConnectionBand connectionId={query.connectionId} />
       <div className="bar">
         <Button
           variant="primary"
@@ -72,6 +75,7 @@ export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelet
         <Facts
           facts={{
             Connection: query.connectionName,
+            Language: LANGUAGE_LABELS[settings.language ?? 'ksql'],
             Pipeline: settings.pipeline,
             Range: settings.pipeline === undefined && connection?.kind !== 'ksqldb' ? range : undefined,
             'Time field': settings.timeField,

@@ -6,7 +6,7 @@ import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { CallOutput } from '../../../shared/ipc.ts';
 import { groupDigits } from '../../../shared/wording.ts';
 import { useCommand } from '../../lib/commands.ts';
-import { formatTime } from '../../lib/format.ts';
+import { formatTime, useTimeZone } from '../../lib/format.ts';
 import { useReply } from '../../lib/use-reply.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -24,17 +24,17 @@ import { formatElapsed, Outcome } from './outcome.tsx';
 const COLUMNS: readonly Column<ListedQuery>[] = [
   {
     title: 'Started',
-    width: 156,
+    width: 152,
     cell: ({ startedAt }) => <span className="muted">{formatTime(startedAt).slice(0, 19)}</span>,
   },
   { title: 'Query', cell: ({ text }) => <code>{text}</code> },
   { title: 'Language', width: 80, cell: ({ language = 'ksql' }) => LANGUAGE_LABELS[language] },
-  { title: 'Connection', width: 110, cell: ({ connectionName }) => connectionName },
+  { title: 'Connection', width: 100, cell: ({ connectionName }) => connectionName },
   { title: 'Outcome', width: 108, cell: ({ outcome }) => <Outcome outcome={outcome} /> },
-  { title: 'Rows', width: 92, numeric: true, cell: ({ rows }) => rows !== undefined && groupDigits(rows) },
+  { title: 'Rows', width: 88, numeric: true, cell: ({ rows }) => rows !== undefined && groupDigits(rows) },
   {
     title: 'Duration',
-    width: 94,
+    width: 90,
     numeric: true,
     cell: ({ durationMs }) => durationMs !== undefined && formatElapsed(durationMs),
   },
@@ -42,6 +42,7 @@ const COLUMNS: readonly Column<ListedQuery>[] = [
 
 export function QueryLogView(): ReactNode {
   const inFront = useInFront();
+  const zone = useTimeZone();
   const root = useRef<HTMLDivElement>(null);
   const searchBox = useRef<HTMLInputElement>(null);
   const [search, setSearch] = useState('');
@@ -57,15 +58,11 @@ export function QueryLogView(): ReactNode {
 
   const changed = useEffectEvent(refresh);
   useEffect(() => window.riffle.on('queryLog.changed', () => changed()), []);
-  const focusSearch = (): void => {
-    searchBox.current?.focus();
-    searchBox.current?.select();
-  };
-  useCommand('search', focusSearch, inFront);
+  useCommand('search', () => searchBox.current?.focus(), inFront);
   useEffect(() => {
     if (!inFront) return;
     setChosenId(undefined);
-    if (!document.activeElement?.closest('[role="tablist"]')) searchBox.current?.select();
+    if (!document.activeElement?.closest('[role="tablist"]')) searchBox.current?.focus();
   }, [inFront]);
 
   const open = async (): Promise<void> => {
@@ -107,10 +104,11 @@ export function QueryLogView(): ReactNode {
           spellCheck={false}
           value={search}
           onChange={({ target }) => setSearch(target.value)}
+          onFocus={({ target }) => target.select()}
           onKeyDown={onSearchKey}
         />
         <span className="fill muted" role="status">
-          {list && list.total > 0 && describeCount(queries.length, list.total)}
+          {list && list.total > 0 && `${describeCount(queries.length, list.total)} · ${zone}`}
         </span>
         <Button
           variant="quiet"

@@ -5,6 +5,7 @@ import { Button } from '../../ui/button.tsx';
 import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
+import { ConnectionBand } from '../connections/colour.tsx';
 import { useConnections } from '../connections/store.ts';
 import { QueryCode } from '../query/query-code.tsx';
 import { languageOf, type QueryFields } from '../query/run-tab.ts';
@@ -125,6 +126,7 @@ function ParametersDialog({ query, names }: { query: SavedQuery; names: readonly
   return (
     <Modal title={query.title} description={description} onClose={close}>
       <Form action="Run" onSubmit={() => runWith(query, values)}>
+        <ConnectionBand connectionId={query.connectionId} />
         {values.map(([name, value], index) => (
           <Field
             key={name}

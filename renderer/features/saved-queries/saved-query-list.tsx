@@ -7,7 +7,8 @@ import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
 import { afterKey } from '../../ui/row-selection.ts';
-import { useConnections } from '../connections/store.ts';
+import { ColourShape, useSavedConnection } from '../connections/colour.tsx';
+import { onConnection } from '../connections/palette-items.ts';
 import { usePaletteItems } from '../palette/sources.ts';
 import { showQueryLog } from '../query-log/actions.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -16,12 +17,9 @@ import { SavedQueryDialogs } from './dialogs.tsx';
 
 export function SavedQueryList(): ReactNode {
   const queries = useWorkspace((state) => state.savedQueries) ?? [];
-  const connections = useConnections();
   const section = useRef<HTMLElement>(null);
   const [currentId, setCurrentId] = useState<string>();
   const current = queries.find(({ id }) => id === currentId) ?? queries[0];
-  const connectionOf = (query: SavedQuery): string | undefined =>
-    connections.find(({ id }) => id === query.connectionId)?.name;
 
   useCommand('savedQueries', () => focusCurrent(section.current));
   useCommand('history', showQueryLog);
@@ -29,7 +27,7 @@ export function SavedQueryList(): ReactNode {
     queries.map((query) => ({
       group: 'Saved queries',
       label: query.title,
-      detail: connectionOf(query),
+      ...onConnection(query.connectionId),
       icon: Bookmark,
       open: () => runSaved(query),
     })),
@@ -73,7 +71,6 @@ export function SavedQueryList(): ReactNode {
           <SavedRow
             key={query.id}
             query={query}
-            connection={connectionOf(query)}
             current={query === current}
             onFocus={() => setCurrentId(query.id)}
             onMove={move}
@@ -91,15 +88,15 @@ function focusCurrent(section: HTMLElement | null): void {
 
 interface SavedRowProps {
   readonly query: SavedQuery;
-  readonly connection: string | undefined;
   /** Tab stops only here. */
   readonly current: boolean;
   readonly onFocus: () => void;
   readonly onMove: (event: KeyboardEvent) => void;
 }
 
-function SavedRow({ query, connection, current, onFocus, onMove }: SavedRowProps): ReactNode {
+function SavedRow({ query, current, onFocus, onMove }: SavedRowProps): ReactNode {
   const [menuAt, setMenuAt] = useState<Point>();
+  const connection = useSavedConnection(query.connectionId);
   const tabIndex = current ? 0 : -1;
   const menuLabel = `Actions for ${query.title}`;
   const remove = (): void => showDialog({ kind: 'delete', query });
@@ -109,7 +106,7 @@ function SavedRow({ query, connection, current, onFocus, onMove }: SavedRowProps
         type="button"
         className="saved-name"
         aria-label={query.title}
-        title="Double-click, or press Enter, to run it."
+        title={`Double-click, or press Enter, to run it${connection ? ` on ${connection.name}` : ''}.`}
         tabIndex={tabIndex}
         onFocus={onFocus}
         // A key gives a click with no count. One click of the mouse only selects, as in the tree above.
@@ -119,7 +116,7 @@ function SavedRow({ query, connection, current, onFocus, onMove }: SavedRowProps
       >
         <Bookmark />
         <span className="truncate">{query.title}</span>
-        <span className="muted truncate">{connection}</span>
+        {connection?.colour && <ColourShape colour={connection.colour} />}
       </button>
       <IconButton
         icon={Ellipsis}

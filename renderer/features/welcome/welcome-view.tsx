@@ -51,7 +51,7 @@ export function WelcomeView(): ReactNode {
             <h3>{heading}</h3>
             <ul className="examples">
               {examples.map((example) => (
-                <ExampleCard key={example.title} example={example} onStart={() => start(example)} />
+                <ExampleRow key={example.title} example={example} onStart={() => start(example)} />
               ))}
             </ul>
           </section>
@@ -66,17 +66,17 @@ interface ExampleProps {
   readonly onStart: () => void;
 }
 
-function ExampleCard({ example, onStart }: ExampleProps): ReactNode {
+function ExampleRow({ example, onStart }: ExampleProps): ReactNode {
   const { title, about, on, language, text } = example;
   return (
     <li>
-      <div className="example-head">
-        <p className="fill truncate">
+      <div className="example-about">
+        <p>
           <strong>{SERVERS[on] ?? LANGUAGE_LABELS[language]}</strong> {title}
         </p>
+        <p className="muted">{about}</p>
         <StartButton example={example} onStart={onStart} />
       </div>
-      <p className="muted">{about}</p>
       <QueryCode text={text} language={language} />
     </li>
   );
@@ -89,7 +89,7 @@ function StartButton({ example, onStart }: ExampleProps): ReactNode {
   if (fitting.length === 0) {
     const [icon, label] = SERVERS[on] ? [Plus, 'Connect…'] : [Play, 'Try'];
     return (
-      <Button icon={icon} aria-label={`${label} ${title}`} onClick={onStart}>
+      <Button icon={icon} aria-label={`${label}: ${title}`} onClick={onStart}>
         {label}
       </Button>
     );
