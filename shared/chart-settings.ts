@@ -16,7 +16,7 @@ export type ChartRequest = z.infer<typeof chartRequestSchema>;
 export const chartSettingsSchema = chartRequestSchema.extend({
   view: z.enum(['Grid', 'Chart', 'Both', 'Plan']).optional(),
   kind: z.enum(['Line', 'Area', 'Bar', 'Stacked']).optional(),
-  /** The labels of the series that are switched off. */
+  /** The ids of the series that are switched off. */
   hidden: z.array(z.string()).optional(),
 });
 export type ChartSettings = z.infer<typeof chartSettingsSchema>;

@@ -10,6 +10,7 @@ import { type FelderaEvents, type FelderaOutputs, felderaCalls } from './calls/f
 import { type FeedEvents, type FeedOutputs, feedCalls } from './calls/feldera-feed.ts';
 import { id, index } from './calls/fields.ts';
 import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
+import { type ChartOutputs, chartCalls } from './calls/charts.ts';
 import { type HistoryOutputs, historyCalls } from './calls/history.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';
@@ -30,7 +31,7 @@ import type { ErrorInfo } from './errors.ts';
 import type { ColumnInfo, Explanation, Finding, Suggestions } from './language.ts';
 import { LIMITS } from './limits.ts';
 import { queryRequestSchema } from './request-schemas.ts';
-import type { ChartData, RowPage } from './result.ts';
+import type { RowPage } from './result.ts';
 import type { RecordProblem, RunStatus } from './run.ts';
 import type { Capture, CaseResult, OpenedTest } from './testbench.ts';
 import { declarationSchema, testDraftSchema, type WorkspaceDeclaration } from './workspace.ts';
@@ -64,6 +65,7 @@ export const callInputs = {
   ...exportCalls,
   ...historyCalls,
   ...queryLogCalls,
+  ...chartCalls,
   ...snapshotCalls,
   /** Samples the topic that the query in `span` reads. */
   'query.fields': target.extend({ connectionId: id }),
@@ -88,7 +90,6 @@ export const callInputs = {
     above: index.optional(),
     view: index.optional(),
   }),
-  'run.chart': z.object({ runId: id, measure: index.optional() }),
   'run.problems': z.object({ runId: id }),
   /** Main asks where to save, so the window never names a path. */
   'run.export': z.object({ runId: id, suggestedName: z.string().max(200) }),
@@ -132,6 +133,7 @@ interface CallOutputs
     ExportOutputs,
     HistoryOutputs,
     QueryLogOutputs,
+    ChartOutputs,
     SnapshotOutputs,
     WorkspaceOutputs,
     ProduceOutputs {
@@ -143,7 +145,6 @@ interface CallOutputs
   /** `open` where its records may have more fields than these. */
   'declaration.columns': { columns: readonly ColumnInfo[]; open: boolean };
   'run.rows': RowPage;
-  'run.chart': ChartData;
   'run.problems': readonly RecordProblem[];
   'run.export': ExportOutcome;
   'test.run': readonly CaseResult[];

@@ -7,6 +7,8 @@ export interface Column {
   readonly type: SqlType;
   /** `time` holds epoch milliseconds; `measure` is a number computed from an aggregate, fit to chart. */
   readonly role?: 'time' | 'measure';
+  /** It is made by aggregates, and this is how the values of several groups make one. `range` where they do not. */
+  readonly aggregate?: 'sum' | 'min' | 'max' | 'range' | 'unknown';
   /** Found in the records by `SELECT *`. JSON output leaves it out where missing, and prints null for other columns. */
   readonly discovered?: true;
   /** The part of the record that a browser's column shows. */
@@ -43,6 +45,10 @@ export interface SeriesInfo {
 }
 
 export interface WindowInfo {
+  /** Then its size is its gap, or 0 if that is not known, and each row's key ends with its end. */
+  readonly session?: true;
+  /** The names of the group's values in the key. */
+  readonly groups?: readonly string[];
   readonly sizeMs: number;
   readonly advanceMs: number;
   /** The field that gives event time; absent when it is the record's timestamp. */
@@ -88,21 +94,4 @@ export interface RowPage {
   readonly version: number;
   readonly start: number;
   readonly rows: readonly Row[];
-}
-
-export interface ChartData {
-  readonly version: number;
-  /** The index of the column that is drawn. */
-  readonly measure: number;
-  /** Window starts, ascending. */
-  readonly times: readonly number[];
-  /** One per group, in key order; `null` where the group has no row in a window. */
-  readonly series: readonly { readonly label: string; readonly values: readonly (number | null)[] }[];
-  /** Smaller groups and older windows that were left out to keep the chart readable. */
-  readonly omitted: {
-    readonly series: number;
-    readonly windows: number;
-    /** Rows whose time and group another row has, where there are any. */
-    readonly rows?: number;
-  };
 }

@@ -7,6 +7,7 @@ import { activityHandlers } from './activity-handlers.ts';
 import { adminHandlers } from './admin-handlers.ts';
 import { appendHandlers } from './append-handlers.ts';
 import { browseHandlers } from './browse-handlers.ts';
+import { chartHandlers } from './chart-handlers.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
 import { editorKnowledge } from './editor-knowledge.ts';
@@ -66,6 +67,7 @@ export function createHandlers(services: Services, workspace: WorkspaceWindow): 
     ...appendHandlers(services),
     ...subscriptionHandlers(services),
     ...browseHandlers(services),
+    ...chartHandlers(services),
     ...lookUpHandlers(services),
     ...streamHandlers(services),
     ...eventHandlers(services),
@@ -95,7 +97,6 @@ export function createHandlers(services: Services, workspace: WorkspaceWindow): 
     'run.stop': ({ runId }) => runs.stop(runId),
     'run.close': ({ runId }) => runs.close(runId),
     'run.rows': ({ runId, start, count, above, view }) => runs.client(runId).call('rows', start, count, above, view),
-    'run.chart': ({ runId, measure }) => runs.client(runId).call('chart', measure),
     'run.problems': ({ runId }) => runs.client(runId).call('problems'),
     'run.export': async ({ runId, suggestedName }) => {
       const name = `${fileStem(suggestedName, /\.csv$/i) || 'result'}.csv`;

@@ -35,8 +35,8 @@ interface Polled {
 
 /** One reading of the range from its start. A run takes another only where its sample misled it. */
 export class Pass {
+  readonly feed: Feed;
   private readonly context: PassContext;
-  private readonly feed: Feed;
   private readonly polls = new Map<number, Promise<Polled>>();
   /** The sources that may deliver more, and of those the ones whose size has not been judged. */
   private readonly open: Set<number>;

@@ -157,7 +157,7 @@ export class SelectRun {
     const endsSoon = plan.select.limit !== undefined && plan.kind === 'STREAM' && runtime.nodes.length === 2;
     try {
       const reads = await this.reads.open(dataflow, canRestart, signal);
-      await new Pass({
+      const pass = new Pass({
         dataflow,
         output,
         runtime,
@@ -170,7 +170,10 @@ export class SelectRun {
           await sender?.sendIfDue();
           await sink.ready(signal);
         },
-      }).run();
+      });
+      const first = dataflow.topicInputs.find(({ input }) => input.source === plan.sources[0])?.input;
+      report.reading = { plan, range: this.range, offsets: () => first && pass.feed.consumedBy(first) };
+      await pass.run();
     } catch (error) {
       const { position } = runtime;
       const isSettled = error instanceof TypeConflict ? this.widens(error, dataflow) : error instanceof SampleRevised;

@@ -1,3 +1,5 @@
+import type { SelectPlan } from '../../shared/ksql/check/select.ts';
+import type { ReadRange } from '../../shared/range.ts';
 import {
   noCounts,
   type PlanNode,
@@ -11,6 +13,20 @@ import type { UsedSnapshot } from '../../shared/snapshots.ts';
 
 export const PROBLEMS_KEPT = 1000;
 
+export interface OffsetsRead {
+  readonly partition: number;
+  readonly first: bigint;
+  readonly last: bigint;
+}
+
+/** A query that Riffle's engine runs, for finding the records behind its rows. */
+interface Reading {
+  readonly plan: SelectPlan;
+  readonly range: ReadRange;
+  /** So far, of its first source. `undefined` where a query makes that source. */
+  offsets(): readonly OffsetsRead[] | undefined;
+}
+
 /** How a run is going. Its producer writes here; whoever shows it looks when `onChange` is called. */
 export class RunReport {
   readonly counts: RunCounts = noCounts();
@@ -23,6 +39,7 @@ export class RunReport {
   /** Set once the script has changed them: all the declarations now in force. */
   declarations: readonly SavedDeclaration[] | undefined;
   server: ServerStatus | undefined;
+  reading: Reading | undefined;
   /** Why rows are missing, in a run that goes on regardless. */
   incomplete: string | undefined;
   snapshots: readonly UsedSnapshot[] | undefined;

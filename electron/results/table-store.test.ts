@@ -33,7 +33,6 @@ it('agrees with a sorted map', () => {
       expect(store.rowCount).toBe(expected.length);
       expect(JSON.stringify(store.rows(0, Infinity))).toBe(JSON.stringify(expected));
       expect(store.rows(start, 50)).toEqual(expected.slice(start, start + 50));
-      expect(store.rowsUnder(10)).toEqual(expected.filter(({ key }) => key[0] === 10));
     }),
     { seed: 2, numRuns: 60 },
   );

@@ -77,19 +77,6 @@ export class TableStore {
     return this.inOrder.slice(start, Math.min(start + count, this.limit)).map(({ key, cells }) => ({ key, cells }));
   }
 
-  /** What would make an empty table hold the same rows. */
-  asChanges(): TableChange[] {
-    return Array.from(this.byId, ([id, { key, cells }]) => ({ id, key, cells }));
-  }
-
-  /** The rows whose key starts with `first`, such as those of one window. Only for a table with no `order`. */
-  rowsUnder(first: Cell): Row[] {
-    this.place();
-    const start = this.inOrder.positionAfter(({ key }) => compareCells(key[0], first) < 0);
-    const end = this.inOrder.positionAfter(({ key }) => compareCells(key[0], first) <= 0);
-    return this.rows(start, end - start);
-  }
-
   private insert(id: TableChange['id'], entry: Entry): void {
     if (this.byId.size >= LIMITS.tableRows.max) {
       throw limitError('tableRows', 'The result', {

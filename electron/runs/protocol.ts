@@ -16,7 +16,9 @@ import type { FilePreview, FileSource } from '../../shared/files.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { Relation, Relative } from '../../shared/related-events.ts';
-import type { ChartData, RowPage } from '../../shared/result.ts';
+import type { ChartPick, Drawing } from '../../shared/calls/charts.ts';
+import type { ChartData, RecordsQuery } from '../../shared/chart.ts';
+import type { RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';
 import type { EventAccess } from '../events/open.ts';
@@ -92,7 +94,8 @@ export interface ResultCalls {
   filter(filters: readonly RowFilter[]): void;
   profile(column: ColumnRef): Promise<Profile | undefined>;
   cancelProfile(): void;
-  chart(measure: number | undefined): ChartData;
+  chart(drawing: Drawing): Promise<ChartData>;
+  chartRecords(pick: ChartPick): Promise<RecordsQuery>;
   problems(): readonly RecordProblem[];
   text(request: TextRequest): Promise<ExportOutputs['result.text']>;
   /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */

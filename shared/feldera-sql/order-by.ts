@@ -1,6 +1,7 @@
 import type { Relation } from '../feldera.ts';
-import type { SortKey } from '../result.ts';
-import { spelling, type Token, tokenize } from '../sql/tokens.ts';
+import type { Column, SortKey } from '../result.ts';
+import { aggregatesOf, columnName, folded, type SelectItem, selectItem, type Term, termsOf, unwrapped } from '../sql/select-list.ts';
+import { type Token, tokenize } from '../sql/tokens.ts';
 import { declarationsOf, withoutComments } from './statements.ts';
 
 /** What a view's outermost query says of its columns. The server sends changes in no order, whatever it says. */
@@ -10,71 +11,7 @@ export interface ViewClauses {
   readonly unsortable?: string;
   /** The columns that GROUP BY names. */
   readonly groups: readonly number[];
-}
-
-type Term = readonly Token[];
-
-interface SelectItem {
-  readonly expression: Term;
-  readonly name?: string;
-}
-
-const CLAUSES = new Set(
-  'SELECT FROM WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT MINUS'.split(' '),
-);
-
-/** The positions of the tokens that lie outside all brackets. */
-function outermost(tokens: Term): number[] {
-  let depth = 0;
-  return tokens.flatMap(({ key }, at) => {
-    if (key === '(' || key === '[') depth++;
-    else if (key === ')' || key === ']') depth--;
-    else if (depth === 0) return at;
-    return [];
-  });
-}
-
-function unwrapped(tokens: Term): Term {
-  let inner = tokens;
-  while (inner[0]?.key === '(' && outermost(inner).length === 0) inner = inner.slice(1, -1);
-  return inner;
-}
-
-/** The terms of the first clause that starts with `keyword`. */
-function termsOf(query: Term, keyword: 'SELECT' | 'GROUP' | 'ORDER'): Term[] {
-  const keyAt = (at: number): string => query[at]?.key ?? '';
-  const outer = outermost(query);
-  // WITHIN GROUP and IS DISTINCT FROM start no clause.
-  const starts = outer.filter((at) => CLAUSES.has(keyAt(at)) && !['.', 'WITHIN', 'DISTINCT'].includes(keyAt(at - 1)));
-  const start = starts.find((at) => keyAt(at) === keyword);
-  if (start === undefined) return [];
-  const end = starts.find((at) => at > start) ?? query.length;
-  const before = ['BY', 'DISTINCT', 'ALL'].includes(keyAt(start + 1)) ? start + 1 : start;
-  const cuts = [before, ...outer.filter((at) => at > start && at < end && keyAt(at) === ',')];
-  return cuts.map((cut, index) => query.slice(cut + 1, cuts[index + 1] ?? end));
-}
-
-function isName(token: Token | undefined): token is Token {
-  return token?.kind === 'quotedName' || (token?.kind === 'word' && !/^\d/.test(token.text));
-}
-
-function folded(token: Token): string {
-  return token.kind === 'quotedName' ? spelling(token) : token.kind === 'word' ? token.text.toLowerCase() : token.text;
-}
-
-/** Of `name` or `table.name`. */
-function columnName(term: Term): string | undefined {
-  const last = term.at(-1);
-  const isColumn = term.length === 1 || (term.length === 3 && term[1]?.key === '.');
-  return isColumn && isName(last) ? folded(last) : undefined;
-}
-
-function selectItem(term: Term): SelectItem {
-  const [before, last] = [term.at(-2), term.at(-1)];
-  if (!before || !isName(last) || last.key === 'END' || (before.kind === 'other' && !')]'.includes(before.key))) {
-    return { expression: term, name: columnName(term) };
-  }
-  return { expression: term.slice(0, before.key === 'AS' ? -2 : -1), name: folded(last) };
+  readonly aggregates: readonly Column['aggregate'][];
 }
 
 function isSame(one: Term, other: Term): boolean {
@@ -116,14 +53,15 @@ export function clausesOf(program: string, view: Relation): ViewClauses {
     return column !== undefined && column in names ? column : undefined;
   };
   const groups = termsOf(query, 'GROUP').flatMap((term) => find(term) ?? []);
+  const aggregates = aggregatesOf(query, names.length);
   const order: SortKey[] = [];
   for (const term of termsOf(query, 'ORDER')) {
     const { expression, ...direction } = directionOf(term);
     const column = find(expression);
     if (column === undefined) {
-      return { order, groups, unsortable: program.slice(expression[0]?.span.start, expression.at(-1)?.span.end) };
+      return { order, groups, aggregates, unsortable: program.slice(expression[0]?.span.start, expression.at(-1)?.span.end) };
     }
     order.push({ column, ...direction });
   }
-  return { order, groups };
+  return { order, groups, aggregates };
 }

@@ -1,4 +1,5 @@
 import type { Value } from '../../../shared/values/value.ts';
+import type { OffsetsRead } from '../../results/run-report.ts';
 import type { JsonScanner } from '../../serdes/json/scanner.ts';
 import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
 import type { Prefilter } from './prefilter.ts';
@@ -35,6 +36,7 @@ export class Cursor {
   /** Nothing is known to follow the batches received. */
   atEnd: boolean;
   queuedBytes = 0;
+  private firstOffset: bigint | undefined;
   private readonly queue: RecordBatch[] = [];
 
   constructor(consumer: RecordConsumer, rank: number, first: RecordBatch) {
@@ -43,6 +45,15 @@ export class Cursor {
     this.scanner = consumer.createScanner();
     this.batch = first;
     this.atEnd = first.atEnd;
+    this.firstOffset = first.count > 0 ? first.offset(0) : undefined;
+  }
+
+  /** The records that it has moved past. */
+  get passed(): OffsetsRead | undefined {
+    const { batch, index, firstOffset: first } = this;
+    if (first === undefined || index < 0) return undefined;
+    const last = batch.offset(index) - (this.hasRecord ? 1n : 0n);
+    return last < first ? undefined : { partition: batch.partition, first, last };
   }
 
   get isTombstone(): boolean {
@@ -56,6 +67,7 @@ export class Cursor {
   enqueue(batch: RecordBatch): void {
     this.atEnd = batch.atEnd;
     if (batch.count === 0) return;
+    this.firstOffset ??= batch.offset(0);
     this.queue.push(batch);
     this.queuedBytes += batch.bytes.length;
   }

@@ -1,3 +1,4 @@
+import type { OffsetsRead } from '../../results/run-report.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
 import { Heap } from '../heap.ts';
 import { Cursor, type RecordConsumer } from './cursor.ts';
@@ -45,6 +46,11 @@ export class Feed {
       ({ rank, queuedBytes, batch }) => sourceOf(rank) === source && queuedBytes + batch.bytes.length > share,
     );
     return new Set(over.map((cursor) => cursor.batch.partition));
+  }
+
+  consumedBy(consumer: RecordConsumer): OffsetsRead[] {
+    const own = [...this.cursors.values()].filter((cursor) => cursor.consumer === consumer);
+    return own.sort((one, other) => one.rank - other.rank).flatMap(({ passed }) => passed ?? []);
   }
 
   awaits(source: number): boolean {

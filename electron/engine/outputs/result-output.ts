@@ -1,8 +1,10 @@
+import { aggregateOf } from '../../../shared/aggregates.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { isEpochColumn } from '../../../shared/ksql/check/predicates.ts';
 import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
 import { kindOfCell, typeHolding } from '../../../shared/ksql/check/shape.ts';
 import { descendants, JSON_TYPE, type Typed } from '../../../shared/ksql/check/typed.ts';
+import { printExpression } from '../../../shared/ksql/printer.ts';
 import type { Column, ResultShape, Row } from '../../../shared/result.ts';
 import { isNumeric, type SqlType } from '../../../shared/types.ts';
 import { identityOf } from '../../../shared/values/compare.ts';
@@ -25,12 +27,30 @@ function roleOf(expression: Typed, isWindowedTable: boolean): Column['role'] {
   return isAggregated && isNumeric(expression.type) ? 'measure' : undefined;
 }
 
-function shapeOf({ kind, keyWindow, sources, select }: SelectPlan, { origins }: SinkNeeds): ResultShape {
+function aggregateIn(expression: Typed): Column['aggregate'] {
+  const names = [...descendants(expression)].flatMap((each) => (each.kind === 'aggregate' ? each.name : []));
+  return aggregateOf(names, expression.kind === 'aggregate');
+}
+
+function groupNames({ key, columns, select }: SelectPlan): string[] {
+  return key.map(({ expression, name }, index) => {
+    const written = select.groupBy[index];
+    return columns.find((column) => column.expression.id === expression.id)?.name ?? (written ? printExpression(written) : name);
+  });
+}
+
+function shapeOf(plan: SelectPlan, { origins }: SinkNeeds): ResultShape {
+  const { kind, keyWindow, sources, select } = plan;
   if (kind === 'STREAM') return { kind: 'log', ...(origins && { source: sources[0]?.definition.topic.text }) };
   const field = sources[0]?.timeField;
-  const timeField = field && pathText(field);
-  const window =
-    keyWindow?.kind === 'time' ? { sizeMs: keyWindow.sizeMs, advanceMs: keyWindow.advanceMs, timeField } : undefined;
+  const gapMs = plan.grouping?.window?.sizeMs ?? 0;
+  const window = keyWindow && {
+    ...(keyWindow.kind === 'session'
+      ? { session: true as const, sizeMs: gapMs, advanceMs: gapMs }
+      : { sizeMs: keyWindow.sizeMs, advanceMs: keyWindow.advanceMs }),
+    timeField: field && pathText(field),
+    groups: groupNames(plan),
+  };
   return { kind: 'table', window, limit: select.limit };
 }
 
@@ -85,6 +105,7 @@ export class ResultOutput implements Output {
     }
     const keyCells = this.plan.key.map(({ expression }, index) => toCell(key[index], expression.type));
     if (window) keyCells.unshift(window.start);
+    if (window && this.plan.keyWindow?.kind === 'session') keyCells.push(window.end);
     const isOneText = keyCells.length === 1 && typeof keyCells[0] === 'string';
     this.changes.push({
       id: id ?? (identityOf(isOneText ? keyCells[0] : keyCells) as string),
@@ -135,7 +156,8 @@ export class ResultOutput implements Output {
       const kinds = widens ? (shape?.kinds ?? 0) : FIXED;
       const shown = type.kind === 'JSON' ? (shape?.shownType ?? typeHolding(0)) : type;
       const role = expression && roleOf(expression, isWindowedTable && (isNumeric(shown) || shown.kind === 'NULL'));
-      this.columns.push(expression ? { name, type: shown, role } : { name, type: shown, discovered: true });
+      const aggregate = expression && role === 'measure' ? aggregateIn(expression) : undefined;
+      this.columns.push(expression ? { name, type: shown, role, aggregate } : { name, type: shown, discovered: true });
       this.types.push(type);
       this.kinds.push(kinds);
       this.described.push(shape?.described && shown);

@@ -1,5 +1,7 @@
+import { aggregateOf, isAggregateName } from '../../../shared/aggregates.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { canonicalName, type Expression, type Select } from '../../../shared/ksql/ast.ts';
+import { childrenOf } from '../../../shared/ksql/children.ts';
 import type { ServerField } from '../../../shared/ksqldb.ts';
 import type { Column } from '../../../shared/result.ts';
 import { isNumeric } from '../../../shared/types.ts';
@@ -20,13 +22,24 @@ function holdsTime(expression: Expression | undefined): boolean {
   return expression?.kind === 'call' && /^(MIN|MAX)$/i.test(expression.name.text) && holdsTime(expression.args[0]);
 }
 
+function aggregatesIn(expression: Expression): string[] {
+  const isAggregate = expression.kind === 'call' && isAggregateName(expression.name.text);
+  return isAggregate ? [expression.name.text] : childrenOf(expression).flatMap(aggregatesIn);
+}
+
+function aggregateIn(expression: Expression | undefined): Column['aggregate'] {
+  const isBare = expression?.kind === 'call' && isAggregateName(expression.name.text);
+  return expression && aggregateOf(aggregatesIn(expression), isBare);
+}
+
 function columnsOf(fields: readonly ServerField[], select: Select | undefined, key?: readonly number[]): Column[] {
   const items = select?.items ?? [];
   const expressions = items.every((item) => item.kind === 'single') ? items.map(({ expression }) => expression) : [];
   return fields.map(({ name, type }, index) => {
     const isTime = type.kind === 'BIGINT' && (TIME_COLUMNS.includes(name) || holdsTime(expressions[index]));
     const isMeasure = key !== undefined && !key.includes(index) && isNumeric(type);
-    return { name, type, role: isTime ? 'time' : isMeasure ? 'measure' : undefined };
+    if (isMeasure && !isTime) return { name, type, role: 'measure', aggregate: aggregateIn(expressions[index]) };
+    return { name, type, role: isTime ? 'time' : undefined };
   });
 }
 

@@ -78,5 +78,6 @@ export function tableKeyOf(select: Select, source: ServerSource | undefined): Ta
     return byName(name);
   };
   const expressions = [...(window ? [START] : []), ...groups, ...(window?.session ? [END] : [])];
-  return { parts: expressions.map((part) => findSelected(part, select) ?? add(part)), added, window: window?.info };
+  const info = window?.info && { ...window.info, groups: groups.map((group) => printExpression(group)) };
+  return { parts: expressions.map((part) => findSelected(part, select) ?? add(part)), added, window: info };
 }

@@ -8,7 +8,7 @@ import type { WindowInfo } from '../../../shared/result.ts';
 
 interface KeyWindow {
   readonly session: boolean;
-  /** Absent for sessions, and where the size is not known. */
+  /** Absent where the size is not known. */
   readonly info?: WindowInfo;
 }
 
@@ -21,9 +21,9 @@ function millisOf({ amount, unit }: Duration): number {
 
 export function windowOfQuery(window: Window | undefined): KeyWindow | undefined {
   if (!window) return undefined;
-  if (window.kind === 'session') return { session: true };
   const advanceMs = millisOf(window.kind === 'hopping' ? window.advance : window.size);
-  return { session: false, info: { sizeMs: millisOf(window.size), advanceMs, timeField } };
+  const session = window.kind === 'session';
+  return { session, info: { ...(session && { session }), sizeMs: millisOf(window.size), advanceMs, timeField } };
 }
 
 /** DESCRIBE gives a window's kind but not its size, which only the statement that made the source has. */

@@ -6,6 +6,7 @@ import type { ResultCalls } from '../protocol.ts';
 import type { ResultSnapshot } from '../served-result.ts';
 import { withWindowColumn } from '../window-column.ts';
 import { writeCsv } from '../write-csv.ts';
+import { chartCalls } from './charts.ts';
 import { snapshotProgress } from './snapshot-progress.ts';
 
 export function resultCalls(run: HostedRun): ResultCalls {
@@ -37,7 +38,7 @@ export function resultCalls(run: HostedRun): ResultCalls {
     filter: (filters) => shown.filter(filters),
     profile: (column) => shown.profile(column),
     cancelProfile: () => shown.cancelProfile(),
-    chart: (measure) => run.stored.chartData(measure, shown.tableRows),
+    ...chartCalls(run),
     problems: () => run.report.problems,
     text: ({ selection, ...layout }) =>
       withSelection(run, selection, run.closed, (rows) => copiedText(rows, layout, run.closed)),

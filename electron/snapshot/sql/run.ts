@@ -2,6 +2,7 @@ import type { Cell } from '../../../shared/cell.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { Column, Row } from '../../../shared/result.ts';
 import type { QueryRequest } from '../../../shared/run.ts';
+import { aggregatesOf, type Term } from '../../../shared/sql/select-list.ts';
 import type { QueryResult, Running } from '../../duckdb/database.ts';
 import { type Database, withDatabase } from '../../duckdb/instance.ts';
 import { explained } from '../duckdb-errors.ts';
@@ -30,7 +31,7 @@ function distinctlyNamed(columns: readonly Column[]): Column[] {
 }
 
 /** With `source`, the last columns are its records' origins. */
-async function deliver(result: QueryResult, source: string | undefined, context: SnapshotContext): Promise<void> {
+async function deliver(result: QueryResult, query: Term, source: string | undefined, context: SnapshotContext): Promise<void> {
   const { sink, report, signal } = context;
   const width = result.columns.length - (source === undefined ? 0 : ORIGIN_COLUMNS.length);
   const isShown = (_: unknown, index: number): boolean => index < width && result.columns[index]?.name !== NO_COLUMN;
@@ -40,7 +41,8 @@ async function deliver(result: QueryResult, source: string | undefined, context:
     const cells = columns.length < all.length ? all.filter(isShown) : all;
     return source === undefined ? { cells } : { cells, origin: originOf(all.slice(width)) };
   };
-  sink.begin({ kind: 'log', source }, distinctlyNamed(columns));
+  const aggregates = aggregatesOf(query, columns.length);
+  sink.begin({ kind: 'log', source }, distinctlyNamed(columns).map((column, at) => ({ ...column, aggregate: aggregates[at] })));
   report.counts.matched = 0;
   for await (const batch of result.batches) {
     sink.append(batch.map(rowOf));
@@ -107,7 +109,7 @@ export async function runSql(request: QueryRequest, context: SnapshotContext): P
       tracing && (await database.watch(() => binds(database, tracing), running)) ? tracing : new SqlText(tokens);
     const traced = sql === tracing ? sources[0]?.name : undefined;
     await explained(
-      async () => deliver(await database.query(sql.text, running), traced, context),
+      async () => deliver(await database.query(sql.text, running), tokens, traced, context),
       context,
       (message) => queryError(message, sql, sources, context),
     );

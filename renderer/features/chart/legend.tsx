@@ -1,45 +1,44 @@
 import type { ReactNode } from 'react';
-import { formatShortTime } from '../../lib/format.ts';
 import { colourToken, type Lines } from './series.ts';
-
-const valueFormat = new Intl.NumberFormat('en', {
-  maximumFractionDigits: 2,
-  maximumSignificantDigits: 3,
-  roundingPriority: 'morePrecision',
-});
+import type { Spot } from './spot.ts';
+import { timeText, valueText } from './wording.ts';
 
 interface LegendProps {
-  readonly chart: Lines;
-  /** The index of the window whose values show. */
-  readonly at: number;
+  readonly lines: Lines;
+  /** Whose values show. By default the newest window's. */
+  readonly spot: Spot | undefined;
   readonly hidden: readonly string[];
-  readonly onToggle: (label: string) => void;
+  readonly onHide: (hidden: string[]) => void;
+  readonly notes?: readonly string[];
 }
 
-export function Legend({ chart, at, hidden, onToggle }: LegendProps): ReactNode {
-  const time = chart.times[at];
+export function Legend({ lines, spot, hidden, onHide, notes = [] }: LegendProps): ReactNode {
+  const at = spot?.at ?? lines.times.length - 1;
   return (
     <div className="legend">
-      <p className="caption figures">{time !== undefined && formatShortTime(time)}</p>
+      <p className="caption figures">{timeText(lines, at)}</p>
       <ul aria-label="Legend">
-        {chart.lines.map(({ label, slot, values }) => {
-          const value = values[at] ?? null;
+        {lines.series.map((line) => {
+          const { id, label } = line;
+          const isShown = !hidden.includes(id);
           return (
-            <li key={slot}>
+            <li key={id}>
               <button
                 type="button"
                 title={label}
-                aria-pressed={!hidden.includes(label)}
-                onClick={() => onToggle(label)}
+                className={id === spot?.seriesId ? 'aimed' : undefined}
+                aria-pressed={isShown}
+                onClick={() => onHide(isShown ? [...hidden, id] : hidden.filter((other) => other !== id))}
               >
-                <span className="legend-swatch" style={{ color: `var(${colourToken(slot)})` }} />
+                <span className="legend-swatch" style={{ color: `var(${colourToken(line)})` }} />
                 <span className="fill truncate">{label}</span>{' '}
-                <span className="legend-value figures">{value === null ? '–' : valueFormat.format(value)}</span>
+                <span className="legend-value figures">{valueText(line, at)}</span>
               </button>
             </li>
           );
         })}
       </ul>
+      {notes.length > 0 && <p className="legend-notes">{notes.join(' ')}</p>}
     </div>
   );
 }

@@ -1,76 +1,132 @@
 import './chart.css';
-import { type ReactNode, useState } from 'react';
-import type { ChartData, SeriesInfo, WindowInfo } from '../../../shared/result.ts';
-import { counted } from '../../../shared/wording.ts';
-import { formatDuration, TIME_ZONE } from '../../lib/format.ts';
-import { PickerButton } from '../../ui/button.tsx';
-import { Menu, MenuChoice } from '../../ui/menu.tsx';
-import { ErrorState } from '../../ui/states.tsx';
+import { ImageDown, ZoomOut } from 'lucide-react';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
+import type { ChartLayout } from '../../../shared/chart.ts';
+import type { ChartSettings } from '../../../shared/chart-settings.ts';
+import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
+import { useCommand } from '../../lib/commands.ts';
+import { useTimeZone } from '../../lib/format.ts';
+import { Banner } from '../../ui/banner.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { ErrorState, LoadingState } from '../../ui/states.tsx';
 import type { Run } from '../runs/store.ts';
+import { updateTab } from '../tabs/actions.ts';
+import { useInFront } from '../tabs/in-front.ts';
+import { type Extent, wholeExtent } from './geometry.ts';
+import { afterKey } from './keys.ts';
 import { Legend } from './legend.tsx';
+import { openRecords } from './open-records.ts';
+import { DrawingPickers, MeasurePicker } from './pickers.tsx';
+import { pictureOf } from './picture.ts';
 import { Plot } from './plot.tsx';
-import { useChartData } from './use-chart-data.ts';
+import type { Kind } from './series.ts';
+import type { Spot } from './spot.ts';
+import { type Chart, useChartData } from './use-chart-data.ts';
+import { describeAxis, notesOf, summarize, timeText, valueText } from './wording.ts';
 
-function describeWindow({ sizeMs, advanceMs, timeField }: WindowInfo): string {
-  const hop = advanceMs === sizeMs ? '' : `, every ${formatDuration(advanceMs)}`;
-  return `per ${formatDuration(sizeMs).replace(/^1 /, '')}${hop}, by ${timeField ?? 'record timestamp'} (${TIME_ZONE})`;
+interface ResultChartProps {
+  readonly tab: QueryTab | ViewTab;
+  readonly run: Run;
+  readonly layout: ChartLayout;
 }
 
-function describeOmitted({ series, windows, rows }: ChartData['omitted']): string {
-  const parts = [
-    series > 0 && counted(series, 'smaller group'),
-    windows > 0 && counted(windows, 'older window'),
-    rows && `${counted(rows, 'row')} with the time and group of another`,
-  ].filter(Boolean);
-  return parts.length > 0 ? `Not drawn: ${parts.join(' and ')}` : '';
+const NONE: readonly string[] = [];
+const KEYS = 'Arrows move, + and - zoom, 0 resets, and Enter opens the records';
+
+function kindOf({ ends, combine }: Chart, { kind = 'Line' }: ChartSettings): Kind {
+  if (ends) return 'Spans';
+  return kind === 'Stacked' && combine !== 'sum' ? 'Bar' : kind;
 }
 
-/** How far either side of a lone point is shown, where there are no windows to go by. */
-const MARGIN_MS = 60_000;
+function DrawnChart({ tab, run, layout, chart }: ResultChartProps & { chart: Chart }): ReactNode {
+  const settings = tab.chart ?? {};
+  const { hidden = NONE } = settings;
+  const [spot, setSpot] = useState<Spot>();
+  const [zoom, setZoom] = useState<Extent>();
+  const [message, setMessage] = useState<ComponentProps<typeof Banner>>();
+  const area = useRef<HTMLDivElement>(null);
+  const inFront = useInFront();
+  const zone = useTimeZone();
+  const { shape, columns } = run.status;
+  const kind = kindOf(chart, settings);
+  const lines = useMemo(() => ({ ...chart, series: chart.series.filter(({ id }) => !hidden.includes(id)) }), [chart, hidden]);
+  const axis = describeAxis(shape?.kind === 'table' ? shape.window : undefined, layout, zone);
+  const title = `${chart.measure} ${axis}`;
+  const summary = useMemo(() => summarize(title, lines, kind, zoom ?? wholeExtent(lines, kind)), [title, lines, kind, zoom]);
+  const notes = notesOf(chart);
+  if (kind === 'Bar' && settings.kind === 'Stacked') notes.push(`Not stacked: ${chart.measure} is not known to add up.`);
 
-export function ResultChart({ run, axis }: { run: Run; axis: WindowInfo | SeriesInfo }): ReactNode {
-  const [measure, setMeasure] = useState<number>();
-  const [hovered, setHovered] = useState<number>();
-  const [hidden, setHidden] = useState<readonly string[]>([]);
-  const advanceMs = 'advanceMs' in axis ? axis.advanceMs : undefined;
-  const { chart, error } = useChartData(run, advanceMs ?? Number.POSITIVE_INFINITY, measure);
-  if (error) return <ErrorState error={error} />;
-  if (!chart) return null;
+  const onChange = (change: ChartSettings): void => updateTab(tab.id, { chart: { ...settings, ...change } });
+  const open = async (opened: Spot): Promise<void> => {
+    const error = await openRecords(run, chart, lines, opened);
+    setMessage(error && { tone: 'info', message: error.message, hint: error.hint });
+  };
+  const save = async (): Promise<void> => {
+    const canvas = area.current?.querySelector('canvas');
+    if (!canvas) return;
+    const png = await pictureOf(canvas, title, lines.series, notes);
+    const reply = await window.riffle.call('chart.savePng', { suggestedName: tab.title, png });
+    if (!reply.ok) setMessage({ tone: 'error', message: reply.error.message, hint: reply.error.hint });
+    else if (reply.value) setMessage({ tone: 'good', message: `Saved the chart to ${reply.value}` });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === 'Enter') void open(spot ?? { at: lines.times.length - 1 });
+    const next = afterKey(event.key, event.shiftKey, lines, kind, { spot, zoom });
+    if (!next) return;
+    event.preventDefault();
+    setSpot(next.spot);
+    setZoom(next.zoom);
+  };
+  const resetZoom = (): void => {
+    setZoom(undefined);
+    area.current?.focus();
+  };
+  useCommand('saveChart', save, inFront);
+  useCommand('resetChartZoom', resetZoom, inFront && zoom !== undefined);
 
-  const { columns } = run.status;
-  const measures = [...columns.entries()].filter(([, { role }]) => role === 'measure');
-  const measureName = columns[chart.measure]?.name ?? '';
-  const toggle = (label: string): void =>
-    setHidden(hidden.includes(label) ? hidden.filter((other) => other !== label) : [...hidden, label]);
+  const pickers = { chart, layout, settings, onChange };
+  const spoken = lines.series.filter(({ id }) => (spot?.seriesId ?? id) === id);
   return (
     <figure className="chart" aria-label="Chart">
       <figcaption>
-        {measures.length > 1 ? (
-          <Menu trigger={<PickerButton label="Measure" value={measureName} />}>
-            {measures.map(([index, { name }]) => (
-              <MenuChoice
-                key={index}
-                label={name}
-                chosen={index === chart.measure}
-                onSelect={() => setMeasure(index)}
-              />
-            ))}
-          </Menu>
-        ) : (
-          <strong className="truncate">{measureName}</strong>
+        <MeasurePicker {...pickers} />
+        <span className="fill muted truncate">{axis}</span>
+        {zoom && (
+          <Button variant="quiet" icon={ZoomOut} onClick={resetZoom}>
+            Reset zoom
+          </Button>
         )}
-        <span className="fill muted truncate">
-          {'time' in axis ? `by ${columns[axis.time]?.name} (${TIME_ZONE})` : describeWindow(axis)}
-        </span>
-        <span className="chart-omitted truncate">{describeOmitted(chart.omitted)}</span>
+        <DrawingPickers {...pickers} kind={kind} columns={columns} />
+        <IconButton icon={ImageDown} label="Save as PNG" onClick={save} />
       </figcaption>
-      <Plot
-        times={chart.times}
-        lines={chart.lines.filter(({ label }) => !hidden.includes(label))}
-        stepMs={advanceMs ?? MARGIN_MS}
-        onHover={setHovered}
-      />
-      <Legend chart={chart} at={hovered ?? chart.times.length - 1} hidden={hidden} onToggle={toggle} />
+      {message && <Banner {...message} onDismiss={() => setMessage(undefined)} />}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keys */}
+      <div ref={area} className="chart-area" role="application" aria-label={KEYS} tabIndex={0} onKeyDown={onKeyDown}>
+        <Plot
+          label={summary}
+          lines={lines}
+          kind={kind}
+          zoom={zoom}
+          marked={spot?.at}
+          onHover={setSpot}
+          onZoom={setZoom}
+          onOpen={open}
+        />
+        <p className="chart-spoken" aria-live="polite">
+          {spot &&
+            document.activeElement === area.current &&
+            `${timeText(lines, spot.at)}: ${spoken.map((line) => `${line.label} ${valueText(line, spot.at)}`).join(', ')}`}
+        </p>
+        {chart.times.length === 0 && <p className="chart-empty muted">No row to draw. Check the filters, and that rows have a time.</p>}
+      </div>
+      <Legend lines={chart} spot={spot} hidden={hidden} notes={notes} onHide={(ids) => onChange({ hidden: ids })} />
     </figure>
   );
+}
+
+export function ResultChart(props: ResultChartProps): ReactNode {
+  const { chart, error } = useChartData(props.run, props.tab.chart ?? {});
+  if (error) return <ErrorState error={error} />;
+  return chart ? <DrawnChart {...props} chart={chart} /> : <LoadingState label="Drawing…" />;
 }

@@ -1,57 +1,37 @@
-import type { ChartData } from '../../../shared/result.ts';
+import { type ChartSeries, OTHER, type Points } from '../../../shared/chart.ts';
+import type { ChartSettings } from '../../../shared/chart-settings.ts';
 
-export interface Line {
-  readonly label: string;
+export type Kind = NonNullable<ChartSettings['kind']> | 'Spans';
+
+export interface Line extends ChartSeries {
   /** Picks the colour. */
   readonly slot: number;
-  readonly values: readonly (number | null)[];
 }
 
-export interface Lines {
-  readonly times: readonly number[];
-  readonly lines: readonly Line[];
+export interface Lines extends Omit<Points, 'series'> {
+  readonly series: readonly Line[];
 }
+
+/** Red comes last, as it lies near pink. Grey is kept for "Other". */
+const COLOURS = ['0', '1', '2', '3', '4', '5', '6', '7', '10', '11', '9', '12'];
+const OTHER_SLOT = -1;
 
 /** A group keeps the slot that it had in `before`, and a new group takes the first free one. */
-function assignSlots(series: ChartData['series'], before: readonly Line[]): number[] {
-  const earlier = new Map(before.map(({ label, slot }) => [label, slot]));
-  const kept = series.map(({ label }) => {
-    const slot = earlier.get(label);
-    earlier.delete(label);
-    return slot;
-  });
+export function withColours(series: readonly ChartSeries[], before: readonly Line[]): Line[] {
+  const kept = series.map(({ id }) => (id === OTHER ? OTHER_SLOT : before.find((line) => line.id === id)?.slot));
   const taken = new Set(kept);
   let free = 0;
-  return kept.map((slot) => {
-    if (slot !== undefined) return slot;
+  return series.map((each, at) => {
     while (taken.has(free)) free++;
-    return free++;
+    return { ...each, slot: kept[at] ?? free++ };
   });
 }
 
-/** Where no group has a row in some windows, one empty point breaks the lines rather than bridging the gap. */
-export function toLines(
-  { times, series }: Pick<ChartData, 'times' | 'series'>,
-  advanceMs: number,
-  before: readonly Line[],
-): Lines {
-  const points = times.flatMap((time, index): { time: number; index?: number }[] => {
-    const gapFollows = (times[index + 1] ?? time) > time + advanceMs;
-    return gapFollows ? [{ time, index }, { time: time + advanceMs }] : [{ time, index }];
-  });
-  const slots = assignSlots(series, before);
-  return {
-    times: points.map(({ time }) => time),
-    lines: series.map(({ label, values }, at) => ({
-      label,
-      slot: slots[at] ?? at,
-      values: points.map(({ index }) => (index === undefined ? null : (values[index] ?? null))),
-    })),
-  };
+export function colourToken({ slot }: Line): string {
+  return `--series-${COLOURS[slot] ?? 8}`;
 }
 
-const COLOURS = 12;
-
-export function colourToken(slot: number): string {
-  return `--series-${slot % COLOURS}`;
+/** A canvas cannot use CSS variables, so they are read at each draw, and follow the colour scheme. */
+export function token(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(name);
 }

@@ -1,5 +1,4 @@
 import { type GroupPartition, partitionKey } from '../../../shared/admin.ts';
-import type { ChartData } from '../../../shared/result.ts';
 
 export const SAMPLE_MS = 2000;
 /** Longer than the default pause between commits: 5 seconds in Kafka's consumers, 30 in Streams and 60 in Connect. */
@@ -49,8 +48,13 @@ export function standingMs({ samples, standing }: History, row: GroupPartition):
   return now - (standing.get(partitionKey(row))?.since ?? now);
 }
 
+interface LagSeries {
+  readonly times: readonly number[];
+  readonly series: readonly { readonly label: string; readonly values: readonly (number | null)[] }[];
+}
+
 /** The total and, where there are several topics, those that lag most. */
-export function lagSeries({ samples }: History): Pick<ChartData, 'times' | 'series'> {
+export function lagSeries({ samples }: History): LagSeries {
   const latest = [...(samples.at(-1)?.lagByTopic ?? [])].sort(([, a], [, b]) => (b ?? 0) - (a ?? 0));
   const topics = latest.length > 1 ? latest.slice(0, MAX_TOPIC_LINES).map(([topic]) => topic) : [];
   const total = ({ lagByTopic }: Sample): number | null => {

@@ -2,28 +2,37 @@ import '../chart/chart.css';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Legend } from '../chart/legend.tsx';
 import { Plot } from '../chart/plot.tsx';
-import { toLines } from '../chart/series.ts';
+import { type Lines, withColours } from '../chart/series.ts';
+import type { Spot } from '../chart/spot.ts';
 import { type History, lagSeries, SAMPLE_MS } from './history.ts';
 
 /** The line breaks where nobody was looking, but not at a slow answer. */
-const LONGEST_STEP_MS = 10 * SAMPLE_MS;
+const LONGEST_STEP_MS = 7 * SAMPLE_MS;
+
+function linesOf(history: History): Lines {
+  const { times, series } = lagSeries(history);
+  const drawn = series.map(({ label, values }) => ({
+    id: JSON.stringify(label),
+    label,
+    values: Float64Array.from(values, (value) => value ?? Number.NaN),
+  }));
+  return { times: Float64Array.from(times), stepMs: LONGEST_STEP_MS, series: withColours(drawn, []) };
+}
 
 export function LagChart({ history }: { history: History }): ReactNode {
-  const [hovered, setHovered] = useState<number>();
+  const [spot, setSpot] = useState<Spot>();
   const [hidden, setHidden] = useState<readonly string[]>([]);
-  const chart = useMemo(() => toLines(lagSeries(history), LONGEST_STEP_MS, []), [history]);
-  const toggle = (label: string): void =>
-    setHidden(hidden.includes(label) ? hidden.filter((other) => other !== label) : [...hidden, label]);
+  const lines = useMemo(() => linesOf(history), [history]);
   return (
     <figure className="lag-chart" aria-label="Lag over time">
       <Plot
         label="Lag since this group was opened. The table holds the latest values."
-        times={chart.times}
-        lines={chart.lines.filter(({ label }) => !hidden.includes(label))}
-        stepMs={SAMPLE_MS}
-        onHover={setHovered}
+        lines={{ ...lines, series: lines.series.filter(({ id }) => !hidden.includes(id)) }}
+        kind="Line"
+        marked={spot?.at}
+        onHover={setSpot}
       />
-      <Legend chart={chart} at={hovered ?? chart.times.length - 1} hidden={hidden} onToggle={toggle} />
+      <Legend lines={lines} spot={spot} hidden={hidden} onHide={setHidden} />
     </figure>
   );
 }

@@ -5,7 +5,7 @@ import { ABSENT } from '../../../sources/record-batch.ts';
 import { Heap } from '../../heap.ts';
 import type { Runtime } from '../../runtime.ts';
 import type { Moment } from '../rows.ts';
-import { firstPassing } from '../search.ts';
+import { firstPassing } from '../../../../shared/search.ts';
 import { sizeOfTuple, type Tuple } from '../tuples.ts';
 import { type Join, type JoinContext, opposite, type Side } from './join.ts';
 

@@ -1,5 +1,5 @@
 /** The first index from `start` on whose item passes, where all that follow it pass too; or else the length. */
-export function firstPassing<Item>(items: readonly Item[], passes: (item: Item) => boolean, start = 0): number {
+export function firstPassing<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean, start = 0): number {
   let [low, high] = [start, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
