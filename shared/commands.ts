@@ -35,6 +35,8 @@ export const COMMANDS = {
   showChart: { label: 'Show the chart', keys: 'Mod+Shift+G', menu: 'Result' },
   showBoth: { label: 'Show the chart and the grid', keys: 'Mod+Shift+B', menu: 'Result' },
   showPlan: { label: 'Show the plan', keys: 'Mod+Shift+X', menu: 'Result' },
+  resetChartZoom: { label: "Reset the chart's zoom", menu: 'Result' },
+  saveChart: { label: 'Save the chart as PNG…', menu: 'Result' },
   search: { label: 'Search the records or streams', keys: 'Mod+F', menu: 'Result', startsGroup: true },
   findInResult: { label: 'Find in the result', keys: 'Mod+Shift+F', menu: 'Result' },
   goTo: { label: 'Go to a revision or time…', keys: 'Mod+G', menu: 'Result' },

@@ -58,7 +58,7 @@ export class QueryTab {
   }
 
   /** Opens a picker, and gives its choices. */
-  async choices(picker: 'Connection' | 'Time field' | 'Measure'): Promise<Locator> {
+  async choices(picker: 'Connection' | 'Time field' | 'Measure' | 'Series' | 'Chart type'): Promise<Locator> {
     await this.button(new RegExp(`^${picker}:`)).click();
     return this.page.getByRole('menuitemradio');
   }

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { chartOf } from '../charts/testing/charts.ts';
 import { EventResult } from '../events/browse/event-result.ts';
 import { MemoryEventStore } from '../events/memory/memory-store.ts';
 import { NEVER, newEvents, readEvents } from '../events/testing/events.ts';
@@ -131,11 +132,11 @@ describe('filters', () => {
   });
 
   it('leave a chart only their groups', async () => {
-    const { shown, result, exported } = stored([], WINDOWED);
+    const { shown, result } = stored([], { ...WINDOWED, window: { ...WINDOWED.window, groups: ['a'] } });
+    result.setColumns([result.columns[0], { ...result.columns[1], role: 'measure' }]);
     result.change(['x', 'y'].map((id, at) => ({ id, key: [0, id], cells: [id, at] })));
     shown.filter([is(A, 'y')]);
-    await exported();
-    expect(result.chartData(1, shown.tableRows).series).toEqual([{ label: 'y', values: [1] }]);
+    expect((await chartOf(result, {}, shown)).series).toEqual([{ label: 'y', values: [1] }]);
   });
 
   it('keep their order in a stream that grows at both ends', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
+import { chartOf } from '../../charts/testing/charts.ts';
 import { RunReport } from '../../results/run-report.ts';
 import { StoredResult } from '../../runs/stored-result.ts';
 import { mayWrite } from './may-write.ts';
@@ -113,14 +114,15 @@ describe('a view as a table', () => {
       lines: [chunk(0, insert(row(0, 7, 9)), insert(row(1, 7, 10)), insert(row(1, 8, null)), insert(row(0, 8, 2)))],
     });
     expect(rows.map((cells) => cells[2])).toEqual([10, 9, 2, null]);
-    const { times, series } = sink.chartData();
+    const { times, series, stepMs } = await chartOf(sink);
+    expect(stepMs).toBe(60_000);
     expect(times).toEqual([Date.UTC(2031, 3, 9, 7, 0), Date.UTC(2031, 3, 9, 7, 1)]);
     expect(series).toEqual([
       { label: '7', values: [9, 10] },
       { label: '8', values: [2, null] },
     ]);
 
-    const [{ id, key }] = sink.table.asChanges();
+    const [{ id, key }] = [...sink.table.byId].map(([id, { key }]) => ({ id, key }));
     const raised = [...key.slice(0, 2), 11];
     sink.change([
       { id, key, cells: null },
@@ -128,7 +130,7 @@ describe('a view as a table', () => {
       { id: 'again', key: [...raised, 1], cells: raised },
     ]);
     expect(sink.rows(0, 9).map(({ cells }) => cells[2])).toEqual([11, 11, 10, 2, null]);
-    expect(sink.chartData()).toMatchObject({ series: [{ values: [11, 10] }, {}], omitted: { rows: 1 } });
+    expect(await chartOf(sink)).toMatchObject({ series: [{ values: [22, 10] }, {}], merged: true });
   });
 });
 

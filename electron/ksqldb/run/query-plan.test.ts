@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { chartOf } from '../../charts/testing/charts.ts';
 import { RunReport } from '../../results/run-report.ts';
 import { StoredResult } from '../../runs/stored-result.ts';
 import { planQuery } from './query-plan.ts';
@@ -93,7 +94,7 @@ describe("a table's key", () => {
       tombstones: [],
     });
     expect(sink.shape.window).toMatchObject({ sizeMs: 2000, advanceMs: 1000 });
-    expect(sink.chartData()).toMatchObject({ measure: 3, times: [0, 1000], series: [{ values: [5, 6] }] });
+    expect(await chartOf(sink)).toMatchObject({ measure: 'N', times: [0, 1000], series: [{ values: [5, 6] }] });
   });
 
   it.each(['SELECT * FROM t FULL JOIN t u ON t.id = u.id EMIT CHANGES;', 'SELECT NEW SYNTAX ! EMIT CHANGES;'])(

@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startKsqlDbDouble } from '../../../e2e/doubles/ksqldb.ts';
+import { chartOf } from '../../charts/testing/charts.ts';
 import { RunReport } from '../../results/run-report.ts';
 import { StoredResult } from '../../runs/stored-result.ts';
 import { WriteGate } from '../../runs/write-gate.ts';
@@ -88,7 +89,7 @@ describe('a query on a server', () => {
       { label: 'a', values: [4, 4] },
       { label: 'b', values: [2, null] },
     ];
-    expect(sink.chartData()).toMatchObject({ times: [0, 1000], series });
+    expect(await chartOf(sink)).toMatchObject({ combine: 'sum', times: [0, 1000], series });
   });
 
   it.each(['cut', 'error'])('keeps its rows and fails when it ends in a %s', async (end) => {

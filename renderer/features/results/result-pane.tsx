@@ -1,8 +1,11 @@
 import { UsedSnapshots } from '../snapshots/used-snapshots.tsx';
 import './results.css';
 import { PanelRight, Play } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { chartLayout } from '../../../shared/chart.ts';
+import type { ChartSettings } from '../../../shared/chart-settings.ts';
+import { readsSnapshots } from '../../../shared/language.ts';
 import type { Row } from '../../../shared/result.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
 import { shortcutLabel } from '../../lib/commands.ts';
@@ -12,6 +15,8 @@ import { PlanGraph } from '../plan/plan-graph.tsx';
 import { viewedRun } from '../profiles/store.ts';
 import { ProfileButton, WithProfiles } from '../profiles/with-profiles.tsx';
 import { type Run, resultKey, useRun } from '../runs/store.ts';
+import { updateTab } from '../tabs/actions.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { useInFront } from '../tabs/in-front.ts';
 import { SentNote } from '../writes/sent-note.tsx';
 import { NoRows } from './no-rows.tsx';
@@ -22,7 +27,7 @@ import { StatementList } from './statement-list.tsx';
 
 const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
 
-type View = 'Grid' | 'Chart' | 'Both' | 'Plan';
+type View = NonNullable<ChartSettings['view']>;
 
 interface ResultPaneProps {
   readonly tab: QueryTab | ViewTab;
@@ -41,10 +46,14 @@ function settingsDiffer(tab: QueryTab | ViewTab, { connectionId, query }: Run): 
   return tab.connectionId !== connectionId || settings.some(differs);
 }
 
+/** A log that ends, and whose rows are not a table's changes. */
+function isAnswer({ query }: Run): boolean {
+  return readsSnapshots(query.language) || (query.feldera !== undefined && !query.feldera.listen);
+}
+
 export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneProps): ReactNode {
   const run = useRun(tab.id, (whole) => whole);
   const inFront = useInFront();
-  const [chosenView, setView] = useState<View>('Both');
   if (!run) {
     const hint = (
       <>
@@ -55,9 +64,11 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
   }
 
   const { shape, columns, rowCount, plan, phase } = run.status;
-  const axis =
-    shape?.kind === 'table' && columns.some(({ role }) => role === 'measure') && (shape.window ?? shape.series);
-  const views: View[] = axis ? ['Grid', 'Chart', 'Both'] : ['Grid'];
+  const isTable = shape?.kind === 'table';
+  const layout = isTable || isAnswer(run) ? chartLayout(shape, columns) : undefined;
+  const chosenView = tab.chart?.view ?? (isTable ? 'Both' : 'Grid');
+  const setView = (view: View): void => updateTab(tab.id, { chart: { ...tab.chart, view } });
+  const views: View[] = layout ? ['Grid', 'Chart', 'Both'] : ['Grid'];
   // With no rows, the grid's place is where a failure is told.
   if (plan.length > 0 && (phase.kind !== 'failed' || rowCount > 0)) views.push('Plan');
   const view = views.includes(chosenView) ? chosenView : 'Grid';
@@ -91,10 +102,10 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
           ) : (
             <Suspense fallback={<LoadingState label="Reading…" />}>
               <Group orientation="vertical" disabled={!inFront}>
-                {axis && view !== 'Grid' && (
-                  <Panel id={`${tab.id}-chart`} minSize={110}>
-                    <ResultChart run={viewedRun(run)} axis={axis} />
-                  </Panel>
+                {layout && view !== 'Grid' && (
+                  <SavedPanel name="chart" id={`${tab.id}-chart`} minSize={110}>
+                    <ResultChart tab={tab} run={viewedRun(run)} layout={layout} />
+                  </SavedPanel>
                 )}
                 {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
                 {view !== 'Chart' && (
