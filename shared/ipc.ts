@@ -3,6 +3,7 @@ import { type ActivityEvents, type ActivityOutputs, activityCalls } from './call
 import { type AdminOutputs, adminCalls } from './calls/admin.ts';
 import { type AppendOutputs, appendCalls } from './calls/append.ts';
 import { type BrowseOutputs, browseCalls } from './calls/browse.ts';
+import { type ChartOutputs, chartCalls } from './calls/charts.ts';
 import { type ConnectionOutputs, connectionCalls } from './calls/connections.ts';
 import { type EventOutputs, eventCalls } from './calls/events.ts';
 import { type ExportOutputs, exportCalls } from './calls/export.ts';
@@ -10,7 +11,6 @@ import { type FelderaEvents, type FelderaOutputs, felderaCalls } from './calls/f
 import { type FeedEvents, type FeedOutputs, feedCalls } from './calls/feldera-feed.ts';
 import { id, index } from './calls/fields.ts';
 import { type FileEvents, type FileOutputs, fileCalls } from './calls/files.ts';
-import { type ChartOutputs, chartCalls } from './calls/charts.ts';
 import { type HistoryOutputs, historyCalls } from './calls/history.ts';
 import { type KsqlDbEvents, type KsqlDbOutputs, ksqlDbCalls } from './calls/ksqldb.ts';
 import { type LookUpEvents, lookUpCalls } from './calls/look-ups.ts';

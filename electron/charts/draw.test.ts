@@ -78,7 +78,10 @@ it('charts rows in any order that have a time and a number', async () => {
   const result = new StoredResult(() => {});
   onTestFinished(() => result.close());
   const types = { at: 'TIMESTAMP', who: 'STRING', n: 'DECIMAL' };
-  result.begin({ kind: 'log' }, Object.entries(types).map(([name, kind]) => ({ name, type: { kind } })));
+  result.begin(
+    { kind: 'log' },
+    Object.entries(types).map(([name, kind]) => ({ name, type: { kind } })),
+  );
   const rows = [
     ['1970-01-01 00:03:00', '', { kind: 'number', text: '1.50' }],
     ['1970-01-01 00:00:00', null, 0],

@@ -40,7 +40,12 @@ function sessionAxis({ times }: Samples, ends: Float64Array): Axis {
 }
 
 /** Of what adds up, those with the largest totals, and otherwise those with the highest peaks. In key order. */
-function rank(samples: Samples, { places }: Axis, combine: Combine, { top = DEFAULT_TOP, drawn = [] }: Drawing): { largest: number[]; otherGroups: number } {
+function rank(
+  samples: Samples,
+  { places }: Axis,
+  combine: Combine,
+  { top = DEFAULT_TOP, drawn = [] }: Drawing,
+): { largest: number[]; otherGroups: number } {
   const { groups, values, groupKeys } = samples;
   const sizes = new Float64Array(groupKeys.length).fill(LEFT_OUT);
   places.forEach((place, index) => {

@@ -23,7 +23,7 @@ it.each([
   [`SELECT g, COUNT(*) FROM t ${TUMBLING} WHERE n < 9 OR n > 12 GROUP BY g;`],
   [`SELECT COUNT(*) FROM t ${TUMBLING};`],
   [`SELECT COUNT(*) FROM t ${TUMBLING} GROUP BY g HAVING COUNT(*) > 2;`],
-  [`SELECT COUNT(*) FROM t x ${TUMBLING} GROUP BY x.n % 3, UCASE(g), n > 9;`],
+  [`SELECT COUNT(*) FROM t x ${TUMBLING} GROUP BY x.n % 3, UCASE(g), (n > 9);`],
   [`SELECT g, COUNT(*) FROM t ${TUMBLING} GROUP BY g, n % 2;`, { groupBy: ['g'] }],
   [`SELECT COUNT(*) FROM t ${TUMBLING} GROUP BY FROM_UNIXTIME(ts);`],
   [`SELECT g, COUNT(*) FROM t ${TUMBLING} GROUP BY g;`, {}, { timeField: 'ts' }],

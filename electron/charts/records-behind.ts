@@ -76,7 +76,10 @@ function groupTest({ select, grouping }: SelectPlan, keys: readonly Key[]): Expr
     return { kind: 'in', operand: only, negated: false, list: keys.map((key) => literal(key, 0)), span: NOWHERE };
   const matches = (key: Key): Expression[] =>
     select.groupBy.map((expression, at) => build.comparison(expression, '=', literal(key, at)));
-  return build.logical('OR', keys.flatMap((key) => build.logical('AND', matches(key)) ?? []));
+  return build.logical(
+    'OR',
+    keys.flatMap((key) => build.logical('AND', matches(key)) ?? []),
+  );
 }
 
 /** A range that is counted back from the end has moved on since, so it is fixed by offset. */
@@ -84,7 +87,10 @@ function fixedRange(range: ReadRange, offsets: readonly OffsetsRead[] | undefine
   const to = range.to.kind === 'live' ? ({ kind: 'present' } as const) : range.to;
   if (range.from.kind !== 'newest' && range.from.kind !== 'end') return { ...range, to };
   if (!offsets?.length) {
-    throw refusal('its stream is made by a query, over a range that has moved on', 'Choose a span of time as the range.');
+    throw refusal(
+      'its stream is made by a query, over a range that has moved on',
+      'Choose a span of time as the range.',
+    );
   }
   const least = offsets.map(({ first }) => first).reduce((one, other) => (one < other ? one : other));
   return { ...range, from: { kind: 'offset', offset: String(least) }, to };
@@ -119,7 +125,14 @@ export async function recordsBehind(
   const wasRead = ({ partition, first, last }: OffsetsRead): Expression | undefined =>
     build.logical('AND', [
       build.comparison(own('ROWPARTITION'), '=', number(partition)),
-      { kind: 'between', operand: own('ROWOFFSET'), negated: false, low: number(first), high: number(last), span: NOWHERE },
+      {
+        kind: 'between',
+        operand: own('ROWOFFSET'),
+        negated: false,
+        low: number(first),
+        high: number(last),
+        span: NOWHERE,
+      },
     ]);
   // An aggregate leaves tombstones out, as does a test of a value's field.
   const testsValue = plan.key.some(({ expression }) => expression.kind === 'field' && expression.place.in === 'value');
@@ -133,11 +146,17 @@ export async function recordsBehind(
     testsValue ? undefined : build.isNull(own('ROWVAL'), true),
     build.logical('OR', offsets?.flatMap((each) => wasRead(each) ?? []) ?? []),
   ];
-  const all = tests.flatMap((test) => (test?.kind === 'logical' && test.operator === 'AND' ? test.operands : (test ?? [])));
+  const all = tests.flatMap((test) =>
+    test?.kind === 'logical' && test.operator === 'AND' ? test.operands : (test ?? []),
+  );
   const notes = [
-    counts.late > 0 && `-- Not exact: the chart left out ${counted(counts.late, 'late record')}, which may be listed here.`,
+    counts.late > 0 &&
+      `-- Not exact: the chart left out ${counted(counts.late, 'late record')}, which may be listed here.`,
     offsets ? '-- The offsets are those that the chart had read.' : '-- Records that have come since are listed too.',
   ];
   const select = { ...build.selectAll(from.name), from, joins, where: build.logical('AND', all) };
-  return { text: [...notes.filter(Boolean), printStatement(select)].join('\n'), range: fixedRange(reading.range, offsets) };
+  return {
+    text: [...notes.filter(Boolean), printStatement(select)].join('\n'),
+    range: fixedRange(reading.range, offsets),
+  };
 }

@@ -1,4 +1,5 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
+import type { ChartPick, Drawing } from '../../shared/calls/charts.ts';
 import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
 import type { ExportOutputs, TextRequest } from '../../shared/calls/export.ts';
 import type { HistoryRequest, Version } from '../../shared/calls/history.ts';
@@ -7,6 +8,7 @@ import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
 import type { Cell } from '../../shared/cell.ts';
+import type { ChartData, RecordsQuery } from '../../shared/chart.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../shared/errors.ts';
 import type { ReadEvent } from '../../shared/events.ts';
@@ -16,8 +18,6 @@ import type { FilePreview, FileSource } from '../../shared/files.ts';
 import type { Reply } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import type { Relation, Relative } from '../../shared/related-events.ts';
-import type { ChartPick, Drawing } from '../../shared/calls/charts.ts';
-import type { ChartData, RecordsQuery } from '../../shared/chart.ts';
 import type { RowPage } from '../../shared/result.ts';
 import type { QueryRequest, RecordProblem, RunStatus, SavedDeclaration } from '../../shared/run.ts';
 import type { Capture, CaptureRequest, CaseDraft, CaseResult } from '../../shared/testbench.ts';

@@ -8,7 +8,11 @@ const drawingSchema = chartRequestSchema.extend({ drawn: z.array(z.string()).opt
 export type Drawing = z.infer<typeof drawingSchema>;
 
 /** One window of some of the series. */
-const chartPickSchema = drawingSchema.extend({ time: z.number(), end: z.number().optional(), chosen: z.array(z.string()) });
+const chartPickSchema = drawingSchema.extend({
+  time: z.number(),
+  end: z.number().optional(),
+  chosen: z.array(z.string()),
+});
 export type ChartPick = z.infer<typeof chartPickSchema>;
 
 export const chartCalls = {

@@ -1,6 +1,15 @@
 import type { Relation } from '../feldera.ts';
 import type { Column, SortKey } from '../result.ts';
-import { aggregatesOf, columnName, folded, type SelectItem, selectItem, type Term, termsOf, unwrapped } from '../sql/select-list.ts';
+import {
+  aggregatesOf,
+  columnName,
+  folded,
+  type SelectItem,
+  selectItem,
+  type Term,
+  termsOf,
+  unwrapped,
+} from '../sql/select-list.ts';
 import { type Token, tokenize } from '../sql/tokens.ts';
 import { declarationsOf, withoutComments } from './statements.ts';
 
@@ -59,7 +68,12 @@ export function clausesOf(program: string, view: Relation): ViewClauses {
     const { expression, ...direction } = directionOf(term);
     const column = find(expression);
     if (column === undefined) {
-      return { order, groups, aggregates, unsortable: program.slice(expression[0]?.span.start, expression.at(-1)?.span.end) };
+      return {
+        order,
+        groups,
+        aggregates,
+        unsortable: program.slice(expression[0]?.span.start, expression.at(-1)?.span.end),
+      };
     }
     order.push({ column, ...direction });
   }

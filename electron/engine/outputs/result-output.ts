@@ -35,7 +35,10 @@ function aggregateIn(expression: Typed): Column['aggregate'] {
 function groupNames({ key, columns, select }: SelectPlan): string[] {
   return key.map(({ expression, name }, index) => {
     const written = select.groupBy[index];
-    return columns.find((column) => column.expression.id === expression.id)?.name ?? (written ? printExpression(written) : name);
+    return (
+      columns.find((column) => column.expression.id === expression.id)?.name ??
+      (written ? printExpression(written) : name)
+    );
   });
 }
 

@@ -16,7 +16,9 @@ export function tableLayout(view: Relation, clauses: ViewClauses): { shape: Resu
   const measures = time ? fields.filter((field) => isNumeric(field.type) && !isGrouped(field)) : [];
   const columns = fields.map((field): Column => {
     const { name, type } = field;
-    return measures.includes(field) ? { name, type, role: 'measure', aggregate: clauses.aggregates[field.index] } : { name, type };
+    return measures.includes(field)
+      ? { name, type, role: 'measure', aggregate: clauses.aggregates[field.index] }
+      : { name, type };
   });
   if (!time || measures.length === 0) return { shape: { kind: 'table', order: clauses.order }, columns };
 

@@ -31,7 +31,12 @@ function distinctlyNamed(columns: readonly Column[]): Column[] {
 }
 
 /** With `source`, the last columns are its records' origins. */
-async function deliver(result: QueryResult, query: Term, source: string | undefined, context: SnapshotContext): Promise<void> {
+async function deliver(
+  result: QueryResult,
+  query: Term,
+  source: string | undefined,
+  context: SnapshotContext,
+): Promise<void> {
   const { sink, report, signal } = context;
   const width = result.columns.length - (source === undefined ? 0 : ORIGIN_COLUMNS.length);
   const isShown = (_: unknown, index: number): boolean => index < width && result.columns[index]?.name !== NO_COLUMN;
@@ -42,7 +47,10 @@ async function deliver(result: QueryResult, query: Term, source: string | undefi
     return source === undefined ? { cells } : { cells, origin: originOf(all.slice(width)) };
   };
   const aggregates = aggregatesOf(query, columns.length);
-  sink.begin({ kind: 'log', source }, distinctlyNamed(columns).map((column, at) => ({ ...column, aggregate: aggregates[at] })));
+  sink.begin(
+    { kind: 'log', source },
+    distinctlyNamed(columns).map((column, at) => ({ ...column, aggregate: aggregates[at] })),
+  );
   report.counts.matched = 0;
   for await (const batch of result.batches) {
     sink.append(batch.map(rowOf));

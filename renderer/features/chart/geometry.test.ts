@@ -29,6 +29,9 @@ it('zooms about the chosen window, follows it out of view, and resets', () => {
   const times = Array.from({ length: 41 }, (_, index) => index * 10);
   const press = (...keys) => keys.reduce((at, key) => afterKey(key, false, linesOf(times, times), 'Line', at), {});
   expect(press('Home', '+').zoom).toEqual({ min: 0, max: 200 });
-  expect(press('Home', '+', 'End', 'ArrowDown')).toEqual({ spot: { at: 40, seriesId: '0' }, zoom: { min: 200, max: 400 } });
+  expect(press('Home', '+', 'End', 'ArrowDown')).toEqual({
+    spot: { at: 40, seriesId: '0' },
+    zoom: { min: 200, max: 400 },
+  });
   expect([press('+', '-').zoom, press('+', '0').zoom]).toEqual([undefined, undefined]);
 });

@@ -45,7 +45,10 @@ export function sliceOf({ times, ends }: Lines, { min, max }: Extent): Slice {
 }
 
 export function nearestIndex(times: Float64Array, time: number): number {
-  const after = Math.min(times.length - 1, firstPassing(times, (each) => each >= time));
+  const after = Math.min(
+    times.length - 1,
+    firstPassing(times, (each) => each >= time),
+  );
   return after > 0 && time - times[after - 1]! < times[after]! - time ? after - 1 : after;
 }
 
@@ -81,7 +84,12 @@ export function valueExtent(lines: Lines, kind: Kind, shown: Extent): Extent {
 }
 
 /** At most one mark for each pixel, which keeps every peak and trough however many points there are. */
-export function marksOf(lines: Lines, values: Float64Array, { from, to }: Slice, xOf: (time: number) => number): Mark[] {
+export function marksOf(
+  lines: Lines,
+  values: Float64Array,
+  { from, to }: Slice,
+  xOf: (time: number) => number,
+): Mark[] {
   const { times, stepMs } = lines;
   const longestStep = (stepMs ?? Number.POSITIVE_INFINITY) * STEP_TOLERANCE;
   const marks: Mark[] = [];

@@ -11,7 +11,13 @@ const LEAST_WINDOWS = 4;
 const LEAST_MS = 10;
 
 /** Where a key leads. `undefined` for one that the chart has no use for. */
-export function afterKey(key: string, shift: boolean, lines: Lines, kind: Kind, { spot, zoom }: Position): Position | undefined {
+export function afterKey(
+  key: string,
+  shift: boolean,
+  lines: Lines,
+  kind: Kind,
+  { spot, zoom }: Position,
+): Position | undefined {
   const { times, series, stepMs } = lines;
   const whole = wholeExtent(lines, kind);
   const shown = zoom ?? whole;

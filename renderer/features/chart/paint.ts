@@ -81,7 +81,13 @@ function paintWash(surface: Surface, marks: readonly Mark[], floors: readonly Ma
   context.globalAlpha = 1;
 }
 
-function paintSpans(surface: Surface, { times, ends = times }: Lines, { values }: Line, { to }: Slice, shown: Extent): void {
+function paintSpans(
+  surface: Surface,
+  { times, ends = times }: Lines,
+  { values }: Line,
+  { to }: Slice,
+  shown: Extent,
+): void {
   const { context, xOf, yOf, pixelRatio } = surface;
   const height = SPAN_HEIGHT * pixelRatio;
   /** How far right each row of pixels has been painted. Sessions come by their starts. */
@@ -143,7 +149,14 @@ export function paint(surface: Surface, lines: Lines, kind: Kind, shown: Extent)
       marks.forEach(({ x, low, high }, at) => {
         const floor = floors?.[at]?.low;
         const left = x - width / 2 + index * own;
-        fillBetween(surface, left, own > 4 ? own - 1 : own, floor ?? Math.min(0, low), floors ? high : Math.max(0, high), 2);
+        fillBetween(
+          surface,
+          left,
+          own > 4 ? own - 1 : own,
+          floor ?? Math.min(0, low),
+          floors ? high : Math.max(0, high),
+          2,
+        );
       });
       continue;
     }

@@ -40,22 +40,36 @@ export function DrawingPickers(props: PickersProps & { kind: Kind; columns: read
   const { top = DEFAULT_TOP } = settings;
   const { aggregate = 'unknown' } = columns.find(({ name }) => name === measure) ?? {};
   const wantsSum = settings.kind === 'Stacked' && kind !== 'Stacked';
-  const asksCombine = aggregate === 'unknown' && kind !== 'Spans' && (chart.merged || chart.otherGroups > 0 || settings.kind === 'Stacked');
+  const asksCombine =
+    aggregate === 'unknown' &&
+    kind !== 'Spans' &&
+    (chart.merged || chart.otherGroups > 0 || settings.kind === 'Stacked');
   return (
     <>
       {layout.groups.length > 0 && (
-        <Menu trigger={<PickerButton label="Group by" value={groupBy.length > 0 ? `By ${groupBy.join(', ')}` : 'No groups'} />}>
+        <Menu
+          trigger={
+            <PickerButton label="Group by" value={groupBy.length > 0 ? `By ${groupBy.join(', ')}` : 'No groups'} />
+          }
+        >
           {layout.groups.map(({ name }) => {
             const checked = groupBy.includes(name);
             const next = checked ? groupBy.filter((other) => other !== name) : [...groupBy, name];
-            return <MenuToggle key={name} label={name} checked={checked} onSelect={() => onChange({ groupBy: next })} />;
+            return (
+              <MenuToggle key={name} label={name} checked={checked} onSelect={() => onChange({ groupBy: next })} />
+            );
           })}
         </Menu>
       )}
       {chart.series.length > 1 && (
         <Menu trigger={<PickerButton label="Series" value={`Top ${top}`} />}>
           {TOPS.map((each) => (
-            <MenuChoice key={each} label={`Top ${each}`} chosen={each === top} onSelect={() => onChange({ top: each })} />
+            <MenuChoice
+              key={each}
+              label={`Top ${each}`}
+              chosen={each === top}
+              onSelect={() => onChange({ top: each })}
+            />
           ))}
         </Menu>
       )}

@@ -64,7 +64,10 @@ export function Plot({ label, lines, kind, zoom, marked, onHover, onZoom, onOpen
   useLayoutEffect(() => {
     const element = host.current;
     if (!element) return;
-    const size = (): { width: number; height: number } => ({ width: element.clientWidth, height: element.clientHeight });
+    const size = (): { width: number; height: number } => ({
+      width: element.clientWidth,
+      height: element.clientHeight,
+    });
     const options: uPlot.Options = {
       ...axisOptions(zone),
       ...size(),
@@ -76,7 +79,10 @@ export function Plot({ label, lines, kind, zoom, marked, onHover, onZoom, onOpen
         drag: { x: zooms, y: false, setScale: false, dist: LEAST_DRAG },
         bind: { dblclick: () => null },
       },
-      scales: { x: { range: (_, min, max) => [min, max] }, y: { range: (_, min, max) => uPlot.rangeNum(min, max, 0.1, true) } },
+      scales: {
+        x: { range: (_, min, max) => [min, max] },
+        y: { range: (_, min, max) => uPlot.rangeNum(min, max, 0.1, true) },
+      },
       series: [{}, { paths: () => null, points: { show: false } }],
       hooks: { draw: [draw], setSelect: [select] },
     };

@@ -49,12 +49,19 @@ function DrawnChart({ tab, run, layout, chart }: ResultChartProps & { chart: Cha
   const zone = useTimeZone();
   const { shape, columns } = run.status;
   const kind = kindOf(chart, settings);
-  const lines = useMemo(() => ({ ...chart, series: chart.series.filter(({ id }) => !hidden.includes(id)) }), [chart, hidden]);
+  const lines = useMemo(
+    () => ({ ...chart, series: chart.series.filter(({ id }) => !hidden.includes(id)) }),
+    [chart, hidden],
+  );
   const axis = describeAxis(shape?.kind === 'table' ? shape.window : undefined, layout, zone);
   const title = `${chart.measure} ${axis}`;
-  const summary = useMemo(() => summarize(title, lines, kind, zoom ?? wholeExtent(lines, kind)), [title, lines, kind, zoom]);
+  const summary = useMemo(
+    () => summarize(title, lines, kind, zoom ?? wholeExtent(lines, kind)),
+    [title, lines, kind, zoom],
+  );
   const notes = notesOf(chart);
-  if (kind === 'Bar' && settings.kind === 'Stacked') notes.push(`Not stacked: ${chart.measure} is not known to add up.`);
+  if (kind === 'Bar' && settings.kind === 'Stacked')
+    notes.push(`Not stacked: ${chart.measure} is not known to add up.`);
 
   const onChange = (change: ChartSettings): void => updateTab(tab.id, { chart: { ...settings, ...change } });
   const open = async (opened: Spot): Promise<void> => {
@@ -118,7 +125,9 @@ function DrawnChart({ tab, run, layout, chart }: ResultChartProps & { chart: Cha
             document.activeElement === area.current &&
             `${timeText(lines, spot.at)}: ${spoken.map((line) => `${line.label} ${valueText(line, spot.at)}`).join(', ')}`}
         </p>
-        {chart.times.length === 0 && <p className="chart-empty muted">No row to draw. Check the filters, and that rows have a time.</p>}
+        {chart.times.length === 0 && (
+          <p className="chart-empty muted">No row to draw. Check the filters, and that rows have a time.</p>
+        )}
       </div>
       <Legend lines={chart} spot={spot} hidden={hidden} notes={notes} onHide={(ids) => onChange({ hidden: ids })} />
     </figure>

@@ -1,8 +1,8 @@
 import type { WindowPlan } from '../../../../shared/ksql/check/windows.ts';
+import { firstPassing } from '../../../../shared/search.ts';
 import type { Identity } from '../../../../shared/values/compare.ts';
 import type { Value } from '../../../../shared/values/value.ts';
 import { Heap } from '../../heap.ts';
-import { firstPassing } from '../../../../shared/search.ts';
 import type { Group, GroupStore, Groups } from './groups.ts';
 import { byKey, identityOfKey } from './key-index.ts';
 

@@ -1,11 +1,11 @@
 import type { JoinWindow } from '../../../../shared/ksql/check/joins.ts';
+import { firstPassing } from '../../../../shared/search.ts';
 import type { Identity } from '../../../../shared/values/compare.ts';
 import { Undecodable } from '../../../serdes/undecodable.ts';
 import { ABSENT } from '../../../sources/record-batch.ts';
 import { Heap } from '../../heap.ts';
 import type { Runtime } from '../../runtime.ts';
 import type { Moment } from '../rows.ts';
-import { firstPassing } from '../../../../shared/search.ts';
 import { sizeOfTuple, type Tuple } from '../tuples.ts';
 import { type Join, type JoinContext, opposite, type Side } from './join.ts';
 
