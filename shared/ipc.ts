@@ -91,9 +91,6 @@ export const callInputs = {
     view: index.optional(),
   }),
   'run.problems': z.object({ runId: id }),
-  /** Main asks where to save, so the window never names a path. */
-  'run.export': z.object({ runId: id, suggestedName: z.string().max(200) }),
-  'run.cancelExport': z.object({ runId: id }),
   /** This and a capture are stopped by `run.close`. */
   'test.run': testDraftSchema.pick({ cases: true }).extend({ runId: id }),
   'test.capture': z.object({
@@ -104,13 +101,10 @@ export const callInputs = {
     statements: z.string(),
   }),
   'test.checkRecords': z.object({ text: z.string() }),
-  /** Main asks for the path, here too. */
+  /** Main asks for the path, so the window never names one. */
   'test.open': z.object({}),
   'test.save': testDraftSchema.extend({ suggestedName: z.string() }),
 };
-
-export type ExportOutcome =
-  { readonly kind: 'saved'; readonly path: string; readonly rows: number } | { readonly kind: 'cancelled' };
 
 interface CallOutputs
   extends ConnectionOutputs,
@@ -146,7 +140,6 @@ interface CallOutputs
   'declaration.columns': { columns: readonly ColumnInfo[]; open: boolean };
   'run.rows': RowPage;
   'run.problems': readonly RecordProblem[];
-  'run.export': ExportOutcome;
   'test.run': readonly CaseResult[];
   'test.capture': Capture;
   'test.checkRecords': readonly ErrorInfo[];

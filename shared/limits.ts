@@ -28,6 +28,7 @@ export const LIMITS = {
   operatorState: { name: 'operator state', max: 1536 * MiB, unit: 'bytes' },
   sqlMemory: { name: 'SQL memory', max: 1024 * MiB, unit: 'bytes' },
   tableRows: { name: 'table rows', max: 5_000_000, unit: 'rows' },
+  excelRows: { name: 'rows in Excel', max: 1_048_575, unit: 'rows' },
   copiedRows: { name: 'copied rows', max: 1_000_000, unit: 'rows' },
   copiedText: { name: 'copied text', max: 50_000_000, unit: 'characters' },
   chartRows: { name: 'charted rows', max: 5_000_000, unit: 'rows' },

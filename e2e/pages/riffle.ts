@@ -67,9 +67,14 @@ export class Riffle {
     }
   }
 
-  async exportTo(path: string): Promise<void> {
+  /** In the format that the path's extension names. `choices` are other radio buttons of the dialog. */
+  async exportTo(path: string, ...choices: string[]): Promise<void> {
     await this.choosePath(path);
-    await this.query.button('Export CSV').click();
+    await this.query.button('Export…').click();
+    const dialog = this.page.getByRole('dialog', { name: 'Export', exact: true });
+    const format = path.endsWith('.parquet') ? 'Parquet' : path.endsWith('.ndjson') ? 'NDJSON' : 'CSV';
+    for (const name of [format, ...choices]) await dialog.getByRole('radio', { name, exact: true }).check();
+    await dialog.getByRole('button', { name: 'Export', exact: true }).click();
   }
 
   clipboard(): Promise<string> {

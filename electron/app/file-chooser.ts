@@ -37,11 +37,11 @@ export class FileChooser {
     return filePaths;
   }
 
-  async save(title: string, name: string, firstFolder: 'downloads' | 'documents'): Promise<string | undefined> {
+  async save(title: string, name: string, firstFolder: 'downloads' | 'documents', filters = this.filters): Promise<string | undefined> {
     const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
       title,
       defaultPath: join(this.folder ?? app.getPath(firstFolder), name),
-      filters: this.filters,
+      filters,
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });
     return this.remember(canceled || !filePath ? undefined : filePath);

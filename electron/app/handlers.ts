@@ -12,9 +12,9 @@ import { connectionHandlers } from './connection-handlers.ts';
 import type { Handlers } from './dispatcher.ts';
 import { editorKnowledge } from './editor-knowledge.ts';
 import { eventHandlers } from './event-handlers.ts';
+import { exportHandlers } from './export-handlers.ts';
 import { feedHandlers } from './feed-handlers.ts';
 import { felderaHandlers } from './feldera-handlers.ts';
-import { FileChooser, fileStem } from './file-chooser.ts';
 import { fileHandlers } from './file-handlers.ts';
 import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
@@ -39,7 +39,6 @@ import type { WorkspaceWindow } from './workspace-handlers.ts';
 
 export function createHandlers(services: Services, workspace: WorkspaceWindow): Handlers {
   const { window, store, connections, runs, writes, notify } = services;
-  const csvFiles = new FileChooser(window, [{ name: 'CSV', extensions: ['csv'] }]);
   const files = new FileList(store);
   const declarations = new Declarations(store, notify);
   const knowledge = editorKnowledge(connections, runs, notify);
@@ -78,6 +77,7 @@ export function createHandlers(services: Services, workspace: WorkspaceWindow): 
     ...snapshotHandlers(services),
     ...queryLogHandlers(services),
     ...promoteHandlers(services, contextOf),
+    ...exportHandlers(services),
     ...resultHandlers(services, contextOf),
     ...workspace.handlers,
     'menu.enable': async ({ commands }) => void enableCommands(commands),
@@ -98,11 +98,5 @@ export function createHandlers(services: Services, workspace: WorkspaceWindow): 
     'run.close': ({ runId }) => runs.close(runId),
     'run.rows': ({ runId, start, count, above, view }) => runs.client(runId).call('rows', start, count, above, view),
     'run.problems': ({ runId }) => runs.client(runId).call('problems'),
-    'run.export': async ({ runId, suggestedName }) => {
-      const name = `${fileStem(suggestedName, /\.csv$/i) || 'result'}.csv`;
-      const path = await csvFiles.save('Export CSV', name, 'downloads');
-      return path === undefined ? { kind: 'cancelled' } : runs.export(runId, path);
-    },
-    'run.cancelExport': ({ runId }) => runs.cancelExport(runId),
   };
 }

@@ -1,4 +1,3 @@
-import type { exportCalls } from '../../shared/calls/export.ts';
 import type { historyCalls } from '../../shared/calls/history.ts';
 import type { profileCalls } from '../../shared/calls/profiles.ts';
 import type { QueryRequest } from '../../shared/run.ts';
@@ -9,12 +8,11 @@ import type { Services } from './services.ts';
 export function resultHandlers(
   { connections, runs }: Services,
   contextOf: (connectionId: string) => Pick<QueryRequest, 'decoders'>,
-): Pick<Handlers, keyof typeof profileCalls | keyof typeof historyCalls | keyof typeof exportCalls> {
+): Pick<Handlers, keyof typeof profileCalls | keyof typeof historyCalls> {
   return {
     'profile.column': ({ runId, column }) => runs.client(runId).call('profile', column),
     'profile.cancel': ({ runId }) => runs.client(runId).call('cancelProfile'),
     'view.filter': ({ runId, filters }) => runs.client(runId).call('filter', filters),
-    'result.text': ({ runId, ...request }) => runs.client(runId).call('text', request),
     async 'history.start'({ runId, connectionId, request, browsed }) {
       const settings = connections.settings(connectionId);
       const chosen = contextOf(connectionId).decoders ?? [];

@@ -1,7 +1,7 @@
 import type { Cell } from '../../shared/cell.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import type { Column, Row } from '../../shared/result.ts';
-import { csvHeader, csvRows } from '../formats/csv.ts';
+import { csvWriter } from '../formats/csv.ts';
 import { cellJson, jsonLinesWriter } from '../formats/json-lines.ts';
 import type { TableChange } from '../results/sink.ts';
 
@@ -41,9 +41,10 @@ export function csvFormat(showsChanges: boolean): RowFormat {
   /** The header waits for the first row, so that it has every column found by then. */
   function withHeader(rows: readonly Row[]): string {
     const fields = showsChanges ? [...columns, DELETED] : columns;
-    const header = headerWritten ? '' : csvHeader(fields);
+    const { header, write } = csvWriter(fields);
+    const start = headerWritten ? '' : header;
     headerWritten = true;
-    return header + csvRows(rows, fields.length);
+    return start + write(rows);
   }
 
   function changeRow({ key, cells }: TableChange): Row {

@@ -1,9 +1,10 @@
 import type { ExportOutputs, TextRequest } from '../../shared/calls/export.ts';
 import { type Cell, cellText } from '../../shared/cell.ts';
+import { enquote } from '../../shared/ksql/quoting.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { Column, Row } from '../../shared/result.ts';
 import { isNumeric } from '../../shared/types.ts';
-import { csvWriter, TABBED } from '../formats/csv.ts';
+import { guarded } from '../formats/formula-guard.ts';
 import { jsonLinesWriter } from '../formats/json-lines.ts';
 import type { ResultSnapshot } from '../runs/served-result.ts';
 import { takingTurns } from '../system/turns.ts';
@@ -16,8 +17,15 @@ interface Layout {
   readonly tail: string;
 }
 
+/** A spreadsheet heeds a quote only at the start of a pasted field, so JSON can go as it is. */
+function tsvField(cell: Cell): string {
+  const text = typeof cell === 'string' ? guarded(cell) : cellText(cell ?? '');
+  return /^"|[\t\r\n]/.test(text) ? enquote(text, '"') : text;
+}
+
 function tsv(columns: readonly Column[], header: boolean): Layout {
-  const { names, line } = csvWriter(columns, TABBED);
+  const names = columns.map(({ name }) => tsvField(name)).join('\t');
+  const line = ({ cells }: Row): string => columns.map((_, index) => tsvField(cells[index])).join('\t');
   return { head: header ? `${names}\n` : '', line, between: '\n', tail: '' };
 }
 

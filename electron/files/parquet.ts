@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import { openDatabase, withDatabase } from '../duckdb/instance.ts';
-import { quoteText } from '../duckdb/quoting.ts';
+import { quotePath } from '../duckdb/quoting.ts';
 import { jsonLinesWriter } from '../formats/json-lines.ts';
 import type { KnownColumn } from '../sources/source.ts';
 import { fileError } from '../system/file-error.ts';
@@ -22,11 +22,6 @@ async function* bounded({ chunks, input }: Content, { signal, progress }: Pass):
     if (size > LIMITS.spoolSize.max) throw limitError('spoolSize', input.label, { hint: 'Unpack it first.' });
     yield chunk;
   }
-}
-
-/** DuckDB takes a path for a pattern. */
-function quotePath(path: string): string {
-  return quoteText(path.replace(/[*?[]/g, '[$&]'));
 }
 
 function selectAll(path: string): string {

@@ -1,7 +1,10 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { csvHeader, csvRows } from './csv.ts';
+import { csvWriter } from './csv.ts';
+
+const named = (...names) => names.map((name) => ({ name, type: { kind: 'STRING' } }));
+const csvRows = (rows, width) => csvWriter(named(...'xyz'.slice(0, width))).write(rows);
 
 describe('CSV', () => {
   it.each([
@@ -16,23 +19,23 @@ describe('CSV', () => {
     [{ kind: 'number', text: '-9007199254740993.10' }, '-9007199254740993.10'],
     [{ kind: 'json', text: '{"a":[1.0,2]}' }, '"{""a"":[1.0,2]}"'],
     [{ kind: 'bytes', hex: '00ff' }, '0x00ff'],
-    ['-12.50', '-12.50'],
-    ['-1e-7', '-1e-7'],
+    ['-12.50', '"-12.50"'],
+    ['-1e-7', '"-1e-7"'],
     ['=1+1', "'=1+1"],
+    ["'=A1", "''=A1"],
     ['  =1+1', "'  =1+1"],
     ['-1+A1', "'-1+A1"],
     ['-1\n=A1', `"'-1\n=A1"`],
     ['+A1', "'+A1"],
     ['@SUM(A1,A2)', `"'@SUM(A1,A2)"`],
-    ['\tx', "'\tx"],
+    ['\tx', `"'\tx"`],
     ['＝A1', "'＝A1"],
   ])('writes %j as %j', (cell, field) => {
     expect(csvRows([{ cells: [1, cell] }], 2)).toBe(`1,${field}\r\n`);
   });
 
   it('treats names as it treats text', () => {
-    const columns = ['id', '=A1', 'a,b'].map((name) => ({ name, type: { kind: 'STRING' } }));
-    expect(csvHeader(columns)).toBe(`id,'=A1,"a,b"\r\n`);
+    expect(csvWriter(named('id', '=A1', 'a,b')).header).toBe(`id,'=A1,"a,b"\r\n`);
   });
 
   it('pads a row from before later columns were found', () => {

@@ -1,7 +1,7 @@
 import type { BrowseRequest, RecordDetail, TopicView } from '../../shared/browse.ts';
 import type { ChartPick, Drawing } from '../../shared/calls/charts.ts';
 import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts';
-import type { ExportOutputs, TextRequest } from '../../shared/calls/export.ts';
+import type { ExportOutputs, ExportRequest, TextRequest } from '../../shared/calls/export.ts';
 import type { HistoryRequest, Version } from '../../shared/calls/history.ts';
 import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
 import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.ts';
@@ -98,8 +98,8 @@ export interface ResultCalls {
   chartRecords(pick: ChartPick): Promise<RecordsQuery>;
   problems(): readonly RecordProblem[];
   text(request: TextRequest): Promise<ExportOutputs['result.text']>;
-  /** Writes CSV to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */
-  export(temporaryPath: string, path: string): Promise<number | undefined>;
+  /** Writes to `temporaryPath`, which main renames to `path`. Gives the row count, or `undefined` if cancelled. */
+  export(temporaryPath: string, path: string, request: ExportRequest): Promise<number | undefined>;
   /** Writes the result into `folder`. Gives `undefined` if cancelled, which `cancelExport` does. */
   saveSnapshot(folder: string): Promise<Manifest | undefined>;
   /** As `feedFile`. Gives false if cancelled, which `cancelExport` does. */

@@ -6,7 +6,7 @@ import { RiffleError } from '../../shared/errors.ts';
 import { lowerLimit } from '../results/testing/limits.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { createRunHost } from './run-host.ts';
-import { query, TEXT_COLUMN, textRows } from './testing/results.ts';
+import { ALL_AS_CSV, query, TEXT_COLUMN, textRows } from './testing/results.ts';
 
 /** Starts a host on a double of the engine, which begins a result and then does as `script` says. */
 async function startRun(script, shape = { kind: 'log' }) {
@@ -123,7 +123,7 @@ describe('an export', () => {
     const { host, sink, events } = await startRun(untilStopped);
     const path = emptyFile();
     sink.append(textRows(ROWS));
-    const exported = host.export(path, path);
+    const exported = host.export(path, path, ALL_AS_CSV);
     sink.append(textRows(ROWS));
     sink.begin({ kind: 'log' }, [TEXT_COLUMN, TEXT_COLUMN]);
     expect(await exported).toBe(ROWS);
@@ -135,7 +135,7 @@ describe('an export', () => {
     const { host, sink } = await startRun(untilStopped, { kind: 'table' });
     const path = emptyFile();
     sink.change(textRows(ROWS).map(({ cells }, id) => ({ id, key: [id], cells })));
-    const exported = host.export(path, path);
+    const exported = host.export(path, path, ALL_AS_CSV);
     sink.change([-1, 0, ROWS - 1].map((id) => ({ id, key: [id], cells: id === 0 ? null : ['changed'] })));
     await exported;
     expect(readFileSync(path, 'utf8')).toBe(csv);
@@ -150,21 +150,43 @@ describe('an export', () => {
     const path = emptyFile();
     sink.setColumns([column]);
     sink.change([120_000, 60_000].map((start) => ({ id: start, key: [start, 'eu'], cells: [7] })));
-    await host.export(path, path);
+    await host.export(path, path, ALL_AS_CSV);
     expect(readFileSync(path, 'utf8')).toBe(expected);
+  });
+
+  it('holds the selected rows and columns, in the order shown', async () => {
+    const { host, sink, status } = await startRun(untilStopped);
+    const path = emptyFile();
+    sink.append(textRows(6));
+    const text = { name: 'text', nth: 0 };
+    const filters = [{ column: text, test: 'is', value: { cell: 'row 2' } }];
+    const sort = [{ column: text, descending: true }];
+    const lines = async (rows) => {
+      await host.export(path, path, { ...ALL_AS_CSV, rows });
+      return readFileSync(path, 'utf8').replaceAll('row ', '').trim().split('\r\n').slice(1);
+    };
+    host.show({ filters: [], sort });
+    await expect.poll(() => status().view?.rowCount).toBe(6);
+    const spans = [{ start: 0, end: 2 }, { start: 5, end: 6 }];
+    const selection = { spans, above: 0, view: status().view.id, columns: [text, text] };
+    expect(await lines(selection)).toEqual(['5,5', '4,4', '0,0']);
+    host.show({ filters, sort });
+    expect(await lines('filtered')).toEqual(['2']);
+    expect(await lines('all')).toEqual([...'543210']);
+    await expect(lines(selection)).rejects.toThrow('has changed since');
   });
 
   it('can be cancelled', async () => {
     const { host, sink } = await startRun(untilStopped);
     const path = emptyFile();
     sink.append(textRows(ROWS));
-    const exported = host.export(path, path);
+    const exported = host.export(path, path, ALL_AS_CSV);
     host.cancelExport();
     expect(await exported).toBeUndefined();
   });
 
   it('names the chosen file when it fails', async () => {
     const { host } = await startRun(untilStopped);
-    await expect(host.export(join(tempFolder(), 'gone'), 'orders.csv')).rejects.toThrow(/^Could not save orders.csv: /);
+    await expect(host.export(join(tempFolder(), 'gone'), 'orders.csv', ALL_AS_CSV)).rejects.toThrow(/^Could not save orders.csv: /);
   });
 });

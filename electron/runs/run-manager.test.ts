@@ -8,7 +8,7 @@ import { WrittenStore } from '../sandbox/written-store.ts';
 import { openWriter } from '../sources/registry.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
 import { RunManager } from './run-manager.ts';
-import { query } from './testing/results.ts';
+import { ALL_AS_CSV, query } from './testing/results.ts';
 import { WriteGate } from './write-gate.ts';
 
 const SANDBOX = { kind: 'sandbox' };
@@ -63,7 +63,7 @@ it('runs in the warm process, keeps the rows on Stop and ends the process on clo
   expect(statuses.a.phase).toEqual({ kind: 'stopped' });
 
   const path = join(tempFolder(), 'a.csv');
-  expect(await manager.export('a', path)).toEqual({ kind: 'saved', path, rows: 2 });
+  expect(await manager.export('a', path, ALL_AS_CSV)).toEqual({ kind: 'saved', path, rows: 2 });
   expect(readFileSync(path, 'utf8')).toBe('text\r\nrow 0\r\nrow 1\r\n');
 
   await manager.close('a');
@@ -120,7 +120,7 @@ it('leaves the earlier file whole when the process dies during an export', async
   const path = join(folder, 'a.csv');
   writeFileSync(path, 'earlier');
   await start('crash in export');
-  await expect(manager.export('crash in export', path)).rejects.toMatchObject({ code: 'RUN_LOST' });
+  await expect(manager.export('crash in export', path, ALL_AS_CSV)).rejects.toMatchObject({ code: 'RUN_LOST' });
   expect([readdirSync(folder), readFileSync(path, 'utf8')]).toEqual([['a.csv'], 'earlier']);
 });
 
@@ -128,9 +128,9 @@ it('leaves no process and no file when it shuts down during a stuck export', asy
   const { manager, children, progress, start } = setUp();
   const folder = tempFolder();
   await start('hang in export');
-  const outcome = manager.export('hang in export', join(folder, 'a.csv'));
+  const outcome = manager.export('hang in export', join(folder, 'a.csv'), ALL_AS_CSV);
   await eventually(() => expect(progress).toEqual([{ runId: 'hang in export', rows: 0, total: 2 }]));
-  await expect(manager.export('hang in export', join(folder, 'b.csv'))).rejects.toThrow('already being exported');
+  await expect(manager.export('hang in export', join(folder, 'b.csv'), ALL_AS_CSV)).rejects.toThrow('already being exported');
   await manager.shutDown();
   expect([readdirSync(folder), children.every(hasEnded)]).toEqual([[], true]);
   expect(await outcome).toEqual({ kind: 'cancelled' });
@@ -140,6 +140,6 @@ it('writes nothing for an export that is cancelled at once', async () => {
   const { manager, start } = setUp();
   const folder = tempFolder();
   await start('a');
-  const [outcome] = await Promise.all([manager.export('a', join(folder, 'a.csv')), manager.cancelExport('a')]);
+  const [outcome] = await Promise.all([manager.export('a', join(folder, 'a.csv'), ALL_AS_CSV), manager.cancelExport('a')]);
   expect([outcome, readdirSync(folder)]).toEqual([{ kind: 'cancelled' }, []]);
 });

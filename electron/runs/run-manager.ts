@@ -1,10 +1,11 @@
 import type { BrowseRequest } from '../../shared/browse.ts';
 import type { StreamRequest } from '../../shared/calls/events.ts';
+import type { ExportOutcome, ExportRequest } from '../../shared/calls/export.ts';
 import { NOT_BEGUN } from '../../shared/calls/look-ups.ts';
 import type { FieldInfo } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { FelderaAccess } from '../../shared/feldera-settings.ts';
-import type { Events, ExportOutcome } from '../../shared/ipc.ts';
+import type { Events } from '../../shared/ipc.ts';
 import type { KsqlDbAccess } from '../../shared/ksqldb-settings.ts';
 import { noCounts, type QueryRequest, type RunStatus, type SavedDeclaration } from '../../shared/run.ts';
 import type { EventAccess } from '../events/open.ts';
@@ -192,7 +193,7 @@ export class RunManager {
     await Promise.allSettled([client?.within(STOP_PATIENCE_MS, complaint, client.call('stop'))]);
   }
 
-  async export(runId: string, path: string): Promise<ExportOutcome> {
+  async export(runId: string, path: string, request: ExportRequest): Promise<ExportOutcome> {
     const run = this.find(runId);
     if (run.export) {
       throw new RiffleError('FILE', 'This result is already being exported.', { hint: 'Wait, or cancel that export.' });
@@ -201,7 +202,7 @@ export class RunManager {
     const outcome = replaceFile(path, async (temporaryPath) => {
       try {
         cancel.signal.throwIfAborted();
-        const rows = await run.client.call('export', temporaryPath, path);
+        const rows = await run.client.call('export', temporaryPath, path, request);
         cancel.signal.throwIfAborted();
         return rows;
       } catch (error) {

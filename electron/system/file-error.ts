@@ -7,6 +7,7 @@ const CHECK_PERMISSIONS = 'Check the permissions of the file and its folder.';
 const HINTS: Readonly<Record<string, string>> = {
   ENOSPC: FREE_SPACE,
   EDQUOT: FREE_SPACE,
+  EFBIG: 'Use a disk that takes a file of this size, or save less.',
   EACCES: CHECK_PERMISSIONS,
   EPERM: CHECK_PERMISSIONS,
   EROFS: 'Use a disk that can be written to.',

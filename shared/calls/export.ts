@@ -22,11 +22,38 @@ const textRequestSchema = z.object({
 });
 export type TextRequest = z.infer<typeof textRequestSchema>;
 
+/** Whether epoch milliseconds that the grid shows as times are written as times. Excel always gets times. */
+const timestamps = z.boolean().optional();
+
+const fileFormatSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('csv'), separator: z.enum([',', ';', '\t', '|']), timestamps }),
+  z.object({ kind: z.literal('excel'), separator: z.enum([',', ';']) }),
+  z.object({ kind: z.literal('ndjson'), timestamps }),
+  z.object({ kind: z.literal('parquet'), timestamps }),
+]);
+export type FileFormat = z.infer<typeof fileFormatSchema>;
+
+const exportRequestSchema = z.object({
+  format: fileFormatSchema,
+  rows: z.union([z.enum(['all', 'filtered']), selectionSchema]),
+  /** Unless the selection has its own. By default the result's. */
+  columns: selectionSchema.shape.columns,
+});
+export type ExportRequest = z.infer<typeof exportRequestSchema>;
+
+export type ExportOutcome =
+  | { readonly kind: 'saved'; readonly path: string; readonly rows: number }
+  | { readonly kind: 'cancelled' };
+
 export const exportCalls = {
+  /** Main asks where to save, so the window never names a path. */
+  'run.export': exportRequestSchema.extend({ runId: id, suggestedName: z.string().max(200) }),
+  'run.cancelExport': z.object({ runId: id }),
   /** Selected cells, for the clipboard. It is refused past the limit on copied text. */
   'result.text': textRequestSchema.extend({ runId: id }),
 };
 
 export interface ExportOutputs {
+  'run.export': ExportOutcome;
   'result.text': { text: string; rows: number };
 }

@@ -3,6 +3,7 @@ import { RiffleError } from '../../../shared/errors.ts';
 import type { FileSource } from '../../../shared/files.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
 import { counted } from '../../../shared/wording.ts';
+import { unguarded } from '../../formats/formula-guard.ts';
 import { headOf } from '../bytes/lines.ts';
 import { type Content, HEAD_BYTES } from '../content.ts';
 import { positionIn } from '../records.ts';
@@ -83,7 +84,7 @@ function findHeader(rows: readonly CsvRow[]): CsvRow | undefined {
 function namesOf(cells: readonly string[]): string[] {
   const taken = new Set<string>();
   return cells.map((cell, index) => {
-    const wanted = cell.trim() || `column${index + 1}`;
+    const wanted = unguarded(cell).trim() || `column${index + 1}`;
     let name = wanted;
     for (let copy = 2; taken.has(name.toUpperCase()); copy++) name = `${wanted}_${copy}`;
     taken.add(name.toUpperCase());

@@ -74,7 +74,8 @@ class RowParser {
         const [cells] = data as [string[]];
         const row = text.slice(start, meta.cursor);
         const last = cells.length - 1;
-        if (cells[last]!.endsWith('\r') && row.endsWith('\r\n')) cells[last] = cells[last]!.replace(/\r+$/, '');
+        const hasLineEnd = cells[last]!.endsWith('\r') && row.endsWith('\r\n') && !row.endsWith('\r"\r\n');
+        if (hasLineEnd) cells[last] = cells[last]!.replace(/\r+$/, '');
         const fault = this.hasBadBytes && row.includes('\ufffd') ? notUtf8() : undefined;
         this.visit({ line: this.line, text: row, cells, fault });
         for (; start < meta.cursor; start = text.indexOf(dialect.newline, start) + 1) this.line++;

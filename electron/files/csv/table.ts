@@ -1,5 +1,6 @@
 import type { FileSource } from '../../../shared/files.ts';
 import { counted } from '../../../shared/wording.ts';
+import { unguarded } from '../../formats/formula-guard.ts';
 import { JsonOutput, Literal } from '../../serdes/json/output.ts';
 import { CLOSE_OBJECT } from '../../serdes/json/syntax.ts';
 import { ABSENT, RecordBatch } from '../../sources/record-batch.ts';
@@ -10,6 +11,7 @@ import { settle, type Tallied } from '../values/settle.ts';
 import { Tally } from '../values/tally.ts';
 import { misfit } from '../values/writers.ts';
 import { type Layout, layoutOf } from './layout.ts';
+import { QuoteMarks, quotedCells } from './quotes.ts';
 import { type CsvRow, extentOf, visitRows } from './rows.ts';
 
 /** The share of the time that goes on finding the types. */
@@ -30,10 +32,10 @@ function writeText(output: JsonOutput, text: string): void {
 }
 
 /** Not a title, an empty row, or the header, which files that were joined repeat. */
-function isRecord(row: CsvRow, { header }: Layout): boolean {
+function isRecord(row: CsvRow, { header }: Layout, quotesAreMeant = false): boolean {
   if (!header) return row.fault !== undefined || extentOf(row) > 0;
   if (row.line <= header.line || (row.text === header.text && row.cells.length > 1)) return false;
-  return row.fault !== undefined || row.cells[0]!.trim() !== '' || extentOf(row) > 0;
+  return row.fault !== undefined || row.cells[0]!.trim() !== '' || extentOf(row) > 0 || (quotesAreMeant && row.text.includes('"'));
 }
 
 function faultOf(row: CsvRow, { names, width, header }: Layout): string | undefined {
@@ -43,19 +45,21 @@ function faultOf(row: CsvRow, { names, width, header }: Layout): string | undefi
 }
 
 /** Reads the whole file once, so that no type depends on a sample. */
-async function tallyColumns(file: FileSource, content: Content, layout: Layout, pass: Pass): Promise<Tallied[]> {
+async function tallyColumns(file: FileSource, content: Content, layout: Layout, quotes: QuoteMarks, pass: Pass): Promise<Tallied[]> {
   const { label } = content.input;
   const chosen = chosenTypes(file, layout.names, label);
   const tallies = layout.names.map((name) => new Tally(chosen.get(name), file));
   const chunks = content.chunks(pass.signal, (fraction) => pass.progress(fraction * TYPING_SHARE));
   const add = (row: CsvRow): void => {
     if (!isRecord(row, layout) || faultOf(row, layout)) return;
+    quotes.add(row);
     for (let index = 0; index < tallies.length; index++) {
       const text = row.cells[index]?.trim();
       if (text && text !== file.nullText) tallies[index]!.add(text, row.line);
     }
   };
   for await (const _ of visitRows(chunks, layout.dialect, label, add)) pass.signal.throwIfAborted();
+  for (const [index, tally] of tallies.entries()) if (quotes.isText(index)) tally.takeAsText();
   return layout.names.map((name, index) => ({ name, tally: tallies[index]! }));
 }
 
@@ -65,7 +69,8 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
   const placeOf = (line: number): string => positionIn(label, 'line', line);
   const layout = await layoutOf(file, content, opening.signal);
   const { dialect, header } = layout;
-  const tallied = await tallyColumns(file, content, layout, opening);
+  const quotes = new QuoteMarks(header, dialect.delimiter);
+  const tallied = await tallyColumns(file, content, layout, quotes, opening);
   const { columns, spelling, ambiguities } = settle(tallied, dialect.delimiter[0], placeOf);
   const fields = columns
     .map((column, index) => ({ ...column, index }))
@@ -85,10 +90,13 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
 
   /** Gives the cause if a cell does not fit its column. */
   function writeRow(row: CsvRow, output: JsonOutput): string | undefined {
+    let quoted: readonly boolean[] | undefined;
     for (const { index, lead, write, type, known } of fields) {
       const cell = cellOf(row, index);
-      const isNull = cell === '' || (file.nullText !== undefined && cell.trim() === file.nullText);
-      const value = isNull ? 'null' : write(cell);
+      const isText = type === 'text';
+      if (cell === '' && isText && quotes.areMeant) quoted ??= quotedCells(row, dialect.delimiter);
+      const isNull = (cell === '' && !(isText && quoted?.[index])) || (file.nullText !== undefined && cell.trim() === file.nullText);
+      const value = isNull ? 'null' : write(isText ? unguarded(cell) : cell);
       if (value === undefined && cell.trim() !== '') return misfit(known.name, cell, type);
       output.literal(lead);
       writeText(output, value ?? 'null');
@@ -110,7 +118,7 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
       let written: { readonly line: number; readonly end: number }[] = [];
       let last: CsvRow | undefined;
       const add = (row: CsvRow): void => {
-        if (!isRecord(row, layout)) return;
+        if (!isRecord(row, layout, quotes.areMeant)) return;
         last = row;
         const { length } = output;
         const cause = faultOf(row, layout) ?? writeRow(row, output);

@@ -78,6 +78,15 @@ export class Tally {
     }
   }
 
+  /** The file says so, whatever the values look like. A type that was chosen still counts. */
+  takeAsText(): void {
+    if (this.chosen) return;
+    this.marks = [];
+    this.orders = [];
+    this.isBoolean = false;
+    this.isTime = false;
+  }
+
   private addNumber(text: string, offset: number): void {
     this.isLabel &&= mayBeLabel(text);
     if (WHOLE_NUMBER.test(text)) return;

@@ -1,11 +1,10 @@
 import { copiedText } from '../../export/copied-text.ts';
-import { withSelection } from '../../export/selected-rows.ts';
+import { type ChosenRows, withChosenRows } from '../../export/chosen-rows.ts';
+import { writeExport } from '../../export/write-export.ts';
 import { fileError } from '../../system/file-error.ts';
 import type { HostedRun } from '../hosted-run.ts';
 import type { ResultCalls } from '../protocol.ts';
 import type { ResultSnapshot } from '../served-result.ts';
-import { withWindowColumn } from '../window-column.ts';
-import { writeCsv } from '../write-csv.ts';
 import { chartCalls } from './charts.ts';
 import { snapshotProgress } from './snapshot-progress.ts';
 
@@ -14,15 +13,17 @@ export function resultCalls(run: HostedRun): ResultCalls {
   /** An export and a save as a snapshot may be under way at once. */
   let copying = new AbortController();
 
-  /** Hands over the whole result. Gives `undefined` if that is cancelled. */
+  /** Hands over the chosen rows, by default those that are shown. Gives `undefined` if that is cancelled. */
   async function copyResult<Value>(
     copy: (rows: ResultSnapshot, signal: AbortSignal) => Promise<Value>,
+    chosen: ChosenRows = { rows: 'filtered' },
   ): Promise<Value | undefined> {
     if (copying.signal.aborted) copying = new AbortController();
     const { signal } = copying;
-    if (run.stream && !(await run.stream.loadRest(signal))) return undefined;
+    const isSelection = typeof chosen.rows === 'object';
+    if (run.stream && !isSelection && !(await run.stream.loadRest(signal))) return undefined;
     try {
-      return await shown.withSnapshot((rows) => copy(withWindowColumn(rows, run.result.shape), signal), signal);
+      return await withChosenRows(run, chosen, signal, (rows) => copy(rows, signal));
     } catch (error) {
       if (signal.aborted) return undefined;
       throw error;
@@ -41,18 +42,19 @@ export function resultCalls(run: HostedRun): ResultCalls {
     ...chartCalls(run),
     problems: () => run.report.problems,
     text: ({ selection, ...layout }) =>
-      withSelection(run, selection, run.closed, (rows) => copiedText(rows, layout, run.closed)),
+      withChosenRows(run, { rows: selection }, run.closed, (rows) => copiedText(rows, layout, run.closed)),
 
-    export(temporaryPath, path) {
-      if (run.stream) emit({ kind: 'exportProgress', rows: 0, total: run.result.rowCount });
+    export(temporaryPath, path, { format, ...chosen }) {
+      // Rows may first have to be read, filtered or sorted, which can be cancelled too.
+      if (run.stream || shown.status.view) emit({ kind: 'exportProgress', rows: 0, total: run.result.rowCount });
       return copyResult(async (snapshot, signal) => {
         const total = snapshot.rowCount;
         const onProgress = (rows: number): void => emit({ kind: 'exportProgress', rows, total });
-        await writeCsv(snapshot, temporaryPath, signal, onProgress).catch((error: unknown) => {
+        await writeExport(snapshot, format, temporaryPath, { signal, onProgress }).catch((error: unknown) => {
           throw fileError(`save ${path}`, error);
         });
         return total;
-      });
+      }, chosen);
     },
 
     saveSnapshot: (folder) =>

@@ -9,3 +9,5 @@ export function query(text = '') {
 export function textRows(count: number) {
   return Array.from({ length: count }, (_, index) => ({ cells: [`row ${index}`] }));
 }
+
+export const ALL_AS_CSV = { format: { kind: 'csv', separator: ',' }, rows: 'all' };

@@ -19,7 +19,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
             <span className="muted figures" aria-hidden>
               {groupDigits(rows)} of {counted(total, 'row')}
             </span>
-            <progress aria-label="Export progress" value={rows} max={total} />
+            <progress aria-label="Export progress" value={rows < total ? rows : undefined} max={total} />
             <Button onClick={() => window.riffle.call('run.cancelExport', { runId: state.runId })}>
               Cancel export
             </Button>
@@ -32,7 +32,7 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
         <Banner
           tone={state.partial ? 'warning' : 'good'}
           hint={state.partial ? '(It is incomplete: the read had not finished, so there may be more.)' : undefined}
-          message={`Exported ${counted(state.rows, state.filtered ? 'filtered row' : 'row')} to ${state.path}`}
+          message={`Exported ${counted(state.rows, state.noun)} to ${state.path}`}
           onDismiss={dismiss}
         />
       );

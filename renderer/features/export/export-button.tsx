@@ -1,31 +1,32 @@
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
 import { useAnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
-import { exportCsv, useExports } from './store.ts';
+import { ResultDialog } from './result-dialog.tsx';
+import { useExports } from './store.ts';
 
 export function ExportButton({ tab }: { tab: Tab }): ReactNode {
-  const runId = useAnyRun(tab.id, (run) => (run.status.columns.length > 0 ? run.id : undefined));
+  const hasColumns = useAnyRun(tab.id, ({ status }) => status.columns.length > 0);
   const exporting = useExports((exports) => exports[tab.id]?.kind === 'running');
-  const filtered = useAnyRun(tab.id, ({ status }) => status.view !== undefined);
-  const ready = runId !== undefined && !exporting;
-  const start = (): void => {
-    if (ready) void exportCsv(tab.id, runId, tab.title);
-  };
-  useCommand('export', start, useInFront());
+  const [open, setOpen] = useState(false);
+  const ready = hasColumns === true && !exporting;
+  useCommand('export', () => setOpen(true), useInFront() && ready);
   return (
-    <Button
-      variant="quiet"
-      icon={Download}
-      aria-label="Export CSV"
-      title={`Export ${filtered ? 'the rows that pass the filters' : 'the whole result'} (${shortcutLabel('export')})`}
-      disabled={!ready}
-      onClick={start}
-    >
-      <span className="when-roomy">Export CSV</span>
-    </Button>
+    <>
+      <Button
+        variant="quiet"
+        icon={Download}
+        aria-label="Export…"
+        title={`Export as CSV, NDJSON or Parquet (${shortcutLabel('export')})`}
+        disabled={!ready}
+        onClick={() => setOpen(true)}
+      >
+        <span className="when-roomy">Export…</span>
+      </Button>
+      {open && <ResultDialog tab={tab} onClose={() => setOpen(false)} />}
+    </>
   );
 }

@@ -1,7 +1,9 @@
 import { create } from 'zustand';
+import type { ExportOutcome, ExportRequest } from '../../../shared/calls/export.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { ExportOutcome } from '../../../shared/ipc.ts';
+import type { Reply } from '../../../shared/ipc.ts';
 import { readsSnapshots } from '../../../shared/language.ts';
+import type { Tab } from '../../../shared/workspace.ts';
 import { coverageOf } from '../browser/coverage.ts';
 import { type AnyRun, runOf } from '../runs/store.ts';
 
@@ -15,7 +17,7 @@ type ExportState =
   | { readonly kind: 'running'; readonly runId: string; readonly progress?: Progress }
   | { readonly kind: 'failed'; readonly error: ErrorInfo }
   /** `partial` when the read had not reached the end of its range. */
-  | (ExportOutcome & { readonly partial: boolean; readonly filtered: boolean });
+  | (ExportOutcome & { readonly partial: boolean; readonly noun: string });
 
 /** Each tab's latest export, by the tab's id. It outlasts its run, so that an interrupted one is still reported. */
 export const useExports = create<Readonly<Record<string, ExportState | undefined>>>(() => ({}));
@@ -50,23 +52,33 @@ function coversAll(tabId: string, rows: number): boolean {
   return run !== undefined && !isPartial(run) && run.status.shape?.kind === 'log' && rows >= run.status.rowCount;
 }
 
-export async function exportCsv(tabId: string, runId: string, title: string): Promise<void> {
+interface Exported {
+  /** Of a row of the file. */
+  readonly noun: string;
+  isPartial(rows: number): boolean;
+}
+
+/** Keeps the state of an export that the run `runId` carries out, for the banner of `tabId`. */
+async function follow(tabId: string, runId: string, call: Promise<Reply<ExportOutcome>>, exported: Exported): Promise<void> {
   useExports.setState({ [tabId]: { kind: 'running', runId } });
-  const run = runOf(tabId);
-  const reply = await window.riffle.call('run.export', { runId, suggestedName: `${title.slice(0, 100)}.csv` });
-  // The read may have finished while the user chose a path.
-  const partial =
-    reply.ok &&
-    reply.value.kind === 'saved' &&
-    run !== undefined &&
-    isPartial(run) &&
-    !coversAll(tabId, reply.value.rows);
+  const reply = await call;
+  const partial = reply.ok && reply.value.kind === 'saved' && exported.isPartial(reply.value.rows);
   const outcome: ExportState = reply.ok
-    ? { ...reply.value, partial, filtered: run?.status.view !== undefined }
+    ? { ...reply.value, partial, noun: exported.noun }
     : { kind: 'failed', error: reply.error };
   const state = useExports.getState()[tabId];
   const leftTheDialog = outcome.kind === 'cancelled' && state?.kind === 'running' && !state.progress;
   useExports.setState({ [tabId]: leftTheDialog ? undefined : outcome });
+}
+
+export function exportResult(tab: Tab, run: AnyRun, request: ExportRequest): Promise<void> {
+  const call = window.riffle.call('run.export', { ...request, runId: run.id, suggestedName: tab.title.slice(0, 100) });
+  const isSelection = typeof request.rows === 'object';
+  return follow(tab.id, run.id, call, {
+    noun: isSelection ? 'selected row' : request.rows === 'filtered' ? 'filtered row' : 'row',
+    // The read may have finished while the user chose a path.
+    isPartial: (rows) => !isSelection && isPartial(run) && !coversAll(tab.id, rows),
+  });
 }
 
 export function dismissExport(tabId: string): void {

@@ -1,4 +1,4 @@
-import type { Selection } from '../../shared/calls/export.ts';
+import type { ExportRequest, Selection } from '../../shared/calls/export.ts';
 import type { ColumnRef } from '../../shared/calls/profiles.ts';
 import { findColumn, refName } from '../../shared/column-refs.ts';
 import { RiffleError } from '../../shared/errors.ts';
@@ -7,6 +7,9 @@ import type { HostedRun } from '../runs/hosted-run.ts';
 import type { ResultSnapshot, RowSpan } from '../runs/served-result.ts';
 import { withWindowColumn } from '../runs/window-column.ts';
 
+export type ChosenRows = Omit<ExportRequest, 'format'>;
+
+type Run = Pick<HostedRun, 'shown' | 'result'>;
 type Use<Value> = (rows: ResultSnapshot) => Promise<Value>;
 
 function selectionGone(): RiffleError {
@@ -63,9 +66,8 @@ async function withSpans<Value>(
   }
 }
 
-/** The selected cells with their whole values, in the order shown. */
-export async function withSelection<Value>(
-  { shown, result }: Pick<HostedRun, 'shown' | 'result'>,
+async function withSelection<Value>(
+  { shown, result }: Run,
   selection: Selection,
   signal: AbortSignal,
   use: Use<Value>,
@@ -78,13 +80,15 @@ export async function withSelection<Value>(
     .map(({ start, end }) => ({ start: moved(start), end: moved(end) }))
     .filter(({ start, end }) => start >= 0 && start < end);
   if (spans.length === 0) throw selectionGone();
-  const take = async (span: RowSpan, hold: Use<void>): Promise<void> => {
-    signal.throwIfAborted();
-    if (!view) return result.withSnapshot(hold, span);
-    const { rows } = await shown.rows(view.id, span.start, span.end - span.start, above);
-    return hold({ columns: result.columns, rowCount: rows.length, batches: [rows] });
-  };
-  return withSpans(take, spans, (rows) =>
-    use(selection.columns ? withColumns(rows, selection.columns) : withWindowColumn(rows, result.shape)),
-  );
+  return withSpans((span, hold) => shown.withSnapshot(hold, signal, span), spans, use);
+}
+
+/** With their whole values, in the order shown. */
+export function withChosenRows<Value>(run: Run, chosen: ChosenRows, signal: AbortSignal, use: Use<Value>): Promise<Value> {
+  const { rows } = chosen;
+  const columns = (typeof rows === 'object' ? rows.columns : undefined) ?? chosen.columns;
+  const shaped: Use<Value> = (snapshot) =>
+    use(columns ? withColumns(snapshot, columns) : withWindowColumn(snapshot, run.result.shape));
+  if (typeof rows === 'object') return withSelection(run, rows, signal, shaped);
+  return rows === 'all' ? run.shown.withUnfiltered(shaped, signal) : run.shown.withSnapshot(shaped, signal);
 }
