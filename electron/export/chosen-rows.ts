@@ -9,7 +9,7 @@ import { withWindowColumn } from '../runs/window-column.ts';
 
 export type ChosenRows = Omit<ExportRequest, 'format'>;
 
-type Run = Pick<HostedRun, 'shown' | 'result'>;
+type Run = Pick<HostedRun, 'shown' | 'result' | 'listed'>;
 type Use<Value> = (rows: ResultSnapshot) => Promise<Value>;
 
 function selectionGone(): RiffleError {
@@ -85,6 +85,7 @@ async function withSelection<Value>(
 
 /** With their whole values, in the order shown. */
 export function withChosenRows<Value>(run: Run, chosen: ChosenRows, signal: AbortSignal, use: Use<Value>): Promise<Value> {
+  if (run.listed) return use(run.listed());
   const { rows } = chosen;
   const columns = (typeof rows === 'object' ? rows.columns : undefined) ?? chosen.columns;
   const shaped: Use<Value> = (snapshot) =>

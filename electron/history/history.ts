@@ -1,12 +1,14 @@
 import type { RecordDetail } from '../../shared/browse.ts';
 import type { HistoryRequest, HistoryStatus, Version } from '../../shared/calls/history.ts';
 import { EVERYTHING } from '../../shared/range.ts';
+import type { Row } from '../../shared/result.ts';
 import { Browse } from '../browse/browse.ts';
 import { type KeptRecord, unpackKept } from '../browse/kept-records.ts';
 import { type DecodedRecord, decodeRecords, detailOf } from '../browse/rows.ts';
 import { openDecoders } from '../decoding/open.ts';
 import { Topics } from '../engine/topics.ts';
 import type { RunReport } from '../results/run-report.ts';
+import type { ResultSnapshot } from '../runs/served-result.ts';
 import { batchOf } from '../sources/batch-of.ts';
 import { asBuffer } from '../sources/packed-records.ts';
 import { ABSENT } from '../sources/record-batch.ts';
@@ -93,6 +95,18 @@ export class History {
       });
     }
     return versions;
+  }
+
+  /** The versions so far, oldest first, with a browser's columns. */
+  asRows(): ResultSnapshot {
+    const { browse, order } = this;
+    const numbers = order.rows(0, order.count);
+    async function* batches(): AsyncGenerator<readonly Row[]> {
+      for (const start of numbers) {
+        yield* await browse!.result.withSnapshot(async (one) => one.batches, { start, end: start + 1 });
+      }
+    }
+    return { columns: browse?.result.columns ?? [], rowCount: numbers.length, batches: batches() };
   }
 
   async close(): Promise<void> {

@@ -7,7 +7,7 @@ import type { History } from '../history/history.ts';
 import { RunReport } from '../results/run-report.ts';
 import { MainClient, type MainRequest } from './main-calls.ts';
 import type { RunEvent } from './protocol.ts';
-import type { ServedResult } from './served-result.ts';
+import type { ResultSnapshot, ServedResult } from './served-result.ts';
 import { ShownResult } from './shown-result.ts';
 import { StatusPublisher, type UntimedStatus } from './status-publisher.ts';
 import { StoredResult } from './stored-result.ts';
@@ -28,6 +28,8 @@ export class HostedRun {
   browsing: Browse | undefined;
   stream: StreamBrowse | undefined;
   past: History | undefined;
+  /** What there is to export of a run that serves no grid. */
+  listed: (() => ResultSnapshot) | undefined;
   private readonly reading = new AbortController();
   private readonly closing = new AbortController();
   /** Aborts when the reading is to end. The result is served until `closed` does. */

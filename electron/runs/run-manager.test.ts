@@ -1,8 +1,8 @@
 import { fork } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
-import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ROOT } from '../../scripts/root.mjs';
 import { WrittenStore } from '../sandbox/written-store.ts';
 import { openWriter } from '../sources/registry.ts';
@@ -23,12 +23,14 @@ beforeAll(async () => {
   await build({ configFile: false, logLevel: 'error', build: { ssr, outDir: OUT } });
 }, 60_000);
 
-function setUp() {
+/** With `fileBlocks`, the system lets a run's process write no longer file than that. */
+function setUp(fileBlocks?) {
+  const limited = { execPath: 'sh', execArgv: ['-c', `ulimit -f ${fileBlocks} && exec "$@"`, 'sh', process.execPath] };
   const children = [];
   const statuses = {};
   const progress = [];
   const spawn = ({ message, exit }) => {
-    const child = fork(SCRIPT, { execArgv: [], serialization: 'advanced' });
+    const child = fork(SCRIPT, { execArgv: [], serialization: 'advanced', ...(fileBlocks && limited) });
     children.push(child.on('message', message).on('exit', exit));
     return { send: (request) => child.send(request, () => {}), kill: () => child.kill('SIGKILL') };
   };
@@ -122,6 +124,51 @@ it('leaves the earlier file whole when the process dies during an export', async
   await start('crash in export');
   await expect(manager.export('crash in export', path, ALL_AS_CSV)).rejects.toMatchObject({ code: 'RUN_LOST' });
   expect([readdirSync(folder), readFileSync(path, 'utf8')]).toEqual([['a.csv'], 'earlier']);
+});
+
+// Windows has neither this limit nor these modes.
+describe.runIf(process.platform !== 'win32')('an export that the system refuses', () => {
+  async function refused(fileBlocks, requests, attempt = (exporting) => exporting()) {
+    const { manager, start } = setUp(fileBlocks);
+    const folder = tempFolder();
+    const path = join(folder, 'a');
+    writeFileSync(path, 'earlier');
+    await start('a');
+    const errors = [];
+    for (const request of requests) {
+      const error = await attempt(() => manager.export('a', path, request), folder).catch((error) => error);
+      errors.push(`${error.message.replace(path, 'a')} ${error.hint}`);
+      expect([readdirSync(folder), readFileSync(path, 'utf8')]).toEqual([['a'], 'earlier']);
+    }
+    return errors;
+  }
+
+  it('says that the file cannot grow, and leaves the earlier one whole', async () => {
+    const wide = (kind, width) => ({
+      format: { kind, separator: ',' },
+      rows: 'all',
+      columns: Array(width).fill({ name: 'text', nth: 0 }),
+    });
+    expect(await refused(1, [wide('csv', 200), wide('ndjson', 200), wide('parquet', 20)])).toEqual(
+      Array(3).fill('Could not save a: file too large. Use a disk that takes a file of this size, or save less.'),
+    );
+  });
+
+  it('says that the folder is read-only', async () => {
+    const isRoot = process.geteuid() === 0;
+    async function inReadOnlyFolder(exporting, folder) {
+      chmodSync(folder, 0o555);
+      // No mode stops root.
+      if (isRoot) process.seteuid('nobody');
+      return exporting().finally(() => {
+        if (isRoot) process.seteuid(0);
+        chmodSync(folder, 0o700);
+      });
+    }
+    expect(await refused(undefined, [ALL_AS_CSV], inReadOnlyFolder)).toEqual([
+      'Could not save a: permission denied. Check the permissions of the file and its folder.',
+    ]);
+  });
 });
 
 it('leaves no process and no file when it shuts down during a stuck export', async () => {

@@ -150,8 +150,9 @@ export class RunManager {
         runId,
         status: { ...status, phase: { kind: 'failed', error: toErrorInfo(error) } },
       });
+    const { onEvent } = client;
     client.onEvent = (event) => {
-      if (event.kind !== 'lookUp') return;
+      if (event.kind !== 'lookUp') return onEvent(event);
       status = event.status;
       this.notify('lookUp.changed', { runId, status });
     };

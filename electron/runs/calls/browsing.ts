@@ -42,6 +42,7 @@ export function browseCalls(run: HostedRun, access: RunAccess): BrowseCalls {
     history(settings, request, packed) {
       const past = new History(request, report);
       run.past = past;
+      run.listed = () => past.asRows();
       void run.begin(() => access.withSource(settings, (source) => past.run(source, packed, signal, closed)));
     },
     historyRecord: () => run.past?.record,

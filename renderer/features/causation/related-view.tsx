@@ -11,6 +11,8 @@ import { CopyButton } from '../../ui/copy-button.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { useConnectionName } from '../connections/connection-name.ts';
 import { openStreamTab } from '../events/actions.ts';
+import { ExportBanner } from '../export/export-banner.tsx';
+import { ListExport } from '../export/list-export.tsx';
 import { ScanSummary } from '../streams/scan-summary.tsx';
 import { useLookUp } from '../streams/use-look-up.ts';
 import { useInFront } from '../tabs/in-front.ts';
@@ -24,6 +26,7 @@ import { useRelatives } from './use-relatives.ts';
 export function RelatedView({ tab: { id, connectionId, relation } }: { tab: RelatedTab }): ReactNode {
   const { by, value, near } = relation;
   const lookUp = useLookUp(id, (runId) => window.riffle.call('related.start', { runId, connectionId, relation }));
+  const { runId, coverage } = lookUp;
   const events = useRelatives(lookUp);
   const roots = useMemo(() => buildTree(events), [events]);
   const streams = useMemo(() => new Set(events.map(({ stream }) => stream)).size, [events]);
@@ -40,7 +43,13 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
         <span className="fill" />
         <span className="muted truncate">{useConnectionName(connectionId)}</span>
         <IconButton icon={RefreshCw} label="Look again" onClick={lookUp.restart} />
+        <ListExport
+          list={runId && events.length > 0 ? { runId, title: value, noun: 'event', incomplete: !coverage.complete } : undefined}
+          description="Saves the events that were found, oldest first, each with its cause."
+          takesCommand={useInFront()}
+        />
       </header>
+      {runId && <ExportBanner tabId={runId} />}
       <Group className="fill" disabled={!useInFront()}>
         <Panel id={`${id}-tree`} minSize={320}>
           <div className="column">

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { ExportOutcome, ExportRequest } from '../../../shared/calls/export.ts';
+import type { ExportOutcome, ExportRequest, FileFormat } from '../../../shared/calls/export.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { readsSnapshots } from '../../../shared/language.ts';
@@ -19,7 +19,7 @@ type ExportState =
   /** `partial` when the read had not reached the end of its range. */
   | (ExportOutcome & { readonly partial: boolean; readonly noun: string });
 
-/** Each tab's latest export, by the tab's id. It outlasts its run, so that an interrupted one is still reported. */
+/** Each tab's latest export, by the tab's id, or a list's by its run's. It outlasts its run, so that an interrupted one is still reported. */
 export const useExports = create<Readonly<Record<string, ExportState | undefined>>>(() => ({}));
 
 export function watchExports(): void {
@@ -79,6 +79,18 @@ export function exportResult(tab: Tab, run: AnyRun, request: ExportRequest): Pro
     // The read may have finished while the user chose a path.
     isPartial: (rows) => !isSelection && isPartial(run) && !coversAll(tab.id, rows),
   });
+}
+
+export interface ExportedList {
+  readonly runId: string;
+  readonly title: string;
+  readonly noun: string;
+  readonly incomplete: boolean;
+}
+
+export function exportList({ runId, title, noun, incomplete }: ExportedList, format: FileFormat): Promise<void> {
+  const call = window.riffle.call('run.export', { runId, format, rows: 'all', suggestedName: title.slice(0, 100) });
+  return follow(runId, runId, call, { noun, isPartial: () => incomplete });
 }
 
 export function dismissExport(tabId: string): void {

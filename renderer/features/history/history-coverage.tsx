@@ -5,6 +5,8 @@ import { formatShortTime } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { coverageOf } from '../browser/coverage.ts';
+import { ExportBanner } from '../export/export-banner.tsx';
+import { ListExport } from '../export/list-export.tsx';
 import { describePartitions } from '../query/range-text.ts';
 import { ProblemsDialog } from '../status/problems-dialog.tsx';
 import type { HistoryRun } from './use-history.ts';
@@ -17,6 +19,7 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
   const { heldBack, unreadable, oldestTime, trimmed } = coverageOf(partitions);
   const reading = isActive(phase);
   const versions = history?.versions ?? 0;
+  const incomplete = phase.kind !== 'done' || unreadable.length > 0;
   const warnings = [
     phase.kind === 'waiting' && phase.reason,
     phase.kind === 'stopped' && 'Stopped early, so there may be more versions.',
@@ -37,6 +40,7 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
           <Button onClick={() => setListing(true)}>List them</Button>
         </Banner>
       )}
+      <ExportBanner tabId={run.id} />
       <div className="actions figures">
         <p className="fill">
           <strong>
@@ -52,6 +56,10 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
           </span>
         </p>
         {reading && <progress aria-label="History progress" value={phase.kind === 'reading' ? phase.fraction : 0} />}
+        <ListExport
+          list={versions > 0 ? { runId: run.id, title: 'history', noun: 'version', incomplete } : undefined}
+          description="Saves every version that was found, oldest first."
+        />
         <Button onClick={reading ? () => window.riffle.call('run.stop', { runId: run.id }) : onReadAgain}>
           {reading ? 'Stop' : 'Read again'}
         </Button>
