@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, CircleCheck, RotateCcw } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ParkedEvent } from '../../../shared/calls/subscriptions.ts';
+import { parkedStream } from '../../../shared/subscription-groups.ts';
 import { counted } from '../../../shared/wording.ts';
 import { formatTime } from '../../lib/format.ts';
 import { useReply } from '../../lib/use-reply.ts';
@@ -9,6 +10,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
 import type { RowKey } from '../../ui/row-selection.ts';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { openStreamTab } from '../events/actions.ts';
 import { usePolled } from '../tabs/use-polled.ts';
 import { EVENT_COLUMNS, WithInspector } from './event-rows.tsx';
 import { ReplayDialog } from './replay-dialog.tsx';
@@ -82,6 +84,14 @@ export function ParkedPane({ target, parked, onReplay }: ParkedPaneProps): React
         </Button>
         <Button disabled={!chosen} onClick={() => setReplay({ through: chosen })}>
           Replay up to here…
+        </Button>
+        <Button
+          variant="quiet"
+          title="To search or export them"
+          disabled={!events?.length}
+          onClick={() => openStreamTab(target.connectionId, parkedStream(target))}
+        >
+          Open as a stream
         </Button>
         <span className="fill" />
         {parked > 0 && <span className="muted truncate">{counted(parked, 'event')}, oldest first</span>}
