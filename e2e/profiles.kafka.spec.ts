@@ -55,6 +55,11 @@ test("profiles a column, filters and exports by it, and shows a key's history", 
   ]);
   await expect(versions.nth(1)).toHaveAttribute('aria-selected', 'true');
   await expect(history).toContainText('4 versions in all 7 records');
+  await riffle.choosePath(join(folder, 'history.csv'));
+  await history.getByRole('button', { name: 'Export…' }).click();
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  await expect(riffle.message('Exported 4 versions')).toBeVisible();
+  expect(await readFile(join(folder, 'history.csv'), 'utf8')).toMatch(/^Time,.*\s+.*open.*\s+.*frozen.*\s+.*\s+.*open/);
   await page.keyboard.press('Escape');
 
   await sidebar.openTopic(topic);

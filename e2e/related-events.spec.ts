@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
 
 const ROOT = '0b6f2f0e-5d0c-4a55-9c1e-7a1d3c9e8f10';
@@ -19,7 +21,7 @@ const EVENTS = [
   { stream: 'mail-1', type: 'MailSent', data: '{}', metadata: `{"correlation_id":"${ROOT}","causation_id":"lost"}` },
 ];
 
-test('follows a correlation, compares an event, and changes and deletes its stream', async ({ riffle }) => {
+test('follows a correlation, compares an event, and changes and deletes its stream', async ({ riffle, folder }) => {
   const { page } = riffle;
   const button = (name) => page.getByRole('button', { name, exact: true });
   await page.evaluate(async (events) => {
@@ -42,6 +44,9 @@ test('follows a correlation, compares an event, and changes and deletes its stre
   await button('Follow correlation').click();
   await expect(rows).toHaveText([/QuoteAccepted/, /Billed.*\+\d/, /Billedfollowed/, /MailSentcause not found/]);
   await expect(page.getByRole('region', { name: 'Coverage' })).toContainText('4 events of 3 streamsin the whole');
+  await riffle.exportTo(join(folder, 'related.csv'));
+  await expect(riffle.message('Exported 4 events')).toBeVisible();
+  expect(await readFile(join(folder, 'related.csv'), 'utf8')).toContain(`,${STREAM},0,Billed,`);
   await inspector.getByRole('radio', { name: 'Changes' }).click();
   await expect(inspector.getByRole('region', { name: 'Data', exact: true })).toContainText(
     'cents90071992547409929007199254740993',

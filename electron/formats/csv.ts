@@ -28,7 +28,7 @@ export function quotedIfNeeded(text: string): string {
 /** Quotes tell the text `"12"` from the number, and the empty text from null. */
 export function textField(text: string): string {
   const safe = guarded(text);
-  const isUnclear = HAS_BLANK_END.test(safe) || (safe === text && looksTyped(safe) && !INSTANT.test(safe));
+  const isUnclear = HAS_BLANK_END.test(safe) || (safe === text && !INSTANT.test(safe) && looksTyped(safe));
   return isUnclear ? quoted(safe) : quotedIfNeeded(safe);
 }
 
