@@ -31,7 +31,9 @@ test('a result is exported, read back and exported again with the same values', 
   expect(await exported('fourth.ndjson')).toBe(RECORDS);
 
   await results.cell('10001').click();
-  expect(await exported('one.csv', 'Excel CSV', 'Selection')).toBe('\ufeffid,zip,total,note\r\n2,"=""10001""",-3.25,""\r\n');
+  expect(await exported('one.csv', 'Excel CSV', 'Selection')).toBe(
+    '\ufeffid,zip,total,note\r\n2,"=""10001""",-3.25,""\r\n',
+  );
 
   await page.reload();
   await query.button('Run').click();

@@ -37,7 +37,12 @@ export class FileChooser {
     return filePaths;
   }
 
-  async save(title: string, name: string, firstFolder: 'downloads' | 'documents', filters = this.filters): Promise<string | undefined> {
+  async save(
+    title: string,
+    name: string,
+    firstFolder: 'downloads' | 'documents',
+    filters = this.filters,
+  ): Promise<string | undefined> {
     const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
       title,
       defaultPath: join(this.folder ?? app.getPath(firstFolder), name),

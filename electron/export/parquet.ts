@@ -37,7 +37,7 @@ function asSystemError(error: unknown): unknown {
 export async function writeParquet(snapshot: ResultSnapshot, path: string, signal: AbortSignal): Promise<void> {
   const named = snapshot.columns.map((column, index) => ({ ...column, name: column.name || `column${index + 1}` }));
   const columns = withDistinctNames(named, (name) => name.toLowerCase());
-  const types = columns.map(({ type }) => new ParquetColumn(type));
+  const typed = columns.map(({ name, type }, index) => ({ name, index, type: new ParquetColumn(type) }));
   let longest = 0;
   let size = 1;
   async function* staged(): AsyncGenerator<string> {
@@ -46,11 +46,11 @@ export async function writeParquet(snapshot: ResultSnapshot, path: string, signa
       for (const { cells } of rows) {
         // A line of nulls alone must not be blank.
         let line = '0';
-        for (let index = 0; index < types.length; index++) {
+        for (const { index, type } of typed) {
           const cell = cells[index];
           line += '\t';
           if (cell === null || cell === undefined) continue;
-          types[index]!.add(cell);
+          type.add(cell);
           line += cellJson(cell);
         }
         longest = Math.max(longest, line.length);
@@ -67,9 +67,9 @@ export async function writeParquet(snapshot: ResultSnapshot, path: string, signa
     await writeFile(stage, staged(), { mode: 0o600 }).catch((error: unknown) => {
       throw fileError(`keep the rows in ${tmpdir()} for the export`, error);
     });
-    const fields = ['lead', ...types.map((_, index) => `c${index}`)].map((name) => `'${name}': 'VARCHAR'`);
+    const fields = ['lead', ...typed.map(({ index }) => `c${index}`)].map((name) => `'${name}': 'VARCHAR'`);
     // The table's name keeps a column that is called c1 from standing in for the field.
-    const values = columns.map(({ name }, index) => `${types[index]!.expression(`t.c${index}`)} AS ${quoteName(name)}`);
+    const values = typed.map(({ name, index, type }) => `${type.expression(`t.c${index}`)} AS ${quoteName(name)}`);
     const lineBytes = Math.max(LEAST_LINE_BYTES, longest * 3 + 1);
     const groupRows = Math.min(GROUP_ROWS, Math.ceil((GROUP_BYTES / size) * snapshot.rowCount) || 1);
     const copy = `COPY (

@@ -86,7 +86,11 @@ describe('an export that is read back', () => {
   });
 
   it('has a row that is like the header, a row of empty texts, and names like formulas', async () => {
-    const table = [['=a', 'b'], ['', ''], ['x', null]];
+    const table = [
+      ['=a', 'b'],
+      ['', ''],
+      ['x', null],
+    ];
     const path = await exported({ kind: 'csv', separator: ',' }, [column('=a'), column('b')], table);
     expect(await readBack(path)).toEqual(['{"=a":"=a","b":"b"}', '{"=a":"","b":""}', '{"=a":"x","b":null}']);
   });
@@ -124,7 +128,11 @@ describe('Parquet', () => {
   it('gives each column a type that holds all its values', async () => {
     const tableOf = (valuesOf) => [0, 1].map((row) => CASES.map((each) => valuesOf(each)[row]));
     const columns = CASES.map(([each]) => each);
-    const path = await exported({ kind: 'parquet', timestamps: true }, columns, tableOf(([, values]) => values));
+    const path = await exported(
+      { kind: 'parquet', timestamps: true },
+      columns,
+      tableOf(([, values]) => values),
+    );
     await withDatabase({}, async (database) => {
       const all = `FROM read_parquet(${quoteText(path)})`;
       const described = await database.rows(`DESCRIBE ${all}`, { signal });
@@ -143,7 +151,9 @@ describe('CSV for Excel', () => {
     const columns = [column('t', 'BIGINT', { role: 'time' }), column('v')];
     const values = [1.5, 0.1 + 0.2, 999_999_999_999_999, cellOfDigits('9007199254740993'), '007', 'SEPT2', '=A1', 'é'];
     const table = values.map((value, at) => [at === 0 ? 120 : at === 1 ? 60_000 : null, value]);
-    expect(readFileSync(await exported({ kind: 'excel', separator: ';' }, columns, table), 'utf8').split('\r\n')).toEqual([
+    expect(
+      readFileSync(await exported({ kind: 'excel', separator: ';' }, columns, table), 'utf8').split('\r\n'),
+    ).toEqual([
       '\ufefft;v',
       '1970-01-01 00:00:00,120;1,5',
       '1970-01-01 00:01:00;0,30000000000000004',
@@ -159,6 +169,8 @@ describe('CSV for Excel', () => {
 
   it('is refused where Excel would leave rows out', async () => {
     lowerLimit('excelRows', 1);
-    await expect(exported({ kind: 'excel', separator: ',' }, [column('v')], [[1], [2]])).rejects.toThrow('rows in Excel');
+    await expect(exported({ kind: 'excel', separator: ',' }, [column('v')], [[1], [2]])).rejects.toThrow(
+      'rows in Excel',
+    );
   });
 });

@@ -69,10 +69,11 @@ export function csvWriter(
     let text = '';
     for (const { cells } of rows) {
       let line = '';
-      for (let index = 0; index < writers.length; index++) {
+      let index = 0;
+      for (const fieldOf of writers) {
         const cell = cells[index];
-        if (index > 0) line += separator;
-        if (cell !== null && cell !== undefined) line += writers[index]!(cell);
+        if (index++ > 0) line += separator;
+        if (cell !== null && cell !== undefined) line += fieldOf(cell);
       }
       // They skip a repeat of the header too.
       if (line === names && !line.startsWith('"')) {

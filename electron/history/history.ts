@@ -102,8 +102,9 @@ export class History {
     const { browse, order } = this;
     const numbers = order.rows(0, order.count);
     async function* batches(): AsyncGenerator<readonly Row[]> {
+      if (!browse) return;
       for (const start of numbers) {
-        yield* await browse!.result.withSnapshot(async (one) => one.batches, { start, end: start + 1 });
+        yield* await browse.result.withSnapshot(async (one) => one.batches, { start, end: start + 1 });
       }
     }
     return { columns: browse?.result.columns ?? [], rowCount: numbers.length, batches: batches() };

@@ -177,7 +177,9 @@ it('leaves no process and no file when it shuts down during a stuck export', asy
   await start('hang in export');
   const outcome = manager.export('hang in export', join(folder, 'a.csv'), ALL_AS_CSV);
   await eventually(() => expect(progress).toEqual([{ runId: 'hang in export', rows: 0, total: 2 }]));
-  await expect(manager.export('hang in export', join(folder, 'b.csv'), ALL_AS_CSV)).rejects.toThrow('already being exported');
+  await expect(manager.export('hang in export', join(folder, 'b.csv'), ALL_AS_CSV)).rejects.toThrow(
+    'already being exported',
+  );
   await manager.shutDown();
   expect([readdirSync(folder), children.every(hasEnded)]).toEqual([[], true]);
   expect(await outcome).toEqual({ kind: 'cancelled' });
@@ -187,6 +189,9 @@ it('writes nothing for an export that is cancelled at once', async () => {
   const { manager, start } = setUp();
   const folder = tempFolder();
   await start('a');
-  const [outcome] = await Promise.all([manager.export('a', join(folder, 'a.csv'), ALL_AS_CSV), manager.cancelExport('a')]);
+  const [outcome] = await Promise.all([
+    manager.export('a', join(folder, 'a.csv'), ALL_AS_CSV),
+    manager.cancelExport('a'),
+  ]);
   expect([outcome, readdirSync(folder)]).toEqual([{ kind: 'cancelled' }, []]);
 });

@@ -42,8 +42,7 @@ const exportRequestSchema = z.object({
 export type ExportRequest = z.infer<typeof exportRequestSchema>;
 
 export type ExportOutcome =
-  | { readonly kind: 'saved'; readonly path: string; readonly rows: number }
-  | { readonly kind: 'cancelled' };
+  { readonly kind: 'saved'; readonly path: string; readonly rows: number } | { readonly kind: 'cancelled' };
 
 export const exportCalls = {
   /** Main asks where to save, so the window never names a path. */

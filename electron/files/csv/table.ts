@@ -35,7 +35,12 @@ function writeText(output: JsonOutput, text: string): void {
 function isRecord(row: CsvRow, { header }: Layout, quotesAreMeant = false): boolean {
   if (!header) return row.fault !== undefined || extentOf(row) > 0;
   if (row.line <= header.line || (row.text === header.text && row.cells.length > 1)) return false;
-  return row.fault !== undefined || row.cells[0]!.trim() !== '' || extentOf(row) > 0 || (quotesAreMeant && row.text.includes('"'));
+  return (
+    row.fault !== undefined ||
+    row.cells[0]!.trim() !== '' ||
+    extentOf(row) > 0 ||
+    (quotesAreMeant && row.text.includes('"'))
+  );
 }
 
 function faultOf(row: CsvRow, { names, width, header }: Layout): string | undefined {
@@ -45,7 +50,13 @@ function faultOf(row: CsvRow, { names, width, header }: Layout): string | undefi
 }
 
 /** Reads the whole file once, so that no type depends on a sample. */
-async function tallyColumns(file: FileSource, content: Content, layout: Layout, quotes: QuoteMarks, pass: Pass): Promise<Tallied[]> {
+async function tallyColumns(
+  file: FileSource,
+  content: Content,
+  layout: Layout,
+  quotes: QuoteMarks,
+  pass: Pass,
+): Promise<Tallied[]> {
   const { label } = content.input;
   const chosen = chosenTypes(file, layout.names, label);
   const tallies = layout.names.map((name) => new Tally(chosen.get(name), file));
@@ -95,7 +106,8 @@ export async function tableRecords(file: FileSource, content: Content, opening: 
       const cell = cellOf(row, index);
       const isText = type === 'text';
       if (cell === '' && isText && quotes.areMeant) quoted ??= quotedCells(row, dialect.delimiter);
-      const isNull = (cell === '' && !(isText && quoted?.[index])) || (file.nullText !== undefined && cell.trim() === file.nullText);
+      const isNull =
+        (cell === '' && !(isText && quoted?.[index])) || (file.nullText !== undefined && cell.trim() === file.nullText);
       const value = isNull ? 'null' : write(isText ? unguarded(cell) : cell);
       if (value === undefined && cell.trim() !== '') return misfit(known.name, cell, type);
       output.literal(lead);

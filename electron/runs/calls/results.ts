@@ -1,5 +1,5 @@
-import { copiedText } from '../../export/copied-text.ts';
 import { type ChosenRows, withChosenRows } from '../../export/chosen-rows.ts';
+import { copiedText } from '../../export/copied-text.ts';
 import { writeExport } from '../../export/write-export.ts';
 import { fileError } from '../../system/file-error.ts';
 import type { HostedRun } from '../hosted-run.ts';

@@ -44,7 +44,11 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
         <span className="muted truncate">{useConnectionName(connectionId)}</span>
         <IconButton icon={RefreshCw} label="Look again" onClick={lookUp.restart} />
         <ListExport
-          list={runId && events.length > 0 ? { runId, title: value, noun: 'event', incomplete: !coverage.complete } : undefined}
+          list={
+            runId && events.length > 0
+              ? { runId, title: value, noun: 'event', incomplete: !coverage.complete }
+              : undefined
+          }
           description="Saves the events that were found, oldest first, each with its cause."
           takesCommand={useInFront()}
         />

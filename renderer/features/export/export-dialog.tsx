@@ -66,7 +66,9 @@ export function ExportDialog<Rows extends string>(props: ExportDialogProps<Rows>
     <Modal title="Export" description={description} onClose={onClose}>
       <form className="form" onSubmit={submit}>
         <Radios label="Format" options={FORMATS} value={kind} onChange={(kind) => choose({ kind })} />
-        {rows && chosenRows && <Radios label="Rows" options={rows.options} value={chosenRows} onChange={setChosenRows} />}
+        {rows && chosenRows && (
+          <Radios label="Rows" options={rows.options} value={chosenRows} onChange={setChosenRows} />
+        )}
         <div className="export-options">
           {hasGrid && (
             <Choice

@@ -47,7 +47,7 @@ function RunDialog({ run, tab, onClose }: ResultDialogProps & { run: AnyRun }): 
   const start = (choices: ExportChoices, rows: Rows = first): void =>
     void exportResult(tab, run, {
       format: formatOf(choices),
-      rows: rows === 'selected' ? selection! : rows,
+      rows: rows === 'selected' ? (selection ?? 'all') : rows,
     });
   return (
     <ExportDialog<Rows>

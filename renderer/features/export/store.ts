@@ -59,7 +59,12 @@ interface Exported {
 }
 
 /** Keeps the state of an export that the run `runId` carries out, for the banner of `tabId`. */
-async function follow(tabId: string, runId: string, call: Promise<Reply<ExportOutcome>>, exported: Exported): Promise<void> {
+async function follow(
+  tabId: string,
+  runId: string,
+  call: Promise<Reply<ExportOutcome>>,
+  exported: Exported,
+): Promise<void> {
   useExports.setState({ [tabId]: { kind: 'running', runId } });
   const reply = await call;
   const partial = reply.ok && reply.value.kind === 'saved' && exported.isPartial(reply.value.rows);
