@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 const checkout = new URL('checkout.mjs', import.meta.url);
 const args = process.argv.slice(2);
 const opensApp =
-  args.length === 0 || /^[^-].*\.riffle$|^--(user-data-dir|remote-debugging-port)=/is.test(args[0] ?? '');
+  args.length === 0 || /^(?!-).*\.riffle$|^--(user-data-dir|remote-debugging-port)=/is.test(args[0] ?? '');
 const program = new URL(opensApp ? '../dist/launcher/launcher.js' : '../dist/cli/main.js', import.meta.url);
 
 if (existsSync(checkout)) {

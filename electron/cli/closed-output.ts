@@ -5,8 +5,8 @@ let leave: (status: number) => void = process.exit;
 /** Ends the command once its result can no longer be written. */
 export function exitWhenOutputFails(): void {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` has all that it wants.
-    const isClosed = error.code === 'EPIPE' || error.code === 'ECONNRESET';
+    // A reader such as `head` has all that it wants. On Windows, Node 20 calls that EOF.
+    const isClosed = ['EPIPE', 'ECONNRESET', 'EOF'].includes(error.code ?? '');
     if (!isClosed) process.stderr.write(`error: Could not write the result: ${error.message}\n`);
     leave(isClosed ? EXIT.done : EXIT.failed);
   });

@@ -22,6 +22,7 @@ async function main(args: readonly string[]): Promise<number> {
   let status: number = EXIT.done;
   const program = new Command('riffle')
     .description("Reads, searches and runs ksqlDB's SQL straight on Kafka topics, event streams and NDJSON files.")
+    .addHelpText('after', '\nWith no command, or with a workspace FILE.riffle, it opens the app.')
     .version(version)
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();

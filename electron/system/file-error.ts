@@ -9,7 +9,11 @@ const HINTS: Readonly<Record<string, string>> = {
   EDQUOT: FREE_SPACE,
   EFBIG: 'Use a disk that takes a file of this size, or save less.',
   EACCES: CHECK_PERMISSIONS,
-  EPERM: CHECK_PERMISSIONS,
+  // Windows answers so when a file is to be replaced while another program, such as Excel, has it open.
+  EPERM:
+    process.platform === 'win32'
+      ? 'Close any program that has the file open, and check its permissions.'
+      : CHECK_PERMISSIONS,
   EROFS: 'Use a disk that can be written to.',
   EBUSY: 'Close the program that has the file open.',
 };

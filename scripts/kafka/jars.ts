@@ -8,10 +8,16 @@ import { hasCommand, run, SetupError, say } from '../commands.ts';
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 
 /** Why no broker can be started on this machine, if so. */
-export function brokerObstacle(): string | undefined {
+function brokerObstacle(): string | undefined {
   const missing = ['java', 'mvn'].filter((command) => !hasCommand(command));
   if (missing.length === 0) return undefined;
   return `The Kafka broker needs a JDK (17 or later) and Maven, and PATH has no ${missing.join(' or ')}.`;
+}
+
+/** Why the tests that use the broker cannot run, if so. They also need `kcat`, which only on Linux can be seen to. */
+export function kafkaTestsObstacle(): string | undefined {
+  const lacksKcat = process.platform !== 'linux' && !hasCommand('kcat');
+  return brokerObstacle() ?? (lacksKcat ? 'The tests on Kafka need kcat, and PATH has none.' : undefined);
 }
 
 /** Apache Kafka's server, clients and tools, as a value for `java -cp`. Maven fetches them the first time. */

@@ -11,9 +11,21 @@ export const PROGRAM = fileURLToPath(new URL('../../../dist/cli/main.js', import
 
 await buildIfStale('cli');
 
+/** On Windows every signal kills outright, so a message stands in for one that the command should hear. */
+function spawnWithSignalDouble(args: string[]) {
+  const relay = 'data:text/javascript,process.on("message", (signal) => process.emit(signal)).channel.unref()';
+  const child = spawn(process.execPath, ['--import', relay, PROGRAM, ...args], {
+    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+  });
+  const kill = child.kill.bind(child);
+  child.kill = (signal = 'SIGTERM') => (signal === 'SIGKILL' ? kill(signal) : child.send(signal));
+  return child;
+}
+
 /** Starts the built command. What it has printed so far is in `seen`. */
 export function startRiffle(...args: string[]) {
-  const child = spawn(process.execPath, [PROGRAM, ...args]);
+  const child =
+    process.platform === 'win32' ? spawnWithSignalDouble(args) : spawn(process.execPath, [PROGRAM, ...args]);
   onTestFinished(() => void child.kill('SIGKILL'));
   const seen = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
