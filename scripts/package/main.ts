@@ -45,7 +45,7 @@ async function makeInstaller(target: string, app: PackagedApp): Promise<string[]
     return (await buildTarget(target, {}, app)).map(built);
   } catch (error) {
     const [cause] = stripVTControlCharacters((error as Error).message).split('\n');
-    return [skipped(target, `electron-builder could not fetch its tools or make it: ${cause}`)];
+    return [skipped(target, `electron-builder could not make it here. ${cause}`)];
   }
 }
 
