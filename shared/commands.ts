@@ -39,6 +39,8 @@ export const COMMANDS = {
   saveChart: { label: 'Save the chart as PNG…', menu: 'Result' },
   search: { label: 'Search the records or streams', keys: 'Mod+F', menu: 'Result', startsGroup: true },
   findInResult: { label: 'Find in the result', keys: 'Mod+Shift+F', menu: 'Result' },
+  filterRows: { label: 'Filter the rows…', menu: 'Result' },
+  showAllRows: { label: 'Remove the filters and the sort', menu: 'Result' },
   goTo: { label: 'Go to a revision or time…', keys: 'Mod+G', menu: 'Result' },
   profile: { label: 'Profile a column', keys: 'Mod+Shift+P', menu: 'Result' },
   copy: { label: 'Copy', keys: 'Mod+C', menu: 'Result', startsGroup: true, ownKeys: true },

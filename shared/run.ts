@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { BrowseStatus } from './browse.ts';
 import type { HistoryStatus } from './calls/history.ts';
-import type { ViewStatus } from './calls/profiles.ts';
+import type { FindStatus, ViewStatus } from './calls/profiles.ts';
 import type { Cell } from './cell.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { queryRequestSchema } from './request-schemas.ts';
@@ -119,8 +119,9 @@ export interface RunStatus {
   readonly events?: StreamStatus;
   /** Of a result that also grows at its top: how many rows lie above the one that it began with. */
   readonly above?: number;
-  /** While filters narrow what is shown. The figures above are still those of the whole result. */
+  /** While what is shown is filtered or sorted. The figures above are still those of the whole result. */
   readonly view?: ViewStatus;
+  readonly find?: FindStatus;
   /** While a column is profiled: how far that has got, from 0 to 1. */
   readonly profiled?: number;
   readonly history?: HistoryStatus;

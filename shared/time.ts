@@ -68,3 +68,19 @@ export function parseIsoTime(text: string): number | undefined {
   const time = day * DAY_MS + clockMillis(text);
   return Number.isNaN(time) ? undefined : time;
 }
+
+/** `2024-03-01 14:05:09.120` in UTC or the system's zone. A number outside years 0 to 9999 stays a number. */
+export function clockText(epochMillis: number, utc: boolean): string {
+  const date = new Date(epochMillis);
+  const clock = utc ? date : onLocalClock(date);
+  const year = clock.getUTCFullYear();
+  return year >= 0 && year <= 9999 ? clock.toISOString().slice(0, -1).replace('T', ' ') : String(epochMillis);
+}
+
+/** `getTimezoneOffset` would drop the seconds that old offsets have. */
+function onLocalClock(date: Date): Date {
+  const clock = new Date(0);
+  clock.setUTCFullYear(date.getFullYear(), date.getMonth(), date.getDate());
+  clock.setUTCHours(date.getHours(), date.getMinutes(), date.getSeconds(), date.getMilliseconds());
+  return clock;
+}

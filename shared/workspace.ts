@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { searchSchema, topicViewSchema } from './browse.ts';
+import { shownSchema } from './calls/profiles.ts';
 import { streamQuerySchema } from './calls/streams.ts';
 import { chartSettingsSchema } from './chart-settings.ts';
 import { savedConnectionSchema } from './connections.ts';
@@ -22,6 +23,7 @@ const queryTabSchema = z.object({
   timeField: z.string().optional(),
   panels: panelSizesSchema.optional(),
   grid: gridSettingsSchema.optional(),
+  shown: shownSchema.optional(),
   currentState: z.boolean().optional(),
   /** On a Feldera server, the one to query. */
   pipeline: z.string().optional(),
@@ -69,6 +71,7 @@ const connectionTabSchema = queryTabSchema.pick({ id: true, title: true, connect
 const topicTabSchema = connectionTabSchema.extend({
   kind: z.literal('topic'),
   grid: gridSettingsSchema.optional(),
+  shown: shownSchema.optional(),
   topic: z.string(),
   section: z.enum(['Records', 'Partitions', 'Configuration', 'Consumers', 'Schema']),
   range: readRangeSchema,
@@ -82,6 +85,7 @@ export type TopicTab = z.infer<typeof topicTabSchema>;
 const streamTabSchema = connectionTabSchema.extend({
   kind: z.literal('stream'),
   grid: gridSettingsSchema.optional(),
+  shown: shownSchema.optional(),
   ...streamTabFields,
 });
 export type StreamTab = z.infer<typeof streamTabSchema>;
@@ -121,6 +125,7 @@ export type DetailsTab = z.infer<typeof detailsTabSchema>;
 const viewTabSchema = connectionTabSchema.extend({
   kind: z.literal('view'),
   grid: gridSettingsSchema.optional(),
+  shown: shownSchema.optional(),
   pipeline: z.string(),
   chart: chartSettingsSchema.optional(),
   ...listenSchema.omit({ start: true }).shape,

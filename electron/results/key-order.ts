@@ -4,6 +4,7 @@ import type { SortKey } from '../../shared/result.ts';
 
 const KIND_RANKS = { missing: 0, null: 1, boolean: 2, number: 3, string: 4, json: 5, bytes: 6 };
 const DIGITS = /^\d+$/;
+const EXPONENT = /e/i;
 
 function kindRank(cell: Cell): number {
   if (cell === undefined) return KIND_RANKS.missing;
@@ -20,6 +21,15 @@ function compareNumbers(a: number | NumberCell, b: number | NumberCell): number 
   if (left.length === right.length && DIGITS.test(left) && DIGITS.test(right)) return compareText(left, right);
   // Rounding keeps order, so only numbers that round to one double need all their digits.
   return compareDoubles(Number(left), Number(right)) || (left === right ? 0 : new Decimal(left).cmp(right));
+}
+
+/** A double tells apart all decimals of this many digits. */
+const SURE_DIGITS = 15;
+
+/** A cell that compares with every other as `cell` does, and faster. */
+export function quickToCompare(cell: Cell): Cell {
+  const isShort = typeof cell === 'object' && cell?.kind === 'number' && cell.text.length <= SURE_DIGITS;
+  return isShort && !EXPONENT.test(cell.text) ? Number(cell.text) : cell;
 }
 
 /** A surrogate is part of a code point above those of all other units. */
@@ -51,7 +61,8 @@ export function compareCells(a: Cell, b: Cell): number {
 
 export function compareBy(order: readonly SortKey[], a: readonly Cell[], b: readonly Cell[]): number {
   for (const { column, descending, nullsFirst } of order) {
-    const [left, right] = [a[column] ?? null, b[column] ?? null];
+    const left = a[column] ?? null;
+    const right = b[column] ?? null;
     if (left === right) continue;
     if (left === null || right === null) return (left === null) === nullsFirst ? -1 : 1;
     const ascending = compareCells(left, right);

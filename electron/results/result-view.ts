@@ -1,51 +1,59 @@
-import type { RowFilter, ViewStatus } from '../../shared/calls/profiles.ts';
-import { type ErrorInfo, RiffleError, toErrorInfo } from '../../shared/errors.ts';
+import type { Shown, ViewStatus } from '../../shared/calls/profiles.ts';
+import { RiffleError } from '../../shared/errors.ts';
 import type { Row } from '../../shared/result.ts';
-import { inBatches, type ResultSnapshot, type ServedResult } from '../runs/served-result.ts';
+import { inBatches, type ResultSnapshot, type RowSpan, type ServedResult } from '../runs/served-result.ts';
 import { pause } from '../system/signals.ts';
 import { takingTurns } from '../system/turns.ts';
-import { rowTest } from './row-filters.ts';
+import { Follower, LEAST_REST_MS } from './follower.ts';
+import { LogScan } from './log-scan.ts';
+import { reorderedRows } from './reordered-rows.ts';
+import { ROW_CODEC } from './row-codec.ts';
+import { type RowTest, rowTest } from './row-filters.ts';
 import { RowNumbers } from './row-numbers.ts';
+import { RowSorter } from './row-sorter.ts';
 
-const LEAST_REST_MS = 25;
 const RECENT_ROWS = 300;
-/** Rows above are gone through backwards, this many at a time. */
-const STEP_ABOVE = 2000;
+/** Of a sort's time, roughly what reading the rows takes. Merging takes the rest. */
+const READING_SHARE = 0.7;
+
+export type SnapshotUse<Value> = (snapshot: ResultSnapshot) => Promise<Value>;
 
 /**
- * The rows of one generation of a result that pass some filters. Of a log it keeps their numbers, and looks only at
- * rows that are new. A table's rows move, so it keeps the rows themselves, and goes through them again after a change.
+ * The rows of one generation of a result that pass some filters, in some order. Of a log it keeps their numbers, and
+ * looks only at rows that are new. A table's rows move, so it keeps the rows themselves, and goes through them again
+ * after a change. A log that is too large to sort in memory stays as it is until it is refreshed.
  */
 export class ResultView {
-  readonly filters: readonly RowFilter[];
-  readonly generation: number;
+  readonly id: number;
+  readonly shown: Shown;
   /** Of a table, once it has been gone through. */
-  tableRows: readonly Row[] | undefined;
+  private tableRows: readonly Row[] | undefined;
 
-  private readonly id: number;
   private readonly result: ServedResult;
-  private readonly passes: (row: Row) => boolean;
-  private readonly onChange: () => void;
-  private readonly closing = new AbortController();
-  private readonly takeTurn = takingTurns(this.closing.signal);
-  /** Both lead away from the row that the log began with. */
+  private readonly follower: Follower;
+  private readonly scan: LogScan;
+  private passes: RowTest = () => false;
+  /** Of a log that is not sorted. Both lead away from the row that the log began with. */
   private readonly numbers = { above: new RowNumbers(), below: new RowNumbers() };
-  private readonly seen = { above: 0, below: 0 };
+  private readonly sorter: RowSorter | undefined;
+  private order: Int32Array | undefined;
+  private sortedBytes = 0;
+  /** How many of the result's rows `order` accounts for, while new ones are left out. */
+  private asOf: number | undefined;
   /** Rows that lie far apart each cost a read, and the grid asks for them again whenever the count changes. */
   private readonly recent = new Map<number, Row>();
-  /** The result's version that has been gone through. */
+  /** The result's version that has been gone through, and the one that a refresh has asked for. */
   private seenVersion = -1;
-  private progress: number | undefined = 0;
-  private error: ErrorInfo | undefined;
-  private working = false;
+  private askedVersion = 0;
 
-  constructor(id: number, result: ServedResult, filters: readonly RowFilter[], onChange: () => void) {
+  constructor(id: number, result: ServedResult, shown: Shown, onChange: () => void) {
     this.id = id;
     this.result = result;
-    this.filters = filters;
-    this.generation = result.generation;
-    this.passes = rowTest(filters, result.columns);
-    this.onChange = onChange;
+    this.shown = shown;
+    this.scan = new LogScan(result);
+    this.sorter = this.isTable ? undefined : this.newSorter();
+    const isBehind = (): boolean => this.seenVersion < (this.asOf === undefined ? result.version : this.askedVersion);
+    this.follower = new Follower({ isBehind, pass: () => this.pass() }, onChange);
   }
 
   get above(): number {
@@ -53,7 +61,7 @@ export class ResultView {
   }
 
   get rowCount(): number {
-    return this.tableRows?.length ?? this.above + this.numbers.below.length;
+    return (this.tableRows ?? this.order)?.length ?? this.above + this.numbers.below.length;
   }
 
   get version(): number {
@@ -61,24 +69,35 @@ export class ResultView {
   }
 
   get status(): ViewStatus {
-    const { id, filters, version, rowCount, above, progress, error } = this;
-    return { id, filters, sort: [], version, rowCount, above, progress, error };
+    const { id, shown, version, rowCount, above, asOf } = this;
+    const { progress, error } = this.follower;
+    return { id, ...shown, version, rowCount, above, asOf, progress, error };
   }
 
   /** Call when the result may have changed. */
   follow(): void {
-    if (this.working || this.error || this.seenVersion === this.result.version) return;
-    this.working = true;
-    this.catchUp().catch((error: unknown) => {
-      this.error = toErrorInfo(error);
-      this.onChange();
-    });
+    this.follower.follow();
+  }
+
+  /** Takes in the rows that a large sorted log has left out. */
+  refresh(): void {
+    this.askedVersion = this.result.version;
+    if (this.asOf !== undefined && this.seenVersion < this.askedVersion) this.follower.progress ??= 0;
+    this.follow();
+  }
+
+  /** Of a log's row as shown: its index in the whole result, less `ServedResult.above`. */
+  numberAt(index: number): number {
+    if (this.order) return this.order[index] as number;
+    const { above, below } = this.numbers;
+    return index < above.length ? above.at(above.length - 1 - index) : below.at(index - above.length);
   }
 
   async rows(start: number, count: number): Promise<Row[]> {
     if (this.tableRows) return this.tableRows.slice(start, start + count);
     const length = Math.max(0, Math.min(count, this.rowCount - start));
     const numbers = Array.from({ length }, (_, at) => this.numberAt(start + at));
+    const takeTurn = takingTurns(new AbortController().signal);
     const rows: Row[] = [];
     for (let first = 0, end = 1; first < length; first = end++) {
       const number = numbers[first] as number;
@@ -91,106 +110,141 @@ export class ResultView {
       while (numbers[end] === number + end - first) end++;
       const run = await this.result.rows(number + (this.result.above ?? 0), end - first);
       for (const [at, row] of run.entries()) rows.push({ ...row, number: number + at });
+      await takeTurn();
     }
     for (const [at, row] of rows.entries()) this.recent.set(numbers[at] as number, row);
     for (const oldest of this.recent.keys()) if (this.recent.size > RECENT_ROWS) this.recent.delete(oldest);
     return rows;
   }
 
-  /** Waits until the rows that the result has by now have been gone through. */
-  async withSnapshot<Value>(use: (snapshot: ResultSnapshot) => Promise<Value>, signal: AbortSignal): Promise<Value> {
-    const { result } = this;
-    const { version } = result;
+  /** Waits until the rows that it is to have by now have been gone through. */
+  async caughtUp(signal: AbortSignal): Promise<void> {
+    const { version } = this.result;
     this.follow();
-    while (this.seenVersion < version) {
-      if (this.error) {
-        throw new RiffleError('INTERRUPTED', 'The rows were not all filtered.', { hint: 'Try again.' });
+    while (this.seenVersion < (this.asOf === undefined ? version : this.askedVersion)) {
+      if (this.follower.error || this.follower.signal.aborted) {
+        throw new RiffleError('INTERRUPTED', 'The rows were not all filtered and sorted.', { hint: 'Try again.' });
       }
       await pause(LEAST_REST_MS, signal);
     }
-    const { rowCount, tableRows, passes } = this;
-    if (tableRows) return use({ columns: result.columns, rowCount, batches: inBatches(tableRows) });
-    const rowAt = (index: number): number => this.numberAt(index) + (result.above ?? 0);
-    const span = rowCount === 0 ? { start: 0, end: 0 } : { start: rowAt(0), end: rowAt(rowCount - 1) + 1 };
-    async function* passing({ batches }: ResultSnapshot): AsyncGenerator<Row[]> {
-      for await (const rows of batches) yield rows.filter(passes);
+  }
+
+  /** Of the rows as they are shown now, or of a `span` of those. */
+  withSnapshot<Value>(use: SnapshotUse<Value>, signal: AbortSignal, span?: RowSpan): Promise<Value> {
+    const { result, tableRows, order } = this;
+    const end = Math.min(span?.end ?? this.rowCount, this.rowCount);
+    const start = Math.min(span?.start ?? 0, end);
+    const rowCount = end - start;
+    if (tableRows || rowCount === 0) {
+      return use({ columns: result.columns, rowCount, batches: inBatches(tableRows?.slice(start, end) ?? []) });
     }
-    return result.withSnapshot((whole) => use({ columns: whole.columns, rowCount, batches: passing(whole) }), span);
+    if (!order)
+      return this.withPassing(use, rowCount, { start: this.numberAt(start), end: this.numberAt(end - 1) + 1 });
+    const wanted = order.subarray(start, end);
+    const [numbers, bytesPerRow] = [spanOf(wanted), this.sortedBytes / order.length];
+    return this.withNumbered(numbers, (whole) =>
+      use({ ...whole, rowCount, batches: reorderedRows(whole, numbers.start, wanted, bytesPerRow, signal) }),
+    );
+  }
+
+  /** Of the same rows, in whatever order is quickest. */
+  withUnordered<Value>(use: SnapshotUse<Value>, signal: AbortSignal): Promise<Value> {
+    const { order } = this;
+    return order?.length ? this.withPassing(use, order.length, spanOf(order)) : this.withSnapshot(use, signal);
   }
 
   close(): void {
-    this.closing.abort();
+    this.follower.close();
+    this.sorter?.close();
   }
 
-  private numberAt(index: number): number {
-    const { above, below } = this.numbers;
-    return index < above.length ? above.at(above.length - 1 - index) : below.at(index - above.length);
+  private get isTable(): boolean {
+    return this.result.shape?.kind === 'table';
   }
 
-  private async catchUp(): Promise<void> {
-    const { result } = this;
-    // The change that woke it may be only half made.
-    await pause(0, this.closing.signal);
-    while (this.seenVersion !== result.version) {
-      const [{ version }, began] = [result, performance.now()];
-      const isTable = result.shape?.kind === 'table';
-      await (isTable ? this.passOverTable() : this.passOverLog());
-      this.seenVersion = version;
-      this.progress = undefined;
-      this.onChange();
-      // A large table that keeps changing gets no more than half of the time.
-      await pause(Math.max(LEAST_REST_MS, isTable ? performance.now() - began : 0), this.closing.signal);
+  private newSorter(): RowSorter | undefined {
+    return this.shown.sort.length > 0 ? new RowSorter(this.shown.sort, this.result.columns) : undefined;
+  }
+
+  private withNumbered<Value>({ start, end }: RowSpan, use: SnapshotUse<Value>): Promise<Value> {
+    const { above = 0 } = this.result;
+    return this.result.withSnapshot(use, { start: start + above, end: end + above });
+  }
+
+  private withPassing<Value>(use: SnapshotUse<Value>, rowCount: number, numbers: RowSpan): Promise<Value> {
+    const { passes } = this;
+    async function* passing({ batches }: ResultSnapshot): AsyncGenerator<Row[]> {
+      for await (const rows of batches) yield rows.filter(passes);
     }
-    this.working = false;
+    return this.withNumbered(numbers, (whole) => use({ ...whole, rowCount, batches: passing(whole) }));
   }
 
-  private passOverTable(): Promise<void> {
-    return this.result.withSnapshot(async ({ batches, rowCount }) => {
-      const kept: Row[] = [];
-      let seen = 0;
-      for await (const rows of batches) {
-        for (const row of rows) if (this.passes(row)) kept.push(row);
-        seen += rows.length;
-        await this.advance(seen / rowCount);
-      }
-      this.tableRows = kept;
-    });
+  private async pass(): Promise<boolean> {
+    if (this.seenVersion < 0) this.passes = await rowTest(this.shown.filters, this.result.columns);
+    this.follower.signal.throwIfAborted();
+    const { version } = this.result;
+    await (this.isTable ? this.passOverTable() : this.passOverLog());
+    this.seenVersion = version;
+    return this.isTable || this.sorter !== undefined;
+  }
+
+  private read(fraction: number): Promise<void> {
+    return this.follower.advance(this.shown.sort.length > 0 ? fraction * READING_SHARE : fraction);
+  }
+
+  private merge(sorter: RowSorter): Promise<Int32Array> {
+    return sorter.order((fraction) => this.follower.advance(READING_SHARE + fraction * (1 - READING_SHARE)));
+  }
+
+  private async passOverTable(): Promise<void> {
+    const sorter = this.newSorter();
+    const kept: Row[] = [];
+    try {
+      await this.result.withSnapshot(async ({ batches, rowCount }) => {
+        let seen = 0;
+        for await (const rows of batches) {
+          for (const row of rows.filter(this.passes)) {
+            sorter?.add(row, kept.length);
+            kept.push(row);
+          }
+          seen += rows.length;
+          await this.read(seen / rowCount);
+        }
+      });
+      this.tableRows = sorter ? Array.from(await this.merge(sorter), (index) => kept[index] as Row) : kept;
+    } finally {
+      sorter?.close();
+    }
   }
 
   private async passOverLog(): Promise<void> {
-    const { result, seen, numbers } = this;
-    const { rowCount, above = 0 } = result;
-    const advance = (): Promise<void> => this.advance((seen.above + seen.below) / rowCount);
-    await result.withSnapshot(
-      async ({ batches }) => {
-        for await (const rows of batches) {
-          for (const [at, row] of rows.entries()) if (this.passes(row)) numbers.below.push(seen.below + at);
-          seen.below += rows.length;
-          await advance();
-        }
-      },
-      { start: above + seen.below, end: rowCount },
-    );
-    while (seen.above < above) {
-      const end = (result.above ?? 0) - seen.above;
-      const passed: boolean[] = [];
-      await result.withSnapshot(
-        async ({ batches }) => {
-          for await (const rows of batches) passed.push(...rows.map(this.passes));
-        },
-        { start: Math.max(0, end - STEP_ABOVE), end },
-      );
-      for (const passes of passed.reverse()) {
-        seen.above++;
-        if (passes) numbers.above.push(-seen.above);
+    const { sorter, passes, numbers, scan } = this;
+    const visit = (row: Row, number: number): void => {
+      if (!passes(row)) return;
+      if (sorter) {
+        sorter.add(row, number);
+        this.sortedBytes += ROW_CODEC.size(row);
+      } else {
+        (number < 0 ? numbers.above : numbers.below).push(number);
       }
-      await advance();
+    };
+    try {
+      await scan.readOn(visit, (fraction) => this.read(fraction));
+      if (!sorter) return;
+      this.order = await this.merge(sorter);
+      if (sorter.hasSpilled) this.asOf = scan.seen;
+    } finally {
+      // A batch that was on its way when the view closed may have opened the file again.
+      if (this.follower.signal.aborted) sorter?.close();
     }
   }
+}
 
-  private advance(fraction: number): Promise<void> {
-    if (this.progress !== undefined) this.progress = Math.min(1, fraction);
-    this.onChange();
-    return this.takeTurn();
+function spanOf(numbers: Int32Array): RowSpan {
+  let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (let at = 0; at < numbers.length; at++) {
+    least = Math.min(least, numbers[at] as number);
+    greatest = Math.max(greatest, numbers[at] as number);
   }
+  return { start: least, end: greatest + 1 };
 }

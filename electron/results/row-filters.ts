@@ -2,25 +2,25 @@ import type { Numeric, RowFilter, Scale } from '../../shared/calls/profiles.ts';
 import type { Cell } from '../../shared/cell.ts';
 import { findColumn } from '../../shared/column-refs.ts';
 import type { Column, Row } from '../../shared/result.ts';
-import { parseIsoTime } from '../../shared/time.ts';
+import { type CellTest, conditionTest, isoTime } from './conditions.ts';
 import { compareCells } from './key-order.ts';
 import { idOfRef, valueId } from './value-id.ts';
 
-/** ISO 8601 also takes "1001" for a year, which is likelier an id. */
-const DATE_LENGTH = 10;
+export type RowTest = (row: Row) => boolean;
 
 /** Where a cell lies on a scale, if anywhere. */
 export function measure(cell: Cell, scale: Scale): Numeric | undefined {
-  if (scale === 'iso') return typeof cell === 'string' && cell.length >= DATE_LENGTH ? parseIsoTime(cell) : undefined;
+  if (scale === 'iso') return isoTime(cell);
   if (typeof cell === 'number') return Number.isFinite(cell) ? cell : undefined;
   return typeof cell === 'object' && cell?.kind === 'number' ? cell : undefined;
 }
 
-function cellTest(filter: RowFilter): (cell: Cell) => boolean {
+async function cellTest(filter: RowFilter): Promise<CellTest> {
   if (filter.test === 'is') {
     const wanted = idOfRef(filter.value);
     return (cell) => valueId(cell) === wanted;
   }
+  if (filter.test !== 'within') return conditionTest(filter);
   const { scale, from, to } = filter;
   return (cell) => {
     const place = measure(cell, scale);
@@ -28,7 +28,9 @@ function cellTest(filter: RowFilter): (cell: Cell) => boolean {
   };
 }
 
-export function rowTest(filters: readonly RowFilter[], columns: readonly Column[]): (row: Row) => boolean {
-  const tests = filters.map((filter) => ({ column: findColumn(columns, filter.column), holds: cellTest(filter) }));
+export async function rowTest(filters: readonly RowFilter[], columns: readonly Column[]): Promise<RowTest> {
+  const tests = await Promise.all(
+    filters.map(async (filter) => ({ column: findColumn(columns, filter.column), holds: await cellTest(filter) })),
+  );
   return (row) => tests.every(({ column, holds }) => holds(column?.cell(row)));
 }

@@ -12,6 +12,10 @@ export class RowNumbers {
     this.numbers[this.length++] = number;
   }
 
+  get all(): Int32Array {
+    return this.numbers.subarray(0, this.length);
+  }
+
   at(index: number): number {
     return this.numbers[index] as number;
   }

@@ -1,7 +1,7 @@
 const MAX_CHUNK = 1024;
 
 /** How many of `items` come first, given that every item which does precedes every item which does not. */
-export function countLeading<Item>(items: readonly Item[], comesFirst: (item: Item) => boolean): number {
+export function countLeading<Item>(items: ArrayLike<Item>, comesFirst: (item: Item) => boolean): number {
   let low = 0;
   let high = items.length;
   while (low < high) {

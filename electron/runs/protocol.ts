@@ -4,7 +4,7 @@ import type { StreamCommand, StreamRequest } from '../../shared/calls/events.ts'
 import type { ExportOutputs, ExportRequest, TextRequest } from '../../shared/calls/export.ts';
 import type { HistoryRequest, Version } from '../../shared/calls/history.ts';
 import type { LookUpStatus } from '../../shared/calls/look-ups.ts';
-import type { ColumnRef, Profile, RowFilter } from '../../shared/calls/profiles.ts';
+import type { ColumnRef, Condition, Match, Profile, Shown, Sought } from '../../shared/calls/profiles.ts';
 import type { InferredSource, Promotion } from '../../shared/calls/promote.ts';
 import type { FoundStreams, StreamQuery } from '../../shared/calls/streams.ts';
 import type { Cell } from '../../shared/cell.ts';
@@ -91,7 +91,11 @@ export interface LookUpCalls {
 /** These serve a query's result and a browse's alike. */
 export interface ResultCalls {
   rows(start: number, count: number, above?: number, view?: number): Promise<RowPage>;
-  filter(filters: readonly RowFilter[]): void;
+  showRows(shown: Shown): void;
+  checkCondition(condition: Condition): Promise<void>;
+  refreshView(): void;
+  findText(sought: Sought | undefined): void;
+  nextMatch(from: number | undefined, backwards: boolean): Match | undefined;
   profile(column: ColumnRef): Promise<Profile | undefined>;
   cancelProfile(): void;
   chart(drawing: Drawing): Promise<ChartData>;

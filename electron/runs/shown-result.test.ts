@@ -60,11 +60,11 @@ describe('a profile', () => {
     expect(profile.extremes).toEqual({ least: 5, greatest: digits('9007199254740993') });
     expect(profile.top[0]).toEqual({ value: { cell: 5 }, count: 2 });
     for (const [at, { value }] of profile.top.slice(1).entries()) {
-      shown.filter([{ column: A, test: 'is', value }]);
+      shown.show({ filters: [{ column: A, test: 'is', value }], sort: [] });
       const [[cell], ...others] = await exported();
       expect([cell, others]).toEqual([once[at], []]);
     }
-    shown.filter([is(A, null)]);
+    shown.show({ filters: [is(A, null)], sort: [] });
     expect(await exported()).toEqual([[null, 0]]);
   });
 
@@ -80,7 +80,7 @@ describe('a profile', () => {
     expect(counts.reduce((sum, count) => sum + count)).toBe(values.length);
     expect(Math.max(...counts)).toBeLessThan(7);
     for (const bar of [0, 1, counts.length - 1]) {
-      shown.filter([{ column: A, test: 'within', scale, from: edges[bar], to: edges[bar + 1] }]);
+      shown.show({ filters: [{ column: A, test: 'within', scale, from: edges[bar], to: edges[bar + 1] }], sort: [] });
       expect(await exported()).toHaveLength(counts[bar]);
     }
   });
@@ -107,7 +107,7 @@ describe('a profile', () => {
 describe('filters', () => {
   it('apply together, to new rows too, and to a result that starts over', async () => {
     const { shown, result, columns, rows } = stored(range(30_000).map((at) => at % 3));
-    shown.filter([is(A, 0), is(B, 1)]);
+    shown.show({ filters: [is(A, 0), is(B, 1)], sort: [] });
     result.append([{ cells: [0, 1] }, { cells: [0, 1] }, { cells: [0, 0] }]);
     await vi.waitUntil(() => shown.status.view.rowCount === 5002, { interval: 2, timeout: 20_000 });
     const numbers = (await rows()).map(({ number }) => number);
@@ -123,7 +123,7 @@ describe('filters', () => {
     const { shown, result, exported } = stored([], { kind: 'table' });
     const set = (id, value) => result.change([{ id, key: [id], cells: value === null ? null : [id, value] }]);
     for (const id of [2, 3, 4]) set(id, 'on');
-    shown.filter([is(B, 'on')]);
+    shown.show({ filters: [is(B, 'on')], sort: [] });
     expect(await exported()).toHaveLength(3);
     set(1, 'on');
     set(2, 'off');
@@ -135,7 +135,7 @@ describe('filters', () => {
     const { shown, result } = stored([], { ...WINDOWED, window: { ...WINDOWED.window, groups: ['a'] } });
     result.setColumns([result.columns[0], { ...result.columns[1], role: 'measure' }]);
     result.change(['x', 'y'].map((id, at) => ({ id, key: [0, id], cells: [id, at] })));
-    shown.filter([is(A, 'y')]);
+    shown.show({ filters: [is(A, 'y')], sort: [] });
     expect((await chartOf(result, {}, shown)).series).toEqual([{ label: 'y', values: [1] }]);
   });
 
@@ -147,7 +147,10 @@ describe('filters', () => {
     const { shown, rows } = showing(result);
     result.add('newer', events.slice(5, 6));
     result.add('older', events.slice(3, 5).reverse());
-    shown.filter([{ column: { name: 'Revision', nth: 0 }, test: 'within', scale: 'number', from: 1, to: 8 }]);
+    shown.show({
+      filters: [{ column: { name: 'Revision', nth: 0 }, test: 'within', scale: 'number', from: 1, to: 8 }],
+      sort: [],
+    });
     expect(await rows()).toHaveLength(3);
     result.add('older', events.slice(0, 3).reverse());
     result.add('newer', events.slice(6));

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { clockText } from '../../shared/time.ts';
 import { counted } from '../../shared/wording.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -42,20 +43,9 @@ export function formatBytes(bytes: number): string {
   return power === 0 ? counted(bytes, 'byte') : `${rounded / 1000 ** power} ${BYTE_UNITS[power]}`;
 }
 
-/** `2024-03-01 14:05:09.120` in the window's zone. A number outside years 0 to 9999 stays a number. */
+/** `2024-03-01 14:05:09.120` in the window's zone. */
 export function formatTime(epochMillis: number): string {
-  const date = new Date(epochMillis);
-  const clock = timeZone() === 'UTC' ? date : onLocalClock(date);
-  const year = clock.getUTCFullYear();
-  return year >= 0 && year <= 9999 ? clock.toISOString().slice(0, -1).replace('T', ' ') : String(epochMillis);
-}
-
-/** `getTimezoneOffset` would drop the seconds that old offsets have. */
-function onLocalClock(date: Date): Date {
-  const clock = new Date(0);
-  clock.setUTCFullYear(date.getFullYear(), date.getMonth(), date.getDate());
-  clock.setUTCHours(date.getHours(), date.getMinutes(), date.getSeconds(), date.getMilliseconds());
-  return clock;
+  return clockText(epochMillis, timeZone() === 'UTC');
 }
 
 /** Leaves off a fraction of zero, as on the bounds of most windows. */

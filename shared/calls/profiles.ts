@@ -26,7 +26,27 @@ export type Numeric = z.infer<typeof numberSchema>;
 const scaleSchema = z.enum(['number', 'epoch', 'iso']);
 export type Scale = z.infer<typeof scaleSchema>;
 
+/** As it was typed. For a column of times, `time` is the moment that it names in the zone that the window showed. */
+const typedSchema = z.object({ text: z.string(), time: z.number().optional() });
+export type Operand = z.infer<typeof typedSchema>;
+
+const conditionSchema = z.discriminatedUnion('test', [
+  /** `differs` is the opposite of `equals`, so it holds for null and missing too. */
+  z.object({
+    column: columnRefSchema,
+    test: z.enum(['equals', 'differs', 'contains', 'startsWith', 'matches', 'above', 'atLeast', 'below', 'atMost']),
+    operand: typedSchema,
+  }),
+  /** Both ends are inclusive. */
+  z.object({ column: columnRefSchema, test: z.literal('between'), operand: typedSchema, upTo: typedSchema }),
+  /** Missing counts as null. */
+  z.object({ column: columnRefSchema, test: z.enum(['isNull', 'isNotNull']) }),
+]);
+export type Condition = z.infer<typeof conditionSchema>;
+
+/** `is` and `within` are what a profile counts by. */
 const rowFilterSchema = z.discriminatedUnion('test', [
+  ...conditionSchema.options,
   z.object({ column: columnRefSchema, test: z.literal('is'), value: valueRefSchema }),
   /** `to` is exclusive. */
   z.object({
@@ -60,9 +80,31 @@ export interface ViewStatus {
   readonly rowCount: number;
   /** As `RunStatus.above`. */
   readonly above: number;
-  /** How far the first pass over the result has got, until it ends. */
+  /** Of a large sorted log: how many rows the result had when it was sorted. Later ones wait for a refresh. */
+  readonly asOf?: number;
+  /** How far the first pass over the result has got, or a refresh, until it ends. */
   readonly progress?: number;
   readonly error?: ErrorInfo;
+}
+
+/** Text in any of some columns, in any case. Times are matched as they are shown, in UTC or in the system's zone. */
+const soughtSchema = z.object({ text: z.string().min(1), columns: z.array(columnRefSchema), utc: z.boolean() });
+export type Sought = z.infer<typeof soughtSchema>;
+
+export interface FindStatus extends Pick<ViewStatus, 'progress' | 'error'> {
+  readonly text: string;
+  /** Of the rows shown that hold the text. */
+  readonly count: number;
+}
+
+export interface Match {
+  /** An index as shown. `key` leaves out the rows above, and so stays the same when more are added there. */
+  readonly row: number;
+  readonly key: number;
+  /** The first that holds the text. */
+  readonly column: ColumnRef;
+  /** From 0, among the matches. */
+  readonly ordinal: number;
 }
 
 export type ValueKind = 'number' | 'text' | 'boolean' | 'json' | 'bytes';
@@ -94,11 +136,19 @@ export const profileCalls = {
   /** Of the rows that are shown. It cancels the run's last profile. */
   'profile.column': z.object({ runId: id, column: columnRefSchema }),
   'profile.cancel': z.object({ runId: id }),
-  /** A row must pass them all. With none, the whole result is shown again. */
-  'view.filter': z.object({ runId: id, filters: z.array(rowFilterSchema).max(200) }),
+  /** Filters and sorts by those of the columns that the result has, or comes to have. */
+  'view.show': z.object({ runId: id, shown: shownSchema }),
+  /** Fails if the condition cannot be used, as for a faulty pattern. */
+  'view.check': z.object({ runId: id, condition: conditionSchema }),
+  'view.refresh': z.object({ runId: id }),
+  /** With nothing sought, the search ends. */
+  'view.find': z.object({ runId: id, sought: soughtSchema.optional() }),
+  /** The next match after the row whose key is `from`. */
+  'view.match': z.object({ runId: id, from: z.int().optional(), backwards: z.boolean() }),
 };
 
 export interface ProfileOutputs {
   /** Nothing if it was cancelled. */
   'profile.column': Profile | undefined;
+  'view.match': Match | undefined;
 }

@@ -7,8 +7,8 @@ import type { ResultCalls } from '../protocol.ts';
 export function chartCalls(run: HostedRun): Pick<ResultCalls, 'chart' | 'chartRecords'> {
   const { shown, report, closed } = run;
   return {
-    chart: (drawing) => shown.withSnapshot((rows) => drawChart(rows, run.result.shape, drawing, closed), closed),
+    chart: (drawing) => shown.withUnordered((rows) => drawChart(rows, run.result.shape, drawing, closed), closed),
     chartRecords: (pick) =>
-      shown.withSnapshot((rows) => recordsBehind(rows, run.result.shape, report, pick, closed), closed),
+      shown.withUnordered((rows) => recordsBehind(rows, run.result.shape, report, pick, closed), closed),
   };
 }

@@ -1,6 +1,7 @@
 import { type ChosenRows, withChosenRows } from '../../export/chosen-rows.ts';
 import { copiedText } from '../../export/copied-text.ts';
 import { writeExport } from '../../export/write-export.ts';
+import { conditionTest } from '../../results/conditions.ts';
 import { fileError } from '../../system/file-error.ts';
 import type { HostedRun } from '../hosted-run.ts';
 import type { ResultCalls } from '../protocol.ts';
@@ -36,7 +37,11 @@ export function resultCalls(run: HostedRun): ResultCalls {
       const added = run.stream && above !== undefined ? run.stream.result.above - above : 0;
       return { version: run.result.version, start, rows: await run.result.rows(start + added, count) };
     },
-    filter: (filters) => shown.filter(filters),
+    showRows: (wanted) => shown.show(wanted),
+    checkCondition: async (condition) => void (await conditionTest(condition)),
+    refreshView: () => shown.refresh(),
+    findText: (sought) => shown.find(sought),
+    nextMatch: (from, backwards) => shown.nextMatch(from, backwards),
     profile: (column) => shown.profile(column),
     cancelProfile: () => shown.cancelProfile(),
     ...chartCalls(run),

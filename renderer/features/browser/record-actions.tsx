@@ -17,7 +17,7 @@ import { useTopicView } from './store.ts';
 export function RecordActions({ tab }: { tab: TopicTab }): ReactNode {
   const { decoders } = useTopicView(tab);
   const foundRun = useBrowse(tab.id, ({ id, status }) => (status.rowCount > 0 ? id : undefined));
-  const filtered = useBrowse(tab.id, ({ status }) => status.view !== undefined);
+  const filtered = useBrowse(tab.id, ({ status }) => Boolean(status.view?.filters.length));
   const [producing, setProducing] = useState(false);
   const [resentRun, setResentRun] = useState<string>();
   return (

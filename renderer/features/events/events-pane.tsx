@@ -5,7 +5,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { Opening } from '../grid/row-feed.ts';
 import { FilteredGrid } from '../profiles/filtered-grid.tsx';
-import { setRowFilters } from '../profiles/store.ts';
+import { sendShown } from '../profiles/store.ts';
 import { WithProfiles } from '../profiles/with-profiles.tsx';
 import { type StreamRun, useStreamRun } from '../runs/store.ts';
 import { clipboardText } from '../values/display.ts';
@@ -34,7 +34,7 @@ export function EventsPane({ tab, selected, onSelect, onInspect, onAppend }: Eve
   // The timeline shows every event, and an export follows what is shown.
   const filteredId = tab.layout !== 'Grid' && run?.status.view ? run.id : undefined;
   useEffect(() => {
-    if (filteredId) setRowFilters(filteredId, []);
+    if (filteredId) sendShown(filteredId);
   }, [filteredId]);
   if (!run) return <NotRead tab={tab} />;
   const { phase, rowCount, notices } = run.status;

@@ -1,30 +1,112 @@
 import { ListFilter } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { ColumnRef } from '../../../shared/calls/profiles.ts';
+import { isShortcut, useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
+import type { Point } from '../../ui/point-menu.tsx';
+import { PointPopover } from '../../ui/point-popover.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { LazyGrid } from '../grid/lazy-grid.tsx';
 import type { ResultGridProps } from '../grid/result-grid.tsx';
-import { setRowFilters, showProfile, viewedRun } from './store.ts';
+import { useInFront } from '../tabs/in-front.ts';
+import { ConditionForm } from './condition-form.tsx';
+import { FindBar, type Found } from './find-bar.tsx';
+import { addRowFilter, changeShown, columnRefs, showProfile, viewedRun } from './store.ts';
 
-/** A grid of the rows that pass the run's filters, whose headers open their columns' profiles. */
-export function FilteredGrid({ tabId, ...props }: ResultGridProps & { tabId: string }): ReactNode {
-  const { run, newestFirst } = props;
+type FilteredGridProps = ResultGridProps & { tabId: string };
+
+/** A grid of the rows as the tab filters and sorts them, whose headers change those and open profiles. */
+export function FilteredGrid(props: FilteredGridProps): ReactNode {
+  const { tabId, run } = props;
+  const [filtering, setFiltering] = useState<{ column?: ColumnRef; at: Point }>();
+  const [isFinding, setFinding] = useState(false);
+  const [found, setFound] = useState<Found>();
+  const frame = useRef<HTMLDivElement>(null);
+  const findInput = useRef<HTMLInputElement>(null);
+  const inFront = useInFront();
+
+  const openFind = (): void => {
+    flushSync(() => setFinding(true));
+    findInput.current?.select();
+  };
+  const closeFind = (): void => {
+    setFinding(false);
+    setFound(undefined);
+    frame.current?.querySelector<HTMLElement>('.ag-cell-focus, .ag-header-cell')?.focus();
+  };
+  const openFilter = (): void => {
+    const { x = 0, y = 0 } = frame.current?.getBoundingClientRect() ?? {};
+    setFiltering({ at: { x: x + 8, y: y + 8 } });
+  };
+  useCommand('findInResult', openFind, inFront);
+  useCommand('filterRows', openFilter, inFront);
+  // A tab that has a search of its own takes these keys first.
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!isShortcut(event.nativeEvent, 'search')) return;
+    event.preventDefault();
+    openFind();
+  };
+
+  return (
+    <div className="column" ref={frame} onKeyDownCapture={onKeyDown}>
+      {isFinding && (
+        <FindBar
+          run={run}
+          columns={columnRefs(run.status)}
+          inputRef={findInput}
+          found={found}
+          onFound={setFound}
+          onClose={closeFind}
+        />
+      )}
+      <div className="fill">
+        <ViewedRows {...props} found={found} onFilter={(column, at) => setFiltering({ column, at })} />
+      </div>
+      {filtering && (
+        <PointPopover
+          label="Filter"
+          className="condition-form"
+          at={filtering.at}
+          onClose={() => setFiltering(undefined)}
+        >
+          <ConditionForm
+            run={run}
+            column={filtering.column}
+            onApply={(filter) => {
+              addRowFilter(tabId, filter);
+              setFiltering(undefined);
+            }}
+          />
+        </PointPopover>
+      )}
+    </div>
+  );
+}
+
+function ViewedRows(props: FilteredGridProps): ReactNode {
+  const { tabId, run, newestFirst } = props;
   const { view, phase } = run.status;
+  const isSorted = Boolean(view?.sort.length);
   if (view?.rowCount === 0) {
-    if (view.progress !== undefined && !view.error) return <LoadingState label="Filtering…" />;
+    if (view.progress !== undefined && !view.error)
+      return <LoadingState label={isSorted ? 'Sorting…' : 'Filtering…'} />;
+    if (view.error || view.filters.length === 0) return null;
     return (
       <EmptyState icon={ListFilter} title="No row passes these filters" hint="Remove one, or show all the rows.">
-        <Button onClick={() => setRowFilters(run.id, [])}>Show all rows</Button>
+        <Button onClick={() => changeShown(tabId, { filters: [] })}>Show all rows</Button>
       </EmptyState>
     );
   }
-  const viewOpening = phase.kind === 'live' && !newestFirst ? 'tail' : 'top';
+  const viewOpening = phase.kind === 'live' && !newestFirst && !isSorted ? 'tail' : 'top';
   return (
     <LazyGrid
       key={view?.id}
       {...props}
       run={viewedRun(run)}
       opening={view ? viewOpening : props.opening}
+      sort={view?.sort}
+      onSort={(sort) => changeShown(tabId, { sort })}
       onProfile={(column) => showProfile(tabId, column)}
     />
   );

@@ -1,9 +1,8 @@
 import { ChartColumn, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ColumnRef, Profile, RowFilter } from '../../../shared/calls/profiles.ts';
-import { findColumn, type RowPart, refAt, refName } from '../../../shared/column-refs.ts';
-import { showsWindow } from '../../../shared/result.ts';
-import { isActive, type RunStatus } from '../../../shared/run.ts';
+import { findColumn, refName } from '../../../shared/column-refs.ts';
+import { isActive } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
@@ -11,7 +10,7 @@ import { EmptyState, ErrorState } from '../../ui/states.tsx';
 import type { AnyRun } from '../runs/store.ts';
 import { LoadRest } from './load-rest.tsx';
 import { ProfileFigures } from './profile-figures.tsx';
-import { hasUnloadedRows, isSame, viewedRun } from './store.ts';
+import { columnRefs, hasUnloadedRows, isSame, viewedRun } from './store.ts';
 import { useProfile } from './use-profile.ts';
 
 interface ProfilePaneProps {
@@ -21,16 +20,10 @@ interface ProfilePaneProps {
   readonly onFilter: (filter: RowFilter, profile: Profile) => void;
 }
 
-function columnRefs({ shape, columns }: RunStatus): ColumnRef[] {
-  const parts: RowPart[] = shape?.kind === 'log' && shape.source ? ['Time', 'Partition', 'Offset', 'Key'] : [];
-  if (showsWindow(shape, columns)) parts.push('Window');
-  return [...columns.map((_, index) => refAt(columns, index)), ...parts.map((part) => ({ part }))];
-}
-
 /** Which rows a profile is of. */
 function scopeText(run: AnyRun, { rows, version }: Profile): string {
   const { status } = viewedRun(run);
-  const counts = counted(rows, status.view ? 'filtered row' : 'row');
+  const counts = counted(rows, status.view?.filters.length ? 'filtered row' : 'row');
   if (hasUnloadedRows(run)) return `${counts} loaded`;
   if (status.shape?.kind === 'table') return status.version > version ? `${counts}, changed since` : counts;
   if (status.rowCount > rows) return `As of row ${groupDigits(rows)} of ${groupDigits(status.rowCount)}`;
@@ -39,7 +32,7 @@ function scopeText(run: AnyRun, { rows, version }: Profile): string {
 
 /** The run must have a column. */
 export function ProfilePane({ run, chosen, onChoose, onFilter }: ProfilePaneProps): ReactNode {
-  const refs = columnRefs(run.status);
+  const refs = columnRefs(run.status, chosen === 'first' ? undefined : chosen);
   const place = Math.max(
     0,
     refs.findIndex((ref) => isSame(ref, chosen)),

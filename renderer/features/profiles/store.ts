@@ -1,6 +1,12 @@
 import { create } from 'zustand';
-import type { ColumnRef, RowFilter } from '../../../shared/calls/profiles.ts';
+import type { ColumnRef, RowFilter, Shown } from '../../../shared/calls/profiles.ts';
+import { findColumn, type RowPart, refAt } from '../../../shared/column-refs.ts';
+import { showsWindow } from '../../../shared/result.ts';
+import { isActive, type RunStatus } from '../../../shared/run.ts';
+import type { Tab } from '../../../shared/workspace.ts';
 import type { AnyRun } from '../runs/store.ts';
+import { updateTab } from '../tabs/actions.ts';
+import { useWorkspace } from '../workspace/store.ts';
 
 /** The column that each tab profiles, by the tab's id. `first` is for a pane that was opened with none in mind. */
 export const useProfiled = create<Readonly<Record<string, ColumnRef | 'first' | undefined>>>(() => ({}));
@@ -13,15 +19,43 @@ export function isSame(one: unknown, other: unknown): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
-/** The run's status then tells of them. */
-export function setRowFilters(runId: string, filters: readonly RowFilter[]): void {
-  void window.riffle.call('view.filter', { runId, filters: [...filters] });
+const EVERY_ROW: Shown = { filters: [], sort: [] };
+
+function shownIn(tabs: readonly Tab[], tabId: string): Shown {
+  const tab = tabs.find(({ id }) => id === tabId);
+  return (tab && 'shown' in tab ? tab.shown : undefined) ?? EVERY_ROW;
 }
 
-/** It takes the place of its column's last filter, which it was chosen within. */
-export function addRowFilter({ id, status }: AnyRun, filter: RowFilter): void {
-  const others = status.view?.filters.filter(({ column }) => !isSame(column, filter.column)) ?? [];
-  setRowFilters(id, [...others, filter]);
+/** The tab's filters and sort, which outlast its runs. A run's status tells which of them apply. */
+export function useShown(tabId: string): Shown {
+  return useWorkspace(({ tabs }) => shownIn(tabs, tabId));
+}
+
+export function changeShown(tabId: string, change: Partial<Shown>): void {
+  const shown = { ...shownIn(useWorkspace.getState().tabs, tabId), ...change };
+  updateTab(tabId, { shown: shown.filters.length + shown.sort.length > 0 ? shown : undefined });
+}
+
+export function sendShown(runId: string, shown = EVERY_ROW): void {
+  void window.riffle.call('view.show', { runId, shown });
+}
+
+/** One from a profile takes the place of its column's last such, which it was chosen within. */
+export function addRowFilter(tabId: string, filter: RowFilter): void {
+  const isProfiles = ({ test }: RowFilter): boolean => test === 'is' || test === 'within';
+  const replaces = (other: RowFilter): boolean =>
+    isSame(other, filter) || (isProfiles(filter) && isProfiles(other) && isSame(other.column, filter.column));
+  const { filters } = shownIn(useWorkspace.getState().tabs, tabId);
+  changeShown(tabId, { filters: [...filters.filter((other) => !replaces(other)), filter] });
+}
+
+/** With a nested field that is in use, as those are too many to list. */
+export function columnRefs({ shape, columns }: RunStatus, inUse?: ColumnRef): ColumnRef[] {
+  const parts: RowPart[] = shape?.kind === 'log' && shape.source ? ['Time', 'Partition', 'Offset', 'Key'] : [];
+  if (showsWindow(shape, columns)) parts.push('Window');
+  const refs = [...columns.map((_, index) => refAt(columns, index)), ...parts.map((part) => ({ part }))];
+  const isUnlisted = inUse && findColumn(columns, inUse) && !refs.some((ref) => isSame(ref, inUse));
+  return isUnlisted ? [...refs, inUse] : refs;
 }
 
 /** The run as its grid and chart see it. */
@@ -34,4 +68,9 @@ export function viewedRun<Kind extends AnyRun>(run: Kind): Kind {
 /** A stream's view reads its events as they are scrolled to. */
 export function hasUnloadedRows({ status: { events } }: AnyRun): boolean {
   return events !== undefined && (events.older !== 'ended' || events.newer !== 'ended');
+}
+
+/** The run has read all that there was, though more may come. */
+export function hasCaughtUp({ phase, events }: RunStatus): boolean {
+  return (phase.kind === 'live' || !isActive(phase)) && events?.activity !== 'loadingRest';
 }

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { ColumnRef, Profile } from '../../../shared/calls/profiles.ts';
 import type { Reply } from '../../../shared/ipc.ts';
-import { isActive } from '../../../shared/run.ts';
 import type { AnyRun } from '../runs/store.ts';
+import { hasCaughtUp } from './store.ts';
 
 interface Profiling {
   /** The last for this column and these filters. Its value is absent where the user cancelled. */
@@ -14,12 +14,11 @@ interface Profiling {
 
 /** Profiles again by itself when the rows are other ones, and when the run has read all that there was. */
 export function useProfile({ id: runId, status }: AnyRun, column: ColumnRef): Profiling {
-  const { phase, generation, view, events } = status;
+  const { generation, view } = status;
   const [attempt, setAttempt] = useState(0);
   const [latest, setLatest] = useState<{ subject: string; occasion: string; reply: Reply<Profile | undefined> }>();
   const subject = JSON.stringify([runId, generation, view?.id, column]);
-  const hasCaughtUp = (phase.kind === 'live' || !isActive(phase)) && events?.activity !== 'loadingRest';
-  const occasion = `${attempt} ${hasCaughtUp}`;
+  const occasion = `${attempt} ${hasCaughtUp(status)}`;
   const cancel = (): void => void window.riffle.call('profile.cancel', { runId });
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `subject` stands for the run and the column

@@ -1,15 +1,16 @@
 import './profiles.css';
 import { ChartColumn } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { type AnyRun, useAnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { SavedPanel } from '../workspace/saved-panel.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { ProfilePane } from './profile-pane.tsx';
-import { addRowFilter, showProfile, useProfiled } from './store.ts';
+import { addRowFilter, hasCaughtUp, sendShown, showProfile, useProfiled, useShown } from './store.ts';
 
 interface WithProfilesProps {
   readonly tabId: string;
@@ -22,10 +23,17 @@ interface WithProfilesProps {
 /** A result, under its filters and beside the profile of one of its columns. */
 export function WithProfiles({ tabId, run, takesFilter, children }: WithProfilesProps): ReactNode {
   const chosen = useProfiled((profiled) => profiled[tabId]);
-  const { view, columns, rowCount } = run.status;
+  const { columns, rowCount } = run.status;
+  const shown = useShown(tabId);
+  useEffect(() => sendShown(run.id, shown), [run.id, shown]);
+  const caughtUp = hasCaughtUp(run.status);
+  // A sort that began while the run was reading would otherwise stay one of its first rows.
+  useEffect(() => {
+    if (caughtUp) void window.riffle.call('view.refresh', { runId: run.id });
+  }, [run.id, caughtUp]);
   return (
     <div className="column fill">
-      {view && <FilterBar run={run} view={view} onProfile={(column) => showProfile(tabId, column)} />}
+      {shown.filters.length + shown.sort.length > 0 && <FilterBar tabId={tabId} run={run} shown={shown} />}
       <Group className="fill" disabled={!useInFront()}>
         <Panel id={`${tabId}-rows`} minSize={120}>
           <div className="column">{children}</div>
@@ -33,14 +41,20 @@ export function WithProfiles({ tabId, run, takesFilter, children }: WithProfiles
         {chosen && columns.length > 0 && rowCount > 0 && (
           <>
             <Separator className="splitter" aria-label="Resize the profile" />
-            <Panel id={`${tabId}-profile`} defaultSize={310} minSize={200} groupResizeBehavior="preserve-pixel-size">
+            <SavedPanel
+              name="profile"
+              id={`${tabId}-profile`}
+              defaultSize={310}
+              minSize={200}
+              groupResizeBehavior="preserve-pixel-size"
+            >
               <ProfilePane
                 run={run}
                 chosen={chosen}
                 onChoose={(column) => showProfile(tabId, column)}
-                onFilter={(filter, profile) => takesFilter?.(filter, profile) || addRowFilter(run, filter)}
+                onFilter={(filter, profile) => takesFilter?.(filter, profile) || addRowFilter(tabId, filter)}
               />
-            </Panel>
+            </SavedPanel>
           </>
         )}
       </Group>

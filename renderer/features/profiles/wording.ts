@@ -1,4 +1,4 @@
-import type { Numeric, RowFilter, Scale, ValueRef } from '../../../shared/calls/profiles.ts';
+import type { Condition, Numeric, Operand, RowFilter, Scale, ValueRef } from '../../../shared/calls/profiles.ts';
 import { cellText } from '../../../shared/cell.ts';
 import { formatShortTime } from '../../lib/format.ts';
 import { operandText } from '../browser/filters.ts';
@@ -26,8 +26,50 @@ export function valueDisplay({ cell, digest }: ValueRef, isTime: boolean, quoted
   return digest === undefined ? shown : { ...shown, text: `${shown.text}…` };
 }
 
+export const TEST_NAMES: Readonly<Record<Condition['test'], string>> = {
+  equals: 'equals',
+  differs: 'does not equal',
+  contains: 'contains',
+  startsWith: 'starts with',
+  matches: 'matches the regular expression',
+  above: 'is greater than',
+  atLeast: 'is at least',
+  below: 'is less than',
+  atMost: 'is at most',
+  between: 'is between',
+  isNull: 'is null or missing',
+  isNotNull: 'is not null or missing',
+};
+
+const SIGNS = {
+  ...TEST_NAMES,
+  equals: '=',
+  differs: '≠',
+  matches: 'matches',
+  above: '>',
+  atLeast: '≥',
+  below: '<',
+  atMost: '≤',
+};
+
+/** A time is written in the zone that the window shows now. */
+export function typedText({ text, time }: Operand): string {
+  return time === undefined ? text : formatShortTime(time);
+}
+
+function conditionText(condition: Condition): string {
+  if (!('operand' in condition)) return SIGNS[condition.test];
+  const shown = (operand: Operand): string => {
+    const text = typedText(operand);
+    return text === '' || text !== text.trim() ? JSON.stringify(text) : text;
+  };
+  if (condition.test === 'between') return `between ${shown(condition.operand)} and ${shown(condition.upTo)}`;
+  return `${SIGNS[condition.test]} ${shown(condition.operand)}`;
+}
+
 export function rowConditionText(filter: RowFilter, isTime: boolean): string {
   if (filter.test === 'within') return spanText(filter.from, filter.to, filter.scale);
+  if (filter.test !== 'is') return conditionText(filter);
   const { cell } = filter.value;
   if (cell === null || cell === undefined) return cell === null ? 'is null' : 'is missing';
   return `= ${valueDisplay(filter.value, isTime, true).text}`;
