@@ -12,16 +12,12 @@ export function resultHandlers(
   return {
     'profile.column': ({ runId, column }) => runs.client(runId).call('profile', column),
     'profile.cancel': ({ runId }) => runs.client(runId).call('cancelProfile'),
-<<<<<<< HEAD
-    'view.filter': ({ runId, filters }) => runs.client(runId).call('filter', filters),
-=======
     'view.show': ({ runId, shown }) => runs.client(runId).call('showRows', shown),
     'view.check': ({ runId, condition }) => runs.client(runId).call('checkCondition', condition),
     'view.refresh': ({ runId }) => runs.client(runId).call('refreshView'),
     'view.find': ({ runId, sought }) => runs.client(runId).call('findText', sought),
     'view.match': ({ runId, from, backwards }) => runs.client(runId).call('nextMatch', from, backwards),
     'result.text': ({ runId, ...request }) => runs.client(runId).call('text', request),
->>>>>>> cc44db2 (Sort, filter by conditions and find in a run's result)
     async 'history.start'({ runId, connectionId, request, browsed }) {
       const settings = connections.settings(connectionId);
       const chosen = contextOf(connectionId).decoders ?? [];
