@@ -168,6 +168,16 @@ describe('the riffle command', () => {
     expect(result).toMatchObject({ status: 0, stdout: '{"id":2}\n' });
   });
 
+  it('reads a file that lies beside a named workspace', async () => {
+    const folder = tempFolder();
+    const path = join(folder, 'team.riffle');
+    writeFileSync(join(folder, 'sales.ndjson'), SALES.join('\n'));
+    writeFileSync(path, workspaceText({ connections: [], tabs: [], files: [{ name: 'sales', path: 'sales.ndjson' }] }));
+    const text = "SELECT id FROM sales WHERE shop = 'a';";
+    const result = await riffleQuery('--connection', 'Files', '--workspace', path, text);
+    expect(result).toMatchObject({ status: 0, stdout: '{"id":2}\n' });
+  });
+
   it.each([
     [['--format', 'xml'], 'jsonl, csv'],
     [['--file', 'a.ndjson'], 'NAME=PATH'],
