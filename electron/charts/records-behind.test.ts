@@ -4,7 +4,7 @@ import { recordsBehind } from './records-behind.ts';
 import { chartOf } from './testing/charts.ts';
 import { stored } from './testing/runs.ts';
 
-const GROUPS = ["it's", "x' OR '1'='1", '${v}', 'plain', null];
+const GROUPS = ["it's", "x' OR '1'='1", `\${v}`, 'plain', null];
 const RECORDS = [
   ...Array.from({ length: 36 }, (_, n) =>
     at(n * 125 + (n > 20 ? 2000 : 0), { g: GROUPS[(n * n + (n >> 2)) % 5], n, ts: 1.7e12 + (n % 3) * 700 }, n % 2),

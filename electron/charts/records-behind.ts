@@ -92,7 +92,7 @@ function fixedRange(range: ReadRange, offsets: readonly OffsetsRead[] | undefine
       'Choose a span of time as the range.',
     );
   }
-  const least = offsets.map(({ first }) => first).reduce((one, other) => (one < other ? one : other));
+  const least = offsets.reduce((one, other) => (one.first < other.first ? one : other)).first;
   return { ...range, from: { kind: 'offset', offset: String(least) }, to };
 }
 
