@@ -17,7 +17,6 @@ export function resultHandlers(
     'view.refresh': ({ runId }) => runs.client(runId).call('refreshView'),
     'view.find': ({ runId, sought }) => runs.client(runId).call('findText', sought),
     'view.match': ({ runId, from, backwards }) => runs.client(runId).call('nextMatch', from, backwards),
-    'result.text': ({ runId, ...request }) => runs.client(runId).call('text', request),
     async 'history.start'({ runId, connectionId, request, browsed }) {
       const settings = connections.settings(connectionId);
       const chosen = contextOf(connectionId).decoders ?? [];
