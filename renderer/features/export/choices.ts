@@ -12,7 +12,7 @@ export interface ExportChoices {
   readonly gridColumns: boolean;
 }
 
-const HAS_DECIMAL_COMMA = (1.5).toLocaleString(navigator.languages).includes(',');
+const HAS_DECIMAL_COMMA = (1.5).toLocaleString().includes(',');
 
 /** The last ones made. They are a person's habit, so they stay out of a workspace that others share. */
 export const useExportChoices = create(
