@@ -1,9 +1,9 @@
 import { defineConfig } from '@playwright/test';
-import { brokerObstacle } from './scripts/kafka/jars.ts';
+import { kafkaTestsObstacle } from './scripts/kafka/jars.ts';
 
 const KAFKA_SPECS = '**/*kafka*.spec.ts';
 // `npm test` says so loudly when this is false.
-const withKafka = process.env.CI === 'true' || brokerObstacle() === undefined;
+const withKafka = process.env.CI === 'true' || kafkaTestsObstacle() === undefined;
 
 export default defineConfig({
   testDir: 'e2e',
