@@ -6,8 +6,8 @@ const columnSettingsSchema = z.object({
   width: z.number().min(1).max(100_000).optional(),
   hidden: z.boolean().optional(),
   pinned: z.boolean().optional(),
-  /** It is expanded, and these members or places of an array show in its stead. */
-  fields: z.array(z.union([z.string(), z.int().min(0)])).optional(),
+  /** It is expanded, and these members, or indexes of an array, have columns after it. */
+  fields: z.array(z.string()).optional(),
 });
 export type ColumnSettings = z.infer<typeof columnSettingsSchema>;
 

@@ -3,7 +3,7 @@ import type { Cell } from '../../../shared/cell.ts';
 import type { Side } from '../../../shared/decoding.ts';
 import { fieldLabel } from '../../../shared/field-label.ts';
 import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
-import { type Flag, type GridColumn, ORIGIN_COLUMNS, oneLine } from '../grid/columns.ts';
+import { type Flag, type GridColumn, type Nesting, ORIGIN_COLUMNS, oneLine } from '../grid/columns.ts';
 import { type Display, display, TOMBSTONE } from '../values/display.ts';
 import { fieldId } from '../values/fields.ts';
 import { markOf } from '../values/mark.ts';
@@ -18,7 +18,6 @@ const MIN_KEY_LENGTH = 12;
 
 export interface RecordColumn extends GridColumn {
   readonly field?: RecordField;
-  isShortened?(row: Row): boolean;
 }
 
 /** `retries: "2", trace: null` */
@@ -52,10 +51,33 @@ function flagsOf(row: Row, side: Side): Flag[] {
   return flags;
 }
 
+/** Expanding chooses the topic's own columns, which are read from whole records and outlast the tab. */
+function nestingOf(
+  outer: Exclude<RecordField, { in: 'header' }>,
+  columns: readonly Column[],
+  choose: (change: (chosen: RecordField[]) => RecordField[]) => void,
+): Nesting {
+  const isInside = (field: RecordField | undefined): boolean =>
+    field?.in === outer.in &&
+    field.path.length > outer.path.length &&
+    outer.path.every((step, at) => field.path[at] === step);
+  return {
+    expanded: columns.some(({ field }) => isInside(field)),
+    expand: (steps) =>
+      choose((chosen) => {
+        const ids = chosen.map(fieldId);
+        const added = steps.map((step) => ({ in: outer.in, path: [...outer.path, step] }));
+        const after = ids.indexOf(fieldId(outer)) + 1 || ids.length;
+        return chosen.toSpliced(after, 0, ...added.filter((field) => !ids.includes(fieldId(field))));
+      }),
+    collapse: () => choose((chosen) => chosen.filter((field) => !isInside(field))),
+  };
+}
+
 export function recordColumns(
   columns: readonly Column[],
   { search, decoders }: Pick<BrowseRequest, 'search' | 'decoders'>,
-  onRemove: (field: RecordField) => void,
+  choose: (change: (chosen: RecordField[]) => RecordField[]) => void,
 ): RecordColumn[] {
   const headers = columns.length - 1;
   const value = headers - 1;
@@ -83,7 +105,8 @@ export function recordColumns(
       minLength: index === KEY ? MIN_KEY_LENGTH : undefined,
       fills: index === value,
       isShortened,
-      onRemove: chosen && (() => onRemove(chosen)),
+      onRemove: chosen && (() => choose((all) => all.filter((each) => fieldId(each) !== fieldId(chosen)))),
+      nesting: field && field.in !== 'header' ? nestingOf(field, columns, choose) : undefined,
       flags: index === KEY || index === value ? (row) => flagsOf(row, index === KEY ? 'key' : 'value') : undefined,
       cell: cellOf,
       display(row): Display {

@@ -1,4 +1,4 @@
-import { ChartColumn, Copy, History, Layers, PanelRight, Send } from 'lucide-react';
+import { History, Layers, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecordDetail } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
@@ -7,20 +7,17 @@ import type { ReadRange } from '../../../shared/range.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
-import { type Point, PointMenu } from '../../ui/point-menu.tsx';
-import { refOf } from '../grid/columns.ts';
-import type { GridCell } from '../grid/result-grid.tsx';
+import type { GridCell } from '../grid/grid-props.ts';
 import type { Opening } from '../grid/row-feed.ts';
 import { showRecordHistory } from '../history/store.ts';
 import { FilteredGrid } from '../profiles/filtered-grid.tsx';
-import { showProfile } from '../profiles/store.ts';
 import type { Browse } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { clipboardText } from '../values/display.ts';
 import { bytesCell, cellOf } from '../values/fields.ts';
 import { FieldMenuItems } from './field-menu.tsx';
 import { headersText, type RecordColumn, recordColumns } from './record-columns.ts';
-import { toggleColumn } from './store.ts';
+import { changeTopicView } from './store.ts';
 
 type RecordCell = GridCell & { readonly column: RecordColumn };
 
@@ -39,7 +36,6 @@ function openingOf({ from, partitions }: ReadRange): Opening {
 }
 
 export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGridProps): ReactNode {
-  const [menu, setMenu] = useState<RecordCell & { at: Point }>();
   const [error, setError] = useState<ErrorInfo>();
   const { range } = run.request;
 
@@ -60,7 +56,34 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
         ),
       );
   };
-  const partition = menu?.column.id === 'Partition' ? menu.row.origin?.partition : undefined;
+  const menuFor = ({ row, index, column }: RecordCell): ReactNode => {
+    const partition = column.id === 'Partition' ? row.origin?.partition : undefined;
+    return (
+      <>
+        <MenuAction
+          icon={History}
+          label="Show history"
+          onSelect={() => row.origin && showRecordHistory(run, index, row.origin)}
+        />
+        <MenuAction icon={Send} label="Resend this record…" onSelect={() => withRecord(index, onResend)} />
+        {partition !== undefined && (
+          <MenuAction
+            icon={Layers}
+            label={`Only partition ${partition}`}
+            onSelect={() => updateTab(tab.id, { range: { ...tab.range, partitions: [partition] } })}
+          />
+        )}
+        {column.field && (
+          <FieldMenuItems
+            tab={tab}
+            field={column.field}
+            cell={column.cell(row)}
+            shortened={column.isShortened?.(row)}
+          />
+        )}
+      </>
+    );
+  };
 
   return (
     <div className="column">
@@ -68,45 +91,17 @@ export function RecordGrid({ tab, run, onSelect, onInspect, onResend }: RecordGr
       <FilteredGrid
         tabId={tab.id}
         run={run}
-        columnsFor={(columns) => recordColumns(columns, run.request, (field) => toggleColumn(tab, field))}
+        columnsFor={(columns) =>
+          recordColumns(columns, run.request, (change) =>
+            changeTopicView(tab, (view) => ({ columns: change(view.columns) })),
+          )
+        }
         opening={openingOf(range)}
         onSelect={(_, index) => onSelect(index)}
         onInspect={onInspect}
         onCopy={copy}
-        onMenu={(cell, at) => setMenu({ ...cell, at })}
+        menuFor={menuFor}
       />
-      {menu && (
-        <PointMenu label="Cell" at={menu.at} onClose={() => setMenu(undefined)}>
-          <MenuAction icon={Copy} label="Copy" onSelect={() => copy(menu)} />
-          <MenuAction icon={PanelRight} label="Inspect" onSelect={onInspect} />
-          <MenuAction
-            icon={History}
-            label="Show history"
-            onSelect={() => menu.row.origin && showRecordHistory(run, menu.index, menu.row.origin)}
-          />
-          <MenuAction
-            icon={ChartColumn}
-            label="Profile this column"
-            onSelect={() => showProfile(tab.id, refOf(menu.column, run.status.columns))}
-          />
-          <MenuAction icon={Send} label="Resend this record…" onSelect={() => withRecord(menu.index, onResend)} />
-          {partition !== undefined && (
-            <MenuAction
-              icon={Layers}
-              label={`Only partition ${partition}`}
-              onSelect={() => updateTab(tab.id, { range: { ...tab.range, partitions: [partition] } })}
-            />
-          )}
-          {menu.column.field && (
-            <FieldMenuItems
-              tab={tab}
-              field={menu.column.field}
-              cell={menu.column.cell(menu.row)}
-              shortened={menu.column.isShortened?.(menu.row)}
-            />
-          )}
-        </PointMenu>
-      )}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { type Cell, cellText } from '../../../shared/cell.ts';
 import { ALL } from '../../../shared/events.ts';
 import type { Column, Row } from '../../../shared/result.ts';
 import { EVENT_COLUMNS, type EventColumn } from '../../../shared/stream-view.ts';
-import { formatTime, timeZone } from '../../lib/format.ts';
+import { formatTime } from '../../lib/format.ts';
 import { type Flag, type GridColumn, oneLine } from '../grid/columns.ts';
 
 export function eventCell(row: Row, column: EventColumn): Cell {
@@ -29,6 +29,7 @@ export function eventGridColumns(stream: string, columns: readonly Column[], sam
     name: columns[index]?.name ?? '',
     detail: '',
     cell: (row) => row.cells[index],
+    isShortened: (row) => row.shortened?.includes(index) ?? false,
     display: (row) => oneLine(row.cells[index], row.shortened?.includes(index)),
   });
   const fixed = (name: EventColumn, more?: Partial<GridColumn>): GridColumn => ({
@@ -41,7 +42,7 @@ export function eventGridColumns(stream: string, columns: readonly Column[], sam
     ...(stream === ALL ? [fixed('Stream')] : []),
     fixed('Revision', { numeric: true }),
     fixed('Time', {
-      detail: timeZone(),
+      isTime: true,
       display: (row) => ({ kind: 'time', text: formatTime(Number(eventCell(row, 'Time'))) }),
     }),
     fixed('Type', { context: false, flags: linkFlags, minLength: 18 }),

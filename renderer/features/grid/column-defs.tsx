@@ -1,13 +1,14 @@
 import type { ColDef } from 'ag-grid-community';
 import type { CustomCellRendererProps } from 'ag-grid-react';
-import { ChartColumn, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { createContext, type ReactNode, use } from 'react';
 import type { Row } from '../../../shared/result.ts';
-import { IconButton } from '../../ui/button.tsx';
 import type { Display } from '../values/display.ts';
 import { Value } from '../values/value.tsx';
-import type { Flag, GridColumn } from './columns.ts';
-import type { LoadedRow } from './row-feed.ts';
+import type { PlacedColumn } from './arrange.ts';
+import { GUTTER } from './cell-blocks.ts';
+import type { Flag } from './columns.ts';
+import { GutterHeader, Header } from './header.tsx';
+import type { LoadedRow } from './row-pages.ts';
 
 const CHARACTER_WIDTH = 7.25;
 const CELL_PADDING = 24;
@@ -18,12 +19,21 @@ const MIN_DIGITS = 10;
 /** The estimate of a header's width is least sure for a short one. */
 const MIN_HEADER_LENGTH = 5;
 const MIN_FILLING_WIDTH = 320;
+/** What it holds is in the columns beside it. */
+const EXPANDED_WIDTH = 140;
+const MIN_WIDTH = 40;
+const GUTTER_DIGIT_WIDTH = 6.7;
+const GUTTER_PADDING = 16;
+
+/** The text that is being found in the result. */
+export const FoundContext = createContext<RegExp | undefined>(undefined);
 
 interface Shown extends Display {
   readonly flags?: readonly Flag[];
 }
 
 function CellView({ value, colDef }: CustomCellRendererProps<LoadedRow, Shown>): ReactNode {
+  const found = use(FoundContext);
   // Only the widest column has room to spell it out.
   const fault = colDef?.context.fills && value?.flags?.find(({ label }) => label === 'undecoded')?.cause;
   return (
@@ -39,35 +49,17 @@ function CellView({ value, colDef }: CustomCellRendererProps<LoadedRow, Shown>):
             {fault}
           </span>
         )}
-        <Value {...value} />
+        <Value {...value} mark={found ?? value.mark} />
       </>
     )
   );
 }
 
-interface HeaderProps extends Pick<GridColumn, 'name' | 'detail' | 'onRemove'> {
-  readonly onProfile?: () => void;
-}
-
-function HeaderView({ name, detail, onRemove, onProfile }: HeaderProps): ReactNode {
-  return (
-    <>
-      <span className="grid-header truncate" title={`${name} ${detail}`}>
-        {name} <small>{detail}</small>
-      </span>
-      {onProfile && (
-        <IconButton icon={ChartColumn} label={`Profile ${name}`} aria-hidden tabIndex={-1} onClick={onProfile} />
-      )}
-      {onRemove && <IconButton icon={X} label={`Remove the column ${name}`} tabIndex={-1} onClick={onRemove} />}
-    </>
-  );
-}
-
 /** Cells are set in a monospaced face, so their length gives their width. A header's is an estimate. */
-function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
+export function fittedWidth(column: PlacedColumn, sample: readonly Row[]): number {
   const { name, detail, numeric, context } = column;
   const header = Math.max(
-    name.length * (context ? 0.85 : 1.15) + detail.length + (column.onRemove ? 2 : 0),
+    name.length * (context ? 0.85 : 1.15) + detail.length + (column.nested ? 2 : 0),
     MIN_HEADER_LENGTH,
   );
   const cells = sample.map(
@@ -78,22 +70,54 @@ function fittedWidth(column: GridColumn, sample: readonly Row[]): number {
   return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);
 }
 
-export function columnDef(
-  column: GridColumn,
-  sample: readonly Row[],
-  onProfile?: () => void,
-): ColDef<LoadedRow, Shown> {
-  const { id, name, detail, numeric, context, fills, onRemove } = column;
+const ROW_NUMBERS = new Intl.NumberFormat('en');
+
+export function gutterWidth(rowCount: number): number {
+  return Math.ceil(Math.max(3, ROW_NUMBERS.format(rowCount).length) * GUTTER_DIGIT_WIDTH) + GUTTER_PADDING;
+}
+
+export function gutterDef(width: number): ColDef<LoadedRow> {
+  return {
+    colId: GUTTER,
+    headerName: 'Row',
+    headerComponent: GutterHeader,
+    headerClass: 'gutter',
+    cellClass: 'gutter',
+    cellAriaRole: 'rowheader',
+    width,
+    minWidth: width,
+    pinned: 'left',
+    lockPosition: 'left',
+    resizable: false,
+    sortable: false,
+    cellDataType: false,
+    valueGetter: ({ node }) => ROW_NUMBERS.format((node?.rowIndex ?? 0) + 1),
+  };
+}
+
+function sizeOf(
+  { width, fills, pinned, fields }: PlacedColumn,
+  fitted: number,
+): Pick<ColDef, 'flex' | 'width' | 'minWidth'> {
+  if (width === undefined && fills && !pinned && !fields) return { flex: 1, minWidth: MIN_FILLING_WIDTH };
+  return { flex: null, minWidth: MIN_WIDTH, width: width ?? (fields ? Math.min(fitted, EXPANDED_WIDTH) : fitted) };
+}
+
+export function columnDef(column: PlacedColumn, fitted: number): ColDef<LoadedRow, Shown> {
+  const { id, name, numeric, context, hidden = false, pinned } = column;
   const classes = [numeric ? 'numeric' : '', context ? 'context' : ''].filter(Boolean);
   return {
     colId: id,
     context: column,
     headerName: name,
-    headerComponent: HeaderView,
-    headerComponentParams: { name, detail, onRemove, onProfile },
+    headerComponent: Header,
+    headerComponentParams: { placed: column },
     headerClass: classes,
     cellClass: classes,
-    ...(fills ? { initialFlex: 1, minWidth: MIN_FILLING_WIDTH } : { initialWidth: fittedWidth(column, sample) }),
+    ...sizeOf(column, fitted),
+    hide: hidden,
+    pinned: pinned ? 'left' : null,
+    lockPinned: true,
     sortable: false,
     cellDataType: false,
     valueGetter: ({ data }) => data && { ...column.display(data.row), flags: column.flags?.(data.row) },

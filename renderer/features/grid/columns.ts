@@ -1,9 +1,10 @@
 import type { ColumnRef } from '../../../shared/calls/profiles.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { ROW_PARTS, type RowPart, refAt } from '../../../shared/column-refs.ts';
+import type { Path } from '../../../shared/field-label.ts';
 import { type Column, type ResultShape, type Row, showsWindow } from '../../../shared/result.ts';
 import { isNumeric, typeName } from '../../../shared/types.ts';
-import { formatShortTime, formatTime, timeZone } from '../../lib/format.ts';
+import { formatShortTime, formatTime } from '../../lib/format.ts';
 import { type Display, display, TOMBSTONE, withSymbols } from '../values/display.ts';
 
 const MAX_CELL_LENGTH = 400;
@@ -20,9 +21,13 @@ export interface GridColumn {
   readonly name: string;
   /** Which of the result's columns it shows. One that has none shows the `RowPart` of its name. */
   readonly index?: number;
-  /** The type, or a time's zone. */
+  /** The type. */
   readonly detail: string;
   readonly numeric?: boolean;
+  /** It shows times in the window's zone, which its header names in place of `detail`. */
+  readonly isTime?: boolean;
+  /** Of a field that the grid reads out of a column: where in it. */
+  readonly ref?: ColumnRef;
   /** Says where the row came from, and is not one of the query's columns. */
   readonly context?: boolean;
   cell(row: Row): Cell;
@@ -33,11 +38,22 @@ export interface GridColumn {
   readonly fills?: boolean;
   /** Shown ahead of the value. */
   flags?(row: Row): readonly Flag[];
+  /** Its cell holds only the start of a long value. */
+  isShortened?(row: Row): boolean;
   readonly onRemove?: () => void;
+  /** For a result that has columns of its own for fields. Otherwise the grid reads them out of this column's cells. */
+  readonly nesting?: Nesting;
 }
 
-export function refOf({ index, name }: GridColumn, columns: readonly Column[]): ColumnRef {
-  return index === undefined ? { part: name as RowPart } : refAt(columns, index);
+export interface Nesting {
+  readonly expanded: boolean;
+  /** With members' names, or an array's indexes. */
+  expand(fields: Path): void;
+  collapse(): void;
+}
+
+export function refOf({ ref, index, name }: GridColumn, columns: readonly Column[]): ColumnRef {
+  return ref ?? (index === undefined ? { part: name as RowPart } : refAt(columns, index));
 }
 
 export function oneLine(cell: Cell, shortened?: boolean): Display {
@@ -56,7 +72,7 @@ function contextColumn(name: RowPart, numeric = false): GridColumn {
 }
 
 function contextTime(name: RowPart, format: typeof formatTime): GridColumn {
-  return { ...contextColumn(name), detail: timeZone(), display: (row) => asTime(ROW_PARTS[name](row), format) };
+  return { ...contextColumn(name), isTime: true, display: (row) => asTime(ROW_PARTS[name](row), format) };
 }
 
 /** Time, partition, offset and key. */
@@ -82,7 +98,8 @@ function resultColumn({ name, type, role }: Column, index: number, format: typeo
     id: String(index),
     index,
     name,
-    detail: isTime ? timeZone() : typeName(type),
+    detail: typeName(type),
+    isTime,
     numeric: !isTime && isNumeric(type),
     cell: (row) => row.cells[index],
     display({ cells, origin }) {

@@ -1,6 +1,6 @@
 import { type ComponentType, type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
-import type { ResultGridProps } from './result-grid.tsx';
+import type { ResultGridProps } from './grid-props.ts';
 
 const useGrid = create<{ Grid?: ComponentType<ResultGridProps>; failure?: unknown }>(() => ({}));
 

@@ -1,12 +1,13 @@
 import type { GridApi, IDatasource, IGetRowsParams, IRowNode } from 'ag-grid-community';
 import type { ErrorInfo } from '../../../shared/errors.ts';
-import type { Reply } from '../../../shared/ipc.ts';
-import type { Row, RowPage } from '../../../shared/result.ts';
+import type { Row } from '../../../shared/result.ts';
 import type { RunStatus } from '../../../shared/run.ts';
 import { paced } from '../../lib/paced.ts';
+import { CurrentRow } from './current-row.ts';
+import { watchChanges } from './flash.ts';
+import { isSorted, type LoadedRow, newer, type RowPages, rowsMove } from './row-pages.ts';
+import { ROW_BUFFER, type Viewport } from './viewport.ts';
 
-export const ROW_HEIGHT = 24;
-export const ROW_BUFFER = 5;
 const REST_MS = 80;
 const RETRY_MS = 4;
 /** Not far past this, a growing count moves a view that has been scrolled. */
@@ -14,23 +15,11 @@ const STEADY_ROWS = 1_000_000;
 /** Making room at the top moves every row, so it waits until the view is this near. */
 const NEAR_TOP_ROWS = 100;
 
-export interface LoadedRow {
-  readonly row: Row;
-  /** The same for one row over time, though a table's row may move. */
-  readonly id: number | string;
-  readonly version: number;
-  readonly generation: number;
-}
-
-export interface FetchedPage extends RowPage {
-  readonly generation: number;
-  readonly above: number;
-}
-
 /** A row's key is its index less `RunStatus.above`, so it stays the same when rows are added at the top. */
 interface SoughtRow {
   readonly key: number;
   readonly selected: boolean;
+  readonly onArrival?: (rowIndex: number) => void;
 }
 
 /** Where the grid starts. */
@@ -48,11 +37,11 @@ export interface FeedListener {
  * applied in one step with the new count and position, because refreshing the grid's cache would show blank rows.
  */
 export class RowFeed implements IDatasource {
+  readonly current: CurrentRow;
+  readonly viewport: Viewport;
   private readonly api: GridApi<LoadedRow>;
-  private readonly runId: string;
+  private readonly pages: RowPages;
   private readonly listener: FeedListener;
-  private readonly sample: FetchedPage;
-  private readonly viewId: number | undefined;
   private status: RunStatus;
   private visible = true;
   private shownCount = 0;
@@ -66,7 +55,9 @@ export class RowFeed implements IDatasource {
   private fromTop: boolean;
   private failed = false;
   private resizedSincePull = false;
-  private selected?: LoadedRow;
+  /** The version that the rows in view were last brought up to. */
+  private drawnVersion = 0;
+  private scrollTop = 0;
 
   /** Call when the rows in view may be out of date. */
   readonly refresh = paced(
@@ -76,10 +67,10 @@ export class RowFeed implements IDatasource {
 
   constructor(
     api: GridApi<LoadedRow>,
-    runId: string,
+    viewport: Viewport,
+    pages: RowPages,
     status: RunStatus,
     { opening, newestFirst }: { opening: Opening; newestFirst: boolean },
-    sample: FetchedPage,
     listener: FeedListener,
   ) {
     this.fromTop = opening !== 'tail';
@@ -87,10 +78,10 @@ export class RowFeed implements IDatasource {
     this.sought = typeof opening === 'object' ? opening : undefined;
     this.newestFirst = newestFirst;
     this.above = status.above ?? 0;
-    this.sample = sample;
-    this.viewId = status.view?.id;
     this.api = api;
-    this.runId = runId;
+    this.viewport = viewport;
+    this.pages = pages;
+    this.current = new CurrentRow(api, listener.onSelect);
     this.status = status;
     this.listener = listener;
   }
@@ -113,12 +104,13 @@ export class RowFeed implements IDatasource {
     const drawn = new Map(this.api.getRenderedNodes().map(({ rowIndex, data }) => [rowIndex, data]));
     const block = Array.from({ length: endRow - startRow }, (_, at) => newer(rows[at], drawn.get(startRow + at)));
     successCallback(block, this.shownCount);
+    for (const [at, loaded] of block.entries()) this.current.saw(this.keyAt(startRow + at), loaded);
   }
 
   /** Stops following the tail, if there is more than a screenful to lose one's place in. */
   park(): void {
     this.sought = undefined;
-    if (this.parked || !this.hasTail || this.shownCount <= this.rowsPerScreen) return;
+    if (this.parked || !this.hasTail || this.shownCount <= this.viewport.rowsPerScreen) return;
     if (this.fromTop && this.shownCount < STEADY_ROWS) return;
     this.parked = true;
     this.listener.onPark(this.keyAt(this.shownCount));
@@ -132,16 +124,31 @@ export class RowFeed implements IDatasource {
     this.refresh();
   }
 
-  /** The user scrolled down to the last row. Many new rows are added below it rather than skipped. */
-  reachedEnd(): void {
+  /** Following only ever scrolls down to the end, so a move up that leaves the end is the user's. */
+  scrolled(): void {
+    const { element, atEnd, rowsPerScreen } = this.viewport;
+    const moved = element.scrollTop - this.scrollTop;
+    this.scrollTop = element.scrollTop;
+    if (moved < 0 && !atEnd) this.park();
+    if (moved <= 0 || !atEnd) return;
     if (!this.newestFirst && this.status.phase.kind === 'live') this.fromTop = false;
     if (!this.parked) return;
-    if (this.rowCountFrom(this.above) - this.shownCount <= this.rowsPerScreen) {
-      this.follow();
-      return;
-    }
+    // Many new rows are added below the last rather than skipped.
+    if (this.rowCountFrom(this.above) - this.shownCount <= rowsPerScreen) this.follow();
+    else this.admitNewRows();
+  }
+
+  /** Lengthens the grid by the rows that came while it was held. */
+  admitNewRows(): void {
     this.setRowCount(this.rowCountFrom(this.above));
-    this.listener.onPark(this.keyAt(this.shownCount));
+    if (this.parked) this.listener.onPark(this.keyAt(this.shownCount));
+  }
+
+  seek(sought: SoughtRow): void {
+    this.admitNewRows();
+    this.park();
+    this.sought = sought;
+    this.refresh();
   }
 
   resized(): void {
@@ -151,16 +158,8 @@ export class RowFeed implements IDatasource {
 
   select(rowIndex: number): void {
     const loaded = this.api.getDisplayedRowAtIndex(rowIndex)?.data;
-    if (!loaded || loaded.id === this.selected?.id) return;
-    this.selected = loaded;
-    this.park();
-    this.listener.onSelect(loaded.row, loaded.row.number ?? this.keyAt(rowIndex));
-    // Row classes are worked out again only when a row's data is set.
-    for (const node of this.api.getRenderedNodes()) if (node.data) node.updateData(node.data);
-  }
-
-  isSelected(loaded: LoadedRow | undefined): boolean {
-    return loaded !== undefined && loaded.id === this.selected?.id;
+    if (!this.current.is(loaded)) this.park();
+    this.current.choose(this.keyAt(rowIndex), loaded);
   }
 
   keyAt(rowIndex: number): number {
@@ -173,7 +172,7 @@ export class RowFeed implements IDatasource {
 
   private get hasTail(): boolean {
     const { shape } = this.status;
-    return shape?.kind !== 'table' || shape.window !== undefined;
+    return !isSorted(this.status) && (shape?.kind !== 'table' || shape.window !== undefined);
   }
 
   private get following(): boolean {
@@ -184,56 +183,59 @@ export class RowFeed implements IDatasource {
     return this.following && !this.api.isDestroyed() && this.api.getLastDisplayedRowIndex() < this.shownCount - 1;
   }
 
-  private get rowsPerScreen(): number {
-    const { top, bottom } = this.api.getVerticalPixelRange();
-    return Math.floor((bottom - top) / ROW_HEIGHT);
-  }
-
   private isStale({ data, rowIndex }: IRowNode<LoadedRow>): boolean {
     if (typeof data?.id === 'number' && rowIndex !== null && data.id !== this.keyAt(rowIndex)) return true;
-    const { shape, version, generation } = this.status;
-    return !data || data.generation < generation || (shape?.kind === 'table' && data.version < version);
+    const { version, generation } = this.status;
+    return !data || data.generation < generation || (rowsMove(this.status) && data.version < version);
   }
 
   private async pull(): Promise<void> {
     if (!this.visible || this.failed || this.api.isDestroyed()) return;
     if (this.fromTop && !this.sought && this.api.getFirstDisplayedRowIndex() > 0) this.park();
     const { parked, following, sought } = this;
-    const top = Math.round(this.api.getVerticalPixelRange().top / ROW_HEIGHT);
+    const { topRow: top, rowsPerScreen } = this.viewport;
+    const { version } = this.status;
     const above = following || sought || top < NEAR_TOP_ROWS ? (this.status.above ?? 0) : this.above;
     const added = above - this.above;
-    const rowCount = Math.min(parked ? this.shownCount + added : Number.POSITIVE_INFINITY, this.rowCountFrom(above));
-    const moved = rowCount !== this.shownCount || this.resizedSincePull || this.isBehind;
+    const held = parked && !sought;
+    const rowCount = Math.min(held ? this.shownCount + added : Number.POSITIVE_INFINITY, this.rowCountFrom(above));
+    const moved = rowCount !== this.shownCount || this.resizedSincePull || this.isBehind || sought;
     if (!moved && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
     this.resizedSincePull = false;
 
-    const span = this.rowsPerScreen + 2 * (ROW_BUFFER + 1);
-    const keepsToHead = this.newestFirst && top === 0 && !this.selected && this.status.events?.newer === 'ended';
+    const span = rowsPerScreen + 2 * (ROW_BUFFER + 1);
+    const keepsToHead =
+      this.newestFirst && top === 0 && this.current.key === undefined && this.status.events?.newer === 'ended';
     const shift = keepsToHead ? 0 : added;
-    const soughtTop = sought && Math.max(0, Math.min(rowCount - this.rowsPerScreen, sought.key + above - ROW_BUFFER));
+    const far = sought && (added > 0 || this.shownCount === 0 || !this.viewport.shows(sought.key + above));
+    const lead = Math.min(ROW_BUFFER, Math.floor(rowsPerScreen / 2));
+    const soughtTop = far ? Math.max(0, Math.min(rowCount - rowsPerScreen, sought.key + above - lead)) : undefined;
     const first = soughtTop === undefined ? this.api.getFirstDisplayedRowIndex() + shift : soughtTop - ROW_BUFFER;
     const start = Math.max(0, following ? rowCount - span : first);
     const rows = await this.fetch(start, Math.min(rowCount, start + span), above);
     if (!rows) return;
-    if (parked !== this.parked) return this.refresh();
+    if (parked !== this.parked || sought !== this.sought) return this.refresh();
 
-    if (!parked || added > 0 || rowCount < this.shownCount) this.setRowCount(rowCount);
+    if (!held || added > 0 || rowCount < this.shownCount) this.setRowCount(rowCount);
     if (added > 0) this.renumber(above, shift);
     if (soughtTop !== undefined) this.api.ensureIndexVisible(soughtTop, 'top');
+    const flash = this.status.shape?.kind === 'table' ? watchChanges(this.api, this.drawnVersion) : undefined;
+    this.drawnVersion = version;
     rows.forEach((loaded, at) => {
       const node = this.api.getDisplayedRowAtIndex(start + at);
       if (!node) return;
       // The grid rebuilds a drawn row that has no id when its block arrives, which blanks it for a frame.
       node.id ??= String(start + at);
       if (this.isStale(node)) node.updateData(loaded);
-      if (loaded.row.key && this.isSelected(loaded)) this.listener.onSelect(loaded.row, start + at);
+      this.current.saw(this.keyAt(start + at), loaded);
     });
+    flash?.();
     if (added > 0) this.moveFocus(added);
     if (sought) this.arrive(sought);
-    if (following) this.scrollToTail();
+    if (this.following && this.shownCount > 0) this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
     // A grid that has only just mounted may not have its height yet, and then cannot scroll.
     if (this.isBehind) this.refresh();
-    if (this.selectsFirst && !this.selected) this.select(0);
+    if (this.selectsFirst && this.current.key === undefined) this.select(0);
   }
 
   /** Rows were added at the top, so what the grid has loaded is in the wrong places. */
@@ -242,8 +244,7 @@ export class RowFeed implements IDatasource {
     this.api.forEachNode((node) => {
       node.data = undefined;
     });
-    const top = Math.round(this.api.getVerticalPixelRange().top / ROW_HEIGHT);
-    if (shift > 0) this.api.ensureIndexVisible(Math.min(top + shift, this.shownCount - 1), 'top');
+    if (shift > 0) this.api.ensureIndexVisible(Math.min(this.viewport.topRow + shift, this.shownCount - 1), 'top');
   }
 
   private moveFocus(added: number): void {
@@ -252,11 +253,15 @@ export class RowFeed implements IDatasource {
       this.api.setFocusedCell(cell.rowIndex + added, cell.column);
   }
 
-  private arrive({ key, selected }: SoughtRow): void {
+  private arrive({ key, selected, onArrival }: SoughtRow): void {
     const rowIndex = key + this.above;
     if (rowIndex < 0 || rowIndex >= this.shownCount) return;
     this.sought = undefined;
+    if (this.parked) this.listener.onPark(this.keyAt(this.shownCount));
     if (selected) this.select(rowIndex);
+    onArrival?.(rowIndex);
+    // This move is not the user's, so it neither holds the view nor sets it following.
+    this.scrollTop = this.viewport.element.scrollTop;
   }
 
   private setRowCount(rowCount: number): void {
@@ -265,46 +270,11 @@ export class RowFeed implements IDatasource {
     this.api.setRowCount(rowCount, true);
   }
 
-  private scrollToTail(): void {
-    if (this.shownCount > 0) this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
-  }
-
-  /** A log's rows stay as they are, so those that sized the columns need not be fetched again. */
-  private fromSample(start: number, end: number, above: number): Reply<RowPage> | undefined {
-    const { sample, status } = this;
-    const holds =
-      above === sample.above &&
-      start >= sample.start &&
-      Math.min(end, status.rowCount) <= sample.start + sample.rows.length;
-    if (!holds || status.shape?.kind !== 'log' || status.generation !== sample.generation) return undefined;
-    return { ok: true, value: { ...sample, start, rows: sample.rows.slice(start - sample.start, end - sample.start) } };
-  }
-
   private async fetch(start: number, end: number, above = this.above): Promise<LoadedRow[] | undefined> {
-    const { generation } = this.status;
-    const reply =
-      this.fromSample(start, end, above) ??
-      (await window.riffle.call('run.rows', {
-        runId: this.runId,
-        start,
-        count: Math.max(0, end - start),
-        above,
-        view: this.viewId,
-      }));
+    const reply = await this.pages.fetch(this.status, start, end, above);
     if (this.api.isDestroyed()) return undefined;
     this.failed = !reply.ok;
     this.listener.onError(reply.ok ? undefined : reply.error);
-    if (!reply.ok) return undefined;
-    const { rows, version } = reply.value;
-    return rows.map((row, at) => ({
-      row,
-      id: row.key ? JSON.stringify(row.key) : start + at - above,
-      version,
-      generation,
-    }));
+    return reply.ok ? reply.value : undefined;
   }
-}
-
-function newer(fetched: LoadedRow | undefined, drawn: LoadedRow | undefined): LoadedRow | undefined {
-  return fetched && (!drawn || fetched.version > drawn.version) ? fetched : drawn;
 }

@@ -1,36 +1,32 @@
 import { create } from 'zustand';
+import type { Selection } from '../../../shared/calls/export.ts';
 import type { ColumnRef } from '../../../shared/calls/profiles.ts';
 
-/** Rows from `start` up to, but without, `end`. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
+/** What the rest of the window may ask of a run's grid. */
+interface OfferedGrid {
+  readonly hasSelection: boolean;
+  readonly columns: ColumnRef[];
+  selection(): Selection | undefined;
 }
 
-export interface GridSelection {
-  /** Indexes as shown: ascending, apart from each other, and never empty. */
-  readonly spans: Span[];
-  /** The `RunStatus.above` that the indexes go by. */
-  readonly above: number;
-  /** The id of the view whose rows they are. */
-  readonly view?: number;
-  /** In the grid's order. Absent where whole rows are selected. */
-  readonly columns?: ColumnRef[];
-}
+const useGrids = create<ReadonlyMap<string, OfferedGrid>>(() => new Map());
 
-const useSelections = create<ReadonlyMap<string, () => GridSelection | undefined>>(() => new Map());
-
-export function selectionOf(runId: string): GridSelection | undefined {
-  return useSelections.getState().get(runId)?.();
+/** It names no columns where whole rows are selected. A single cell stands for its row. */
+export function selectionOf(runId: string): Selection | undefined {
+  return useGrids.getState().get(runId)?.selection();
 }
 
 export function useHasSelection(runId: string): boolean {
-  return useSelections((selections) => selections.has(runId));
+  return useGrids((grids) => grids.get(runId)?.hasSelection ?? false);
 }
 
-/** A grid says how to read its selection, for as long as it has one. Returns the function that withdraws it. */
-export function offerSelection(runId: string, read: () => GridSelection | undefined): () => void {
-  useSelections.setState((selections) => new Map(selections).set(runId, read), true);
-  return () =>
-    useSelections.setState((selections) => new Map([...selections].filter(([, each]) => each !== read)), true);
+/** In the grid's order, with expanded fields and without hidden columns. */
+export function shownColumnsOf(runId: string): ColumnRef[] | undefined {
+  return useGrids.getState().get(runId)?.columns;
+}
+
+/** Returns the function that withdraws it. */
+export function offerGrid(runId: string, grid: OfferedGrid): () => void {
+  useGrids.setState((grids) => new Map(grids).set(runId, grid), true);
+  return () => useGrids.setState((grids) => new Map([...grids].filter(([, each]) => each !== grid)), true);
 }

@@ -1,5 +1,7 @@
 import {
   CellStyleModule,
+  ColumnApiModule,
+  HighlightChangesModule,
   InfiniteRowModelModule,
   RenderApiModule,
   RowApiModule,
@@ -15,6 +17,8 @@ export const GRID_MODULES = [
   ScrollApiModule,
   CellStyleModule,
   RowStyleModule,
+  ColumnApiModule,
+  HighlightChangesModule,
 ];
 
 export const gridTheme = themeQuartz.withParams({
@@ -33,6 +37,8 @@ export const gridTheme = themeQuartz.withParams({
   columnBorder: { color: 'var(--border-faint)' },
   headerColumnBorder: { color: 'var(--border-faint)' },
   headerColumnResizeHandleColor: 'transparent',
+  pinnedColumnBorder: { color: 'var(--border)' },
+  valueChangeValueHighlightBackgroundColor: 'color-mix(in srgb, var(--warning) 22%, transparent)',
   cellHorizontalPadding: 10,
   wrapperBorder: false,
   wrapperBorderRadius: 0,

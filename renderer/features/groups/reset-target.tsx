@@ -14,7 +14,7 @@ export interface TargetDraft {
 const HELP: Record<Kind, string> = {
   Earliest: 'Read again all that is retained.',
   Latest: 'Skip all that is there now.',
-  Time: `The first record at or after it, in ${timeZone()}.`,
+  Time: 'The first record at or after it',
   Offset: 'The same whole number in each partition.',
   Shift: 'A whole number of offsets; negative goes back.',
 };

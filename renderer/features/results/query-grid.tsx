@@ -1,17 +1,13 @@
-import { ChartColumn, Copy, History, PanelRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { FILES } from '../../../shared/connections.ts';
 import { readsSnapshots } from '../../../shared/language.ts';
 import type { Column, Row } from '../../../shared/result.ts';
 import { MenuAction } from '../../ui/menu.tsx';
-import { type Point, PointMenu } from '../../ui/point-menu.tsx';
-import { type GridColumn, gridColumns, refOf } from '../grid/columns.ts';
-import type { GridCell } from '../grid/result-grid.tsx';
+import { type GridColumn, gridColumns } from '../grid/columns.ts';
 import { rowHistory } from '../history/store.ts';
 import { FilteredGrid } from '../profiles/filtered-grid.tsx';
-import { showProfile } from '../profiles/store.ts';
 import type { Run } from '../runs/store.ts';
-import { clipboardText } from '../values/display.ts';
 
 interface QueryGridProps {
   readonly tabId: string;
@@ -21,9 +17,7 @@ interface QueryGridProps {
 }
 
 export function QueryGrid(props: QueryGridProps): ReactNode {
-  const { tabId, run, onInspect } = props;
-  const [menu, setMenu] = useState<GridCell & { at: Point }>();
-  const showHistory = menu && rowHistory(run, menu.row);
+  const { run } = props;
   const onSnapshots = readsSnapshots(run.query.language);
   // A stream's newest rows are at its end. An ordered answer, like a file, is read from its top.
   const isAnswer = onSnapshots || (run.query.feldera && !run.query.feldera.listen);
@@ -33,29 +27,14 @@ export function QueryGrid(props: QueryGridProps): ReactNode {
       (one, other) => Number(!other.context) - Number(!one.context),
     );
   return (
-    <>
-      <FilteredGrid
-        {...props}
-        opening={fromTop ? 'top' : 'tail'}
-        columnsFor={onSnapshots ? ownColumnsFirst : undefined}
-        onMenu={(cell, at) => setMenu({ ...cell, at })}
-      />
-      {menu && (
-        <PointMenu label="Cell" at={menu.at} onClose={() => setMenu(undefined)}>
-          <MenuAction
-            icon={Copy}
-            label="Copy"
-            onSelect={() => navigator.clipboard.writeText(clipboardText(menu.column.cell(menu.row)))}
-          />
-          <MenuAction icon={PanelRight} label="Inspect" onSelect={onInspect} />
-          {showHistory && <MenuAction icon={History} label="Show history" onSelect={showHistory} />}
-          <MenuAction
-            icon={ChartColumn}
-            label="Profile this column"
-            onSelect={() => showProfile(tabId, refOf(menu.column, run.status.columns))}
-          />
-        </PointMenu>
-      )}
-    </>
+    <FilteredGrid
+      {...props}
+      opening={fromTop ? 'top' : 'tail'}
+      columnsFor={onSnapshots ? ownColumnsFirst : undefined}
+      menuFor={({ row }) => {
+        const showHistory = rowHistory(run, row);
+        return showHistory && <MenuAction icon={History} label="Show history" onSelect={showHistory} />;
+      }}
+    />
   );
 }

@@ -1,0 +1,78 @@
+import type { GridApi } from 'ag-grid-community';
+
+export const ROW_HEIGHT = 24;
+export const ROW_BUFFER = 5;
+/** Far down a tall element, Chromium scrolls in steps of this many pixels. */
+const COARSEST_STEP = 2;
+
+/**
+ * Which rows are in view. Chromium caps an element's height, so past about a million rows AG Grid lets each pixel of
+ * scrolling stand for several. Left alone, a turn of the wheel would then skip rows, and a key would miss its row.
+ */
+export class Viewport {
+  readonly element: Element;
+  private readonly api: GridApi;
+  private wheelRemainder = 0;
+
+  constructor(api: GridApi, element: Element) {
+    this.api = api;
+    this.element = element;
+  }
+
+  get rowsPerScreen(): number {
+    return Math.floor(this.height / ROW_HEIGHT);
+  }
+
+  get topRow(): number {
+    return Math.round(this.top / ROW_HEIGHT);
+  }
+
+  get atEnd(): boolean {
+    return this.travel - this.element.scrollTop < Math.max(COARSEST_STEP, ROW_HEIGHT / 2 / this.scale);
+  }
+
+  shows(rowIndex: number): boolean {
+    const below = rowIndex * ROW_HEIGHT - this.top;
+    return below >= 0 && below + ROW_HEIGHT <= this.height;
+  }
+
+  /** Scrolls no further than it must. */
+  reveal(rowIndex: number): void {
+    if (this.shows(rowIndex)) return;
+    const { api, scale } = this;
+    const margin = scale > 1 ? Math.ceil((COARSEST_STEP * scale) / ROW_HEIGHT) : 0;
+    if (rowIndex * ROW_HEIGHT < this.top) api.ensureIndexVisible(Math.max(0, rowIndex - margin), 'top');
+    else api.ensureIndexVisible(Math.min(api.getDisplayedRowCount() - 1, rowIndex + margin), 'bottom');
+  }
+
+  /** Moves the rows as far as it would in a short result. */
+  wheel(event: WheelEvent): void {
+    const { element, scale } = this;
+    if (scale === 1 || event.shiftKey || event.ctrlKey) return;
+    event.preventDefault();
+    const wanted = Math.max(0, Math.min(this.travel, element.scrollTop + this.wheelRemainder + event.deltaY / scale));
+    element.scrollTo(element.scrollLeft + event.deltaX, wanted);
+    this.wheelRemainder = wanted - element.scrollTop;
+  }
+
+  private get height(): number {
+    const { top, bottom } = this.api.getVerticalPixelRange();
+    return bottom - top;
+  }
+
+  private get top(): number {
+    return this.element.scrollTop * this.scale;
+  }
+
+  private get travel(): number {
+    return this.element.scrollHeight - this.element.clientHeight;
+  }
+
+  /** How many pixels the rows move for each that is scrolled. */
+  private get scale(): number {
+    const rows = this.api.getDisplayedRowCount() * ROW_HEIGHT - this.height;
+    const { travel } = this;
+    // The element takes a new count's height a moment late, which is not the cap at work.
+    return travel > 1_000_000 && rows > travel + ROW_HEIGHT ? rows / travel : 1;
+  }
+}
