@@ -16,7 +16,7 @@ export class Results {
     this.page = page;
     this.root = page.getByRole('region', { name: 'Result' });
     this.grid = this.root.getByRole('grid');
-    this.headers = this.grid.getByRole('columnheader');
+    this.headers = this.grid.getByRole('columnheader').and(page.locator(':not(.gutter)'));
     this.chart = this.root.getByRole('figure');
     this.legend = this.chart.getByRole('list', { name: 'Legend' }).getByRole('button');
     this.planSteps = this.root.getByRole('list', { name: 'Plan' }).getByRole('listitem');
@@ -28,14 +28,33 @@ export class Results {
     return this.grid.getByRole('gridcell', { name: text, exact: true });
   }
 
-  /** The text of the rows that are drawn, top to bottom. The grid keeps them in another order in the page. */
+  rowNumber(text: string): Locator {
+    return this.grid.getByRole('rowheader', { name: text, exact: true });
+  }
+
+  header(name: string): Locator {
+    return this.headers.filter({ has: this.page.getByTitle(`Menu of ${name}`, { exact: true }) });
+  }
+
+  async chooseForColumn(name: string, item: string): Promise<void> {
+    await this.header(name).press('Alt+ArrowDown');
+    await this.page.getByRole('menuitem', { name: item, exact: true }).press('Enter');
+  }
+
+  async goToRow(number: string): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+L');
+    await this.page.getByRole('textbox', { name: 'Row' }).fill(number);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** The text of the rows that are drawn, without their numbers, top to bottom. The grid keeps them in another order in the page. */
   rows(): Promise<string[][]> {
     return this.grid.getByRole('gridcell').evaluateAll((cells) => {
       const rows: string[][] = [];
       for (const cell of cells) {
         const index = Number(cell.closest('[role="row"]')?.ariaRowIndex);
         rows[index] ??= [];
-        rows[index][Number(cell.ariaColIndex) - 1] = cell.textContent;
+        rows[index][Number(cell.ariaColIndex) - 2] = cell.textContent;
       }
       return Object.values(rows);
     });

@@ -155,8 +155,8 @@ export class CellSelector {
     let head = cellAt(start.target);
     const ended = new AbortController();
     const follow = (scrolls: boolean): void => {
-      if (this.api.isDestroyed() || pointer.buttons === 0) return ended.abort();
-      if (pointer === start) return;
+      if (this.api.isDestroyed() || pointer.buttons === 0) ended.abort();
+      if (ended.signal.aborted || pointer === start) return;
       const { left, right, top, bottom } = element.getBoundingClientRect();
       const { clientX, clientY } = pointer;
       const [x, y] = [

@@ -18,9 +18,11 @@ export function GoToRow({ rowCount, onGo, onClose }: GoToRowProps): ReactNode {
     event.preventDefault();
     const digits = typed.replace(/[\s,_]/g, '');
     const number = /^\d+$/.test(digits) ? Number(digits) : 0;
-    if (number < 1 || number > rowCount) return setRefused(typed);
-    onClose();
-    onGo(number - 1);
+    if (number < 1 || number > rowCount) setRefused(typed);
+    else {
+      onClose();
+      onGo(number - 1);
+    }
   };
   return (
     <Modal title="Go to row" description={`Of ${counted(rowCount, 'row')}, as they are shown.`} onClose={onClose}>

@@ -31,6 +31,8 @@ export interface ResultGridProps {
   /** More items for a cell's menu. */
   readonly menuFor?: (cell: GridCell) => ReactNode;
   readonly onProfile?: (column: ColumnRef) => void;
+  /** The visible columns, in order, whenever they change. */
+  readonly onColumns?: (shown: ColumnRef[]) => void;
   readonly sort?: readonly SortColumn[];
   readonly onSort?: (sort: SortColumn[]) => void;
   readonly onFilter?: (column: ColumnRef, at: Point) => void;

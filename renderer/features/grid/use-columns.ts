@@ -1,5 +1,6 @@
 import type { ColDef, GridApi } from 'ag-grid-community';
-import { useMemo } from 'react';
+import { useEffect, useEffectEvent, useMemo } from 'react';
+import type { ColumnRef } from '../../../shared/calls/profiles.ts';
 import type { ColumnSettings, GridSettings } from '../../../shared/grid-settings.ts';
 import type { Row } from '../../../shared/result.ts';
 import type { Tabs } from '../../../shared/workspace.ts';
@@ -48,6 +49,8 @@ export function useColumns(props: ResultGridProps, layout: Layout, api: GridApi<
     return arrange(zoned, columns, sample.rows, settings);
   }, [usual, columns, sample, settings, zone]);
   const shown = useMemo(() => all.filter(({ hidden }) => !hidden), [all]);
+  const tell = useEffectEvent((refs: ColumnRef[]) => void props.onColumns?.(refs));
+  useEffect(() => tell(shown.map(({ ref }) => ref)), [shown]);
   const gutter = gutterWidth(run.status.rowCount);
   const { fitted } = memoryOf(tabId, run.id);
   const defs = useMemo(() => {

@@ -54,7 +54,10 @@ export function useSelection(
   const copy = (): void => {
     const focused = grid?.api.getFocusedCell();
     const cell = focused && gridCell({ rowIndex: focused.rowIndex, column: focused.column.getColId() });
-    if (grid?.selector.range || !cell) return copyAs({ format: 'tsv' });
+    if (grid?.selector.range || !cell) {
+      copyAs({ format: 'tsv' });
+      return;
+    }
     const { row, column } = cell;
     copier.dismiss();
     if (!column.isShortened?.(row)) void navigator.clipboard.writeText(clipboardText(column.cell(row)));

@@ -75,7 +75,7 @@ export function TargetFields({
           onChange={(event) => onChange({ kind, text: event.target.value })}
         />
       )}
-      <span className="muted truncate">{HELP[kind]}</span>
+      <span className="muted truncate">{kind === 'Time' ? `${HELP.Time}, in ${timeZone()}.` : HELP[kind]}</span>
     </div>
   );
 }
