@@ -76,7 +76,9 @@ export function arrange(
     const key = keyOf(ref);
     const expanded = column.nesting?.expanded ?? saved.get(key)?.fields !== undefined;
     const nested = expanded || sample.some((row) => jsonText(column.cell(row)) !== undefined);
-    const placed = { ...column, ...saved.get(key), key, ref, nested, expanded };
+    // AG Grid escapes some characters where it writes an id into the page, and it would then not be read back.
+    const id = column.id.replace(/["'&<>%]/g, (character) => `%${character.charCodeAt(0)}`);
+    const placed = { ...column, ...saved.get(key), id, key, ref, nested, expanded };
     return [placed, ...(placed.fields ?? []).flatMap((field) => place(fieldColumn(placed, field, sample)))];
   };
   const all = inOrder(usual.flatMap(place), settings.order ?? []).sort(

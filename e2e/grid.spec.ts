@@ -1,0 +1,34 @@
+import { expect, test } from './fixtures.ts';
+
+const QUERY = `SELECT i AS id, 'n' || i AS name, {'big': 9007199254740993 + i, 'tag': 'a|b'} AS more FROM range(5000) t(i) ORDER BY i`;
+
+test('columns are arranged and kept, and cells are selected and copied exactly', async ({ riffle }) => {
+  const { page, query, results } = riffle;
+  await page.getByRole('radio', { name: 'SQL', exact: true }).click();
+  await query.run(QUERY);
+
+  await results.chooseForColumn('more', 'Expand into columns');
+  await results.chooseForColumn('more', 'Hide');
+  await results.chooseForColumn('name', 'Pin');
+  await results.chooseForColumn('more.tag', 'Move left');
+  const arranged = ['n0', '0', 'a|b', '9007199254740993'];
+  await expect.poll(async () => (await results.rows())[0]).toEqual(arranged);
+
+  await results.rowNumber('1').click();
+  await results.rowNumber('3').click({ modifiers: ['ControlOrMeta'] });
+  await page.keyboard.press('ControlOrMeta+C');
+  await expect
+    .poll(() => riffle.clipboard())
+    .toMatch(/^n0\t0\ta\|b\t9007199254740993\r?\nn2\t2\ta\|b\t9007199254740995\s*$/);
+
+  await results.goToRow('4,000');
+  await expect(results.rowNumber('4,000')).toBeFocused();
+  for (const key of ['ArrowRight', 'Shift+ArrowRight', 'Shift+End']) await page.keyboard.press(key);
+  await results.cell('n4999').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Copy as JSON' }).click();
+  await expect(riffle.message('Copied 1,001 rows')).toBeVisible();
+  expect(JSON.parse(await riffle.clipboard()).at(-1)).toEqual({ name: 'n4999', id: 4999 });
+
+  await query.run(QUERY.replace('5000', '1'));
+  await expect.poll(() => results.rows()).toEqual([arranged]);
+});
