@@ -4,9 +4,9 @@ import { counted } from '../../shared/wording.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-export const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-const useZone = create<string>(() => TIME_ZONE);
+const useZone = create<string>(() => LOCAL_ZONE);
 
 /** The IANA name of the zone of every time that the window shows or asks for. */
 export function timeZone(): string {
@@ -19,7 +19,7 @@ export function useTimeZone(): string {
 }
 
 export function showTimesInUtc(utc: boolean): void {
-  useZone.setState(utc ? 'UTC' : TIME_ZONE);
+  useZone.setState(utc ? 'UTC' : LOCAL_ZONE);
 }
 
 /** Of `2024-03-01T14:05:09`, which names no zone. */
