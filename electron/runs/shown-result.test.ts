@@ -158,3 +158,57 @@ describe('filters', () => {
     expect(found).toEqual(range(7).map((at) => [at + 1, at - 4]));
   });
 });
+
+describe('sorting and finding', () => {
+  const by = (column, descending = false) => ({ column, descending });
+  const firsts = (rows) => rows.map(([first]) => first);
+  const found = async (shown, text, count) => {
+    shown.find({ text, columns: [A, B], utc: true });
+    await vi.waitUntil(() => shown.status.find.progress === undefined, { interval: 2, timeout: 20_000 });
+    expect(shown.status.find.count).toBe(count);
+  };
+
+  it('is exact and stable, with null and missing last, and takes in a small log’s new rows', async () => {
+    const [big, near, tenths] = [digits('9007199254740993'), digits('9007199254740992'), digits('1.10')];
+    const { shown, exported, result } = stored([null, big, 'b', tenths, undefined, near, 1.1, true]);
+    shown.show({ filters: [], sort: [by(A)] });
+    expect(firsts(await exported())).toEqual([true, tenths, 1.1, near, big, 'b', null, undefined]);
+    shown.show({ filters: [], sort: [by(A, true)] });
+    await exported();
+    result.append([{ cells: [2, 0] }]);
+    expect(firsts(await exported())).toEqual(['b', big, near, 2, tenths, 1.1, true, null, undefined]);
+    await found(shown, '9007', 2);
+    expect([undefined, 1, 2].map((from) => shown.nextMatch(from, false).row)).toEqual([1, 2, 1]);
+    expect(shown.nextMatch(1, true)).toMatchObject({ row: 2, ordinal: 1, column: A });
+  });
+
+  it('sorts a large log by way of a file, and leaves new rows out until it is refreshed', async () => {
+    const values = range(120_000).map((at) => (at * 7919) % 1000);
+    const { shown, exported, result } = stored();
+    result.append(values.map((value, at) => ({ cells: [value, at % 3, at] })));
+    shown.show({ filters: [], sort: [by(B, true), by(A)] });
+    const expected = range(values.length).sort((a, b) => (b % 3) - (a % 3) || values[a] - values[b]);
+    expect((await exported()).map((cells) => cells[2]).join()).toBe(expected.join());
+    result.append([{ cells: ['new', 9] }]);
+    await found(shown, 'NEW', 0);
+    expect(shown.status.view).toMatchObject({ rowCount: 120_000, asOf: 120_000 });
+    shown.refresh();
+    await vi.waitUntil(() => shown.status.find.count === 1, { interval: 2, timeout: 20_000 });
+    const { rows } = await shown.rows(shown.status.view.id, 0, 2);
+    expect(rows.map(({ number }) => number)).toEqual([120_000, expected[0]]);
+  });
+
+  it('keeps a table sorted, and applies a sort once its column appears', async () => {
+    const { shown, exported, result, columns } = stored([], { kind: 'table' });
+    const row = (id, size) => ({ id, key: [id], cells: [id, 0, { kind: 'json', text: `{"size":${size}}` }] });
+    result.change([row('x', 10), row('y', 9)]);
+    shown.show({ filters: [], sort: [by({ name: 'c', nth: 0, path: ['size'] })] });
+    expect(firsts(await exported())).toEqual(['x', 'y']);
+    result.setColumns([...columns, { name: 'c', type: { kind: 'JSON' } }]);
+    expect(firsts(await exported())).toEqual(['y', 'x']);
+    result.change([row('x', 1)]);
+    expect(firsts(await exported())).toEqual(['x', 'y']);
+    await found(shown, 'y', 1);
+    expect(shown.nextMatch(undefined, false).row).toBe(1);
+  });
+});
