@@ -7,21 +7,20 @@ import { Button } from '../../ui/button.tsx';
 import type { Point } from '../../ui/point-menu.tsx';
 import { PointPopover } from '../../ui/point-popover.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import type { ResultGridProps } from '../grid/grid-props.ts';
 import { LazyGrid } from '../grid/lazy-grid.tsx';
-import type { ResultGridProps } from '../grid/result-grid.tsx';
 import { useInFront } from '../tabs/in-front.ts';
 import { ConditionForm } from './condition-form.tsx';
 import { FindBar, type Found } from './find-bar.tsx';
-import { addRowFilter, changeShown, columnRefs, showProfile, viewedRun } from './store.ts';
-
-type FilteredGridProps = ResultGridProps & { tabId: string };
+import { addRowFilter, changeShown, showProfile, viewedRun } from './store.ts';
 
 /** A grid of the rows as the tab filters and sorts them, whose headers change those and open profiles. */
-export function FilteredGrid(props: FilteredGridProps): ReactNode {
+export function FilteredGrid(props: ResultGridProps): ReactNode {
   const { tabId, run } = props;
   const [filtering, setFiltering] = useState<{ column?: ColumnRef; at: Point }>();
   const [isFinding, setFinding] = useState(false);
   const [found, setFound] = useState<Found>();
+  const [columns, setColumns] = useState<readonly ColumnRef[]>([]);
   const frame = useRef<HTMLDivElement>(null);
   const findInput = useRef<HTMLInputElement>(null);
   const inFront = useInFront();
@@ -53,7 +52,7 @@ export function FilteredGrid(props: FilteredGridProps): ReactNode {
       {isFinding && (
         <FindBar
           run={run}
-          columns={columnRefs(run.status)}
+          columns={columns}
           inputRef={findInput}
           found={found}
           onFound={setFound}
@@ -61,7 +60,12 @@ export function FilteredGrid(props: FilteredGridProps): ReactNode {
         />
       )}
       <div className="fill">
-        <ViewedRows {...props} found={found} onFilter={(column, at) => setFiltering({ column, at })} />
+        <ViewedRows
+          {...props}
+          found={found}
+          onColumns={setColumns}
+          onFilter={(column, at) => setFiltering({ column, at })}
+        />
       </div>
       {filtering && (
         <PointPopover
@@ -84,7 +88,7 @@ export function FilteredGrid(props: FilteredGridProps): ReactNode {
   );
 }
 
-function ViewedRows(props: FilteredGridProps): ReactNode {
+function ViewedRows(props: ResultGridProps): ReactNode {
   const { tabId, run, newestFirst } = props;
   const { view, phase } = run.status;
   const isSorted = Boolean(view?.sort.length);
