@@ -14,13 +14,25 @@ export function settingsKey(connection: SavedConnection): string {
   return digestOf(JSON.stringify(settings));
 }
 
+/** All of them, as a familiar address may be reached by way of another. */
+function addressesOf(connection: SavedConnection): string {
+  const own = rulesOf(connection).address(connection);
+  if (connection.kind !== 'kafka') return own;
+  const { proxy, addressMap = [], registry, sasl } = connection;
+  const tokenUrl = sasl?.mechanism === 'OAUTHBEARER' && sasl.tokenUrl;
+  return [own, proxy?.address, ...addressMap.map(({ local }) => local), registry?.url, tokenUrl]
+    .filter(Boolean)
+    .join(', ');
+}
+
 /** Keys and AWS credentials sign the user in as a saved password does, so they too are bound to the settings. */
 export function needOfConnection(connection: SavedConnection): LocalUse | undefined {
-  const rules = rulesOf(connection);
-  const uses = rules.certificates(connection).flatMap((tls) => Object.values(tls ?? {}).filter(Boolean));
+  const uses = rulesOf(connection)
+    .certificates(connection)
+    .flatMap((tls) => Object.values(tls ?? {}).filter(Boolean));
   if (connection.kind === 'kafka' && connection.sasl?.mechanism === 'AWS_MSK_IAM') uses.push('Your AWS credentials');
   if (uses.length === 0) return undefined;
-  return { key: settingsKey(connection), user: `${connection.name}, at ${rules.address(connection)}`, uses };
+  return { key: settingsKey(connection), user: `${connection.name}, at ${addressesOf(connection)}`, uses };
 }
 
 export function needOfFile({ name, path }: FileSource): LocalUse | undefined {

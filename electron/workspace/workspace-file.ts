@@ -29,7 +29,7 @@ const contentSchema = workspaceSchema.superRefine((workspace, context) => {
   }
 });
 
-export interface SoundFile {
+interface SoundFile {
   readonly kind: 'sound';
   readonly workspace: Workspace;
   readonly spellings: Spellings;
