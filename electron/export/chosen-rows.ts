@@ -80,13 +80,7 @@ async function withSelection<Value>(
     .map(({ start, end }) => ({ start: moved(start), end: moved(end) }))
     .filter(({ start, end }) => start >= 0 && start < end);
   if (spans.length === 0) throw selectionGone();
-  const take = async (span: RowSpan, hold: Use<void>): Promise<void> => {
-    signal.throwIfAborted();
-    if (!view) return result.withSnapshot(hold, span);
-    const { rows } = await shown.rows(view.id, span.start, span.end - span.start, above);
-    return hold({ columns: result.columns, rowCount: rows.length, batches: [rows] });
-  };
-  return withSpans(take, spans, use);
+  return withSpans((span, hold) => shown.withSnapshot(hold, signal, span), spans, use);
 }
 
 /** With their whole values, in the order shown. */
@@ -102,5 +96,5 @@ export function withChosenRows<Value>(
   const shaped: Use<Value> = (snapshot) =>
     use(columns ? withColumns(snapshot, columns) : withWindowColumn(snapshot, run.result.shape));
   if (typeof rows === 'object') return withSelection(run, rows, signal, shaped);
-  return rows === 'all' ? run.result.withSnapshot(shaped) : run.shown.withSnapshot(shaped, signal);
+  return rows === 'all' ? run.shown.withUnfiltered(shaped, signal) : run.shown.withSnapshot(shaped, signal);
 }

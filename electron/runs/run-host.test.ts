@@ -154,6 +154,28 @@ describe('an export', () => {
     expect(readFileSync(path, 'utf8')).toBe(expected);
   });
 
+  it('holds the selected rows and columns, in the order shown', async () => {
+    const { host, sink, status } = await startRun(untilStopped);
+    sink.append(textRows(6));
+    const text = { name: 'text', nth: 0 };
+    const filters = [{ column: text, test: 'is', value: { cell: 'row 2' } }];
+    const sort = [{ column: text, descending: true }];
+    const lines = async (rows) => {
+      const path = emptyFile();
+      await host.export(path, path, { ...ALL_AS_CSV, rows });
+      return readFileSync(path, 'utf8').replaceAll('row ', '').trim().split('\r\n').slice(1);
+    };
+    host.showRows({ filters: [], sort });
+    await expect.poll(() => status().view?.rowCount).toBe(6);
+    const spans = [{ start: 0, end: 2 }, { start: 5, end: 6 }];
+    const selection = { spans, above: 0, view: status().view.id, columns: [text, text] };
+    expect(await lines(selection)).toEqual(['5,5', '4,4', '0,0']);
+    host.showRows({ filters, sort });
+    expect(await lines('filtered')).toEqual(['2']);
+    expect(await lines('all')).toEqual([...'543210']);
+    await expect(lines(selection)).rejects.toThrow('has changed since');
+  });
+
   it('can be cancelled', async () => {
     const { host, sink } = await startRun(untilStopped);
     const path = emptyFile();

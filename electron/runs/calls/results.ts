@@ -22,7 +22,11 @@ export function resultCalls(run: HostedRun): ResultCalls {
     if (copying.signal.aborted) copying = new AbortController();
     const { signal } = copying;
     const isSelection = typeof chosen.rows === 'object';
-    if (run.stream && !isSelection && !(await run.stream.loadRest(signal))) return undefined;
+    if (run.stream && !isSelection) {
+      if (!(await run.stream.loadRest(signal))) return undefined;
+      // A large sorted view is as of a moment, which lies before the rest was read.
+      shown.refresh();
+    }
     try {
       return await withChosenRows(run, chosen, signal, (rows) => copy(rows, signal));
     } catch (error) {
