@@ -6,25 +6,26 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignif
 
 const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-const useZone = create<string>(() => LOCAL_ZONE);
+const useUtc = create<boolean>(() => false);
 
 /** The IANA name of the zone of every time that the window shows or asks for. */
 export function timeZone(): string {
-  return useZone.getState();
+  return useUtc.getState() ? 'UTC' : LOCAL_ZONE;
 }
 
 /** For what is memoized or drawn outside React. The rest of the window is drawn again when the zone changes. */
 export function useTimeZone(): string {
-  return useZone();
+  useUtc();
+  return timeZone();
 }
 
 export function showTimesInUtc(utc: boolean): void {
-  useZone.setState(utc ? 'UTC' : LOCAL_ZONE);
+  useUtc.setState(utc);
 }
 
 /** Of `2024-03-01T14:05:09`, which names no zone. */
 export function parseTime(text: string): number {
-  return Date.parse(timeZone() === 'UTC' ? `${text}Z` : text);
+  return Date.parse(useUtc.getState() ? `${text}Z` : text);
 }
 
 export function formatCompact(value: number): string {
@@ -45,7 +46,7 @@ export function formatBytes(bytes: number): string {
 
 /** `2024-03-01 14:05:09.120` in the window's zone. */
 export function formatTime(epochMillis: number): string {
-  return clockText(epochMillis, timeZone() === 'UTC');
+  return clockText(epochMillis, useUtc.getState());
 }
 
 /** Leaves off a fraction of zero, as on the bounds of most windows. */

@@ -4,8 +4,6 @@ import { ErrorState } from '../../ui/states.tsx';
 import type { Layout, ResultGridProps } from './grid-props.ts';
 import { LiveGrid } from './live-grid.tsx';
 
-export type { ResultGridProps };
-
 /** As many as a topic opens with, so that one call brings them all. */
 const SAMPLE_ROWS = 100;
 

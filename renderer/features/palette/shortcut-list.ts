@@ -30,6 +30,20 @@ const OF_PARTS: readonly ShortcutGroup[] = [
       { label: 'From the filter into the list', keys: 'Down' },
     ],
   },
+  {
+    name: 'In the grid',
+    shortcuts: [
+      { label: "Open the column's menu", keys: 'Alt+Down' },
+      { label: 'First or last row', keys: 'Home, End' },
+      { label: 'Extend the selection', keys: 'Shift+Arrows' },
+      { label: 'Select whole rows', keys: 'Shift+Space' },
+      { label: 'Select the column', keys: 'Ctrl+Space' },
+      { label: 'Select everything', keys: 'Mod+A' },
+      { label: 'On a header: sort, or also sort', keys: 'Enter, Shift+Enter' },
+      { label: 'On a header: move the column', keys: 'Shift+Left, Shift+Right' },
+      { label: 'On a header: resize the column', keys: 'Alt+Left, Alt+Right' },
+    ],
+  },
 ];
 
 function shortcutsIn(menu: (typeof MENUS)[number]): Shortcut[] {
