@@ -8,7 +8,13 @@ const withKafka = process.env.CI === 'true' || kafkaTestsObstacle() === undefine
 export default defineConfig({
   testDir: 'e2e',
   projects: [
-    { name: 'app', testMatch: '**/*.spec.ts', testIgnore: KAFKA_SPECS, outputDir: 'test-results/app' },
+    {
+      name: 'app',
+      testMatch: '**/*.spec.ts',
+      testIgnore: [KAFKA_SPECS, '**/e2e/shipped/*'],
+      outputDir: 'test-results/app',
+    },
+    { name: 'packaged', testMatch: '**/e2e/shipped/packaged.spec.ts', outputDir: 'test-results/packaged' },
     ...(withKafka ? [{ name: 'kafka', testMatch: KAFKA_SPECS, outputDir: 'test-results/kafka' }] : []),
   ],
   globalSetup: ['./scripts/electron/global-setup.ts', ...(withKafka ? ['./scripts/kafka/global-setup.ts'] : [])],

@@ -5,7 +5,7 @@ import { runInForeground, runScript, SetupError, say } from './commands.ts';
 import { requireCommand } from './debian.ts';
 import { prepareApp } from './electron/prepare.ts';
 import provideBroker from './kafka/global-setup.ts';
-import { brokerObstacle } from './kafka/jars.ts';
+import { kafkaTestsObstacle } from './kafka/jars.ts';
 import { ROOT } from './root.mjs';
 
 const VITEST = 'vitest/vitest.mjs';
@@ -14,7 +14,7 @@ const PLAYWRIGHT = '@playwright/test/cli.js';
 const statuses = new Map<string, number>();
 
 await runScript(async () => {
-  const obstacle = brokerObstacle();
+  const obstacle = kafkaTestsObstacle();
   if (obstacle && process.env.CI === 'true') throw new SetupError(`${obstacle} CI may not skip the tests that use it.`);
   if (obstacle) warnOfSkipping(obstacle);
   else await requireCommand('The test suite', 'kcat');
@@ -25,9 +25,12 @@ await runScript(async () => {
   try {
     // Two lanes keep two cores busy. The broker and the display each serve one suite at a time.
     const onBroker = obstacle ? Promise.resolve() : runSuite('Kafka tests', VITEST, 'run', '--project=kafka');
+    const onDisplay = runSuite('App', PLAYWRIGHT, 'test', '--project=app').then(() =>
+      runSuite('Packaged app', PLAYWRIGHT, 'test', '--project=packaged'),
+    );
     await Promise.all([
       onBroker.then(() => runSuite('Unit tests', VITEST, 'run', '--project=unit', '--project=isolated')),
-      Promise.all([onBroker, runSuite('App', PLAYWRIGHT, 'test', '--project=app')]).then(() =>
+      Promise.all([onBroker, onDisplay]).then(() =>
         obstacle ? undefined : runSuite('App on Kafka', PLAYWRIGHT, 'test', '--project=kafka'),
       ),
     ]);
