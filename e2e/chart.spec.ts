@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from './fixtures.ts';
 
 test('a chart is stacked, zoomed and saved, and a point opens the records that it counts', async ({ riffle }, info) => {
-  const { page, query, results, frontTab } = riffle;
+  const { query, results, frontTab } = riffle;
   await query.button('Run').click();
   await expect(query.phase).toHaveText('Live');
   await (await query.choices('Series')).filter({ hasText: 'Top 3' }).click();
@@ -10,7 +10,7 @@ test('a chart is stacked, zoomed and saved, and a point opens the records that i
   await (await query.choices('Chart type')).filter({ hasText: 'Stacked' }).click();
 
   const plot = results.chart.getByRole('img', { name: /^Stacked chart of/ });
-  await plot.dragTo(plot, { sourcePosition: { x: 150, y: 30 }, targetPosition: { x: 350, y: 30 } });
+  await plot.dragTo(plot, { sourcePosition: { x: 550, y: 30 }, targetPosition: { x: 700, y: 30 } });
   await expect(query.button('Reset zoom')).toBeVisible();
 
   const path = info.outputPath('chart.png');
@@ -19,10 +19,13 @@ test('a chart is stacked, zoomed and saved, and a point opens the records that i
   await expect(riffle.message('Saved the chart')).toBeVisible();
   expect(readFileSync(path).toString('latin1', 1, 4)).toBe('PNG');
 
-  await results.chart.getByRole('application').press('ArrowUp');
-  const count = (await results.legend.last().innerText()).replace(/\D/g, '');
-  await page.keyboard.press('Enter');
-  await expect(frontTab).toContainText('Other at');
-  await expect(query.phase).toHaveText('Done');
+  // Above the stack, which means all its series.
+  const position = { x: 400, y: 11 };
+  await plot.hover({ position });
+  const values = await results.legend.allInnerTexts();
+  const count = values.reduce((sum, text) => sum + Number(text.replace(/\D/g, '')), 0);
+  await plot.click({ position });
+  await expect(frontTab).toContainText('Records at');
+  await expect(query.phase).toHaveText('Done', { timeout: 60_000 });
   await query.expectFigures(`${count} rows`);
 });

@@ -76,7 +76,8 @@ export function Plot({ label, lines, kind, zoom, marked, onHover, onZoom, onOpen
         x: false,
         y: false,
         points: { show: false },
-        drag: { x: zooms, y: false, setScale: false, dist: LEAST_DRAG },
+        // By default uPlot swallows a click during which the pointer moved at all.
+        drag: { x: zooms, y: false, setScale: false, dist: LEAST_DRAG, click: () => {} },
         bind: { dblclick: () => null },
       },
       scales: {
