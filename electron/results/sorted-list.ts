@@ -59,17 +59,6 @@ export class SortedList<Item> {
     this.chunks = chunks.length > 0 ? chunks : [[]];
   }
 
-  /** The position of the first item for which `comesFirst` is false. */
-  positionAfter(comesFirst: (item: Item) => boolean): number {
-    const { chunk, index } = this.locate(comesFirst);
-    let position = index;
-    for (const earlier of this.chunks) {
-      if (earlier === chunk) break;
-      position += earlier.length;
-    }
-    return position;
-  }
-
   slice(start: number, end: number): Item[] {
     const items: Item[] = [];
     let chunkStart = 0;

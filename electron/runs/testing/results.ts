@@ -1,6 +1,5 @@
 export const WINDOWED = { kind: 'table', window: { sizeMs: 1000, advanceMs: 1000 } } as const;
 export const TEXT_COLUMN = { name: 'text', type: { kind: 'STRING' } } as const;
-export const COUNT_COLUMN = { name: 'n', type: { kind: 'BIGINT' }, role: 'measure' } as const;
 
 export function query(text = '') {
   return { text, range: { from: { kind: 'start' }, to: { kind: 'live' } } } as const;
