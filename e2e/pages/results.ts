@@ -56,7 +56,8 @@ export class Results {
         rows[index] ??= [];
         rows[index][Number(cell.ariaColIndex) - 2] = cell.textContent;
       }
-      return Object.values(rows);
+      // A hidden column keeps its index.
+      return Object.values(rows).map((row) => Object.values(row));
     });
   }
 

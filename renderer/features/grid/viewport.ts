@@ -33,15 +33,16 @@ export class Viewport {
 
   shows(rowIndex: number): boolean {
     const below = rowIndex * ROW_HEIGHT - this.top;
-    return below >= 0 && below + ROW_HEIGHT <= this.height;
+    const { slack } = this;
+    return below >= slack && below + ROW_HEIGHT + slack <= this.height;
   }
 
   /** Scrolls no further than it must. */
   reveal(rowIndex: number): void {
     if (this.shows(rowIndex)) return;
-    const { api, scale } = this;
-    const margin = scale > 1 ? Math.ceil((COARSEST_STEP * scale) / ROW_HEIGHT) : 0;
-    if (rowIndex * ROW_HEIGHT < this.top) api.ensureIndexVisible(Math.max(0, rowIndex - margin), 'top');
+    const { api, slack } = this;
+    const margin = Math.ceil(slack / ROW_HEIGHT);
+    if (rowIndex * ROW_HEIGHT < this.top + slack) api.ensureIndexVisible(Math.max(0, rowIndex - margin), 'top');
     else api.ensureIndexVisible(Math.min(api.getDisplayedRowCount() - 1, rowIndex + margin), 'bottom');
   }
 
@@ -62,6 +63,12 @@ export class Viewport {
 
   private get top(): number {
     return this.element.scrollTop * this.scale;
+  }
+
+  /** How far the rows may lie from where `top` puts them. */
+  private get slack(): number {
+    const { scale } = this;
+    return scale > 1 ? COARSEST_STEP * scale : 0;
   }
 
   private get travel(): number {
