@@ -71,8 +71,7 @@ export function useSelection(
     }
   };
 
-  const hasSelection = hasRange || hasRow;
-  const enabled = useInFront() && hasSelection;
+  const enabled = useInFront() && (hasRange || hasRow);
   useCommand('copy', copy, enabled);
   useCommand('copyWithNames', () => copyAs({ format: 'tsv', header: true }), enabled);
   useCommand('copyJson', () => copyAs({ format: 'json' }), enabled);
@@ -80,8 +79,8 @@ export function useSelection(
 
   const latestSelection = useEffectEvent(selection);
   useEffect(
-    () => offerGrid(run.id, { hasSelection, columns: shown.map(({ ref }) => ref), selection: () => latestSelection() }),
-    [run.id, hasSelection, shown],
+    () => offerGrid(run.id, { columns: shown.map(({ ref }) => ref), selection: () => latestSelection() }),
+    [run.id, shown],
   );
   return { copying: copier.state, gridCell, copy, copyAs, dismiss: copier.dismiss };
 }
