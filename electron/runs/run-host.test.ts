@@ -167,7 +167,10 @@ describe('an export', () => {
     };
     host.showRows({ filters: [], sort });
     await expect.poll(() => status().view?.rowCount).toBe(6);
-    const spans = [{ start: 0, end: 2 }, { start: 5, end: 6 }];
+    const spans = [
+      { start: 0, end: 2 },
+      { start: 5, end: 6 },
+    ];
     const selection = { spans, above: 0, view: status().view.id, columns: [text, text] };
     expect(await lines(selection)).toEqual(['5,5', '4,4', '0,0']);
     host.showRows({ filters, sort });

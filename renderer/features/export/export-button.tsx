@@ -3,17 +3,21 @@ import { type ReactNode, useState } from 'react';
 import type { Tab } from '../../../shared/workspace.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Button } from '../../ui/button.tsx';
+import { selectionOf, shownColumnsOf } from '../grid/selection.ts';
 import { useAnyRun } from '../runs/store.ts';
 import { useInFront } from '../tabs/in-front.ts';
-import { ResultDialog } from './result-dialog.tsx';
+import { type GridState, ResultDialog } from './result-dialog.tsx';
 import { useExports } from './store.ts';
 
 export function ExportButton({ tab }: { tab: Tab }): ReactNode {
-  const hasColumns = useAnyRun(tab.id, ({ status }) => status.columns.length > 0);
+  const runId = useAnyRun(tab.id, ({ id, status }) => (status.columns.length > 0 ? id : undefined));
   const exporting = useExports((exports) => exports[tab.id]?.kind === 'running');
-  const [open, setOpen] = useState(false);
-  const ready = hasColumns === true && !exporting;
-  useCommand('export', () => setOpen(true), useInFront() && ready);
+  const [grid, setGrid] = useState<GridState>();
+  const ready = runId !== undefined && !exporting;
+  const open = (): void => {
+    if (ready) setGrid({ runId, selection: selectionOf(runId), gridColumns: shownColumnsOf(runId) });
+  };
+  useCommand('export', open, useInFront() && ready);
   return (
     <>
       <Button
@@ -22,11 +26,11 @@ export function ExportButton({ tab }: { tab: Tab }): ReactNode {
         aria-label="Export…"
         title={`Export as CSV, NDJSON or Parquet (${shortcutLabel('export')})`}
         disabled={!ready}
-        onClick={() => setOpen(true)}
+        onClick={open}
       >
         <span className="when-roomy">Export…</span>
       </Button>
-      {open && <ResultDialog tab={tab} onClose={() => setOpen(false)} />}
+      {grid && <ResultDialog tab={tab} {...grid} onClose={() => setGrid(undefined)} />}
     </>
   );
 }
