@@ -15,8 +15,10 @@ import { watchRuns } from './features/runs/store.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
 import { watchWrites } from './features/writes/store.ts';
 import { watchCommands } from './lib/commands.ts';
+import { keepFocusTrail } from './lib/focus-trail.ts';
 import { ErrorBoundary } from './ui/error-boundary.tsx';
 
+keepFocusTrail();
 watchCommands();
 watchRuns();
 watchDeclarations();

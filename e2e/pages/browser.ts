@@ -31,7 +31,7 @@ export class Browser {
 
   async toggleColumn(field: string): Promise<void> {
     await this.page.getByRole('button', { name: 'Columns', exact: true }).click();
-    await this.page.getByRole('dialog', { name: 'Columns' }).getByRole('button', { name: field, exact: true }).click();
+    await this.page.getByRole('dialog', { name: 'Columns' }).getByText(field, { exact: true }).click();
     await this.page.keyboard.press('Escape');
   }
 

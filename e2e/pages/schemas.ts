@@ -18,7 +18,7 @@ export class Schemas {
   }
 
   decoder(side: 'Key' | 'Value'): Locator {
-    return this.page.getByRole('button', { name: `${side} decoder:` });
+    return this.page.getByRole('button', { name: new RegExp(`^${side}: .* decoder$`) });
   }
 
   async chooseFile(side: 'Key' | 'Value'): Promise<void> {

@@ -5,7 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { afterClick, afterKey, type RowKey, type RowSelection } from './row-selection.ts';
 
 const ROW_HEIGHT = 28;
-const LEAST_SHARE = 130;
+const LEAST_SHARE = 120;
 
 export interface Column<Row> {
   readonly title: string;
@@ -95,7 +95,8 @@ export function DataTable<Row>({
   return (
     <div ref={scroller} className="data-table">
       <table
-        tabIndex={selection && 0}
+        // Without rows that take the focus, the keys would have no way to scroll it.
+        tabIndex={onOpen && !selection ? undefined : 0}
         onKeyDown={selection && selectByKey}
         aria-label={label}
         aria-rowcount={rows.length + 1}

@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useCommandsPaused } from '../lib/commands.ts';
+import { returnFocus } from '../lib/focus-trail.ts';
 import { IconButton } from './button.tsx';
 
 interface ModalProps {
@@ -15,7 +16,6 @@ interface ModalProps {
 
 /** Open for as long as it is mounted. */
 export function Modal({ title, description, role = 'dialog', wide, onClose, children }: ModalProps): ReactNode {
-  const [opener] = useState(document.activeElement);
   useCommandsPaused();
   return (
     <Dialog.Root open onOpenChange={onClose}>
@@ -26,7 +26,7 @@ export function Modal({ title, description, role = 'dialog', wide, onClose, chil
           className={wide ? 'floating dialog wide' : 'floating dialog'}
           // A stray click must not cost what has been typed.
           onInteractOutside={(event) => event.preventDefault()}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={returnFocus}
         >
           <header>
             <Dialog.Title>{title}</Dialog.Title>

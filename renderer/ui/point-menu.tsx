@@ -1,6 +1,7 @@
 import { DropdownMenu } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { createPortal } from 'react-dom';
+import { returnFocus } from '../lib/focus-trail.ts';
 
 export interface Point {
   readonly x: number;
@@ -16,11 +17,6 @@ interface PointMenuProps {
 
 /** One menu for many rows or cells, open at a point of the window for as long as it is mounted. */
 export function PointMenu({ label, at, onClose, children }: PointMenuProps): ReactNode {
-  const [opener] = useState(document.activeElement);
-  const restoreFocus = (): void => {
-    // The chosen action may have opened a dialog.
-    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
-  };
   return createPortal(
     <DropdownMenu.Root open modal={false} onOpenChange={onClose}>
       <DropdownMenu.Trigger asChild>
@@ -32,7 +28,7 @@ export function PointMenu({ label, at, onClose, children }: PointMenuProps): Rea
         aria-labelledby={undefined}
         align="start"
         collisionPadding={8}
-        onCloseAutoFocus={restoreFocus}
+        onCloseAutoFocus={returnFocus}
       >
         {children}
       </DropdownMenu.Content>

@@ -46,15 +46,15 @@ export const MAIN_COLUMNS: readonly Column<ActivitySpan>[] = [
     cell: (span) => <span className={span.error && 'span-error'}>{describeOperation(span)}</span>,
   },
   { title: 'Stream', cell: ({ attributes }) => attributes[ATTRIBUTES.stream] },
+];
+
+export const SPAN_COLUMNS: readonly Column<ActivitySpan>[] = [
+  ...MAIN_COLUMNS,
   {
     title: 'Type or error',
     cell: ({ attributes, error }) =>
       error ? <span className="span-error">{error}</span> : attributes[ATTRIBUTES.eventType],
   },
-];
-
-export const SPAN_COLUMNS: readonly Column<ActivitySpan>[] = [
-  ...MAIN_COLUMNS,
   { title: 'Duration', width: 84, numeric: true, cell: describeDuration, sortBy: ({ durationMs }) => durationMs },
   { title: 'Trace', width: 90, cell: (span) => <TraceLink span={span}>{span.traceId.slice(0, 8)}</TraceLink> },
 ];

@@ -60,7 +60,6 @@ function FieldList({ tab }: { tab: TopicTab }): ReactNode {
             key={fieldId(field)}
             type="button"
             className="menu-item"
-            aria-label={fieldLabel(field)}
             aria-pressed={hasField(columns, field)}
             onClick={() => toggleColumn(tab, field)}
           >

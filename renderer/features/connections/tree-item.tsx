@@ -1,5 +1,5 @@
 import { ChevronRight, Ellipsis, type LucideIcon } from 'lucide-react';
-import { createContext, type ReactNode, use, useState } from 'react';
+import { createContext, type ReactNode, type SyntheticEvent, use, useState } from 'react';
 import { IconButton } from '../../ui/button.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
 
@@ -35,6 +35,11 @@ function Label({ text }: { text: string }): ReactNode {
   );
 }
 
+/** React also hands a row the events of its buttons, and of the menus and dialogs that it mounts elsewhere. */
+function isForRow({ currentTarget, target }: SyntheticEvent): boolean {
+  return target instanceof Element && currentTarget.contains(target) && !target.closest('button');
+}
+
 export function TreeItem({
   icon: Icon,
   label,
@@ -52,23 +57,25 @@ export function TreeItem({
   const toggleKey = expanded ? 'ArrowLeft' : 'ArrowRight';
   const tabIndex = current ? 0 : -1;
   return (
-    <div className="tree-row" data-level={level}>
-      <div
-        role="treeitem"
-        aria-label={label}
-        aria-level={level}
-        aria-expanded={expanded}
-        tabIndex={tabIndex}
-        title={title}
-        onClick={opens ? undefined : onActivate}
-        onDoubleClick={opens ? onActivate : undefined}
-        onContextMenu={(event) => menu && setMenuAt({ x: event.clientX, y: event.clientY })}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' && (isLeaf || event.key !== toggleKey)) return;
-          event.preventDefault();
-          (event.key === 'Enter' ? onActivate : (onToggle ?? onActivate))();
-        }}
-      >
+    <div
+      className="tree-row"
+      role="treeitem"
+      data-level={level}
+      aria-label={label}
+      aria-level={level}
+      aria-expanded={expanded}
+      tabIndex={tabIndex}
+      title={title}
+      onClick={(event) => !opens && isForRow(event) && onActivate()}
+      onDoubleClick={(event) => opens && isForRow(event) && onActivate()}
+      onContextMenu={(event) => menu && isForRow(event) && setMenuAt({ x: event.clientX, y: event.clientY })}
+      onKeyDown={(event) => {
+        if (!isForRow(event) || (event.key !== 'Enter' && (isLeaf || event.key !== toggleKey))) return;
+        event.preventDefault();
+        (event.key === 'Enter' ? onActivate : (onToggle ?? onActivate))();
+      }}
+    >
+      <div className="tree-name">
         <ChevronRight className="tree-chevron" onClick={onToggle} onDoubleClick={(event) => event.stopPropagation()} />
         <Icon />
         <Label text={label} />

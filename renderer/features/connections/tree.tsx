@@ -104,7 +104,12 @@ export function Tree<Row extends TreeRow>({ ref, label, rows, children }: TreePr
               style={{ top: start }}
               onFocus={() => row.level && setCurrentKey(row.key)}
             >
-              <RowContext value={{ level: row.level, current: index === current }}>{children(row)}</RowContext>
+              {row.level ? (
+                <RowContext value={{ level: row.level, current: index === current }}>{children(row)}</RowContext>
+              ) : (
+                // biome-ignore lint/a11y/useFocusableInteractive: a tree may hold only items, but the keys pass over a note
+                <div role="treeitem">{children(row)}</div>
+              )}
             </div>
           );
         })}

@@ -13,6 +13,8 @@ export const BASICS = [
   tooltips({ parent: document.body }),
   lineNumbers(),
   EditorView.lineWrapping,
+  // Editable text takes the focus anyway, but checkers of scrolling regions know only this attribute.
+  EditorView.contentAttributes.of({ tabindex: '0' }),
   history(),
   drawSelection(),
   bracketMatching(),

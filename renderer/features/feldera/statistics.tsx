@@ -41,12 +41,12 @@ const COLUMNS: readonly Column<ConnectorStats>[] = [
     ),
     sortBy: ({ relation }) => relation,
   },
-  { title: 'State', width: 76, cell: stateOfConnector },
-  figure('Records', 110, ({ records }) => records),
-  figure('Size', 90, ({ bytes }) => bytes, formatBytes),
-  figure('Buffered', 90, ({ buffered }) => buffered),
-  figure('Format errors', 116, ({ formatErrors }) => formatErrors, faults),
-  figure('Transport errors', 132, ({ transportErrors }) => transportErrors, faults),
+  { title: 'State', width: 66, cell: stateOfConnector },
+  figure('Records', 96, ({ records }) => records),
+  figure('Size', 80, ({ bytes }) => bytes, formatBytes),
+  figure('Buffered', 76, ({ buffered }) => buffered),
+  figure('Format errors', 104, ({ formatErrors }) => formatErrors, faults),
+  figure('Transport errors', 122, ({ transportErrors }) => transportErrors, faults),
 ];
 
 function ConnectorErrors({ connectors }: Pick<PipelineStats, 'connectors'>): ReactNode {

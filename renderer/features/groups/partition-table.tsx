@@ -2,7 +2,7 @@ import { ArrowUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type GroupDetail, type GroupPartition, partitionKey } from '../../../shared/admin.ts';
 import { counted } from '../../../shared/wording.ts';
-import { Button } from '../../ui/button.tsx';
+import { IconButton } from '../../ui/button.tsx';
 import { type Column, DataTable, matchesFilter } from '../../ui/data-table.tsx';
 import { openTopicTab } from '../tabs/actions.ts';
 import { type History, STUCK_MS, standingMs } from './history.ts';
@@ -54,16 +54,16 @@ export function PartitionTable({ connectionId, detail, history, filter }: Partit
   const columns: Column<GroupPartition>[] = [
     { title: 'Topic', cell: ({ topic }) => topic, sortBy: ({ topic }) => topic },
     { title: 'Partition', width: 76, numeric: true, cell: ({ partition }) => partition },
-    { title: 'Committed', width: 108, numeric: true, cell: ({ committed }) => committed ?? '–' },
-    { title: 'End', width: 108, numeric: true, cell: ({ end }) => end ?? '–' },
+    { title: 'Committed', width: 104, numeric: true, cell: ({ committed }) => committed ?? '–' },
+    { title: 'End', width: 104, numeric: true, cell: ({ end }) => end ?? '–' },
     {
       title: 'Lag',
-      width: 104,
+      width: 92,
       numeric: true,
       cell: ({ lag }) => <span className={lag?.count ? undefined : 'muted'}>{describeLag(lag)}</span>,
       sortBy: ({ lag }) => lag?.count ?? -1,
     },
-    { title: 'Member', width: 130, cell: owner, sortBy: owner },
+    { title: 'Member', width: 96, cell: owner, sortBy: owner },
     {
       title: 'Status',
       cell: (row) => <Status row={row} stood={standingMs(history, row)} />,
@@ -71,18 +71,16 @@ export function PartitionTable({ connectionId, detail, history, filter }: Partit
     },
     {
       title: 'Next record',
-      heading: '',
-      width: 130,
+      heading: 'Next',
+      width: 50,
       cell: ({ next, ...row }) =>
         next !== undefined && (
-          <Button
-            variant="quiet"
+          <IconButton
+            label="Next record"
             icon={ArrowUpRight}
             title={`Open the first record that the group has not committed, at offset ${next}`}
             onClick={() => openRecord(connectionId, row, next)}
-          >
-            Next record
-          </Button>
+          />
         ),
     },
   ];

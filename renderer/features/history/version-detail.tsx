@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { useLatest } from '../../lib/use-latest.ts';
+import { Scroller } from '../../ui/scroller.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { ErrorState } from '../../ui/states.tsx';
 import { Comparison } from '../inspector/comparison.tsx';
@@ -38,7 +39,7 @@ export function VersionDetail({
       <header className="bar slim">
         <Segments label="Show" options={[...VIEWS]} value={view} onChange={setView} />
       </header>
-      <div className="fill inspector-sections">
+      <Scroller className="fill inspector-sections">
         {loaded?.answer.ok === false && <ErrorState error={loaded.answer.error} />}
         {subject && before && view === 'Changes' ? (
           <Comparison pinned={before} selected={subject} />
@@ -47,7 +48,7 @@ export function VersionDetail({
             <PartView key={part.title} part={part} view="Tree" tombstone={subject.tombstone} tools={{}} />
           ))
         )}
-      </div>
+      </Scroller>
     </aside>
   );
 }

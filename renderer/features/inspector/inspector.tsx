@@ -6,6 +6,7 @@ import type { RecordSearch } from '../../../shared/browse.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
 import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+import { Scroller } from '../../ui/scroller.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { clipboardText } from '../values/display.ts';
@@ -78,7 +79,7 @@ export function Inspector({ subject, busy, record, onHistory, onClose }: Inspect
         {onClose && <IconButton icon={X} label="Close the inspector" onClick={onClose} />}
       </header>
       {record?.notice}
-      <div className="fill inspector-sections">
+      <Scroller className="fill inspector-sections">
         {view === 'Changes' ? (
           record?.changes
         ) : view !== 'Compare' ? (
@@ -110,7 +111,7 @@ export function Inspector({ subject, busy, record, onHistory, onClose }: Inspect
             hint="Select another, in this tab or any other, to see how they differ."
           />
         )}
-      </div>
+      </Scroller>
       {menu && (
         <PointMenu label={`Actions for ${menu.item.name}`} at={menu.at} onClose={() => setMenu(undefined)}>
           <CopyActions item={menu.item} />

@@ -2,19 +2,20 @@ import './palette.css';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useCommand } from '../../lib/commands.ts';
+import { returnFocus } from '../../lib/focus-trail.ts';
 import { Palette } from './palette.tsx';
 import { ShortcutSheet } from './shortcut-sheet.tsx';
 import type { PaletteItem } from './sources.ts';
 
 export function CommandDialogs(): ReactNode {
-  const [palette, setPalette] = useState<{ opener: Element | null }>();
+  const [palette, setPalette] = useState(false);
   const [sheet, setSheet] = useState(false);
-  useCommand('palette', () => setPalette({ opener: document.activeElement }));
+  useCommand('palette', () => setPalette(true));
   useCommand('shortcuts', () => setSheet(true));
   const closePalette = (chosen?: PaletteItem): void => {
     // The palette holds on to the focus until it is gone, and what was chosen may move the focus on.
-    flushSync(() => setPalette(undefined));
-    if (palette?.opener instanceof HTMLElement) palette.opener.focus();
+    flushSync(() => setPalette(false));
+    returnFocus();
     chosen?.open();
   };
   if (palette) return <Palette onClose={closePalette} />;

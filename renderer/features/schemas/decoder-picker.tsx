@@ -65,15 +65,11 @@ export function DecoderPicker({ side, value, guessed, onChange }: DecoderPickerP
     else if (reply.value) onChange(reply.value);
   }
 
-  const shown = describe(value, guessed);
+  const text = `${SIDE_LABELS[side]}: ${describe(value, guessed)}`;
   const label = `${SIDE_LABELS[side]} decoder`;
   return (
     <>
-      <Menu
-        trigger={
-          <PickerButton label={label} value={`${SIDE_LABELS[side]}: ${shown}`} aria-label={`${label}: ${shown}`} />
-        }
-      >
+      <Menu trigger={<PickerButton label={label} value={text} aria-label={`${text} decoder`} />}>
         <MenuChoice
           label={NAMES.auto}
           detail={value.kind === 'auto' && guessed ? NAMES[guessed] : undefined}
