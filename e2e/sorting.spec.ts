@@ -31,9 +31,9 @@ test('a result is sorted, filtered and searched, and its next run is shown the s
   await results.cell('1998').click();
   await page.keyboard.press('ControlOrMeta+F');
   await page.keyboard.insertText('74100');
-  await expect(find).toContainText('1 of 10 rows');
+  await expect(find).toContainText('1 of 10 matching rows');
   await page.keyboard.press('Shift+Enter');
-  await expect(find).toContainText('10 of 10 rows');
+  await expect(find).toContainText('10 of 10 matching rows');
   await expect(results.cell('9007199254741001')).toBeInViewport();
   await page.keyboard.press('Escape');
 

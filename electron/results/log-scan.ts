@@ -1,8 +1,14 @@
 import type { Row } from '../../shared/result.ts';
-import type { ServedResult } from '../runs/served-result.ts';
+import type { ResultSnapshot, ServedResult } from '../runs/served-result.ts';
 
 /** Rows above are gone through backwards, this many at a time. */
 const STEP_ABOVE = 2000;
+
+export async function allRows({ batches }: ResultSnapshot): Promise<Row[]> {
+  const all: Row[] = [];
+  for await (const rows of batches) all.push(...rows);
+  return all;
+}
 
 /** Goes through each row of a log once, away from the row that it began with, whose number is 0. */
 export class LogScan {
@@ -34,13 +40,7 @@ export class LogScan {
     );
     while (this.above < above) {
       const end = (result.above ?? 0) - this.above;
-      const step: Row[] = [];
-      await result.withSnapshot(
-        async ({ batches }) => {
-          for await (const rows of batches) step.push(...rows);
-        },
-        { start: Math.max(0, end - STEP_ABOVE), end },
-      );
+      const step = await result.withSnapshot(allRows, { start: Math.max(0, end - STEP_ABOVE), end });
       for (const row of step.reverse()) visit(row, -++this.above);
       await rest();
     }

@@ -5,7 +5,7 @@ import { inBatches, type ResultSnapshot, type RowSpan, type ServedResult } from 
 import { pause } from '../system/signals.ts';
 import { takingTurns } from '../system/turns.ts';
 import { Follower, LEAST_REST_MS } from './follower.ts';
-import { LogScan } from './log-scan.ts';
+import { allRows, LogScan } from './log-scan.ts';
 import { reorderedRows } from './reordered-rows.ts';
 import { ROW_CODEC } from './row-codec.ts';
 import { type RowTest, rowTest } from './row-filters.ts';
@@ -13,6 +13,8 @@ import { RowNumbers } from './row-numbers.ts';
 import { RowSorter } from './row-sorter.ts';
 
 const RECENT_ROWS = 300;
+/** Reading one row where it lies costs about as much as going through this many. */
+const ROWS_PER_READ = 2000;
 /** Of a sort's time, roughly what reading the rows takes. Merging takes the rest. */
 const READING_SHARE = 0.7;
 
@@ -30,6 +32,7 @@ export class ResultView {
   private tableRows: readonly Row[] | undefined;
 
   private readonly result: ServedResult;
+  private readonly generation: number;
   private readonly follower: Follower;
   private readonly scan: LogScan;
   private passes: RowTest = () => false;
@@ -50,6 +53,7 @@ export class ResultView {
     this.id = id;
     this.result = result;
     this.shown = shown;
+    this.generation = result.generation;
     this.scan = new LogScan(result);
     this.sorter = this.isTable ? undefined : this.newSorter();
     const isBehind = (): boolean => this.seenVersion < (this.asOf === undefined ? result.version : this.askedVersion);
@@ -142,9 +146,13 @@ export class ResultView {
       return this.withPassing(use, rowCount, { start: this.numberAt(start), end: this.numberAt(end - 1) + 1 });
     const wanted = order.subarray(start, end);
     const [numbers, bytesPerRow] = [spanOf(wanted), this.sortedBytes / order.length];
-    return this.withNumbered(numbers, (whole) =>
-      use({ ...whole, rowCount, batches: reorderedRows(whole, numbers.start, wanted, bytesPerRow, signal) }),
-    );
+    const areFew = rowCount * ROWS_PER_READ < numbers.end - numbers.start;
+    return this.withNumbered(numbers, (whole) => {
+      const batches = areFew
+        ? this.oneByOne(wanted, signal)
+        : reorderedRows(whole, numbers.start, wanted, bytesPerRow, signal);
+      return use({ ...whole, rowCount, batches });
+    });
   }
 
   /** Of the same rows, in whatever order is quickest. */
@@ -169,6 +177,17 @@ export class ResultView {
   private withNumbered<Value>({ start, end }: RowSpan, use: SnapshotUse<Value>): Promise<Value> {
     const { above = 0 } = this.result;
     return this.result.withSnapshot(use, { start: start + above, end: end + above });
+  }
+
+  private async *oneByOne(numbers: Int32Array, signal: AbortSignal): AsyncGenerator<Row[]> {
+    const takeTurn = takingTurns(signal);
+    for (const start of numbers) {
+      if (this.result.generation !== this.generation) {
+        throw new RiffleError('INTERRUPTED', 'The result started over.', { hint: 'Select the rows again.' });
+      }
+      yield await this.withNumbered({ start, end: start + 1 }, allRows);
+      await takeTurn();
+    }
   }
 
   private withPassing<Value>(use: SnapshotUse<Value>, rowCount: number, numbers: RowSpan): Promise<Value> {

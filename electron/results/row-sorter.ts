@@ -6,7 +6,7 @@ import { compareBy, quickToCompare } from './key-order.ts';
 import { cellSize, decodeCells, encodeCells } from './row-codec.ts';
 import { type SpilledBlock, SpilledBlocks } from './spilled-blocks.ts';
 
-/** Sorting this many at once holds the process up for well under a tenth of a second. */
+/** The process answers nothing while it sorts one run, so runs are short. */
 const RUN_ROWS = 50_000;
 const RUN_BYTES = 16 * 1024 * 1024;
 /** A merge holds one block of every run. */

@@ -4,6 +4,7 @@ import { EventResult } from '../events/browse/event-result.ts';
 import { MemoryEventStore } from '../events/memory/memory-store.ts';
 import { NEVER, newEvents, readEvents } from '../events/testing/events.ts';
 import { ValueCounts } from '../profiles/value-counts.ts';
+import { allRows } from '../results/log-scan.ts';
 import { ShownResult } from './shown-result.ts';
 import { StoredResult } from './stored-result.ts';
 import { WINDOWED } from './testing/results.ts';
@@ -196,6 +197,11 @@ describe('sorting and finding', () => {
     await vi.waitUntil(() => shown.status.find.count === 1, { interval: 2, timeout: 20_000 });
     const { rows } = await shown.rows(shown.status.view.id, 0, 2);
     expect(rows.map(({ number }) => number)).toEqual([120_000, expected[0]]);
+    const few = await shown.withSnapshot(allRows, NEVER, { start: 0, end: 3 });
+    expect(few.map(({ cells }) => cells)).toEqual([
+      ['new', 9],
+      ...expected.slice(0, 2).map((at) => [values[at], 2, at]),
+    ]);
   });
 
   it('keeps a table sorted, and applies a sort once its column appears', async () => {

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Plus, RotateCw, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, ListFilterPlus, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ColumnRef, Shown } from '../../../shared/calls/profiles.ts';
 import { findColumn, refName } from '../../../shared/column-refs.ts';
@@ -29,27 +29,25 @@ export function FilterBar(props: FilterBarProps): ReactNode {
   return (
     <>
       <section className="bar filter-bar" aria-label="Row filters">
+        <Popover
+          label="Filter"
+          className="condition-form"
+          trigger={<IconButton icon={ListFilterPlus} label="Add a row filter" />}
+        >
+          {(close) => (
+            <ConditionForm
+              run={run}
+              column={undefined}
+              onApply={(filter) => {
+                addRowFilter(tabId, filter);
+                close();
+              }}
+            />
+          )}
+        </Popover>
         <ul className="fill">
           <FilterChips {...props} />
           <SortChips {...props} />
-          <li>
-            <Popover
-              label="Filter"
-              className="condition-form"
-              trigger={<IconButton icon={Plus} label="Add a row filter" />}
-            >
-              {(close) => (
-                <ConditionForm
-                  run={run}
-                  column={undefined}
-                  onApply={(filter) => {
-                    addRowFilter(tabId, filter);
-                    close();
-                  }}
-                />
-              )}
-            </Popover>
-          </li>
         </ul>
         <ViewState {...props} />
         {shown.filters.length > 0 && (

@@ -94,7 +94,7 @@ export function FindBar({ run, columns, inputRef, found, onFound, onClose }: Fin
         />
         <span className="muted figures truncate" aria-live={isBusy ? 'off' : 'polite'}>
           {count > 0
-            ? `${place}${counted(count, noun)}${isBusy ? ' so far' : ''}`
+            ? `${place}${counted(count, `matching ${noun}`)}${isBusy ? ' so far' : ''}`
             : search && !isBusy && `No ${noun} holds this`}
         </span>
         {isBusy && search && <progress aria-label="Find progress" value={search.progress} />}
