@@ -59,7 +59,9 @@ test("profiles a column, filters and exports by it, and shows a key's history", 
   await history.getByRole('button', { name: 'Export…' }).click();
   await page.getByRole('button', { name: 'Export', exact: true }).click();
   await expect(riffle.message('Exported 4 versions')).toBeVisible();
-  expect(await readFile(join(folder, 'history.csv'), 'utf8')).toMatch(/^Time,.*\s+.*open.*\s+.*frozen.*\s+.*\s+.*open/);
+  expect(await readFile(join(folder, 'history.csv'), 'utf8')).toMatch(
+    /^Timestamp,.*\s+.*open.*\s+.*frozen.*\s+.*\s+.*open/,
+  );
   await page.keyboard.press('Escape');
 
   await sidebar.openTopic(topic);

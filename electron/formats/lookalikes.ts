@@ -1,6 +1,6 @@
 const MONTH = '(?:jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[iy]|ju[iln]|aug|ao[uû]|ago|sep|o[ck]t|nov|d[eéi][cz])\\p{L}*';
 const WORD = `(?:[etz]|utc|gmt|[ap]m?|${MONTH})(?!\\p{L})`;
-const FIGURES = new RegExp(`^(?=\\P{Nd}*\\p{Nd})(?:[^\\p{L}=@]|${WORD})+$|^(?:true|false)$`, 'iu');
+const FIGURES = new RegExp(`^(?=\\P{Nd}*\\p{Nd})(?:[^\\p{L}=@#_]|${WORD})+$|^(?:true|false)$`, 'iu');
 /** Past this, only a row of digits could be a value. */
 const LONGEST_DATE = 300;
 
