@@ -25,12 +25,12 @@ function wellFormed(json: string): string {
   return /\\ud/i.test(json) ? json.replace(ESCAPE, (whole, half) => (half ? '\\ufffd' : whole)) : json;
 }
 
-/** DuckDB's message names the temporary file, and ends with the system's own words. */
+/** DuckDB's message, which may come wrapped in JSON, names the temporary file and then gives the system's words. */
 function asSystemError(error: unknown): unknown {
-  const { message } = error as Error;
-  const [reason = message] = message.split('\n');
-  const known = [...getSystemErrorMap()].find(([, [, words]]) => reason.toLowerCase().endsWith(`: ${words}`));
-  return known ? { errno: known[0], code: known[1][0] } : new Error(reason.replace(/^IO Error: .*": |\.$/g, ''));
+  const [line = ''] = (error as Error).message.split('\n');
+  const reason = /.*": ([^"]+)/.exec(line)?.[1] ?? line;
+  const known = [...getSystemErrorMap()].find(([, [, words]]) => words === reason.toLowerCase());
+  return known ? { errno: known[0], code: known[1][0] } : new Error(reason.replace(/\.$/, ''));
 }
 
 /** A column's type is known only after its last value, so the rows first go to a temporary file as JSON texts. */
