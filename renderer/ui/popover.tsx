@@ -1,5 +1,6 @@
 import { Popover as Radix } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { returnFocus } from '../lib/focus-trail.ts';
 
 interface PopoverProps {
   readonly label: string;
@@ -23,6 +24,8 @@ export function Popover({ label, className = '', side, trigger, children }: Popo
           align="start"
           sideOffset={4}
           collisionPadding={8}
+          // After the trigger has had its turn: it may be gone.
+          onCloseAutoFocus={() => queueMicrotask(returnFocus)}
         >
           {children(() => setOpen(false))}
         </Radix.Content>

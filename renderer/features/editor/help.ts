@@ -7,7 +7,7 @@ import {
   type CompletionResult,
   insertCompletionText,
 } from '@codemirror/autocomplete';
-import { type EditorView, hoverTooltip, keymap, type Rect, type Tooltip } from '@codemirror/view';
+import { EditorView, hoverTooltip, keymap, type Rect, type Tooltip } from '@codemirror/view';
 import { SANDBOX } from '../../../shared/connections.ts';
 import type { Suggestion } from '../../../shared/language.ts';
 import { explanationCard, functionCard } from './help-cards.ts';
@@ -79,6 +79,10 @@ function positionInfo(_view: EditorView, list: Rect, _option: Rect, _card: Rect,
 
 export const help = [
   autocompletion({ override: [suggest], positionInfo }),
+  // The arrows scroll the list from the editor, but checkers of scrolling regions know that only of a combobox.
+  EditorView.updateListener.of(({ view }) => {
+    document.getElementById(view.contentDOM.getAttribute('aria-controls') ?? '')?.setAttribute('tabindex', '0');
+  }),
   keymap.of([{ key: 'Tab', run: acceptCompletion }]),
   hoverTooltip(explain, { hideOnChange: true }),
 ];

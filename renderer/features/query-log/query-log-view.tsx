@@ -31,10 +31,10 @@ const COLUMNS: readonly Column<ListedQuery>[] = [
   { title: 'Language', width: 80, cell: ({ language = 'ksql' }) => LANGUAGE_LABELS[language] },
   { title: 'Connection', width: 100, cell: ({ connectionName }) => connectionName },
   { title: 'Outcome', width: 108, cell: ({ outcome }) => <Outcome outcome={outcome} /> },
-  { title: 'Rows', width: 88, numeric: true, cell: ({ rows }) => rows !== undefined && groupDigits(rows) },
+  { title: 'Rows', width: 72, numeric: true, cell: ({ rows }) => rows !== undefined && groupDigits(rows) },
   {
     title: 'Duration',
-    width: 90,
+    width: 82,
     numeric: true,
     cell: ({ durationMs }) => durationMs !== undefined && formatElapsed(durationMs),
   },

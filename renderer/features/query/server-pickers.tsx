@@ -47,8 +47,13 @@ export function SettingsPicker({ tab, onServer }: { tab: QueryTab; onServer: boo
   const label = onServer ? 'Properties and variables' : 'Variables';
   const count = Object.keys(variables).length + (onServer ? Object.keys(properties).length : 0);
   const trigger = (
-    <Button variant="quiet" icon={onServer ? SlidersHorizontal : Braces} aria-label={label} title={label}>
-      {onServer && <span className="long-label">{label}</span>}
+    <Button
+      variant="quiet"
+      icon={onServer ? SlidersHorizontal : Braces}
+      aria-label={count > 0 ? `${label} ${count}` : label}
+      title={label}
+    >
+      {onServer && <span className="long-label">{label} </span>}
       {count > 0 && <span className="pairs-count figures">{count}</span>}
     </Button>
   );

@@ -47,7 +47,7 @@ export function SubjectPane({ connectionId, place, onFollow, onRetry, children }
 
   return (
     <div className="column">
-      <div className="bar">
+      <div className="bar subject-bar">
         {children}
         <h2 className="truncate prose schema-subject" title={place.subject}>
           {place.subject}
