@@ -1,4 +1,4 @@
-// Takes the README's picture: `npm run screenshot`.
+// Takes the README's pictures: `npm run screenshot`.
 import { join } from 'node:path';
 import { ROOT } from '../scripts/root.mjs';
 import { temporaryFolder } from '../scripts/temporary.ts';
@@ -6,7 +6,7 @@ import { Riffle } from './pages/riffle.ts';
 
 const riffle = await Riffle.open(temporaryFolder('screenshot'), 'UTC');
 try {
-  const { page, query, results } = riffle;
+  const { page, sidebar, browser, query, results } = riffle;
   await query.button('Run').click();
   await query.phase.filter({ hasText: 'Live' }).waitFor();
   await results.legend.first().waitFor();
@@ -15,6 +15,16 @@ try {
   while (new Date().getSeconds() < 50);
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(ROOT, 'docs/images/riffle.png') });
+
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await sidebar.openTopic('orders');
+  await results.grid.getByRole('gridcell').first().waitFor();
+  await browser.search('failed');
+  await page.waitForTimeout(3000);
+  await results.grid.getByRole('gridcell', { name: /failed/ }).last().dblclick();
+  await results.inspector.waitFor();
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: join(ROOT, 'docs/images/browser.png') });
 } finally {
   await riffle.quit();
 }
