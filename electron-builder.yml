@@ -14,9 +14,9 @@ files:
   - dist/app/*
   - dist/renderer/*
   - packaging/window-icon.png
-  - '!dist/*/{.stamp.json,licenses.md}'
+  - "!dist/*/{.stamp.json,licenses.md}"
   # Electron does not run on musl.
-  - '!**/node_modules/**/*-musl{,/**}'
+  - "!**/node_modules/**/*-musl{,/**}"
 extraResources:
   - { from: LICENSE, to: licenses/riffle.txt }
   - { from: packaging/notices.md, to: licenses/notices.md }
@@ -27,7 +27,7 @@ electronLanguages: [en, en-US]
 # The native packages come built, against Node-API. The system's loader cannot read an archive, and DuckDB's addon
 # finds its library beside it.
 npmRebuild: false
-asarUnpack: '**/*.{node,so,dylib,dll}'
+asarUnpack: "**/*.{node,so,dylib,dll}"
 
 electronFuses:
   runAsNode: false

@@ -21,7 +21,10 @@ try {
   await results.grid.getByRole('gridcell').first().waitFor();
   await browser.search('failed');
   await page.waitForTimeout(3000);
-  await results.grid.getByRole('gridcell', { name: /failed/ }).last().dblclick();
+  await results.grid
+    .getByRole('gridcell', { name: /failed/ })
+    .last()
+    .dblclick();
   await results.inspector.waitFor();
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(ROOT, 'docs/images/browser.png') });
