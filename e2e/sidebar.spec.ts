@@ -36,6 +36,7 @@ test('find one of 10,000 topics with the keyboard', async ({ riffle }) => {
   await press('Enter', nameOf(7770));
   await expect(sidebar.root.getByRole('treeitem')).toHaveText([
     'Sandbox',
+    'No topic matches',
     'Local',
     ...[7770, 7772, 7774, 7776, 7778].map(nameOf),
   ]);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { memorySource } from '../engine/testing/memory-source.ts';
+import { ALL_AS_CSV } from '../runs/testing/results.ts';
 import { createSandboxSource } from '../sandbox/source.ts';
 import { asBuffer } from '../sources/packed-records.ts';
 import { tempFolder } from '../system/testing/temp-folder.ts';
@@ -64,7 +65,7 @@ it('shortens a long value for the grid alone', async () => {
 
   const path = join(tempFolder(), 'out.csv');
   writeFileSync(path, '');
-  expect(await host.export(path, path)).toBe(3);
+  expect(await host.export(path, path, ALL_AS_CSV)).toBe(3);
   const expected = `Timestamp,Partition,Offset,Key,Value,Headers\r\n0,0,0,,a,\r\n0,0,1,,${long},\r\n0,0,2,,b,\r\n`;
   expect(readFileSync(path, 'utf8') === expected).toBe(true);
 });

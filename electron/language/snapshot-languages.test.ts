@@ -70,6 +70,6 @@ describe('statements', () => {
     const queries = ['[:find ?a :in ?a] [1]', '[:find ?b :where [?b', "'[:find ?c :where [?d]]"];
     const text = queries.join('\n; ]\n');
     expect(parts(splitQueries, text)).toEqual(queries);
-    expect((await datalog.check(text)).map(({ span }) => text.slice(span.start, span.end))).toEqual(['[', '?c']);
+    expect((await datalog.check(text, {})).map(({ span }) => text.slice(span.start, span.end))).toEqual(['[', '?c']);
   });
 });

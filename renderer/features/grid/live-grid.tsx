@@ -119,6 +119,11 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     else return (cell && grid?.selector.keyDown(event, cell, [-above, rowCount - above - 1])) ?? false;
     return true;
   };
+  // AG Grid does not notice a cell that a command focuses.
+  const onFocus = (target: Element): void => {
+    const cell = target.matches('.ag-cell:not(.ag-cell-focus):focus-visible') ? cellAt(target) : undefined;
+    if (cell) grid?.api.setFocusedCell(cell.rowIndex, cell.column);
+  };
   const onContextMenu = ({ target, clientX: x, clientY: y }: MouseEvent): void => {
     const { column, header } = under(target);
     const cell = cellAt(target);
@@ -153,6 +158,7 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
           event.preventDefault();
           event.stopPropagation();
         }}
+        onFocus={({ target }) => onFocus(target)}
         onContextMenu={onContextMenu}
         onDoubleClick={onDoubleClick}
       >
