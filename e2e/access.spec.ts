@@ -24,7 +24,7 @@ test('a small window is used by keyboard alone, and axe finds nothing serious in
   await expect(results.inspector.getByRole('region', { name: 'Value', exact: true })).toBeVisible();
   await expectAccessible(page);
 
-  // The item that opens the dialog is gone with its menu, so the focus goes back to the menu's button.
+  // The item that opens the dialog is gone with its menu, so the focus goes back to the menu's row.
   await press('ControlOrMeta+B', 'Home', 'Tab', 'Tab', 'Enter');
   await expect(page.getByRole('menuitem', { name: 'New query' })).toBeFocused();
   await press('End');
@@ -33,5 +33,5 @@ test('a small window is used by keyboard alone, and axe finds nothing serious in
   await expect(sidebar.dialog.getByRole('textbox', { name: 'Name' })).toBeFocused();
   await expectAccessible(page);
   await press('Escape');
-  await expect(sidebar.root.getByRole('button', { name: 'Actions for Sandbox' })).toBeFocused();
+  await expect(sidebar.item('Sandbox')).toBeFocused();
 });

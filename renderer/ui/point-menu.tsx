@@ -1,5 +1,5 @@
 import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import type { FocusEvent, ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { returnFocus } from '../lib/focus-trail.ts';
 
@@ -15,6 +15,12 @@ interface PointMenuProps {
   readonly children: ReactNode;
 }
 
+/** Radix does this only for a menu that was mounted before the key was pressed. */
+function enterByKeyboard({ target, currentTarget: menu, relatedTarget }: FocusEvent<HTMLElement>): void {
+  if (target === menu && !menu.contains(relatedTarget) && menu.matches(':focus-visible'))
+    menu.querySelector<HTMLElement>('[role^="menuitem"]:not([data-disabled])')?.focus();
+}
+
 /** One menu for many rows or cells, open at a point of the window for as long as it is mounted. */
 export function PointMenu({ label, at, onClose, children }: PointMenuProps): ReactNode {
   return createPortal(
@@ -28,6 +34,7 @@ export function PointMenu({ label, at, onClose, children }: PointMenuProps): Rea
         aria-labelledby={undefined}
         align="start"
         collisionPadding={8}
+        onFocus={enterByKeyboard}
         onCloseAutoFocus={returnFocus}
       >
         {children}
