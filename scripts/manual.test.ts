@@ -23,7 +23,7 @@ const FILES = {
 };
 /** These need a shell, the internet or the reader's secrets, or never end. */
 const TEMPLATE = /…|https:|\$\(|--follow|--connection|--config|\.riffle\b|^riffle$/;
-/** How a page's blocks of each language are run. Fluent's and the functions' have tests of their own. */
+/** How a page's blocks of each language are run. Fluent's have a test of their own. */
 const QUERY_OPTIONS = {
   'docs/ksql.md sql': ['--from', '5m'],
   'docs/promote.md sql': ['--from', '5m'],
@@ -35,6 +35,7 @@ const QUERY_OPTIONS = {
     '--file',
     'grades=examples/grades.csv',
   ],
+  'docs/feldera.md sql': ['--feldera', 'http://localhost:8080', '--pipeline', 'parcels'],
   'docs/datalog.md clojure': ['--lang', 'datalog'],
 };
 
@@ -51,8 +52,10 @@ function commandsIn(script) {
 function examplesOf({ page, text }) {
   return [...text.matchAll(/^```(\w+)\n(.*?)^```/gms)].flatMap(([, language, block]) => {
     if (language === 'sh') return commandsIn(block);
+    if (language === 'json' || page === 'docs/fluent.md' || TEMPLATE.test(block) || block.includes('Events/'))
+      return [];
     const options = QUERY_OPTIONS[`${page} ${language}`];
-    if (!options || TEMPLATE.test(block) || block.includes('Events/')) return [];
+    if (!options) throw new Error(`Nothing runs the ${language} example in ${page}.`);
     const source =
       language !== 'clojure' ? [] : block.includes(':rules') ? ['--file', 'staff=staff.ndjson'] : ['--from', '1m'];
     return [['query', ...options, ...source, block]];

@@ -41,7 +41,7 @@ test('the packaged app, away from the checkout, runs a query, takes a snapshot a
   const { args, env } = await commandFor(executable);
   await withApp(executable, args, { cwd: folder, env }, async (app) => {
     await test.step('run each language', () => runEachLanguage(app));
-    if (!CAN_ANSWER_DIALOGS) return;
+    test.skip(!CAN_ANSWER_DIALOGS, 'The export needs a way to answer the save dialog.');
     const path = join(folder, 'regions.csv');
     await app.query.button('Export…').click();
     await app.page.getByRole('dialog', { name: 'Export' }).getByRole('button', { name: 'Export', exact: true }).click();

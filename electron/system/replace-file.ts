@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import stubborn from 'stubborn-fs';
 import { RiffleError } from '../../shared/errors.ts';
 import { fileError } from './file-error.ts';
+import { LOCKED_FILE_PATIENCE_MS } from './save-privately.ts';
 
 /**
  * Has `fill` write a temporary sibling, which takes the place of `path` unless `fill` fails or gives `undefined`.
@@ -23,7 +25,8 @@ export async function replaceFile<Value>(
     await writeFile(temporaryPath, '', { flag: 'wx', mode: earlier?.mode });
     try {
       const outcome = await fill(temporaryPath);
-      if (outcome !== undefined) await rename(temporaryPath, target);
+      if (outcome !== undefined)
+        await stubborn.retry.rename({ timeout: LOCKED_FILE_PATIENCE_MS })(temporaryPath, target);
       return outcome;
     } finally {
       await rm(temporaryPath, { force: true });

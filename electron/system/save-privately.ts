@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { writeFile } from 'atomically';
 
 /** How long to keep trying a file that is locked, as Windows' virus scanners do to new ones. */
-const LOCKED_FILE_PATIENCE_MS = 1000;
+export const LOCKED_FILE_PATIENCE_MS = 1000;
 
 /** Replaces the file whole or not at all. Without `mode`, it keeps its permissions. */
 export function saveWhole(path: string, text: string, mode?: number): Promise<void> {

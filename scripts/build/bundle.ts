@@ -68,8 +68,9 @@ function forNode(entries: readonly string[], output: Rolldown.OutputOptions = {}
       target: 'node20',
       rolldownOptions: {
         input: entries.map((entry) => join(ROOT, entry)),
-        // By its whole name, as the launcher bundles the package's version and checksums.
-        external: ['electron'],
+        // By their whole names: the launcher bundles Electron's version and checksums, and Riffle bundles KurrentDB's
+        // messages. The client itself loads a binary, and only the benchmark runs it.
+        external: ['electron', '@kurrent/kurrentdb-client'],
         // A lazy chunk that imported shared code from its entry would deadlock with a top-level await there.
         preserveEntrySignatures: 'strict',
         checks: { pluginTimings: false },
