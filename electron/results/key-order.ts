@@ -33,7 +33,7 @@ export function quickToCompare(cell: Cell): Cell {
 }
 
 /** A surrogate is part of a code point above those of all other units. */
-function unitRank(unit: number): number {
+export function unitRank(unit: number): number {
   return unit >= 0xd800 && unit < 0xe000 ? unit + 0x10000 : unit;
 }
 

@@ -9,7 +9,7 @@ const OBJECT_KINDS = ['number', 'json', 'bytes'] as const;
 
 type OriginFields = [number, string, number | null, Cell, RecordOrigin['headers'], boolean];
 
-export function cellSize(cell: Cell): number {
+function cellSize(cell: Cell): number {
   if (typeof cell === 'string') return BYTES_PER_CELL + cell.length;
   if (typeof cell !== 'object' || cell === null) return BYTES_PER_CELL;
   return BYTES_PER_CELL + (cell.kind === 'bytes' ? cell.hex : cell.text).length;
@@ -72,11 +72,3 @@ function decodeRows(bytes: Buffer): Row[] {
 }
 
 export const ROW_CODEC: SpoolCodec<Row> = { size: rowSize, encode: encodeRows, decode: decodeRows };
-
-export function encodeCells(cells: readonly Cell[]): Buffer {
-  return encodeRows([{ cells }]);
-}
-
-export function decodeCells(bytes: Buffer): readonly Cell[] {
-  return decodeRows(bytes)[0]?.cells ?? [];
-}
