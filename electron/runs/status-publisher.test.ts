@@ -5,9 +5,9 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 function liveRun() {
-  const run = { read: 0, rowCount: 0, sent: [] };
+  const run = { kind: 'live', read: 0, rowCount: 0, sent: [] };
   const publisher = new StatusPublisher(
-    () => ({ phase: { kind: 'live' }, rowCount: run.rowCount, counts: { read: run.read } }),
+    () => ({ phase: { kind: run.kind }, rowCount: run.rowCount, counts: { read: run.read } }),
     (status) => run.sent.push(status),
   );
   publisher.publish();
@@ -55,4 +55,15 @@ it('gives no negative rate when the run starts over', () => {
   run.read = 0;
   run.readFor(200, 1);
   expect(Math.min(...run.sent.map(({ recordsPerSecond }) => recordsPerSecond))).toBe(0);
+});
+
+it('stops the clock when the run ends', () => {
+  const run = liveRun();
+  vi.advanceTimersByTime(700);
+  run.kind = 'done';
+  run.changed();
+  vi.advanceTimersByTime(5000);
+  run.rowCount++;
+  run.changed();
+  expect(run.sent.map(({ elapsedMs }) => elapsedMs)).toEqual([0, 700, 700]);
 });

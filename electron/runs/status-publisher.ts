@@ -42,7 +42,9 @@ export class StatusPublisher {
     const recordsPerSecond = isActive(untimed.phase) ? this.recentRate(now, untimed.counts.read) : 0;
     if (recordsPerSecond > 0) this.decay = setTimeout(() => this.publish(), RATE_DECAY_MS);
     if (isDeepStrictEqual({ ...untimed, recordsPerSecond, elapsedMs: this.last?.elapsedMs }, this.last)) return;
-    this.last = { ...untimed, recordsPerSecond, elapsedMs: Math.round(now - this.startedAt) };
+    // Sorting or searching a finished result sends statuses too.
+    const ended = this.last && !isActive(this.last.phase) ? this.last : undefined;
+    this.last = { ...untimed, recordsPerSecond, elapsedMs: ended?.elapsedMs ?? Math.round(now - this.startedAt) };
     this.send(this.last);
   }
 
