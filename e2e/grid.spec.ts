@@ -31,4 +31,15 @@ test('columns are arranged and kept, and cells are selected and copied exactly',
 
   await query.run(QUERY.replace('5000', '1'));
   await expect.poll(() => results.rows()).toEqual([arranged]);
+
+  // Too many rows for an element's height, so each pixel of scrolling stands for several.
+  await page.keyboard.press('Escape');
+  await query.run('SELECT i FROM range(2000000) t(i)');
+  await query.expectFigures('2,000,000 rows');
+  await results.cell('0').click();
+  await page.keyboard.press('End');
+  await expect(results.cell('1999999')).toBeFocused();
+  for (let row = 0; row < 35; row++) await page.keyboard.press('ArrowUp');
+  await expect(results.cell('1999964')).toBeFocused();
+  await expect(results.cell('1999964')).toBeInViewport();
 });

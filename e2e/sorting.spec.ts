@@ -11,8 +11,10 @@ test('a result is sorted, filtered and searched, and its next run is shown the s
   await page.getByRole('radio', { name: 'SQL', exact: true }).click();
   await query.run(QUERY);
 
+  const unsortedPlace = await results.header('team').boundingBox();
   await results.header('team').click();
   await expect(results.header('team')).toHaveAttribute('aria-sort', 'ascending');
+  expect(await results.header('team').boundingBox()).toEqual(unsortedPlace);
   await results.header('big').click({ modifiers: ['Shift'] });
   await bar.getByRole('button', { name: 'then big ascending' }).click();
   await expect.poll(firstId).toBe('2997');

@@ -6,12 +6,10 @@ import { paced } from '../../lib/paced.ts';
 import { CurrentRow } from './current-row.ts';
 import { watchChanges } from './flash.ts';
 import { isSorted, type LoadedRow, newer, type RowPages, rowsMove } from './row-pages.ts';
-import { ROW_BUFFER, type Viewport } from './viewport.ts';
+import { LONG_ROWS, ROW_BUFFER, type Viewport } from './viewport.ts';
 
 const REST_MS = 80;
 const RETRY_MS = 4;
-/** Not far past this, a growing count moves a view that has been scrolled. */
-const STEADY_ROWS = 1_000_000;
 /** Making room at the top moves every row, so it waits until the view is this near. */
 const NEAR_TOP_ROWS = 100;
 
@@ -111,7 +109,8 @@ export class RowFeed implements IDatasource {
   park(): void {
     this.sought = undefined;
     if (this.parked || !this.hasTail || this.shownCount <= this.viewport.rowsPerScreen) return;
-    if (this.fromTop && this.shownCount < STEADY_ROWS) return;
+    // Only in a long result does a growing count move a view that has been scrolled.
+    if (this.fromTop && this.shownCount < LONG_ROWS) return;
     this.parked = true;
     this.listener.onPark(this.keyAt(this.shownCount));
   }

@@ -6,10 +6,7 @@ import { CellSelector } from './cell-selector.ts';
 import type { Layout, ResultGridProps } from './grid-props.ts';
 import { RowFeed } from './row-feed.ts';
 import { type LoadedRow, RowPages } from './row-pages.ts';
-import { Viewport } from './viewport.ts';
-
-/** Well under the cap on any screen. A listener that may cancel the wheel slows it, so shorter results have none. */
-const LONG_ROWS = 200_000;
+import { LONG_ROWS, Viewport } from './viewport.ts';
 
 interface ReadyGrid {
   readonly api: GridApi<LoadedRow>;
@@ -40,6 +37,7 @@ export function useFeed(props: ResultGridProps, layout: Layout): Feeding {
 
   useEffect(() => grid?.feed.update(status, inFront), [grid, status, inFront]);
 
+  // A listener that may cancel the wheel slows it, so shorter results have none.
   const isLong = status.rowCount > LONG_ROWS;
   useEffect(() => {
     const viewport = grid?.feed.viewport;

@@ -2,11 +2,13 @@ import type { GridApi } from 'ag-grid-community';
 
 export const ROW_HEIGHT = 24;
 export const ROW_BUFFER = 5;
-/** Far down a tall element, Chromium scrolls in steps of this many pixels. */
+/** Fewer rows are under the cap on height, on any screen. */
+export const LONG_ROWS = 150_000;
+/** Far down a tall element, a position is off by up to this many of the screen's pixels. */
 const COARSEST_STEP = 2;
 
 /**
- * Which rows are in view. Chromium caps an element's height, so past about a million rows AG Grid lets each pixel of
+ * Which rows are in view. Chromium caps an element's height, so past some hundred thousand rows AG Grid lets each pixel of
  * scrolling stand for several. Left alone, a turn of the wheel would then skip rows, and a key would miss its row.
  */
 export class Viewport {
@@ -68,7 +70,7 @@ export class Viewport {
   /** How far the rows may lie from where `top` puts them. */
   private get slack(): number {
     const { scale } = this;
-    return scale > 1 ? COARSEST_STEP * scale : 0;
+    return scale > 1 ? (COARSEST_STEP / devicePixelRatio) * scale : 0;
   }
 
   private get travel(): number {

@@ -20,7 +20,7 @@ interface WithProfilesProps {
   readonly children: ReactNode;
 }
 
-/** A result, under its filters and beside the profile of one of its columns. */
+/** A result, over its filters and beside the profile of one of its columns. */
 export function WithProfiles({ tabId, run, takesFilter, children }: WithProfilesProps): ReactNode {
   const chosen = useProfiled((profiled) => profiled[tabId]);
   const { columns, rowCount } = run.status;
@@ -33,7 +33,6 @@ export function WithProfiles({ tabId, run, takesFilter, children }: WithProfiles
   }, [run.id, caughtUp]);
   return (
     <div className="column fill">
-      {shown.filters.length + shown.sort.length > 0 && <FilterBar tabId={tabId} run={run} shown={shown} />}
       <Group className="fill" disabled={!useInFront()}>
         <Panel id={`${tabId}-rows`} minSize={120}>
           <div className="column">{children}</div>
@@ -58,6 +57,8 @@ export function WithProfiles({ tabId, run, takesFilter, children }: WithProfiles
           </>
         )}
       </Group>
+      {/* Above the grid it would move a header from under the pointer, between the clicks that sort and reverse. */}
+      {shown.filters.length + shown.sort.length > 0 && <FilterBar tabId={tabId} run={run} shown={shown} />}
     </div>
   );
 }
