@@ -52,6 +52,7 @@ export const LIMITS = {
   eventMessage: { name: 'event size', max: 17 * MiB, unit: 'bytes' },
   sandboxEvents: { name: 'events in the Sandbox', max: 256 * MiB, unit: 'bytes' },
   historyQueries: { name: 'queries in the history', max: 5_000, unit: 'queries' },
+  historyQueryLength: { name: 'length of a query in the history', max: 100_000, unit: 'characters' },
   historySize: { name: 'query history size', max: 16 * MiB, unit: 'bytes' },
   datalogFacts: { name: 'Datalog facts', max: 3_000_000, unit: 'facts' },
   datalogMemory: { name: 'Datalog memory', max: 2048 * MiB, unit: 'bytes' },

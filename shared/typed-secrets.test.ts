@@ -5,6 +5,8 @@ it.each([
   [{ text: "CREATE SINK CONNECTOR c WITH ('connection.password' = 'hush');" }, true],
   [{ text: "SET 'connection.url' = 'jdbc:postgresql://db/x?password=hush';" }, true],
   [{ properties: { 'ssl.key.password': 'hush' } }, true],
+  [{ properties: { 'ssl.keystore.key': 'hush' } }, true],
+  [{ text: "SELECT * FROM o WHERE o.key = 'x';" }, false],
   [{ cases: [{ statements: '{"sasl.password": "hush"}' }] }, true],
   [{ text: "SET 'connection.url' = 'jdbc:postgresql://db/x';" }, false],
   [{ text: `{"sasl.password": "\${env:PASSWORD}"}` }, false],

@@ -20,7 +20,7 @@ function textHoldsSecret(text: string): boolean {
 function holdsSecret(value: unknown, name = ''): boolean {
   // A property or a variable is a setting too.
   if (typeof value === 'string')
-    return textHoldsSecret(value) || textHoldsSecret(`${name}='${value.replaceAll("'", "''")}'`);
+    return textHoldsSecret(value) || textHoldsSecret(`'${name}'='${value.replaceAll("'", "''")}'`);
   return typeof value === 'object' && Object.entries(value ?? {}).some(([key, each]) => holdsSecret(each, key));
 }
 

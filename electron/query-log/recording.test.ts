@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../shared/limits.ts';
 import { EVERYTHING } from '../../shared/range.ts';
 import { recordRun } from './recording.ts';
 
@@ -28,11 +29,18 @@ it.each([
   expect(record({ language, text, span: spanOf(text, chosen) }).lines[0]).toMatchObject({ text: chosen, preamble });
 });
 
+it('leaves out a very long query, but not a short one in a long tab', () => {
+  const text = `SELECT '${'x'.repeat(LIMITS.historyQueryLength.max)}'; SELECT 2;`;
+  expect(record({ text }).lines).toEqual([]);
+  expect(record({ text, span: spanOf(text, 'SELECT 2;') }).lines).toMatchObject([{ text: 'SELECT 2;' }]);
+});
+
 // biome-ignore-start lint/suspicious/noTemplateCurlyInString: ksql's variables
 describe('secrets', () => {
   it.each([
     { text: "CREATE SOURCE CONNECTOR c WITH ('connection.password' = 'it''s hunter2');" },
     { text: 'CREATE TABLE t (a INT) WITH (\'connectors\' = \'[{"sasl.password": "hunter2"}]\');' },
+    { text: "CREATE SINK CONNECTOR c WITH ('aws.account.key' = 'hunter2', connection.url = 'db;pw:hunter2');" },
     { text: "set('ssl.key.password', 'hunter2')", language: 'fluent' },
     { text: 'from(\'t\').where(r => r.apiKey === "hunter2")', language: 'fluent' },
     { text: "createStream('s', { saslJaasConfig: `hunter2` })", language: 'fluent' },
@@ -58,6 +66,7 @@ describe('secrets', () => {
 
   it.each([
     "SELECT token, 'a' FROM t WHERE tokens = 'b' AND page = 'https://shop.example/cart?step=2'",
+    "SELECT * FROM o JOIN p ON o.id = p.id WHERE o.key = 'x' AND p.url = '/cart'",
     "SET 'ssl.key.password' = '${p}';",
   ])('are not found in %s', (text) => {
     expect(record({ text }).lines[0]).toMatchObject({ text, masked: undefined });

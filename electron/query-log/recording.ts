@@ -29,9 +29,11 @@ function preambleOf(request: QueryRequest, span: Span): string {
 
 type Described = Pick<LoggedQuery, 'text' | 'preamble' | 'settings' | 'masked'>;
 
-function describe(request: QueryRequest, masking: Masking): Described {
+function describe(request: QueryRequest, masking: Masking): Described | undefined {
   const { span = { start: 0, end: request.text.length }, range, timeField, currentState, snapshots, feldera } = request;
   const [chosen, needed] = [request.text.slice(span.start, span.end), preambleOf(request, span)];
+  // Masking a longer one would hold up every window's calls, and a few of them would push out all the rest.
+  if (needed.length + chosen.length > LIMITS.historyQueryLength.max) return undefined;
   // A first pass learns which variables stand for secrets, since their DEFINE comes before their use.
   masking.text(needed + chosen);
   const variables = masking.pairs(request.variables);
@@ -62,10 +64,12 @@ export function recordRun(
 ): RunWatcher {
   if (!request.text.trim() || request.text.length > LIMITS.queryLength.max) return () => {};
   const masking = new Masking();
+  const described = describe(request, masking);
+  if (!described) return () => {};
   const id = randomUUID();
   const startedAt = Date.now();
   const place = { connectionId: connection.id, connectionName: connection.name };
-  void log.add({ id, startedAt, ...place, ...describe(request, masking), outcome: 'running' });
+  void log.add({ id, startedAt, ...place, ...described, outcome: 'running' });
 
   let rows: number | undefined;
   let ended = false;

@@ -1,6 +1,6 @@
-/** As in a connector's WITH, or a SET. */
+/** As in a connector's WITH, or a SET. Without its quotes, `o.key` or `p.url` is a column. */
 const SECRET_SETTING =
-  /((?:password|secret|token|credentials?|jaas\.config|user\.info|\.key|\.ur[il])['"`]?\s*=\s*)'((?:[^']|'')*)'/gi;
+  /((?:password|secret|token|credentials?|jaas\.config|user\.info|(?:api|access|private|secret)\.key|connection\.ur[il]|\.(?:key|ur[il])(?=['"`]))['"`]?\s*=\s*)'((?:[^']|'')*)'/gi;
 /** As in the JSON of a Feldera connector. */
 const SECRET_MEMBER =
   /((?:password|secret|token|credentials?|jaas\.config|[._]key|\.pem)"\s*:\s*)"((?:[^"\\]|\\.)*)"/gi;
