@@ -41,6 +41,9 @@ test('follows a correlation, compares an event, and changes and deletes its stre
   await button('Load related events').click();
   await rows.getByText('Billed').click();
   await expect(inspector).toContainText('9007199254740993');
+  await page.keyboard.press('ControlOrMeta+I');
+  await expect(inspector).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+I');
   await button('Follow correlation').click();
   await expect(rows).toHaveText([/QuoteAccepted/, /Billed.*\+\d/, /Billedfollowed/, /MailSentcause not found/]);
   await expect(page.getByRole('region', { name: 'Coverage' })).toContainText('4 events of 3 streamsin the whole');

@@ -44,6 +44,8 @@ test('create a group, settle its events by hand, replay a parked one, and delete
     await admin.button('Start consuming').click();
     await expectHeld(2, 2, 0);
     await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText('9007199254740993');
+    await page.keyboard.press('ControlOrMeta+I');
+    await expect(page.getByRole('complementary', { name: 'Inspector' })).toBeHidden();
     await page.keyboard.press('r');
     await expectHeld(2, 0, 1);
     await page.keyboard.press('Shift+ArrowDown');

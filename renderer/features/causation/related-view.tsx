@@ -5,6 +5,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import { placeName } from '../../../shared/related-events.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { RelatedTab } from '../../../shared/workspace.ts';
+import { useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { CopyButton } from '../../ui/copy-button.tsx';
@@ -33,6 +34,9 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
   const followed = near?.stream === undefined ? undefined : `${near.revision}@${near.stream}`;
   const [selected, setSelected] = useState(followed);
   const relative = useMemo(() => events.find((event) => placeName(event) === selected), [events, selected]);
+  const [inspecting, setInspecting] = useState(true);
+  const inFront = useInFront();
+  useCommand('inspector', () => setInspecting(!inspecting), inFront && relative !== undefined);
 
   return (
     <div className="column">
@@ -50,11 +54,11 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
               : undefined
           }
           description="Saves the events that were found, oldest first, each with its cause."
-          takesCommand={useInFront()}
+          takesCommand={inFront}
         />
       </header>
       {runId && <ExportBanner tabId={runId} />}
-      <Group className="fill" disabled={!useInFront()}>
+      <Group className="fill" disabled={!inFront}>
         <Panel id={`${id}-tree`} minSize={320}>
           <div className="column">
             <ScanSummary {...lookUp}>
@@ -67,6 +71,7 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
                 roots={roots}
                 followed={followed}
                 selected={selected}
+                besideInspector={inspecting && relative !== undefined}
                 onSelect={setSelected}
                 onOpen={({ event }) => openStreamTab(connectionId, event.stream, { at: event.revision })}
               />
@@ -81,7 +86,7 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
             )}
           </div>
         </Panel>
-        {relative && (
+        {relative && inspecting && (
           <>
             <Separator className="splitter" aria-label="Resize the inspector" />
             <SavedPanel

@@ -11,6 +11,7 @@ interface TreeTableProps {
   /** Keys, both. */
   readonly followed?: string;
   readonly selected?: string;
+  readonly besideInspector: boolean;
   readonly onSelect: (key: string | undefined) => void;
   readonly onOpen: (node: TreeNode) => void;
 }
@@ -42,7 +43,7 @@ const CREATED: Column<TreeRow> = {
   ),
 };
 
-export function TreeTable({ roots, followed, selected, onSelect, onOpen }: TreeTableProps): ReactNode {
+export function TreeTable({ roots, followed, selected, besideInspector, onSelect, onOpen }: TreeTableProps): ReactNode {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => treeRows(roots, folded), [roots, folded]);
   const deepest = useMemo(() => rows.reduce((most, { lines }) => Math.max(most, lines.length), 0), [rows]);
@@ -96,7 +97,7 @@ export function TreeTable({ roots, followed, selected, onSelect, onOpen }: TreeT
         columns={[
           { title: 'Event', width: EVENT_WIDTH + LEVEL_WIDTH * deepest, cell: branch },
           ...COLUMNS,
-          ...(selected === undefined ? [CREATED] : []),
+          ...(besideInspector ? [] : [CREATED]),
         ]}
         rows={rows}
         rowKey={({ node }) => node.key}

@@ -3,6 +3,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { EventLine } from '../../../shared/calls/subscriptions.ts';
 import type { ReadEvent } from '../../../shared/events.ts';
 import type { Reply } from '../../../shared/ipc.ts';
+import { useCommand } from '../../lib/commands.ts';
 import type { Column } from '../../ui/data-table.tsx';
 import { ErrorState } from '../../ui/states.tsx';
 import { EventInspector } from '../event-inspector/event-inspector.tsx';
@@ -43,10 +44,13 @@ export function WithInspector({ connectionId, open, reply, onClose, children }: 
   // The last one stays while the next loads, so that the inspector keeps its view.
   const [shown, setShown] = useState(reply);
   if (reply && reply !== shown) setShown(reply);
+  const [inspecting, setInspecting] = useState(true);
+  const inFront = useInFront();
+  useCommand('inspector', () => setInspecting(!inspecting), inFront && open);
   return (
-    <Group className="fill" disabled={!useInFront()}>
+    <Group className="fill" disabled={!inFront}>
       <Panel minSize={320}>{children}</Panel>
-      {open && (
+      {open && inspecting && (
         <>
           <Separator className="splitter" aria-label="Resize the inspector" />
           <SavedPanel name="inspector" defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
