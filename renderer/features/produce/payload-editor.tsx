@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Side } from '../../../shared/decoding.ts';
 import { SIDE_LABELS, type TopicPlace } from '../../../shared/produce.ts';
 import { counted } from '../../../shared/wording.ts';
+import { isJson } from '../../lib/is-json.ts';
 import { Button } from '../../ui/button.tsx';
 import { FormatSection } from './format-section.tsx';
 import { type Format, isNullWhenBlank, isUntouched, type Original, type PayloadForm } from './forms.ts';
@@ -42,12 +43,24 @@ export function PayloadEditor({
   onChange,
 }: PayloadEditorProps): ReactNode {
   const { format, text } = form;
+  const isIndented = text.trim().includes('\n');
   const aside = (example: string | undefined): ReactNode => (
     <span className="produce-aside muted">
       {format.kind === 'bytes' && <span>{counted(format.bytes.length, 'byte')}</span>}
       {example !== undefined && text === '' && (
         <Button variant="quiet" icon={Braces} onClick={() => onChange({ format, text: indentJson(example) })}>
           Fill in
+        </Button>
+      )}
+      {format.kind === 'json' && /^\s*[[{]/.test(text) && (
+        <Button
+          variant="quiet"
+          icon={Braces}
+          title="JSON is sent as it is laid out here"
+          disabled={!isJson(text)}
+          onClick={() => onChange({ format, text: indentJson(text, isIndented ? '' : undefined) })}
+        >
+          {isIndented ? 'Compact' : 'Indent'}
         </Button>
       )}
       {isUntouched(form, original) && <span>Sent byte for byte</span>}
