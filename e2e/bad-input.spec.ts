@@ -61,6 +61,8 @@ test('a damaged workspace is set aside, and a failed save is shown', async ({ op
   await mkdir(join(workspace, 'in the way'), { recursive: true });
   await riffle.query.write('-- unsaved');
   await expect(riffle.message('not saved')).toBeVisible();
+  await riffle.page.reload();
+  await expect(riffle.message('not saved')).toBeVisible();
   await rm(workspace, { recursive: true });
   await riffle.page.getByRole('button', { name: 'Save again' }).click();
   await expect(riffle.message('not saved')).toBeHidden();

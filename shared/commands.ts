@@ -17,7 +17,7 @@ export interface CommandInfo {
 export const COMMANDS = {
   newWorkspace: { label: 'New workspace…', menu: 'File' },
   openWorkspace: { label: 'Open workspace…', keys: 'Mod+Shift+O', menu: 'File' },
-  recentWorkspaces: { label: 'Recent workspaces…', menu: 'File' },
+  recentWorkspaces: { label: 'Switch workspace…', menu: 'File' },
   saveWorkspaceAs: { label: 'Save workspace as…', keys: 'Mod+Shift+S', menu: 'File' },
   addConnection: { label: 'Add connection…', keys: 'Mod+Shift+N', menu: 'File', startsGroup: true },
   addFiles: { label: 'Add files…', keys: 'Mod+O', menu: 'File' },
@@ -78,7 +78,7 @@ export const COMMANDS = {
   tab8: { label: 'Go to tab 8', keys: 'Mod+8', menu: 'Tab' },
   lastTab: { label: 'Go to the last tab', keys: 'Mod+9', menu: 'Tab' },
 
-  welcome: { label: 'Welcome', menu: 'Help' },
+  welcome: { label: 'Get started', menu: 'Help' },
   shortcuts: { label: 'Keyboard shortcuts', keys: 'F1', menu: 'Help' },
 } as const satisfies Record<string, CommandInfo>;
 

@@ -22,6 +22,7 @@ import { applicationMenu } from './menu.ts';
 import { PAGE_URL, preparePageSession, registerPageScheme } from './page-session.ts';
 import { spawnRun } from './spawn-run.ts';
 import { createWindow } from './window.ts';
+import { readWindowSize, watchWindowSize } from './window-size.ts';
 import { workspaceWindow } from './workspace-handlers.ts';
 
 const SWITCHING: ErrorInfo = { code: 'INTERRUPTED', message: 'Another workspace was being opened.' };
@@ -50,18 +51,20 @@ async function start(userDataDir: string): Promise<void> {
   // macOS names a file that was double-clicked just before the app is ready.
   if (process.platform === 'darwin') await app.whenReady();
   const first = wanted;
-  const [store, secrets] = await Promise.all([
+  const [store, secrets, size] = await Promise.all([
     WorkspaceStore.open(userDataDir, first),
     SecretStore.open(userDataDir, safeStorage),
+    readWindowSize(userDataDir),
     app.whenReady(),
   ]);
   preparePageSession(session.defaultSession);
   Menu.setApplicationMenu(applicationMenu((name, event) => notify(name, event)));
 
-  const window = createWindow(() => {
+  const window = createWindow(size, () => {
     void runs.closeRuns();
     writes.turnAllOff();
   });
+  const saveWindowSize = watchWindowSize(window, userDataDir);
   const page = window.webContents;
   const written = new WrittenStore();
   const notify: Notify = (name, event) => {
@@ -117,6 +120,7 @@ async function start(userDataDir: string): Promise<void> {
     connections.close();
     return Promise.allSettled([
       store.flush(),
+      saveWindowSize(),
       runs.shutDown().finally(() => Promise.all([queryLog.flush(), tracing.finish(), snapshots.close()])),
     ]);
   });

@@ -25,6 +25,12 @@ it("has macOS's own menus there, and Quit in the File menu elsewhere", () => {
   expect(build({}).menus[0].submenu.at(-1)).toEqual({ role: 'quit' });
 });
 
+it('writes labels as titles', () => {
+  expect(build({}).items.map(({ label }) => label)).toEqual(
+    expect.arrayContaining(["Reset the Chart's Zoom", 'Copy as TSV with Column Names', 'Save Workspace As…']),
+  );
+});
+
 it('opens a recent workspace, and shows its path as it is', () => {
   const open = vi.fn();
   const { items } = build({ recent: { paths: ['/R&D/a.riffle'], open } });

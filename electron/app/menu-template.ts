@@ -14,12 +14,10 @@ interface MenuContents {
 }
 
 const LINE: Item = { type: 'separator' };
-const SMALL_WORDS = new Set(['a', 'and', 'in', 'or', 'the', 'to']);
+const SMALL_WORDS = new Set(['a', 'and', 'as', 'in', 'or', 'the', 'to', 'with']);
 
 function titleCase(label: string): string {
-  return label.replace(/\p{L}+/gu, (word) =>
-    SMALL_WORDS.has(word) ? word : word.charAt(0).toUpperCase() + word.slice(1),
-  );
+  return label.replace(/\S+/g, (word) => (SMALL_WORDS.has(word) ? word : word.charAt(0).toUpperCase() + word.slice(1)));
 }
 
 function recentItem(recent: RecentWorkspaces | undefined): Item {

@@ -1,6 +1,7 @@
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { PAGE_URL } from './page-session.ts';
 import { PRELOAD_SCRIPT, WINDOW_ICON } from './paths.ts';
+import type { WindowSize } from './window-size.ts';
 
 /** A page that crashes again this soon would only go on crashing. */
 const CRASH_LOOP_MS = 5000;
@@ -11,17 +12,19 @@ function backgroundColor(): string {
 }
 
 /** `onPageGone` is called when the page is reloaded or crashes, and has so forgotten its runs. */
-export function createWindow(onPageGone: () => void): BrowserWindow {
+export function createWindow(size: WindowSize | undefined, onPageGone: () => void): BrowserWindow {
+  const room = screen.getPrimaryDisplay().workAreaSize;
   const window = new BrowserWindow({
     title: 'Riffle',
     icon: WINDOW_ICON,
-    width: 1280,
-    height: 800,
+    width: size ? Math.min(size.width, room.width) : 1280,
+    height: size ? Math.min(size.height, room.height) : 800,
     minWidth: 900,
     minHeight: 600,
     backgroundColor: backgroundColor(),
     webPreferences: { preload: PRELOAD_SCRIPT, sandbox: true, contextIsolation: true, spellcheck: false },
   });
+  if (size?.maximized) window.maximize();
   const followTheme = (): void => window.setBackgroundColor(backgroundColor());
   nativeTheme.on('updated', followTheme);
   window.once('closed', () => nativeTheme.off('updated', followTheme));

@@ -99,12 +99,13 @@ export function workspaceWindow(services: Services, secrets: SecretStore): Works
     isSwitching: () => switching,
     handlers: {
       'workspace.load': async () => {
-        // Changes that were kept aside go into the file if they now can. If not, the next change tells why.
-        void store.flush().catch(() => {});
+        // Changes that were kept aside go into the file if they now can. If not, the page must not seem to show the file.
+        const saveError = await store.flush().then(() => undefined, toErrorInfo);
         return {
           workspace: store.workspace,
           status: store.status,
           problem: store.problem && toErrorInfo(store.problem),
+          saveError,
         };
       },
       'workspace.saveTabs': (tabs) => store.saveTabs(tabs),

@@ -42,7 +42,7 @@ export interface WorkspaceStatus extends WorkspacePlace {
 
 export interface WorkspaceOutputs {
   /** `problem` says that a file could not be used, or what else the user should know of this opening. */
-  'workspace.load': { workspace: Workspace; status: WorkspaceStatus; problem?: ErrorInfo };
+  'workspace.load': { workspace: Workspace; status: WorkspaceStatus; problem?: ErrorInfo; saveError?: ErrorInfo };
 }
 
 export interface WorkspaceEvents {

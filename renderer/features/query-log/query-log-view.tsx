@@ -24,8 +24,8 @@ import { formatElapsed, Outcome } from './outcome.tsx';
 const COLUMNS: readonly Column<ListedQuery>[] = [
   {
     title: 'Started',
-    width: 152,
-    cell: ({ startedAt }) => <span className="muted">{formatTime(startedAt).slice(0, 19)}</span>,
+    width: 164,
+    cell: ({ startedAt }) => <span className="muted figures">{formatTime(startedAt).slice(0, 19)}</span>,
   },
   { title: 'Query', cell: ({ text }) => <code>{text}</code> },
   { title: 'Language', width: 80, cell: ({ language = 'ksql' }) => LANGUAGE_LABELS[language] },
@@ -34,7 +34,7 @@ const COLUMNS: readonly Column<ListedQuery>[] = [
   { title: 'Rows', width: 72, numeric: true, cell: ({ rows }) => rows !== undefined && groupDigits(rows) },
   {
     title: 'Duration',
-    width: 82,
+    width: 100,
     numeric: true,
     cell: ({ durationMs }) => durationMs !== undefined && formatElapsed(durationMs),
   },

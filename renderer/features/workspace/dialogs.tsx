@@ -18,7 +18,7 @@ function followArrows({ key, currentTarget }: KeyboardEvent<HTMLElement>): void 
 export function RecentDialog({ onClose }: DialogProps): ReactNode {
   const { recent, path: current } = useWorkspace((state) => state.status);
   return (
-    <Modal title="Recent workspaces" description="Opening another stops what is running in this one." onClose={onClose}>
+    <Modal title="Switch workspace" description="Opening another stops what is running in this one." onClose={onClose}>
       <div className="workspace-list">
         {recent.map(({ name, path }) => (
           <button key={path ?? ''} type="button" onClick={() => openRecent(path)} onKeyDown={followArrows}>

@@ -37,9 +37,9 @@ export async function loadWorkspace(): Promise<void> {
     useWorkspace.setState({ loading: { kind: 'failed', error: reply.error } });
     return;
   }
-  const { workspace, status, problem } = reply.value;
+  const { workspace, ...notices } = reply.value;
   const activeTab = workspace.tabs.find((tab) => tab.id === workspace.activeTabId) ?? workspace.tabs[0];
-  useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, status, problem, loading: { kind: 'done' } });
+  useWorkspace.setState({ ...workspace, activeTabId: activeTab?.id, ...notices, loading: { kind: 'done' } });
   window.riffle.on('workspace.status', (latest) => useWorkspace.setState({ status: latest }));
   window.riffle.on('workspace.openFailed', ({ error }) => useWorkspace.setState({ fileError: error }));
   // Main coalesces the writes. Holding a change back here could lose it when the window closes.
