@@ -33,7 +33,7 @@ test('find a record, learn why another is not found, filter, query, and come bac
 
   const riffle = await open();
   const { page, sidebar, browser, query, results } = riffle;
-  const keys = async () => (await results.rows()).map((row) => row[3]);
+  const keys = async () => (await results.rows()).map((row) => row[1]);
   await sidebar.connect(BROKER);
   await sidebar.openTopic(topic);
   await expect(results.cell('order-959')).toBeInViewport();

@@ -27,7 +27,7 @@ test('a newcomer presses Run and watches the grid and the chart move', async ({ 
 });
 
 test('tabs keep their text and their runs, and a closed one can be reopened', async ({ open }) => {
-  const { page, sidebar, query, results, tabs, frontTab } = await open();
+  const { app, page, sidebar, query, results, tabs, frontTab } = await open();
   await page.keyboard.press('ControlOrMeta+P');
   await page.keyboard.type('ORD');
   await expect(sidebar.item('pageviews')).toBeHidden();
@@ -58,9 +58,31 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await expect(query.editor).toBeFocused();
   await page.keyboard.type(', unfinished');
 
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1024, 700));
+  await expect.poll(() => page.evaluate(() => outerWidth)).toBe(1024);
+
   const restarted = await open();
+  expect(await restarted.page.evaluate(() => outerWidth)).toBe(1024);
   await expect(restarted.tabs).toHaveText(['Welcome', 'Get started', 'orders', 'orders query', 'Notes']);
   await expect(restarted.query.editor).toHaveText('-- a thought, unfinished');
+});
+
+test("an event's id leads to its record in a topic", async ({ riffle: { page, sidebar, browser, results } }) => {
+  await sidebar.item('Event store').click();
+  await sidebar.root
+    .getByRole('treeitem', { name: /^order-/ })
+    .first()
+    .dblclick();
+  await page.getByRole('option', { name: /OrderPlaced/ }).click();
+  const id = await results.inspector.getByText(/^ord-\d+$/).innerText();
+  await results.inspector.getByRole('button', { name: 'More for order_id' }).click();
+  await page.getByRole('menuitem', { name: 'Find in a topic…' }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('option', { name: /^orders/ })
+    .click();
+  await expect(browser.searchBox).toHaveValue(id);
+  await expect(results.cell(id)).toBeVisible();
 });
 
 test('Run takes the statement at the cursor, or the selection', async ({ riffle: { page, query, results } }) => {

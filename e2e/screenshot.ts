@@ -23,7 +23,7 @@ try {
   await page.waitForTimeout(3000);
   await results.grid
     .getByRole('gridcell', { name: /failed/ })
-    .last()
+    .nth(7)
     .dblclick();
   await results.inspector.waitFor();
   await page.mouse.move(0, 0);

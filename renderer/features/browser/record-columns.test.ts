@@ -16,7 +16,7 @@ const row = (cells, origin, shortened) => ({
 });
 const shown = (each, search) =>
   recordColumns(COLUMNS, { search, decoders: { key: { kind: 'auto' } } }, () => {})
-    .slice(3)
+    .filter(({ context }) => !context)
     .map((column) => column.display(each));
 
 it('tells a tombstone from a null, a missing field and the text null', () => {

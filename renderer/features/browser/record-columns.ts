@@ -9,10 +9,10 @@ import { fieldId } from '../values/fields.ts';
 import { markOf } from '../values/mark.ts';
 import { operandText } from './filters.ts';
 
-/** Timestamp, Partition and Offset come first, then the key, the chosen fields, the value and the headers. */
+/** Among a row's cells, Timestamp, Partition and Offset come first, then the key, the chosen fields, the value and the headers. */
 const KEY = 3;
 /** A match further into a cell than this would be out of sight, so the cell starts a little ahead of it. */
-const IN_SIGHT = 48;
+const IN_SIGHT = 24;
 const LEAD = 20;
 const MIN_KEY_LENGTH = 12;
 
@@ -121,5 +121,7 @@ export function recordColumns(
       },
     };
   });
-  return [...ORIGIN_COLUMNS.slice(0, KEY).map((column, index) => ({ ...column, index })), ...own];
+  const origin = ORIGIN_COLUMNS.slice(0, KEY).map((column, index) => ({ ...column, index }));
+  // Beside the inspector only the first few columns are in view, and it shows the partition and the offset itself.
+  return [...origin.slice(0, 1), ...own.toSpliced(-1, 0, ...origin.slice(1))];
 }

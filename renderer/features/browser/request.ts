@@ -1,8 +1,14 @@
-import type { BrowseRequest, TopicView } from '../../../shared/browse.ts';
+import type { BrowseRequest, RecordSearch, TopicView } from '../../../shared/browse.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 
 export const NEWEST_THEN_LIVE: ReadRange = { from: { kind: 'newest', count: 100 }, to: { kind: 'live' } };
+
+export const EVERYWHERE: RecordSearch['within'] = ['key', 'value', 'headers'];
+
+export function plainSearch(text: string): RecordSearch {
+  return { text, regex: false, matchCase: false, within: EVERYWHERE };
+}
 
 /** Some records may be left out. */
 export function narrows({ search, filters }: Pick<BrowseRequest, 'search' | 'filters'>): boolean {

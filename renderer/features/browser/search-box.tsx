@@ -7,14 +7,13 @@ import { IconButton, PickerButton } from '../../ui/button.tsx';
 import { Menu, MenuToggle } from '../../ui/menu.tsx';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { EVERYWHERE, plainSearch } from './request.ts';
 import { readRecords } from './store.ts';
 
 const PARTS = { key: 'Key', value: 'Value', headers: 'Headers' } as const;
-const EVERYWHERE: RecordSearch['within'] = ['key', 'value', 'headers'];
-const NO_SEARCH: RecordSearch = { text: '', regex: false, matchCase: false, within: EVERYWHERE };
 
 export function SearchBox({ tab }: { tab: TopicTab }): ReactNode {
-  const search = tab.search ?? NO_SEARCH;
+  const search = tab.search ?? plainSearch('');
   const { regex, matchCase, within } = search;
   const [draft, setDraft] = useState(search.text);
   const input = useRef<HTMLInputElement>(null);

@@ -1,5 +1,6 @@
 import { File, GitCommitVertical, Rows3, SquareTerminal, Table2, Workflow } from 'lucide-react';
 import { allConnections, type Connection, isSaved } from '../../../shared/connections.ts';
+import { plainSearch } from '../browser/request.ts';
 import { openStreamTab } from '../events/actions.ts';
 import { openPipelineTab } from '../feldera/actions.ts';
 import { openFileQuery } from '../files/queries.ts';
@@ -17,7 +18,10 @@ function itemsOf(id: string, row: Content): PaletteItem[] {
     label: string,
     open: (connectionId: string, name: string) => void,
   ): PaletteItem[] => [{ group, icon, label, open: () => open(id, label) }];
-  if (row.kind === 'topic') return item('Topics', Rows3, row.topic.name, openTopicTab);
+  if (row.kind === 'topic') {
+    const search = (text: string): void => openTopicTab(id, row.topic.name, { search: plainSearch(text) });
+    return item('Topics', Rows3, row.topic.name, openTopicTab).map((topic) => ({ ...topic, search }));
+  }
   if (row.kind === 'file' && !row.listed.missing)
     return item('Files', File, row.listed.file.name, (_, name) => openFileQuery(name));
   if (row.kind === 'declaration' && ['STREAM', 'TABLE'].includes(row.declaration.kind))

@@ -1,5 +1,5 @@
 import './inspector.css';
-import { Copy, History, Pin, PinOff, Route, X } from 'lucide-react';
+import { Copy, History, Pin, PinOff, Route, Search, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { RecordSearch } from '../../../shared/browse.ts';
@@ -9,12 +9,13 @@ import { type Point, PointMenu } from '../../ui/point-menu.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState } from '../../ui/states.tsx';
+import { openPalette } from '../palette/store.ts';
 import { clipboardText } from '../values/display.ts';
 import { ksqlOf, ksqlPath } from '../values/fields.ts';
 import { markOf } from '../values/mark.ts';
 import { Comparison } from './comparison.tsx';
 import { PartView } from './part-view.tsx';
-import { type Item, isSide, type PayloadName, type Subject } from './subject.ts';
+import { type Item, isSide, type PayloadName, type Subject, soughtText } from './subject.ts';
 
 type View = 'Tree' | 'Raw' | 'Hex' | 'Changes' | 'Compare';
 
@@ -114,7 +115,7 @@ export function Inspector({ subject, busy, record, onHistory, onClose }: Inspect
       </Scroller>
       {menu && (
         <PointMenu label={`Actions for ${menu.item.name}`} at={menu.at} onClose={() => setMenu(undefined)}>
-          <CopyActions item={menu.item} />
+          <ValueActions item={menu.item} />
           {record?.itemMenu?.(menu.item)}
         </PointMenu>
       )}
@@ -122,12 +123,15 @@ export function Inspector({ subject, busy, record, onHistory, onClose }: Inspect
   );
 }
 
-function CopyActions({ item: { cell, field, path } }: { item: Item }): ReactNode {
+function ValueActions({ item }: { item: Item }): ReactNode {
+  const { cell, field, path } = item;
+  const sought = soughtText(item);
   const ksql = field ? ksqlOf(field) : path && ksqlPath(path);
   return (
     <>
       <MenuAction icon={Copy} label="Copy value" onSelect={() => navigator.clipboard.writeText(clipboardText(cell))} />
       {ksql && <MenuAction icon={Route} label="Copy ksql path" onSelect={() => navigator.clipboard.writeText(ksql)} />}
+      {sought && <MenuAction icon={Search} label="Find in a topic…" onSelect={() => openPalette(sought)} />}
     </>
   );
 }

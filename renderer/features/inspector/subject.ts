@@ -4,7 +4,10 @@ import type { Side } from '../../../shared/decoding.ts';
 import type { Path } from '../../../shared/field-label.ts';
 import type { Column, RecordOrigin, Row } from '../../../shared/result.ts';
 import { formatTime, timeZone } from '../../lib/format.ts';
+import { clipboardText, display } from '../values/display.ts';
 import { bytesCell, isArray, membersOf } from '../values/fields.ts';
+
+const MAX_SOUGHT_LENGTH = 200;
 
 /** A line of the inspector's tree. */
 export interface Item {
@@ -68,6 +71,12 @@ export function isSide(name: PayloadName): name is Side {
 
 export function payloadItem(side: PayloadName, { cell }: Payload): Item {
   return { name: side, cell, whole: true, field: isSide(side) ? { in: side, path: [] } : undefined };
+}
+
+/** What to search a topic for, if the value could be an id. */
+export function soughtText({ cell }: Item): string | undefined {
+  const text = ['text', 'number'].includes(display(cell, 0).kind) ? clipboardText(cell) : '';
+  return text !== '' && text.length <= MAX_SOUGHT_LENGTH && !/[\r\n]/.test(text) ? text : undefined;
 }
 
 export function childrenOf({ cell, field, path }: Item): Item[] {

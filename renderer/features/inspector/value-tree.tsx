@@ -7,7 +7,7 @@ import type { Point } from '../../ui/point-menu.tsx';
 import { clipboardText, display } from '../values/display.ts';
 import { isArray, jsonText } from '../values/fields.ts';
 import { Value } from '../values/value.tsx';
-import { childrenOf, type Item } from './subject.ts';
+import { childrenOf, type Item, soughtText } from './subject.ts';
 
 /** A longer list is folded into groups, and those into groups, so that any item is a few clicks away. */
 const MOST_LISTED = 100;
@@ -122,7 +122,7 @@ function ValueNode({
         <span className="value-tools">
           {tools.button?.(item)}
           <CopyButton label={`Copy ${name}`} text={() => clipboardText(cell)} />
-          {tools.onMenu && (field || path) && (
+          {tools.onMenu && (field || path || soughtText(item)) && (
             <IconButton
               icon={Ellipsis}
               label={`More for ${name}`}

@@ -24,21 +24,36 @@ function commandItems(): PaletteItem[] {
     });
 }
 
-function useItems(): readonly PaletteItem[] {
+function searchesFor(sought: string, items: readonly PaletteItem[]): PaletteItem[] {
+  return items.flatMap(({ search, ...item }) => (search ? [{ ...item, open: () => search(sought) }] : []));
+}
+
+function useItems(sought: string | undefined): readonly PaletteItem[] {
   const [commands] = useState(commandItems);
   const [offered, setOffered] = useState<readonly PaletteItem[]>([]);
   useEffect(() => void offeredItems().then(setOffered), []);
-  return useMemo(() => [...commands, ...offered], [commands, offered]);
+  return useMemo(
+    () => (sought === undefined ? [...commands, ...offered] : searchesFor(sought, offered)),
+    [commands, offered, sought],
+  );
 }
 
 function reveal(option: HTMLElement | null): void {
   option?.scrollIntoView({ block: 'nearest' });
 }
 
-export function Palette({ onClose }: { onClose: (chosen?: PaletteItem) => void }): ReactNode {
+interface PaletteProps {
+  /** Lists only the topics, to search one for this text. */
+  readonly sought?: string;
+  readonly onClose: (chosen?: PaletteItem) => void;
+}
+
+export function Palette({ sought, onClose }: PaletteProps): ReactNode {
   useCommandsPaused();
   const id = useId();
-  const items = useItems();
+  const items = useItems(sought);
+  const prompt =
+    sought === undefined ? 'Find a command, tab, topic or query' : `Choose a topic to search for ${sought}`;
   const [text, setText] = useState('');
   const [index, setIndex] = useState(0);
   const groups = useMemo(() => matching(items, text, PER_GROUP), [items, text]);
@@ -94,8 +109,8 @@ export function Palette({ onClose }: { onClose: (chosen?: PaletteItem) => void }
             <Search />
             <input
               role="combobox"
-              aria-label="Find a command, tab, topic or query"
-              placeholder="Find a command, tab, topic or query"
+              aria-label={prompt}
+              placeholder={prompt}
               aria-autocomplete="list"
               aria-expanded={shown.length > 0}
               aria-controls={id}

@@ -39,9 +39,14 @@ const OF_PARTS: readonly ShortcutGroup[] = [
       { label: 'Select whole rows', keys: 'Shift+Space' },
       { label: 'Select the column', keys: 'Ctrl+Space' },
       { label: 'Select everything', keys: 'Mod+A' },
-      { label: 'On a header: sort, or also sort', keys: 'Enter, Shift+Enter' },
-      { label: 'On a header: move the column', keys: 'Shift+Left, Shift+Right' },
-      { label: 'On a header: resize the column', keys: 'Alt+Left, Alt+Right' },
+    ],
+  },
+  {
+    name: "On a column's header",
+    shortcuts: [
+      { label: 'Sort, or also sort', keys: 'Enter, Shift+Enter' },
+      { label: 'Move', keys: 'Shift+Left, Shift+Right' },
+      { label: 'Resize', keys: 'Alt+Left, Alt+Right' },
     ],
   },
 ];

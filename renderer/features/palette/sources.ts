@@ -14,6 +14,8 @@ export interface PaletteItem {
   readonly keys?: string;
   /** Called once the palette has closed, and the focus is back where it was. */
   readonly open: () => void;
+  /** Opens it with a search for the text. */
+  readonly search?: (text: string) => void;
 }
 
 type Source = () => readonly PaletteItem[] | Promise<readonly PaletteItem[]>;

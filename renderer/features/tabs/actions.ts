@@ -77,7 +77,7 @@ export function openTopicQueryTab(connectionId: string, topic: string): void {
 export function openTopicTab(
   connectionId: string,
   topic: string,
-  { section = 'Records', range }: Partial<Pick<TopicTab, 'section' | 'range'>> = {},
+  { section = 'Records', range, search }: Partial<Pick<TopicTab, 'section' | 'range' | 'search'>> = {},
 ): void {
   const tab: TopicTab = {
     kind: 'topic',
@@ -88,6 +88,7 @@ export function openTopicTab(
     section,
     range: range ?? NEWEST_THEN_LIVE,
     rangeChosen: range && true,
+    search,
   };
   if (section === 'Records') readRecords(tab);
   wakeTab(tab.id);
