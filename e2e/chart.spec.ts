@@ -28,4 +28,10 @@ test('a chart is stacked, zoomed and saved, and a point opens the records that i
   await expect(frontTab).toContainText('Records at');
   await expect(query.phase).toHaveText('Done', { timeout: 60_000 });
   await query.expectFigures(`${count} rows`);
+
+  await riffle.page.getByRole('radio', { name: 'SQL', exact: true }).click();
+  await query.run(`SELECT DATE '2024-03-01' + i::INT AS day, i FROM range(3) t(i)`);
+  await results.show('Chart');
+  await expect(results.chart).toContainText('by day (UTC)');
+  await expect(results.chart).toContainText('2024-03-03 00:00:00');
 });

@@ -61,13 +61,20 @@ export interface ChartLayout {
   readonly measures: readonly RowPlace[];
   /** Its rows are records, and too many of their columns could group them to take them all. */
   readonly startsUngrouped?: boolean;
+  /** Its times are text, which the grid shows as written. In another zone, a date could even become the day before. */
+  readonly inUtc?: boolean;
 }
 
 const MOST_GUESSED_GROUPS = 2;
 
-function holdsTime({ name, type, role }: Column): boolean {
+function spellsTime({ type }: Column): boolean {
+  return type.kind === 'TIMESTAMP' || type.kind === 'DATE';
+}
+
+function holdsTime(column: Column): boolean {
+  const { name, type, role } = column;
   const isEpoch = type.kind === 'BIGINT' && name.toUpperCase() === 'ROWTIME';
-  return role === 'time' || isEpoch || type.kind === 'TIMESTAMP' || type.kind === 'DATE';
+  return role === 'time' || isEpoch || spellsTime(column);
 }
 
 function findLayout(shape: ResultShape, columns: readonly Column[]): ChartLayout | undefined {
@@ -106,5 +113,7 @@ function findLayout(shape: ResultShape, columns: readonly Column[]): ChartLayout
 /** `undefined` for a result that lacks a time or a number. */
 export function chartLayout(shape: ResultShape | undefined, columns: readonly Column[]): ChartLayout | undefined {
   const layout = shape && findLayout(shape, columns);
-  return layout?.measures.length ? layout : undefined;
+  if (!layout?.measures.length) return undefined;
+  const column = layout.time.in === 'cells' ? columns[layout.time.at] : undefined;
+  return column && spellsTime(column) ? { ...layout, inUtc: true } : layout;
 }

@@ -50,8 +50,8 @@ export function formatTime(epochMillis: number): string {
 }
 
 /** Leaves off a fraction of zero, as on the bounds of most windows. */
-export function formatShortTime(epochMillis: number): string {
-  return formatTime(epochMillis).replace(/\.000$/, '');
+export function formatShortTime(epochMillis: number, utc = useUtc.getState()): string {
+  return clockText(epochMillis, utc).replace(/\.000$/, '');
 }
 
 const UNITS = [

@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
-import { formatCompact } from '../../lib/format.ts';
-import { token } from './series.ts';
+import { formatCompact, useTimeZone } from '../../lib/format.ts';
+import { type Lines, token } from './series.ts';
 
 const DAY = 86_400_000;
 
@@ -14,7 +14,22 @@ const TIME_TICKS = [
   [1, '{mm}:{ss}.{fff}', '\n{MMM} {D} {HH}h', null, '\n{MMM} {D} {HH}h', null, null, null, 1],
 ];
 
-export function axisOptions(zone: string): Pick<uPlot.Options, 'ms' | 'tzDate' | 'padding' | 'axes'> {
+/** uPlot's own include 2.5, which suits no count. */
+const VALUE_STEPS = Array.from({ length: 64 }, (_, at) =>
+  [1, 2, 5].map((digit) => Number(`${digit}e${at - 32}`)),
+).flat();
+const MOST_TICKS = 30;
+const WHOLE_STEPS = VALUE_STEPS.filter((step) => step >= 1);
+
+export function useChartZone({ inUtc }: Pick<Lines, 'inUtc'>): string {
+  const zone = useTimeZone();
+  return inUtc ? 'UTC' : zone;
+}
+
+export function axisOptions(
+  zone: string,
+  isWhole: () => boolean,
+): Pick<uPlot.Options, 'ms' | 'tzDate' | 'padding' | 'axes'> {
   const axis: uPlot.Axis = {
     stroke: () => token('--text-muted'),
     font: `11px ${token('--font-ui')}`,
@@ -30,6 +45,8 @@ export function axisOptions(zone: string): Pick<uPlot.Options, 'ms' | 'tzDate' |
         ...axis,
         values: (_, ticks) => ticks.map(formatCompact),
         grid: { stroke: () => token('--border-faint'), width: 1 },
+        // Only a short axis has room for fractions, so a large chart is seldom gone through.
+        incrs: (_, __, min, max) => (max - min < MOST_TICKS && isWhole() ? WHOLE_STEPS : VALUE_STEPS),
         size: 52,
       },
     ],

@@ -1,3 +1,4 @@
+import { OTHER } from '../../../shared/chart.ts';
 import { barsWidth, type Extent, type Mark, marksOf, type Slice, sliceOf, stackAt } from './geometry.ts';
 import { colourToken, type Kind, type Line, type Lines, token } from './series.ts';
 
@@ -18,6 +19,8 @@ const DOTTED_SPACE = 28;
 const STROKED_SPACE = 3;
 const WASH = 0.18;
 const SPAN_HEIGHT = 6;
+/** They are so many that, at full strength, they would drown the named ones. */
+const OTHER_SPANS = 0.25;
 
 function runsOf(marks: readonly Mark[]): Mark[][] {
   const runs: Mark[][] = [];
@@ -59,10 +62,10 @@ function paintLine(surface: Surface, marks: readonly Mark[], isDotted: boolean):
 }
 
 /** Down to the `floors`, which pair off with the marks, or else to zero. */
-function paintWash(surface: Surface, marks: readonly Mark[], floors: readonly Mark[] | undefined): void {
+function paintWash(surface: Surface, marks: readonly Mark[], floors: readonly Mark[] | undefined, alpha: number): void {
   const { context, yOf } = surface;
   const floorRuns = floors && runsOf(floors);
-  context.globalAlpha = WASH;
+  context.globalAlpha = alpha;
   runsOf(marks).forEach((run, index) => {
     const lowAt = (at: number): number => floorRuns?.[index]?.[at]?.low ?? 0;
     const pixels = run.at(-1)!.x - run[0]!.x;
@@ -84,7 +87,7 @@ function paintWash(surface: Surface, marks: readonly Mark[], floors: readonly Ma
 function paintSpans(
   surface: Surface,
   { times, ends = times }: Lines,
-  { values }: Line,
+  { id, values }: Line,
   { to }: Slice,
   shown: Extent,
 ): void {
@@ -92,6 +95,7 @@ function paintSpans(
   const height = SPAN_HEIGHT * pixelRatio;
   /** How far right each row of pixels has been painted. Sessions come by their starts. */
   const reached = new Map<number, number>();
+  context.globalAlpha = id === OTHER ? OTHER_SPANS : 1;
   for (let at = 0; at < to; at++) {
     if (Number.isNaN(values[at]) || ends[at]! < shown.min) continue;
     const y = Math.round(yOf(values[at]!));
@@ -101,6 +105,7 @@ function paintSpans(
     reached.set(y, right);
     context.fillRect(left, y - height / 2, right - left, height);
   }
+  context.globalAlpha = 1;
 }
 
 /** Of the times that share a pixel, the tallest stack is drawn. */
@@ -160,7 +165,9 @@ export function paint(surface: Surface, lines: Lines, kind: Kind, shown: Extent)
       });
       continue;
     }
-    if (floors || kind === 'Area') paintWash(surface, marks, floors);
+    // Areas lie over one another, and many at full strength would turn grey.
+    if (floors || kind === 'Area')
+      paintWash(surface, marks, floors, floors ? WASH : WASH / Math.sqrt(lines.series.length));
     paintLine(surface, marks, isDotted);
     if (floors) paintLine(surface, floors, isDotted);
   }

@@ -1,8 +1,7 @@
 import 'uplot/dist/uPlot.min.css';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import uPlot from 'uplot';
-import { useTimeZone } from '../../lib/format.ts';
-import { axisOptions } from './axes.ts';
+import { axisOptions, useChartZone } from './axes.ts';
 import { type Extent, valueExtent, wholeExtent } from './geometry.ts';
 import { paint, type Surface } from './paint.ts';
 import type { Kind, Lines } from './series.ts';
@@ -34,7 +33,7 @@ function scalesOf({ scales }: uPlot, { left, top, width, height }: uPlot.BBox): 
 export function Plot({ label, lines, kind, zoom, marked, onHover, onZoom, onOpen }: PlotProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
-  const zone = useTimeZone();
+  const zone = useChartZone(lines);
   const shown = (): Extent => zoom ?? wholeExtent(lines, kind);
 
   const draw = useEffectEvent((self: uPlot): void => {
@@ -51,6 +50,9 @@ export function Plot({ label, lines, kind, zoom, marked, onHover, onZoom, onOpen
     const time = self.posToVal(clientX - box.left, 'x');
     return spotAt(lines, kind, shown(), scalesOf(self, box), { x: clientX, y: clientY, time });
   });
+  const isWhole = useEffectEvent((): boolean =>
+    lines.series.every(({ values }) => values.every((value) => Number.isNaN(value) || Number.isInteger(value))),
+  );
   const hover = useEffectEvent(onHover);
   const open = useEffectEvent((spot: Spot | undefined) => spot && onOpen?.(spot));
   const select = useEffectEvent((self: uPlot): void => {
@@ -69,7 +71,7 @@ export function Plot({ label, lines, kind, zoom, marked, onHover, onZoom, onOpen
       height: element.clientHeight,
     });
     const options: uPlot.Options = {
-      ...axisOptions(zone),
+      ...axisOptions(zone, isWhole),
       ...size(),
       legend: { show: false },
       cursor: {

@@ -5,13 +5,13 @@ import type { ChartLayout } from '../../../shared/chart.ts';
 import type { ChartSettings } from '../../../shared/chart-settings.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
 import { useCommand } from '../../lib/commands.ts';
-import { useTimeZone } from '../../lib/format.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
 import type { Run } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { useChartZone } from './axes.ts';
 import { type Extent, wholeExtent } from './geometry.ts';
 import { afterKey } from './keys.ts';
 import { Legend } from './legend.tsx';
@@ -46,12 +46,13 @@ function DrawnChart({ tab, run, layout, chart }: ResultChartProps & { chart: Cha
   const [message, setMessage] = useState<ComponentProps<typeof Banner>>();
   const area = useRef<HTMLDivElement>(null);
   const inFront = useInFront();
-  const zone = useTimeZone();
+  const zone = useChartZone(layout);
   const { shape, columns } = run.status;
   const kind = kindOf(chart, settings);
+  const { inUtc } = layout;
   const lines = useMemo(
-    () => ({ ...chart, series: chart.series.filter(({ id }) => !hidden.includes(id)) }),
-    [chart, hidden],
+    () => ({ ...chart, inUtc, series: chart.series.filter(({ id }) => !hidden.includes(id)) }),
+    [chart, inUtc, hidden],
   );
   const axis = describeAxis(shape?.kind === 'table' ? shape.window : undefined, layout, zone);
   const title = `${chart.measure} ${axis}`;
@@ -129,7 +130,13 @@ function DrawnChart({ tab, run, layout, chart }: ResultChartProps & { chart: Cha
           <p className="chart-empty muted">No row to draw. Check the filters, and that rows have a time.</p>
         )}
       </div>
-      <Legend lines={chart} spot={spot} hidden={hidden} notes={notes} onHide={(ids) => onChange({ hidden: ids })} />
+      <Legend
+        lines={{ ...chart, inUtc }}
+        spot={spot}
+        hidden={hidden}
+        notes={notes}
+        onHide={(ids) => onChange({ hidden: ids })}
+      />
     </figure>
   );
 }

@@ -1,4 +1,4 @@
-import { type ChartSeries, OTHER, type Points } from '../../../shared/chart.ts';
+import { type ChartLayout, type ChartSeries, OTHER, type Points } from '../../../shared/chart.ts';
 import type { ChartSettings } from '../../../shared/chart-settings.ts';
 
 export type Kind = NonNullable<ChartSettings['kind']> | 'Spans';
@@ -8,7 +8,7 @@ export interface Line extends ChartSeries {
   readonly slot: number;
 }
 
-export interface Lines extends Omit<Points, 'series'> {
+export interface Lines extends Omit<Points, 'series'>, Pick<ChartLayout, 'inUtc'> {
   readonly series: readonly Line[];
 }
 

@@ -24,11 +24,11 @@ export function valueText({ values, lows = values }: Line, at: number): string {
   return low < high ? `${valueFormat.format(low)} to ${valueFormat.format(high)}` : valueFormat.format(high);
 }
 
-export function timeText({ times, ends }: Lines, at: number): string {
+export function timeText({ times, ends, inUtc }: Lines, at: number): string {
   const [start, end] = [times[at], ends?.[at]];
   if (start === undefined) return '';
-  if (end === undefined) return formatShortTime(start);
-  const [from, to] = [formatShortTime(start), formatShortTime(end)];
+  if (end === undefined) return formatShortTime(start, inUtc);
+  const [from, to] = [formatShortTime(start, inUtc), formatShortTime(end, inUtc)];
   const sameDay = from.slice(0, 10) === to.slice(0, 10);
   return `${from} to ${sameDay ? to.slice(11) : to}`;
 }
@@ -64,6 +64,6 @@ export function summarize(title: string, lines: Lines, kind: Kind, shown: Extent
     const name = line.id === OTHER ? 'the other groups' : line.label;
     return peak < 0 ? [] : `${name}, ${valueFormat.format(highest)} at ${timeText(lines, peak)}`;
   });
-  const span = `${formatShortTime(Math.round(shown.min))} to ${formatShortTime(Math.round(shown.max))}`;
+  const span = [shown.min, shown.max].map((time) => formatShortTime(Math.round(time), lines.inUtc)).join(' to ');
   return `${kind} chart of ${title}, from ${span}. Highest: ${peaks.join('; ') || 'none'}. The grid holds every value.`;
 }
