@@ -43,4 +43,8 @@ test('a result is sorted, filtered and searched, and its next run is shown the s
   await expect(bar).toContainText('2,000 of 2,500 rows');
   await expect(bar).toContainText('not applied');
   await expect.poll(firstId).toBe('1999');
+
+  await results.cell('9007199254742991').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Filter by this value' }).click();
+  await expect.poll(() => results.rows()).toEqual([['1998', '0', '9007199254742991']]);
 });

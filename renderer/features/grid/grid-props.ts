@@ -30,6 +30,8 @@ export interface ResultGridProps {
   readonly onCopy?: (cell: GridCell) => void;
   /** More items for a cell's menu. */
   readonly menuFor?: (cell: GridCell) => ReactNode;
+  /** What keeps the rows that have a row's value in a column, if that value can be filtered by. */
+  readonly filterBy?: (column: ColumnRef, row: Row) => (() => void) | undefined;
   readonly onProfile?: (column: ColumnRef) => void;
   /** The visible columns, in order, whenever they change. */
   readonly onColumns?: (shown: ColumnRef[]) => void;

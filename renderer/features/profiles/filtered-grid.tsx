@@ -12,7 +12,7 @@ import { LazyGrid } from '../grid/lazy-grid.tsx';
 import { useInFront } from '../tabs/in-front.ts';
 import { ConditionForm } from './condition-form.tsx';
 import { FindBar, type Found } from './find-bar.tsx';
-import { addRowFilter, changeShown, showProfile, viewedRun } from './store.ts';
+import { addRowFilter, changeShown, showProfile, valueFilterer, viewedRun } from './store.ts';
 
 /** A grid of the rows as the tab filters and sorts them, whose headers change those and open profiles. */
 export function FilteredGrid(props: ResultGridProps): ReactNode {
@@ -111,6 +111,8 @@ function ViewedRows(props: ResultGridProps): ReactNode {
       opening={view ? viewOpening : props.opening}
       sort={view?.sort}
       onSort={(sort) => changeShown(tabId, { sort })}
+      // The record browser's menu has filters of its own, which search the whole topic.
+      filterBy={run.status.browse ? undefined : (column, row) => valueFilterer(tabId, run.status, column, row)}
       onProfile={(column) => showProfile(tabId, column)}
     />
   );

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { ColumnRef, RowFilter, Shown } from '../../../shared/calls/profiles.ts';
+import { cellText } from '../../../shared/cell.ts';
 import { findColumn, type RowPart, refAt } from '../../../shared/column-refs.ts';
-import { showsWindow } from '../../../shared/result.ts';
+import { type Row, showsWindow } from '../../../shared/result.ts';
 import { isActive, type RunStatus } from '../../../shared/run.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import type { AnyRun } from '../runs/store.ts';
@@ -19,6 +20,7 @@ export function isSame(one: unknown, other: unknown): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
+const LONGEST_FILTER_VALUE = 1000;
 const EVERY_ROW: Shown = { filters: [], sort: [] };
 
 function shownIn(tabs: readonly Tab[], tabId: string): Shown {
@@ -47,6 +49,19 @@ export function addRowFilter(tabId: string, filter: RowFilter): void {
     isSame(other, filter) || (isProfiles(filter) && isProfiles(other) && isSame(other.column, filter.column));
   const { filters } = shownIn(useWorkspace.getState().tabs, tabId);
   changeShown(tabId, { filters: [...filters.filter((other) => !replaces(other)), filter] });
+}
+
+/** A filter is saved with the tab, so it holds no long value, and none that JSON lacks. */
+export function valueFilterer(
+  tabId: string,
+  { columns }: RunStatus,
+  column: ColumnRef,
+  row: Row,
+): (() => void) | undefined {
+  const found = findColumn(columns, column);
+  const cell = found?.cell(row);
+  const fits = typeof cell === 'number' ? Number.isFinite(cell) : cellText(cell ?? '').length <= LONGEST_FILTER_VALUE;
+  return found && fits ? () => addRowFilter(tabId, { column, test: 'is', value: { cell } }) : undefined;
 }
 
 /** With a nested field that is in use, as those are too many to list. */
