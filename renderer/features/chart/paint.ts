@@ -19,8 +19,6 @@ const DOTTED_SPACE = 28;
 const STROKED_SPACE = 3;
 const WASH = 0.18;
 const SPAN_HEIGHT = 6;
-/** They are so many that, at full strength, they would drown the named ones. */
-const OTHER_SPANS = 0.25;
 
 function runsOf(marks: readonly Mark[]): Mark[][] {
   const runs: Mark[][] = [];
@@ -95,7 +93,8 @@ function paintSpans(
   const height = SPAN_HEIGHT * pixelRatio;
   /** How far right each row of pixels has been painted. Sessions come by their starts. */
   const reached = new Map<number, number>();
-  context.globalAlpha = id === OTHER ? OTHER_SPANS : 1;
+  // Its spans are so many that, at full strength, they would drown the named ones.
+  if (id === OTHER) context.fillStyle = `color-mix(in srgb, ${context.fillStyle} 35%, ${token('--surface')})`;
   for (let at = 0; at < to; at++) {
     if (Number.isNaN(values[at]) || ends[at]! < shown.min) continue;
     const y = Math.round(yOf(values[at]!));
@@ -105,7 +104,6 @@ function paintSpans(
     reached.set(y, right);
     context.fillRect(left, y - height / 2, right - left, height);
   }
-  context.globalAlpha = 1;
 }
 
 /** Of the times that share a pixel, the tallest stack is drawn. */
