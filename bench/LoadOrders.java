@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -21,7 +24,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /**
  * Fills topics with the same shop records every time, through Kafka's own producer, and prints each one's mean value
  * size. A topic's name, up to any underscore, says what it holds.
- * Arguments: BROKER flat|nested PARTITIONS TOPIC=RECORDS=CODEC[=SCHEMA_ID]...
+ * Arguments: BROKER SHAPE PARTITIONS TOPIC=RECORDS=CODEC[=SCHEMA_ID]...
  */
 public class LoadOrders {
     static final long START = Instant.parse("2025-03-03T09:00:00Z").toEpochMilli();
@@ -41,13 +44,19 @@ public class LoadOrders {
         "null", "null", "\"Ring twice\\nLeave at door\"", "\"The 27\\\" one\"", "\"Cadeau \ud83c\udf81\"", "\"c\\/o front desk\""
     };
 
+    /** In other scripts, as they are and as Python's json module escapes them. */
+    static final String[] WORDS = {
+        "\u043f\u043e\u0441\u044b\u043b\u043a\u0430", "\u3042\u308a\u304c\u3068\u3046", "\ud83d\udce6", "livr\\u00e9e",
+        "\\u914d\\u9001\\u5b8c\\u4e86", "\\ud83d\\udc4d", "\\\"quick\\\"\\n", "C:\\\\orders\\\\new"
+    };
+
     /** A prime larger than any topic, so that multiplying by it shuffles the numbers below the topic's size. */
     static final long SHUFFLE = 2_654_435_761L;
 
     final Random random = new Random(1);
 
     public static void main(String[] args) throws Exception {
-        boolean nested = args[1].equals("nested");
+        String shape = args[1];
         int partitions = Integer.parseInt(args[2]);
         List<String[]> topics = Arrays.stream(args).skip(3).map(argument -> argument.split("=")).toList();
         try (var admin = Admin.create(Map.of("bootstrap.servers", args[0]))) {
@@ -60,11 +69,11 @@ public class LoadOrders {
                 // A new topic may refuse the first batch; with one request in flight, its retry keeps its place.
                 "max.in.flight.requests.per.connection", 1);
             int schemaId = topic.length > 3 ? Integer.parseInt(topic[3]) : 0;
-            System.out.println(new LoadOrders().load(settings, topic[0], records, nested, schemaId) / records);
+            System.out.println(new LoadOrders().load(settings, topic[0], records, shape, schemaId) / records);
         }
     }
 
-    long load(Map<String, Object> settings, String topic, long records, boolean nested, int schemaId) throws Exception {
+    long load(Map<String, Object> settings, String topic, long records, String shape, int schemaId) throws Exception {
         var failure = new AtomicReference<Exception>();
         long[] valueBytes = {0};
         String kind = topic.split("_")[0];
@@ -76,7 +85,7 @@ public class LoadOrders {
                     case "customers" -> customer(records);
                     case "items" -> new Entry(purchaseId(index, records / 2), "{" + item() + "}");
                     case "avro", "protobuf" -> encodedOrder(index, new Encoder(kind.equals("avro"), schemaId));
-                    default -> order(index, nested);
+                    default -> order(index, shape);
                 };
                 producer.send(new ProducerRecord<>(topic, null, START + index, entry.key, entry.value), (sent, error) -> {
                     if (error != null) failure.set(error);
@@ -140,11 +149,31 @@ public class LoadOrders {
         return new Entry(customer, encoder.bytes.toByteArray());
     }
 
-    Entry order(long index, boolean nested) {
+    Entry order(long index, String shape) {
         String customer = "c-" + (100_000 + random.nextInt(900_000));
         String common = "\"orderId\":" + (70_000_000 + index)
             + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(START + index - random.nextInt(MAX_LAG_MS))) + "\"";
-        return new Entry(customer, nested ? nestedOrder(common, customer) : flatOrder(common, customer));
+        return new Entry(customer, switch (shape) {
+            case "nested" -> nestedOrder(common, customer);
+            case "deep" -> flatOrder(common + "," + deepAmount(0), customer);
+            case "wide" -> flatOrder(common + repeated(200, at -> ",\"metric" + at + "\":" + measure(at)), customer);
+            case "text" -> flatOrder(common + ",\"review\":\"" + repeated(16, at -> pick(WORDS) + " ") + "\"", customer);
+            case "megabyte" -> flatOrder(common + ",\"items\":[{}" + repeated(30_000, at -> ",{" + item() + "}") + "]", customer);
+            case "tiny" -> "{\"id\":" + (70_000_000 + index) + ",\"region\":\"" + pick(REGIONS) + "\",\"amount\":" + amount() + "," + status() + "}";
+            default -> flatOrder(common, customer);
+        });
+    }
+
+    String deepAmount(int level) {
+        return level == 12 ? "\"amount\":" + amount() : "\"level" + level + "\":{" + deepAmount(level + 1) + "}";
+    }
+
+    String measure(int at) {
+        return at % 3 == 0 ? "\"" + pick(CHANNELS) + "\"" : amount();
+    }
+
+    String repeated(int count, IntFunction<String> part) {
+        return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining());
     }
 
     /** A visitor is active for four seconds, and makes about ten purchases. */

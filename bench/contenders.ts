@@ -67,6 +67,12 @@ export function kafkajs(topic: Topic, timeField?: string): Contender {
   return { name: `kafkajs + ${decoder}`, pipeline: [program('kafkajs-aggregate', JSON.stringify(job))] };
 }
 
+export function kafkaStreams({ java, broker, name, records, shape }: Topic): Contender {
+  const job = [broker, name, String(records), shape.region.join('.'), shape.amount.join('.'), SCRATCH];
+  const source = join(ROOT, 'bench/StreamsAggregate.java');
+  return { name: 'Kafka Streams', pipeline: [[...java, '-XX:+UseParallelGC', '-Xms2g', source, ...job]], slow: true };
+}
+
 export function kcat(topic: Topic, ...filters: Command[]): Contender {
   const pipeline = [kcatCommand(topic.broker, topic.name), ...filters];
   return { name: pipeline.map(([command]) => command).join(' | '), pipeline };

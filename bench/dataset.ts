@@ -6,15 +6,31 @@ import { exitStatus, SetupError } from '../scripts/commands.ts';
 import { kafkaJavaArgs } from '../scripts/kafka/jars.ts';
 import { type Encoding, SCHEMAS } from './schemas.ts';
 
-export const PARTITIONS = 4;
 const SMALL_RECORDS = 1000;
 const TINY_PURCHASES = 10;
 const ORDERS_PER_PURCHASE = 5;
 
-/** The kinds of record that LoadOrders.java writes, with the paths of the fields that differ between them. */
+const FLAT = { codec: 'none', region: ['region'], amount: ['amount'], customer: ['customerId'], records: 5_000_000 };
+const DEEP_PATH = Array.from({ length: 12 }, (_, level) => `level${level}`);
+
+/**
+ * The kinds of record that LoadOrders.java writes, with the paths of the fields that differ between them, and as many
+ * records as make about a gigabyte.
+ */
 export const SHAPES = {
-  flat: { codec: 'none', region: ['region'], amount: ['amount'], customer: ['customerId'] },
-  nested: { codec: 'lz4', region: ['customer', 'region'], amount: ['payment', 'amount'], customer: ['customer', 'id'] },
+  flat: FLAT,
+  nested: {
+    ...FLAT,
+    codec: 'lz4',
+    region: ['customer', 'region'],
+    amount: ['payment', 'amount'],
+    customer: ['customer', 'id'],
+  },
+  deep: { ...FLAT, amount: [...DEEP_PATH, 'amount'], records: 3_000_000 },
+  wide: { ...FLAT, records: 250_000 },
+  text: { ...FLAT, records: 2_000_000 },
+  tiny: { ...FLAT, records: 10_000_000 },
+  megabyte: { ...FLAT, records: 1000 },
 } as const;
 export type ShapeName = keyof typeof SHAPES;
 
@@ -25,6 +41,8 @@ export type TopicName = 'large' | 'small' | 'modest' | 'deep' | 'huge' | (typeof
 
 export interface Topic {
   readonly broker: string;
+  /** The command that runs a Java source file with Kafka's jars. */
+  readonly java: readonly string[];
   readonly name: string;
   readonly records: number;
   readonly shape: { readonly codec: string } & Readonly<Record<'region' | 'amount' | 'customer', readonly string[]>>;
@@ -58,13 +76,18 @@ export interface Dataset {
 interface Wanted {
   readonly shape: ShapeName;
   readonly records: number;
+  readonly partitions: number;
   readonly topics: readonly TopicName[];
   readonly shops: boolean;
 }
 
-function topicsOf(broker: string, registry: string, { shape: shapeName, records }: Wanted): Dataset['topics'] {
+function topicsOf(
+  cluster: Pick<Topic, 'broker' | 'java'>,
+  registry: string,
+  { shape: shapeName, records }: Wanted,
+): Dataset['topics'] {
   const shape = SHAPES[shapeName];
-  const large = { broker, name: 'orders', records, shape };
+  const large = { ...cluster, name: 'orders', records, shape };
   const compressed = (codec: string): Topic => ({ ...large, name: `orders_${codec}`, shape: { ...shape, codec } });
   const encoded = (encoding: Encoding): Topic => ({
     ...large,
@@ -75,7 +98,7 @@ function topicsOf(broker: string, registry: string, { shape: shapeName, records 
   });
   return {
     large,
-    small: { ...large, name: 'orders_small', records: SMALL_RECORDS },
+    small: { ...large, name: 'orders_small', records: Math.min(SMALL_RECORDS, Math.ceil(records / 100)) },
     deep: { ...large, name: 'orders_deep', records: 2 * records },
     huge: { ...large, name: 'orders_huge', records: 4 * records },
     modest: { ...large, name: 'orders_modest', records: Math.ceil(records / 50) },
@@ -89,7 +112,8 @@ function topicsOf(broker: string, registry: string, { shape: shapeName, records 
 }
 
 export async function loadDataset(broker: string, registry: RegistryDouble, wanted: Wanted): Promise<Dataset> {
-  const topics = topicsOf(broker, registry.url, wanted);
+  const javaArgs = await kafkaJavaArgs();
+  const topics = topicsOf({ broker, java: ['java', ...javaArgs] }, registry.url, wanted);
   const tenth = Math.ceil(wanted.records / ORDERS_PER_PURCHASE / 10);
   const shops = {
     tiny: { broker, size: 'tiny', purchases: TINY_PURCHASES },
@@ -107,10 +131,14 @@ export async function loadDataset(broker: string, registry: RegistryDouble, want
     .flatMap((shop) => (Object.keys(SHOP_TOPICS) as ShopTopic[]).map((kind) => shopTopic(shop, kind)))
     .map(({ name, records }) => [name, records, topics.large.shape.codec].join('='));
 
-  const program = [...(await kafkaJavaArgs()), join(import.meta.dirname, 'LoadOrders.java')];
-  const loader = spawn('java', [...program, broker, wanted.shape, String(PARTITIONS), ...orders, ...shopTopics], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const program = [...javaArgs, join(import.meta.dirname, 'LoadOrders.java')];
+  const loader = spawn(
+    'java',
+    [...program, broker, wanted.shape, String(wanted.partitions), ...orders, ...shopTopics],
+    {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  );
   process.once('exit', () => loader.kill());
   const [status, sizes] = await Promise.all([exitStatus(loader), text(loader.stdout)]);
   if (status !== 0) throw new SetupError('The records could not be loaded.');

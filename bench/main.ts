@@ -7,7 +7,7 @@ import { requireCommand } from '../scripts/debian.ts';
 import { startBroker } from '../scripts/kafka/broker.ts';
 import { wholeNumber } from '../scripts/options.ts';
 import { type Contender, inTurn, shellLine } from './contenders.ts';
-import { type Dataset, loadDataset, PARTITIONS, SHAPES, type ShapeName, type Shop } from './dataset.ts';
+import { type Dataset, loadDataset, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { timeFeldera } from './feldera.ts';
 import { timeKsqlDb } from './ksqldb.ts';
 import { timeKurrent } from './kurrent.ts';
@@ -36,18 +36,20 @@ const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${
 
 const options = new Command('npm run bench --')
   .description('Times Riffle and its peers on a real Kafka broker, and checks that their answers agree.')
-  .option('--records <N>', 'records to load', wholeNumber(1000, 1e9), 5_000_000)
+  .option('--records <N>', 'records to load, if not as many as suit the shape', wholeNumber(1000, 1e9))
+  .option('--partitions <N>', 'partitions of each topic', wholeNumber(1, 1000), 4)
   .option('--rounds <N>', 'times to run each command', wholeNumber(1, 100), 3)
   .addOption(new Option('--shape <NAME>', 'the kind of record').choices(Object.keys(SHAPES)).default('flat'))
   .addOption(new Option('--only <NAME...>', 'the scenarios to run').choices(NAMES))
   .option('--hold', 'time nothing: print the commands and keep the loaded broker up, for profiling')
   .parse()
-  .opts<{ records: number; rounds: number; shape: ShapeName; only?: string[]; hold?: true }>();
+  .opts<{ records?: number; partitions: number; rounds: number; shape: ShapeName; only?: string[]; hold?: true }>();
 
 const isChosen = ({ name }: { name: string }): boolean => options.only?.includes(name) ?? true;
 const scenarios = [...SCENARIOS, ...SNAPSHOT_SCENARIOS].filter(isChosen);
 const operatorScenarios = OPERATOR_SCENARIOS.filter(isChosen);
-const recordCount = options.records.toLocaleString('en');
+const records = options.records ?? SHAPES[options.shape].records;
+const recordCount = records.toLocaleString('en');
 
 await runScript(async () => {
   exitOnStopRequest(130);
@@ -63,7 +65,8 @@ await runScript(async () => {
   try {
     const dataset = await loadDataset(broker.address, registry, {
       shape: options.shape,
-      records: options.records,
+      records,
+      partitions: options.partitions,
       topics: [...scenarios, ...IN_THE_APP.filter(isChosen)].map(({ topic }) => topic),
       shops: operatorScenarios.length > 0,
     });
@@ -120,7 +123,7 @@ async function runOnDoubles(): Promise<string[]> {
   const remarks: string[] = [];
   for (const { name, time } of ON_DOUBLES.filter(isChosen)) {
     say(name);
-    remarks.push(...(await time(options.records, options.rounds)));
+    remarks.push(...(await time(records, options.rounds)));
   }
   return remarks;
 }
@@ -141,7 +144,7 @@ function report(
     );
   }
   console.log(`
-${recordCount} ${options.shape} records of ${meanValueBytes} bytes in ${PARTITIONS} partitions, compression ${large.shape.codec}.
+${recordCount} ${options.shape} records of ${meanValueBytes} bytes in ${options.partitions} partitions, compression ${large.shape.codec}.
 ${MACHINE}
 
 ${[...tables, ...remarks].join('\n\n')}

@@ -48,7 +48,10 @@ export async function measure(contenders: readonly Contender[], rounds: number):
   return entries.map(({ measurement }) => measurement);
 }
 
-/** Times the whole pipeline, from launch to exit. It writes to a file, so that no reader competes with it. */
+/**
+ * Times the whole pipeline, from launch to exit, unless it tells its own time. It writes to a file, so that no reader
+ * competes with it.
+ */
 export async function runOnce(contender: Contender): Promise<{ seconds: number; bytes: number; peakMiB: number }> {
   for (const command of contender.preparation ?? []) await runOnce({ name: contender.name, pipeline: [command] });
   await rm(OUTPUT, { force: true });
@@ -74,5 +77,6 @@ export async function runOnce(contender: Contender): Promise<{ seconds: number; 
   await output.close();
   if (status !== 0) throw new SetupError(`${contender.name} failed with status ${status}:\n  ${line}\n${errors}`);
   const [, peakKiB = 0] = /^Peak memory: (\d+) KiB$/m.exec(errors ?? '') ?? [];
-  return { seconds, bytes: size, peakMiB: Number(peakKiB) / 1024 };
+  const [, timed = seconds] = /^Timed: ([\d.E-]+) s$/m.exec(errors ?? '') ?? [];
+  return { seconds: Number(timed), bytes: size, peakMiB: Number(peakKiB) / 1024 };
 }

@@ -1,4 +1,4 @@
-import { type Contender, fetchCeiling, kafkajs, kcat, kcatJq, riffle, riffleRead } from './contenders.ts';
+import { type Contender, fetchCeiling, kafkajs, kafkaStreams, kcat, kcatJq, riffle, riffleRead } from './contenders.ts';
 import { CODECS, type Topic, type TopicName } from './dataset.ts';
 
 export interface Scenario {
@@ -9,7 +9,7 @@ export interface Scenario {
 }
 
 /** The id of an order that even the small topic has. */
-const ONE_ORDER = '70000777';
+const ONE_ORDER = '70000007';
 const SKUS = 'SKU-1[0-4]77[0-9]';
 
 function search(text: string): Scenario['contenders'] {
@@ -49,7 +49,7 @@ export const SCENARIOS: readonly Scenario[] = [
   {
     name: 'window',
     topic: 'large',
-    contenders: (topic) => [riffle(topic, salesPerMinute(topic)), kafkajs(topic)],
+    contenders: (topic) => [riffle(topic, salesPerMinute(topic)), kafkajs(topic), kafkaStreams(topic)],
   },
   {
     name: 'window-iso',

@@ -22,6 +22,18 @@
       <artifactId>kafka-tools</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <!-- The benchmark's peer. Its stores are in memory. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Kafka brings log4j, but no binding to it. -->
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
