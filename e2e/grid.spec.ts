@@ -33,7 +33,6 @@ test('columns are arranged and kept, and cells are selected and copied exactly',
   await expect.poll(() => results.rows()).toEqual([arranged]);
 
   // Too many rows for an element's height, so each pixel of scrolling stands for several.
-  await page.keyboard.press('Escape');
   await query.run('SELECT i FROM range(2000000) t(i)');
   await query.expectFigures('2,000,000 rows');
   await results.cell('0').click();

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import type { FileFormat } from '../../shared/calls/export.ts';
 import { assertNever } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
@@ -59,10 +59,10 @@ export async function writeExport(
   }
   const counted = { ...snapshot, batches: reported(snapshot, exporting) };
   const rows = format.kind === 'excel' || format.timestamps ? withTimestamps(counted) : counted;
-  const file = await open(path, 'r+');
-  async function writeText(pieces: AsyncIterable<string>): Promise<void> {
-    for await (const piece of pieces) await file.writeFile(piece);
-  }
+  const writeText = (pieces: AsyncIterable<string>): Promise<void> =>
+    withFile(path, async (file) => {
+      for await (const piece of pieces) await file.writeFile(piece);
+    });
   function write(): Promise<void> {
     switch (format.kind) {
       case 'csv':
@@ -77,11 +77,17 @@ export async function writeExport(
         return assertNever(format);
     }
   }
+  exporting.onProgress(0);
+  await write();
+  // Only now, as on Windows DuckDB cannot write a file that is open.
+  await withFile(path, (file) => file.sync());
+  exporting.signal.throwIfAborted();
+}
+
+async function withFile(path: string, use: (file: FileHandle) => Promise<void>): Promise<void> {
+  const file = await open(path, 'r+');
   try {
-    exporting.onProgress(0);
-    await write();
-    await file.sync();
-    exporting.signal.throwIfAborted();
+    await use(file);
   } finally {
     await file.close();
   }

@@ -4,7 +4,9 @@ import { SetupError } from '../commands.ts';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** Checks that `port` is free on the loopback address, or with none finds one that is. */
+const given = new Set<number>();
+
+/** Checks that `port` is free on the loopback address, or with none finds one that is, and that it has not given before. */
 export async function freePort(port = 0): Promise<number> {
   const server = createServer().listen(port, LOOPBACK);
   await once(server, 'listening').catch((error: Error) => {
@@ -12,10 +14,11 @@ export async function freePort(port = 0): Promise<number> {
   });
   const found = (server.address() as AddressInfo).port;
   await once(server.close(), 'close');
+  if (port === 0 && given.has(found)) return freePort();
+  given.add(found);
   return found;
 }
 
-/** All are held at once, so that no two are the same. */
 export function freePorts(count: number): Promise<number[]> {
   return Promise.all(Array.from({ length: count }, () => freePort()));
 }

@@ -1,3 +1,4 @@
+import { closeCompletion } from '@codemirror/autocomplete';
 import { Compartment, type EditorState } from '@codemirror/state';
 import { EditorView, placeholder } from '@codemirror/view';
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
@@ -14,6 +15,7 @@ import { syntaxOf } from './syntax.ts';
 export interface EditorHandle {
   /** The whole text, and the part of it that Run means. */
   target(): Pick<QueryRequest, 'text' | 'span' | 'language' | 'variables'>;
+  closeSuggestions(): void;
 }
 
 interface EditorProps extends Pick<QueryRequest, 'language' | 'variables'> {
@@ -105,6 +107,7 @@ export function Editor(props: EditorProps): ReactNode {
       language,
       variables,
     }),
+    closeSuggestions: () => void (view && closeCompletion(view)),
   }));
 
   return <div ref={host} className="editor" />;

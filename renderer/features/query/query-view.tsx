@@ -42,7 +42,10 @@ export function QueryView({ tab }: { tab: QueryTab }): ReactNode {
 
   const target = (): ReturnType<EditorHandle['target']> =>
     editor.current?.target() ?? { text: tab.text, language, variables };
-  const run = (toTopic?: string): void => runTab(tab, { ...target(), toTopic });
+  const run = (toTopic?: string): void => {
+    editor.current?.closeSuggestions();
+    runTab(tab, { ...target(), toTopic });
+  };
 
   return (
     <div className="column">
