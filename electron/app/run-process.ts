@@ -1,5 +1,6 @@
 import { runQuery } from '../engine/run-query.ts';
 import { sampleFields, sampleTopic } from '../engine/sample-fields.ts';
+import { allowHelperThreads } from '../helpers/threads.ts';
 import { ALL_CODECS, loadCodecs } from '../kafka/records/codecs.ts';
 import { answer, type RunMessage } from '../runs/protocol.ts';
 import { createRunHost } from '../runs/run-host.ts';
@@ -10,6 +11,7 @@ function send(message: RunMessage): void {
   process.parentPort.postMessage(message);
 }
 
+allowHelperThreads(new URL('helper-thread.js', import.meta.url));
 allowPartThreads(new URL('part-thread.js', import.meta.url));
 
 const host = createRunHost({ openSource, runQuery, sampleFields, sampleTopic }, send);

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { allowInflaterThread } from '../kafka/records/inflater.ts';
+import { allowHelperThreads } from '../helpers/threads.ts';
 import { allowPartThreads } from '../snapshot/store/thread.ts';
 import { nameOptionsInHints } from '../system/hints.ts';
 import { exitWhenOutputFails } from './closed-output.ts';
@@ -65,7 +65,7 @@ exitWhenOutputFails();
 process.stderr.on('error', () => {});
 
 nameOptionsInHints();
-allowInflaterThread(new URL('inflater-thread.js', import.meta.url));
+allowHelperThreads(new URL('helper-thread.js', import.meta.url));
 allowPartThreads(new URL('part-thread.js', import.meta.url));
 
 const status = await main(process.argv.slice(2));

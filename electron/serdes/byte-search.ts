@@ -1,5 +1,5 @@
 const SURVEYED_BYTES = 32 * 1024;
-const RARE_SHARE = 1 / 256;
+const RARE_SHARE = 1 / 24;
 const MIN_PART = 4;
 const MAX_PART = 7;
 

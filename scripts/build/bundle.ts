@@ -10,7 +10,11 @@ import type { OutputFile } from './publish.ts';
 /** `dependencies` are those that load a binary from beside their own code. All others are bundled, and start quicker. */
 const NATIVE_PACKAGES = Object.keys(manifest.dependencies);
 
-const SNAPSHOT_THREADS = ['electron/snapshot/datalog/datalog-thread.ts', 'electron/snapshot/store/part-thread.ts'];
+const THREADS = [
+  'electron/helpers/helper-thread.ts',
+  'electron/snapshot/datalog/datalog-thread.ts',
+  'electron/snapshot/store/part-thread.ts',
+];
 
 const COMMON: InlineConfig = {
   root: ROOT,
@@ -24,9 +28,9 @@ const COMMON: InlineConfig = {
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
-  cli: () => [forNode(['electron/cli/main.ts', 'electron/cli/inflater-thread.ts', ...SNAPSHOT_THREADS])],
+  cli: () => [forNode(['electron/cli/main.ts', ...THREADS])],
   app: () => [
-    forNode(['electron/app/main.ts', 'electron/app/run-process.ts', ...SNAPSHOT_THREADS]),
+    forNode(['electron/app/main.ts', 'electron/app/run-process.ts', ...THREADS]),
     // A sandboxed preload is a single CommonJS file.
     mergeConfig(
       forNode(['electron/app/preload.ts'], { format: 'cjs', entryFileNames: '[name].cjs', codeSplitting: false }),

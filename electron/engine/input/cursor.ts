@@ -1,5 +1,6 @@
 import type { Value } from '../../../shared/values/value.ts';
 import type { OffsetsRead } from '../../results/run-report.ts';
+import type { ScanSlot } from '../../serdes/json/scan-slot.ts';
 import type { JsonScanner } from '../../serdes/json/scanner.ts';
 import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
 import type { Prefilter } from './prefilter.ts';
@@ -7,6 +8,8 @@ import type { Prefilter } from './prefilter.ts';
 /** What a cursor's records are for. */
 export interface RecordConsumer {
   createScanner(): JsonScanner;
+  /** Told of a batch as it arrives, which may be well before its turn. */
+  expect?(batch: RecordBatch): void;
   /** Readies the record that the cursor has moved to. False leaves it out, as lying beyond the range. */
   load(cursor: Cursor): boolean;
   consume(cursor: Cursor): void;
@@ -31,6 +34,8 @@ export class Cursor {
   /** Its raw bytes show that WHERE rejects the record, so it has not been scanned. */
   skipped = false;
   prefilter: Prefilter | undefined = undefined;
+  /** Where another thread may have scanned the batch. */
+  ahead: ScanSlot | undefined = undefined;
   /** Whether it stands on a record that has yet to be consumed. */
   hasRecord = false;
   /** Nothing is known to follow the batches received. */

@@ -60,6 +60,7 @@ export class Feed {
   add(source: number, batch: RecordBatch): void {
     const rank = rankOf(source, batch.partition);
     const known = this.cursors.get(rank);
+    this.consumers[source]!.expect?.(batch);
     const cursor = known ?? new Cursor(this.consumers[source]!, rank, batch);
     if (known) known.enqueue(batch);
     else this.cursors.set(rank, cursor);

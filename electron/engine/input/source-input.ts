@@ -19,6 +19,7 @@ import { DecodedBatch, faultIn } from './decoded-batch.ts';
 import { MissingFields } from './missing-fields.ts';
 import { Prefilter, skippingPays, textToSearchFor } from './prefilter.ts';
 import { RecordReader } from './record-reader.ts';
+import { ScanAhead } from './scan-ahead.ts';
 
 /** Puts a record before all that are merged by their times, and keeps its order among its own kind. */
 const AHEAD = 2 ** 50;
@@ -47,6 +48,7 @@ export class SourceInput implements RecordConsumer {
   /** It shows values whole, so one that cannot be decoded is shown as its bytes. */
   private readonly takesAnyBytes: boolean;
   private readonly missing: MissingFields;
+  private readonly ahead: ScanAhead;
   private readonly isTable: boolean;
   private readonly needsKey: boolean;
   /** A server decodes every column, and drops the record if it cannot. */
@@ -90,6 +92,7 @@ export class SourceInput implements RecordConsumer {
       this.reader.fields,
       definition.open ?? sample.shape,
     );
+    this.ahead = new ScanAhead(this.reader.fields);
     this.mustDecode = plan.asServer
       ? [...source.declared.map((field) => this.reader.read(field)!), (cursor) => this.reader.timestamp(cursor)]
       : [];
@@ -135,8 +138,15 @@ export class SourceInput implements RecordConsumer {
     return new JsonScanner(this.reader.fields);
   }
 
+  expect(batch: RecordBatch): void {
+    // Only a scan on this thread lists a record's members, or learns a field that has yet to be seen.
+    const needsOnlyPlaces = !this.reader.fields.readsAll && this.missing.allFound;
+    if (this.scans && !this.skips && needsOnlyPlaces) this.ahead.lend(batch);
+  }
+
   load(cursor: Cursor): boolean {
     const { batch, index, scanner } = cursor;
+    if (index === 0) cursor.ahead = this.ahead.exchange(cursor.ahead, batch);
     const isDecoded = batch instanceof DecodedBatch;
     if (isDecoded && index === 0 && this.sample.adoptSchemas(batch) && this.attachment!.canRestart())
       throw new SampleRevised();
@@ -151,7 +161,9 @@ export class SourceInput implements RecordConsumer {
     cursor.keyColumns = undefined;
     cursor.valueColumns = undefined;
     if (this.scans && length !== ABSENT && !cursor.skipped && fault === undefined) {
-      cursor.fault = scanner.scan(batch.bytes, start, start + length);
+      cursor.fault = cursor.ahead?.take(batch, index, scanner)
+        ? undefined
+        : scanner.scan(batch.bytes, start, start + length);
     } else {
       scanner.clear();
       cursor.fault = fault;

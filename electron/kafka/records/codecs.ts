@@ -132,11 +132,6 @@ const LOADERS = new Map([
 ]);
 const loaded = new Map<number, Decompress>();
 
-/** Snappy and LZ4 are so quick that handing them to another thread gains nothing. */
-export function isSlowCodec(codec: number): boolean {
-  return LOADERS.get(codec) === loadGzip || LOADERS.get(codec) === loadZstd;
-}
-
 export const ALL_CODECS = 0xff;
 
 /** Loads codec n if bit n of `codecs` is set, so that `decompress` need not wait. */

@@ -1,3 +1,5 @@
+import { copyBytes } from '../../helpers/copy.ts';
+import { CLAIMED, DONE, UNCLAIMED } from '../../helpers/jobs.ts';
 import { decompress, loadCodecs } from './codecs.ts';
 import { ATTRIBUTES, BATCH_MAGIC, CODEC_MASK, entryEnd, MAGIC, RECORDS, viewOf } from './layout.ts';
 
@@ -16,14 +18,7 @@ const OUTPUT_END = 3;
 const ROW_SIZE = 4;
 const TABLE_SIZE = ROWS + MAX_ENTRIES * ROW_SIZE;
 
-const UNCLAIMED = 0;
-const CLAIMED = 1;
-const INFLATED = 2;
-
-/**
- * Memory in which a reader lends some batches to a helping thread. The reader takes them from the front and the helper
- * from the back. Neither ever waits: whatever the helper has not finished, or has failed on, the reader does itself.
- */
+/** Memory in which a helping thread decompresses some of a reader's next batches. */
 export class InflationSlot {
   readonly memory: SharedArrayBuffer;
   private readonly input: Buffer;
@@ -57,7 +52,7 @@ export class InflationSlot {
       table[row + INPUT_START] = at - start;
       at = entryEnd(view, at);
     }
-    log.copy(this.input, 0, start, at);
+    copyBytes(log.subarray(start, at), this.input);
     table[COUNT] = rows.size;
     Atomics.store(table, BUSY, Math.min(rows.size, 1));
     return rows.size > 0;
@@ -67,8 +62,7 @@ export class InflationSlot {
   take(header: number): Buffer | undefined {
     const { table } = this;
     const row = this.rows.get(header);
-    if (row === undefined || Atomics.compareExchange(table, row + STATE, UNCLAIMED, CLAIMED) !== INFLATED)
-      return undefined;
+    if (row === undefined || Atomics.compareExchange(table, row + STATE, UNCLAIMED, CLAIMED) !== DONE) return undefined;
     return this.output.subarray(table[row + OUTPUT_START], table[row + OUTPUT_END]);
   }
 
@@ -85,13 +79,15 @@ export class InflationSlot {
         await loadCodecs(1 << codec);
         if (Atomics.compareExchange(table, row + STATE, UNCLAIMED, CLAIMED) !== UNCLAIMED) return;
         table[row + OUTPUT_START] = filled;
-        // Native code takes no shared memory.
-        for (const piece of decompress(codec, Buffer.from(input.subarray(header + RECORDS, entryEnd(view, header))))) {
-          output.set(piece, filled);
+        // The codecs' native code takes no shared memory.
+        const stored = Buffer.allocUnsafe(entryEnd(view, header) - header - RECORDS);
+        copyBytes(input.subarray(header + RECORDS, entryEnd(view, header)), stored);
+        for (const piece of decompress(codec, stored)) {
+          copyBytes(piece, output, filled);
           filled += piece.length;
         }
         table[row + OUTPUT_END] = filled;
-        Atomics.store(table, row + STATE, INFLATED);
+        Atomics.store(table, row + STATE, DONE);
       }
     } catch {
       // The batch is damaged or too large for the slot. The reader will come to it, and say so if need be.

@@ -1,3 +1,4 @@
+import { copyBytes } from '../../helpers/copy.ts';
 import { ABSENT, RecordBatch, type Transaction } from '../../sources/record-batch.ts';
 import { replyBuffer } from '../client/reply-buffers.ts';
 import { type AbortedTransaction, AbortedTransactions } from './aborted-transactions.ts';
@@ -228,7 +229,7 @@ function join(pieces: readonly Uint8Array[]): Buffer {
   const joined = replyBuffer(pieces.reduce((size, { length }) => size + length, 0));
   let at = 0;
   for (const piece of pieces) {
-    joined.set(piece, at);
+    copyBytes(piece, joined, at);
     at += piece.length;
   }
   return joined;

@@ -9,11 +9,23 @@ const MAX_READ = 100 * LIMITS.columns.max;
 /** A path that a query reads, such as `address->city`. */
 export class WantedField {
   readonly path: readonly FieldName[];
-  /** Each spelling met so far, the query's own first. */
+  /** Among its tree's wanted fields. */
+  readonly place: number;
+  /** Each spelling met so far: the query's own first, and the others in an order that no reading of records changes. */
   readonly members: Member[] = [];
 
-  constructor(path: readonly FieldName[]) {
+  constructor(path: readonly FieldName[], place: number) {
     this.path = path;
+    this.place = place;
+  }
+
+  add(member: Member): void {
+    const rank = this.rankOf(member);
+    this.members.splice(this.members.findLastIndex((each) => this.rankOf(each) < rank) + 1, 0, member);
+  }
+
+  private rankOf({ name, parent }: Member, depth = this.path.length - 1): string {
+    return `${parent ? this.rankOf(parent, depth - 1) : ''}${name === this.path[depth]!.text ? '' : name}\0`;
   }
 }
 
@@ -140,9 +152,7 @@ export class ObjectFields {
     if (isRead) member.slot = tree.slots++;
     const deeper = matching.filter(({ path }) => path.length > depth + 1);
     if (deeper.length > 0) member.inside = new ObjectFields(tree, member, deeper, depth + 1);
-    for (const { path, members } of matching) {
-      if (path.length === depth + 1) members.splice(path[depth]!.text === name ? 0 : members.length, 0, member);
-    }
+    for (const field of matching) if (field.path.length === depth + 1) field.add(member);
     return member;
   }
 }
@@ -152,9 +162,9 @@ export class FieldTree {
   /** Every top-level member is read, for `SELECT *`. */
   readonly readsAll: boolean;
   readonly root: ObjectFields;
+  readonly wanted: WantedField[] = [];
   slots = 0;
   private idle = 0;
-  private readonly wanted: WantedField[] = [];
 
   constructor(readsAll: boolean) {
     this.readsAll = readsAll;
@@ -174,7 +184,7 @@ export class FieldTree {
   /** A new path must be asked for before the first scan. */
   want(path: readonly FieldName[]): WantedField {
     const known = this.wanted.find((field) => JSON.stringify(field.path) === JSON.stringify(path));
-    const field = known ?? new WantedField(path);
+    const field = known ?? new WantedField(path, this.wanted.length);
     if (!known) this.wanted.push(field);
     return field;
   }

@@ -18,7 +18,7 @@ import {
 const SERIAL = 0;
 const START = 1;
 const END = 2;
-const SLOT_SIZE = 3;
+export const SLOT_SIZE = 3;
 const LEARNT_DEPTH = 16;
 const LAST_SERIAL = 2 ** 30;
 
@@ -48,9 +48,12 @@ export class JsonScanner {
   memberCount = 0;
   /** Of the last record. */
   isObject = false;
-  private readonly tree: FieldTree;
+  readonly tree: FieldTree;
   /** A slot counts only while it carries the current record's serial, which saves clearing them. */
-  private slots = new Int32Array(16 * SLOT_SIZE);
+  private slots: Int32Array = new Int32Array(16 * SLOT_SIZE);
+  /** Where the current record's places are: in `slots`, or in an adopted table from its slot `adoptedAt` on. */
+  private places = this.slots;
+  private adoptedAt = -1;
   private serial = 0;
   /** The inner object that the slots describe. */
   private readonly inner = { opening: 0, start: 0, end: 0 };
@@ -64,6 +67,8 @@ export class JsonScanner {
   /** Leaves every field missing. */
   clear(): void {
     this.memberCount = 0;
+    this.adoptedAt = -1;
+    this.places = this.slots;
     if (++this.serial < LAST_SERIAL) return;
     this.slots.fill(0);
     this.serial = 1;
@@ -96,11 +101,29 @@ export class JsonScanner {
   }
 
   /** The slot of the field's value in the current record, or -1. */
-  find({ members }: WantedField): number {
+  find({ members, place }: WantedField): number {
+    if (this.adoptedAt >= 0) return this.start(this.adoptedAt + place) < 0 ? -1 : this.adoptedAt + place;
     for (let index = 0; index < members.length; index++) {
       if (this.has(members[index]!)) return members[index]!.slot;
     }
     return -1;
+  }
+
+  /** Writes a slot for each wanted field into `table`, for bytes that lie `shift` further on. */
+  copyFound(table: Int32Array, firstSlot: number, shift: number): void {
+    const { wanted } = this.tree;
+    for (let place = 0, at = firstSlot * SLOT_SIZE; place < wanted.length; place++, at += SLOT_SIZE) {
+      const slot = this.find(wanted[place]!);
+      table[at + START] = slot < 0 ? -1 : this.start(slot) + shift;
+      table[at + END] = slot < 0 ? -1 : this.end(slot) + shift;
+    }
+  }
+
+  /** Takes what `copyFound` wrote of a sound record in place of scanning it. Only `find` then knows its members. */
+  adopt(bytes: Buffer, end: number, table: Int32Array, firstSlot: number): void {
+    this.json.open(bytes, end);
+    this.places = table;
+    this.adoptedAt = firstSlot;
   }
 
   has({ slot, parent }: Member): boolean {
@@ -111,11 +134,11 @@ export class JsonScanner {
   }
 
   start(slot: number): number {
-    return this.slots[slot * SLOT_SIZE + START]!;
+    return this.places[slot * SLOT_SIZE + START]!;
   }
 
   end(slot: number): number {
-    return this.slots[slot * SLOT_SIZE + END]!;
+    return this.places[slot * SLOT_SIZE + END]!;
   }
 
   private scanObject(fields: ObjectFields, start: number, depth: number): number {
@@ -206,6 +229,7 @@ export class JsonScanner {
       const larger = new Int32Array(at * 2);
       larger.set(this.slots);
       this.slots = larger;
+      this.places = larger;
     }
     const { slots } = this;
     slots[at + SERIAL] = this.serial;

@@ -1,0 +1,4 @@
+import { parentPort } from 'node:worker_threads';
+import { doJob } from './do-job.ts';
+
+parentPort?.on('message', doJob);
