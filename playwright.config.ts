@@ -11,11 +11,13 @@ export default defineConfig({
     {
       name: 'app',
       testMatch: '**/*.spec.ts',
-      testIgnore: [KAFKA_SPECS, '**/e2e/shipped/*'],
+      testIgnore: [KAFKA_SPECS, '**/e2e/{shipped,soak}/*'],
       outputDir: 'test-results/app',
     },
     { name: 'packaged', testMatch: '**/e2e/shipped/packaged.spec.ts', outputDir: 'test-results/packaged' },
-    ...(withKafka ? [{ name: 'kafka', testMatch: KAFKA_SPECS, outputDir: 'test-results/kafka' }] : []),
+    ...(withKafka
+      ? [{ name: 'kafka', testMatch: KAFKA_SPECS, testIgnore: '**/e2e/soak/*', outputDir: 'test-results/kafka' }]
+      : []),
   ],
   globalSetup: ['./scripts/electron/global-setup.ts', ...(withKafka ? ['./scripts/kafka/global-setup.ts'] : [])],
   // The specs share one broker, and one display with its focus and clipboard.
