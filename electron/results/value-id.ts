@@ -8,6 +8,8 @@ export type ValueId = number | string;
 const KEPT_CHARACTERS = 200;
 const DIGEST_LENGTH = 44;
 const TAGS = { number: 'n', text: 't', boolean: 'b', json: 'j', bytes: 'x' };
+/** JSON cannot hold these, so a saved filter has their words. Not as a `number` cell, which has a place on a scale. */
+const NOT_FINITE = ['NaN', 'Infinity', '-Infinity'];
 
 export function kindOf(cell: NonNullable<Cell>): ValueKind {
   if (typeof cell === 'object') return cell.kind;
@@ -33,13 +35,14 @@ export function valueId(cell: Cell): ValueId {
 }
 
 export function idOfRef({ cell, digest }: ValueRef): ValueId {
+  if (typeof cell === 'object' && cell?.kind === 'json' && NOT_FINITE.includes(cell.text)) return Number(cell.text);
   if (digest === undefined || cell === null || cell === undefined) return valueId(cell);
   return `#${digest}${TAGS[kindOf(cell)]}${textOf(cell)}`;
 }
 
 /** For the id of a value that is neither null nor missing. */
 export function refOfId(id: ValueId): ValueRef {
-  if (typeof id === 'number') return { cell: id };
+  if (typeof id === 'number') return { cell: Number.isFinite(id) ? id : { kind: 'json', text: String(id) } };
   const text = id.slice(1);
   switch (id[0]) {
     case '#':
