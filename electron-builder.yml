@@ -22,7 +22,7 @@ extraResources:
   - { from: packaging/notices.md, to: licenses/notices.md }
   - { from: dist/app/licenses.md, to: licenses/app.md }
   - { from: dist/renderer/licenses.md, to: licenses/window.md }
-electronLanguages: [en, en-US]
+# No `electronLanguages`: Chromium takes the user's locale, and so the decimal comma, only if it has that language's file.
 
 # The native packages come built, against Node-API. The system's loader cannot read an archive, and DuckDB's addon
 # finds its library beside it.

@@ -31,6 +31,11 @@ test('the packaged app, away from the checkout, runs a query, takes a snapshot a
     expect(await readFile(join(resources, 'licenses/window.md'), 'utf8')).toContain('SIL OPEN FONT LICENSE');
   });
 
+  await test.step('it has the language files that let it follow a locale', async () => {
+    const names = await readdir(join(resources, process.platform === 'darwin' ? '.' : '../locales'));
+    expect(names.filter((name) => name.startsWith('de.'))).toHaveLength(1);
+  });
+
   await test.step('its fuses are set', async () => {
     const wire = await getCurrentFuseWire(executable);
     const found = Object.keys(FUSES).map((name) => [name, String.fromCharCode(wire[FuseV1Options[name]])]);
