@@ -67,7 +67,7 @@ test('writes a Feldera program, runs it on students and grades, and keeps it thr
     await expect(riffle.frontTab).toHaveText('averages changes');
     await expect(results.cell('insert')).toHaveCount(5);
     await panel.getByRole('radio', { name: 'Table' }).click();
-    await expect(riffle.tabs).toHaveText(['Welcome', 'Get started', 'marks', 'averages', 'averages changes']);
+    await expect(riffle.tabs).toHaveText(['Failed payments', 'Get started', 'marks', 'averages', 'averages changes']);
     await expect(riffle.frontTab).toHaveText('averages');
 
     server.crash('marks', 'The disk is full.');

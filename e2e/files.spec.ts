@@ -49,7 +49,7 @@ test('dropped files are settled, queried, followed, joined with a topic, and fou
   });
 
   await test.step('join it with a topic', async () => {
-    await page.getByRole('tab', { name: 'Welcome' }).click();
+    await page.getByRole('tab', { name: 'Failed payments' }).click();
     await query.run(`CREATE TABLE m (region STRING PRIMARY KEY, manager STRING) WITH (KAFKA_TOPIC='Files/managers');
       SELECT m.manager FROM orders o JOIN m ON o.region = m.region WHERE m.manager = 'Ada' EMIT CHANGES LIMIT 1;`);
     await expect(results.cell('Ada')).toBeVisible();

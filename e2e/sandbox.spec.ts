@@ -49,7 +49,7 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
   await page.keyboard.press('F2');
   await page.keyboard.type('Notes\n');
   await page.keyboard.press('ControlOrMeta+W');
-  await expect(tabs).toHaveText(['Welcome', 'Get started', 'orders', 'orders query']);
+  await expect(tabs).toHaveText(['Failed payments', 'Get started', 'orders', 'orders query']);
   await expect(results.cell('eu-west')).toBeVisible();
   await expect(query.phase).toHaveText('Live');
 
@@ -63,7 +63,7 @@ test('tabs keep their text and their runs, and a closed one can be reopened', as
 
   const restarted = await open();
   expect(await restarted.page.evaluate(() => outerWidth)).toBe(1024);
-  await expect(restarted.tabs).toHaveText(['Welcome', 'Get started', 'orders', 'orders query', 'Notes']);
+  await expect(restarted.tabs).toHaveText(['Failed payments', 'Get started', 'orders', 'orders query', 'Notes']);
   await expect(restarted.query.editor).toHaveText('-- a thought, unfinished');
 });
 

@@ -1,27 +1,17 @@
-import { maskSecrets } from './ksql/secret-settings.ts';
-import { secretInUrl } from './url-secrets.ts';
+import { Masking, type NamedText } from './masking.ts';
 import type { Workspace } from './workspace.ts';
 
-/** `${env:NAME}` and the like only refer to a secret. */
-const REFERENCE = /^\$\{[^}]*\}$/;
-
-function textHoldsSecret(text: string): boolean {
-  let found = false;
-  maskSecrets(text, (value) => {
-    const isAddress = /^[\w:]+:\/\//.test(value);
-    found ||= isAddress
-      ? secretInUrl(value.replace(/^jdbc:/, '')) !== undefined
-      : value !== '' && !REFERENCE.test(value);
-    return value;
-  });
-  return found;
+function textsOf(value: unknown, name = ''): NamedText[] {
+  if (typeof value === 'string') return [[name, value]];
+  return typeof value === 'object' ? Object.entries(value ?? {}).flatMap(([key, each]) => textsOf(each, key)) : [];
 }
 
-function holdsSecret(value: unknown, name = ''): boolean {
-  // A property or a variable is a setting too.
-  if (typeof value === 'string')
-    return textHoldsSecret(value) || textHoldsSecret(`'${name}'='${value.replaceAll("'", "''")}'`);
-  return typeof value === 'object' && Object.entries(value ?? {}).some(([key, each]) => holdsSecret(each, key));
+function holdsSecret(item: object): boolean {
+  const texts = textsOf(item);
+  const masking = new Masking({ keepsPlainUrls: true });
+  masking.learnVariables(texts);
+  for (const text of texts) masking.value(text);
+  return masking.masked;
 }
 
 /** Asked at each keystroke, which changes one tab. */

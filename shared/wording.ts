@@ -21,3 +21,8 @@ export function freeName(name: string, taken: readonly string[], separator = '_'
   for (let number = 2; used.has(free.toLowerCase()); number++) free = `${name}${separator}${number}`;
   return free;
 }
+
+/** `"a" and "b"` */
+export function listNames(names: readonly string[]): string {
+  return new Intl.ListFormat('en-GB').format(names.map((name) => `"${name}"`));
+}

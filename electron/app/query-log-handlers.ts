@@ -14,11 +14,14 @@ export function queryLogHandlers({ queryLog }: Services): Pick<Handlers, keyof t
 }
 
 /** Each query that `start` is asked for goes into the history, also one that cannot start. */
-export function logged({ queryLog, connections, runs }: Services, start: Handlers['run.start']): Handlers['run.start'] {
+export function logged(
+  { queryLog, connections, runs, store }: Services,
+  start: Handlers['run.start'],
+): Handlers['run.start'] {
   return async (input) => {
     const { runId, connectionId: id, query } = input;
     const connection = connections.all.find((each) => each.id === id) ?? { id, name: 'No connection' };
-    const watcher = recordRun(queryLog, connection, query);
+    const watcher = recordRun(queryLog, { ...connection, settingsKey: store.status.settingsKeys[id] }, query);
     try {
       // A run is in the register as soon as `start` returns, and can have told nothing yet.
       const started = start(input);

@@ -5,6 +5,7 @@ import type { WorkspaceStatus, workspaceCalls } from '../../shared/calls/workspa
 import { FILES } from '../../shared/connections.ts';
 import { RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
+import { TaskQueue } from '../system/task-queue.ts';
 import { WORKSPACE_EXTENSION } from '../workspace/arguments.ts';
 import { Workspaces } from '../workspace/workspaces.ts';
 import type { Handlers } from './dispatcher.ts';
@@ -28,8 +29,8 @@ export function workspaceWindow(services: Services, secrets: SecretStore): Works
   const { window, userDataDir, store, connections, runs, writes, snapshots, notify } = services;
   const page = window.webContents;
   const chooser = new FileChooser(window, [{ name: 'Riffle workspace', extensions: ['riffle'] }, ALL_FILES]);
+  const switches = new TaskQueue();
   let switching = false;
-  let turn: Promise<unknown> = Promise.resolve();
   let shown: WorkspaceStatus | undefined;
 
   const workspaces = new Workspaces(userDataDir, store, secrets, async () => {
@@ -40,7 +41,7 @@ export function workspaceWindow(services: Services, secrets: SecretStore): Works
   });
 
   function switchBy(change: () => Promise<void>): Promise<void> {
-    const done = turn.then(async () => {
+    return switches.run(async () => {
       switching = true;
       try {
         await change();
@@ -53,12 +54,10 @@ export function workspaceWindow(services: Services, secrets: SecretStore): Works
         switching = false;
       }
     });
-    turn = done.catch(() => {});
-    return done;
   }
 
   async function open(path: string | undefined): Promise<void> {
-    await turn;
+    await switches.settled();
     if (await workspaces.isOpen(path)) await store.checkDisk();
     else await switchBy(() => workspaces.open(path));
   }

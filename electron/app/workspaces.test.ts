@@ -1,4 +1,13 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { FILES } from '../../shared/connections.ts';
@@ -30,7 +39,7 @@ async function user() {
   await app.connections.save({ connection: PROD, secrets: { server: 'hush' } });
   await app.store.saveTabs(typed('first'));
   await app.workspaces.saveAs(mine);
-  return { ...app, start, folder, mine, other };
+  return { ...app, start, folder, profile, mine, other };
 }
 
 it('takes secrets along with Save As, leaves them with the default too, and reopens the last workspace', async () => {
@@ -148,4 +157,70 @@ it('remembers the tab in front without changing the file', async () => {
   const text = read(mine);
   await store.saveTabs({ ...typed('first'), activeTabId: 't' });
   expect([read(mine), (await start()).store.workspace.activeTabId]).toEqual([text, 't']);
+});
+
+it.each([
+  ['replaced by an older version', (path, older) => writeFileSync(path, older)],
+  ['deleted', (path) => rmSync(path)],
+])('keeps saved work aside when its file is %s', async (_, change) => {
+  for (const notice of ['checkDisk', 'flush']) {
+    const { store, start, mine } = await user();
+    const older = read(mine);
+    await store.saveTabs(typed('an hour of work'));
+    change(mine, older);
+    await store[notice]();
+    const again = (await start()).store;
+    await again.flush();
+    expect([(await start()).store.workspace.tabs[0].text, again.status.changedOnDisk]).toEqual([
+      'an hour of work',
+      true,
+    ]);
+  }
+});
+
+it('keeps nothing aside of a workspace that was only read', async () => {
+  const { start, mine } = await user();
+  const { store, workspaces } = await start();
+  edit(mine, 'first', 'pulled');
+  await store.checkDisk();
+  await workspaces.reload();
+  expect([store.workspace.tabs[0].text, store.problem]).toEqual(['pulled', undefined]);
+});
+
+it('writes the default workspace again if it is deleted', async () => {
+  const { store, workspaces, start, profile } = await user();
+  await workspaces.open(undefined);
+  rmSync(join(profile, 'workspace.json'));
+  await store.flush();
+  expect((await start()).store.workspace.tabs[0].text).toBe('first');
+});
+
+it.each(['mine', 'theirs'])('saves "%s" once a conflict that outlasted a restart is undone', async (text) => {
+  const { store, start, profile, mine } = await user();
+  const base = read(mine);
+  edit(mine, 'first', 'theirs');
+  await store.saveTabs(typed('mine'));
+  const again = (await start()).store;
+  await again.saveTabs(typed(text));
+  writeFileSync(mine, base);
+  await again.checkDisk();
+  expect([read(mine), readdirSync(join(profile, 'unsaved'))]).toEqual([base.replace('first', text), []]);
+});
+
+it('saves a relative path for a file beside the workspace, when a link leads to their folder', async () => {
+  const { store, folder, mine } = await user();
+  const outside = tempFolder();
+  symlinkSync(folder, join(outside, 'link'), 'junction');
+  const paths = [join(outside, 'link', 'a.csv'), join(outside, 'link', 'data', 'b.csv'), join(outside, 'c.csv')];
+  await store.changeFiles(() => paths.map((path, index) => ({ name: `f${index}`, path })));
+  expect(JSON.parse(read(mine)).files.map(({ path }) => path)).toEqual(['a.csv', 'data/b.csv', paths[2]]);
+});
+
+it('gives a connection another key when it is pointed elsewhere, but not when it is renamed', async () => {
+  const { store } = await user();
+  const key = store.status.settingsKeys.p;
+  await store.saveConnection({ ...PROD, name: 'Live' });
+  expect(store.status.settingsKeys.p).toBe(key);
+  await store.saveConnection({ ...PROD, url: 'https://elsewhere.example' });
+  expect(store.status.settingsKeys.p).not.toBe(key);
 });

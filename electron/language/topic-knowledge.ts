@@ -1,4 +1,5 @@
 import type { TopicInfo } from '../../shared/connections.ts';
+import { TaskQueue } from '../system/task-queue.ts';
 import { type Knowledge, LIST_FRESH_MS, RETRY_MS, Remembered } from './knowledge.ts';
 import type { Outline } from './outline.ts';
 
@@ -30,7 +31,7 @@ export class TopicKnowledge implements Knowledge {
   private readonly recent = new Remembered<readonly string[]>();
   private readonly samples = new Map<string, Remembered<Outline>>();
   private readonly unlisted = new Map<string, Remembered<boolean>>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new TaskQueue();
 
   constructor(access: TopicAccess) {
     this.access = access;
@@ -94,12 +95,8 @@ export class TopicKnowledge implements Knowledge {
 
   private sample(topic: string): Promise<void> {
     const sample = touch(this.samples, topic);
-    const inTurn = (): Promise<Outline> => {
-      // Each sample takes a process.
-      const taken = this.queue.then(() => this.access.sample(topic));
-      this.queue = taken.catch(() => {});
-      return taken;
-    };
+    // Each sample takes a process.
+    const inTurn = (): Promise<Outline> => this.queue.run(() => this.access.sample(topic));
     return sample.refresh(inTurn, ({ kinds }) => (kinds === 0 ? RETRY_MS : SAMPLE_FRESH_MS), this.access.onLearned);
   }
 }

@@ -5,6 +5,7 @@ import { type RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { fileError } from '../system/file-error.ts';
 import { savePrivately } from '../system/save-privately.ts';
+import { TaskQueue } from '../system/task-queue.ts';
 import { lineOf, parseLog } from './log-file.ts';
 
 const LISTED_LENGTH = 300;
@@ -39,7 +40,8 @@ export class QueryLog {
   /** A file that could not be read is added to, and never replaced. */
   private unread: RiffleError | undefined;
   private unsaved: RiffleError | undefined;
-  private queue: Promise<unknown> | undefined;
+  private readonly queue = new TaskQueue();
+  private loaded: Promise<void> | undefined;
 
   constructor(userDataDir: string, onChange: () => void) {
     this.path = join(userDataDir, 'query-history.jsonl');
@@ -106,14 +108,13 @@ export class QueryLog {
     });
   }
 
-  async flush(): Promise<void> {
-    await this.queue;
+  flush(): Promise<void> {
+    return this.queue.settled();
   }
 
   private inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
-    const done = (this.queue ?? this.load()).then(task);
-    this.queue = done.catch(() => {});
-    return done;
+    this.loaded ??= this.queue.run(() => this.load());
+    return this.queue.run(task);
   }
 
   private change(task: () => Promise<void>): Promise<void> {

@@ -7,7 +7,7 @@ import { recordRun } from './recording.ts';
 function record(request) {
   const lines = [];
   const log = { add: (query) => lines.push(query), end: (_, end) => lines.push(end) };
-  return { lines, tell: recordRun(log, { id: 's', name: 'S' }, { range: EVERYTHING, ...request }) };
+  return { lines, tell: recordRun(log, { id: 's', name: 'S', settingsKey: 'k' }, { range: EVERYTHING, ...request }) };
 }
 
 const spanOf = (text, part) => ({ start: text.indexOf(part), end: text.indexOf(part) + part.length });
@@ -17,7 +17,10 @@ it('records the first end of a run, and takes closing for stopping', () => {
   done.tell({ phase: { kind: 'done' }, rowCount: 3 });
   closed.tell({ phase: { kind: 'live' }, rowCount: 7 });
   for (const { tell } of [done, closed]) tell(undefined);
-  expect(done.lines).toMatchObject([{ outcome: 'running' }, { outcome: 'done', rows: 3 }]);
+  expect(done.lines).toMatchObject([
+    { outcome: 'running', settingsKey: 'k' },
+    { outcome: 'done', rows: 3 },
+  ]);
   expect(closed.lines[1]).toMatchObject({ outcome: 'stopped', rows: 7 });
 });
 
@@ -56,6 +59,28 @@ describe('secrets', () => {
     const [query] = record(request).lines;
     expect(query.masked).toBe(true);
     expect(JSON.stringify(query)).not.toContain('hunter2');
+  });
+
+  const USE = "CREATE SOURCE CONNECTOR c WITH ('connection.password'='${pw}');";
+  it.each([
+    ["DEFINE pw='hunter22';", "DEFINE pw='hunter22';", {}, { text: "DEFINE pw='***';" }],
+    ["DEFINE pw='hunter22'; SHOW CONNECTORS;", 'SHOW CONNECTORS;', {}, { preamble: "DEFINE pw='***';\n" }],
+    [
+      "DEFINE a='hunter22'; DEFINE b='${a}'; DEFINE pw='${b}';",
+      "DEFINE a='hunter22';",
+      {},
+      { text: "DEFINE a='***';" },
+    ],
+    [
+      'SHOW CONNECTORS;',
+      'SHOW CONNECTORS;',
+      { pw: 'hunter22', n: '1' },
+      { settings: { variables: { pw: '***', n: '1' } } },
+    ],
+    ["SHOW CONNECTORS; SET 'a.password'='hunter22';", 'SHOW CONNECTORS;', {}, { masked: undefined }],
+  ])('are known by a later statement, in %s when %s is run', (start, chosen, variables, logged) => {
+    const text = `${start} ${USE}`;
+    expect(record({ text, span: spanOf(text, chosen), variables }).lines[0]).toMatchObject(logged);
   });
 
   it('are masked in an error that quotes them', () => {

@@ -4,8 +4,8 @@ import type { Span } from '../../shared/errors.ts';
 import { splitFluent, textToRun } from '../../shared/fluent/script.ts';
 import { splitStatements, verbOf } from '../../shared/ksql/script.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { Masking } from '../../shared/masking.ts';
 import type { QueryRequest, RunPhase } from '../../shared/run.ts';
-import { Masking } from './masking.ts';
 import type { QueryLog } from './query-log.ts';
 
 /** Statements of these kinds hold for a later one, in the app or on a server. */
@@ -34,8 +34,8 @@ function describe(request: QueryRequest, masking: Masking): Described | undefine
   const [chosen, needed] = [request.text.slice(span.start, span.end), preambleOf(request, span)];
   // Masking a longer one would hold up every window's calls, and a few of them would push out all the rest.
   if (needed.length + chosen.length > LIMITS.historyQueryLength.max) return undefined;
-  // A first pass learns which variables stand for secrets, since their DEFINE comes before their use.
-  masking.text(needed + chosen);
+  // A variable's use as a secret may lie anywhere in the tab.
+  masking.learnVariables(Object.entries({ ...request.variables, ...request.properties, '': request.text }));
   const variables = masking.pairs(request.variables);
   const properties = masking.pairs(request.properties);
   const language = feldera ? 'sql' : request.language;
@@ -59,7 +59,7 @@ function describe(request: QueryRequest, masking: Masking): Described | undefine
 /** Logs the query as running, and gives the watcher that logs its end. Listening to a view is no query. */
 export function recordRun(
   log: QueryLog,
-  connection: { readonly id: string; readonly name: string },
+  connection: { readonly id: string; readonly name: string; readonly settingsKey?: string },
   request: QueryRequest,
 ): RunWatcher {
   if (!request.text.trim() || request.text.length > LIMITS.queryLength.max) return () => {};
@@ -68,7 +68,7 @@ export function recordRun(
   if (!described) return () => {};
   const id = randomUUID();
   const startedAt = Date.now();
-  const place = { connectionId: connection.id, connectionName: connection.name };
+  const place = { connectionId: connection.id, connectionName: connection.name, settingsKey: connection.settingsKey };
   void log.add({ id, startedAt, ...place, ...described, outcome: 'running' });
 
   let rows: number | undefined;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { toErrorInfo } from '../../shared/errors.ts';
 import type { SecretSlot } from '../../shared/kafka-secrets.ts';
+import { TaskQueue } from '../system/task-queue.ts';
 import { readSecretsFile, type SecretEntry, writeSecretsFile } from './secrets-file.ts';
 
 /** What is used of Electron's `safeStorage`. */
@@ -31,7 +32,7 @@ export class SecretStore {
   private entries: readonly Entry[] = [];
   /** Set when the file must be left as it is. */
   private fileProblem: string | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new TaskQueue();
 
   private constructor(path: string, keyring: Keyring) {
     this.path = path;
@@ -101,14 +102,12 @@ export class SecretStore {
   }
 
   private change(next: () => Entry[]): Promise<void> {
-    const done = this.queue.then(async () => {
+    return this.queue.run(async () => {
       const entries = next();
       const changed = entries.length !== this.entries.length || entries.some((entry) => !this.entries.includes(entry));
       if (changed && !this.fileProblem) await writeSecretsFile(this.path, entries);
       this.entries = entries;
     });
-    this.queue = done.catch(() => {});
-    return done;
   }
 
   private entry(owner: string, name: string): Entry | undefined {

@@ -1,4 +1,5 @@
-import { dirname, posix, relative, resolve, sep, win32 } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { dirname, join, posix, relative, resolve, sep, win32 } from 'node:path';
 import type { SavedConnection } from '../../shared/connections.ts';
 import { isUrl } from '../../shared/file-choices.ts';
 import type { TlsSettings } from '../../shared/kafka-settings.ts';
@@ -6,7 +7,7 @@ import type { Workspace } from '../../shared/workspace.ts';
 
 type Respell = (path: string) => string;
 
-/** Full paths, each with the relative one that its workspace file gave. */
+/** Full paths, each as its workspace file gives it. */
 export type Spellings = ReadonlyMap<string, string>;
 
 /** On any system: a colleague's `C:\…` is not a file beside the workspace. */
@@ -31,12 +32,42 @@ function respellAll(workspace: Workspace, respell: Respell): Workspace {
   return { ...workspace, connections, ...(files && { files }) };
 }
 
+/** Nothing, for a path outside the file's folder. */
+function stepsFrom(file: string, path: string): string | undefined {
+  if (resolve(path) !== path) return undefined;
+  const steps = relative(dirname(file), path);
+  return isFull(steps) || steps.split(sep)[0] === '..' ? undefined : steps.replaceAll(sep, posix.sep);
+}
+
+async function stepsThroughLinks(file: string, path: string): Promise<string | undefined> {
+  // Windows signs in to whichever server such a path names.
+  if (resolve(path) !== path || path.startsWith('\\\\')) return undefined;
+  for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+    const real = await realpath(folder).catch(() => undefined);
+    const steps = real && stepsFrom(file, join(real, relative(folder, path)));
+    if (steps) return steps;
+  }
+  return undefined;
+}
+
+/** Adds the paths that `known` lacks. The file's own path is a real one, but theirs may reach its folder by a link. */
+export async function spellingsThroughLinks(workspace: Workspace, file: string, known?: Spellings): Promise<Spellings> {
+  const spellings = new Map(known);
+  const unknown = new Set<string>();
+  respellAll(workspace, (path) => {
+    if (!spellings.has(path)) unknown.add(path);
+    return path;
+  });
+  for (const path of unknown)
+    spellings.set(path, stepsFrom(file, path) ?? (await stepsThroughLinks(file, path)) ?? path);
+  return spellings;
+}
+
 export function withFullPaths(saved: Workspace, file: string): { workspace: Workspace; spellings: Spellings } {
   const spellings = new Map<string, string>();
   const workspace = respellAll(saved, (path) => {
-    if (isFull(path)) return path;
-    const full = resolve(dirname(file), path.replaceAll('\\', '/'));
-    spellings.set(full, path);
+    const full = isFull(path) ? path : resolve(dirname(file), path.replaceAll('\\', '/'));
+    spellings.set(full, (isFull(path) && stepsFrom(file, path)) || path);
     return full;
   });
   return { workspace, spellings };
@@ -44,11 +75,5 @@ export function withFullPaths(saved: Workspace, file: string): { workspace: Work
 
 /** What lies in the file's folder, or below it, goes wherever that folder is checked out. */
 export function withRelativePaths(workspace: Workspace, file: string, spellings?: Spellings): Workspace {
-  return respellAll(workspace, (path) => {
-    const written = spellings?.get(path);
-    if (written !== undefined) return written;
-    if (resolve(path) !== path) return path;
-    const steps = relative(dirname(file), path);
-    return isFull(steps) || steps.split(sep)[0] === '..' ? path : steps.replaceAll(sep, posix.sep);
-  });
+  return respellAll(workspace, (path) => spellings?.get(path) ?? stepsFrom(file, path) ?? path);
 }

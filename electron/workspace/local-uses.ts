@@ -14,6 +14,10 @@ export function settingsKey(connection: SavedConnection): string {
   return digestOf(JSON.stringify(settings));
 }
 
+export function settingsKeys({ connections }: Workspace): Record<string, string> {
+  return Object.fromEntries(connections.map((each) => [each.id, settingsKey(each)]));
+}
+
 /** All of them, as a familiar address may be reached by way of another. */
 function addressesOf(connection: SavedConnection): string {
   const own = rulesOf(connection).address(connection);

@@ -1,11 +1,12 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { RiffleError } from '../../shared/errors.ts';
+import { listNames } from '../../shared/wording.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
 import { firstWorkspace } from './first-workspace.ts';
 import type { KnownWorkspaces, Notes } from './known-workspaces.ts';
-import { settingsKey } from './local-uses.ts';
+import { settingsKey, settingsKeys } from './local-uses.ts';
 import { WorkspaceDocument } from './workspace-document.ts';
 import { inspectWorkspace, workspacePath } from './workspace-file.ts';
 
@@ -30,8 +31,7 @@ export async function documentAt(userDataDir: string, path?: string): Promise<Wo
 }
 
 export function notesOf({ workspace, allowed }: Opened): Notes {
-  const settings = Object.fromEntries(workspace.connections.map((each) => [each.id, settingsKey(each)]));
-  return { allowed: [...allowed], settings, activeTabId: workspace.activeTabId };
+  return { allowed: [...allowed], settings: settingsKeys(workspace), activeTabId: workspace.activeTabId };
 }
 
 /** A pull can point a familiar name at another cluster. */
@@ -40,7 +40,7 @@ function changedConnections({ connections }: Workspace, { settings }: Notes): Ri
     (each) => Object.hasOwn(settings, each.id) && settings[each.id] !== settingsKey(each),
   );
   if (changed.length === 0) return undefined;
-  const names = new Intl.ListFormat('en-GB').format(changed.map(({ name }) => `"${name}"`));
+  const names = listNames(changed.map(({ name }) => name));
   return new RiffleError('FILE', `The settings of ${names} have changed since you last had this workspace open.`, {
     hint: 'Check them before you connect. A saved secret is not sent to a new address.',
   });

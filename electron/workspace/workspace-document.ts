@@ -7,7 +7,7 @@ import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
 import { savePrivately, saveWhole } from '../system/save-privately.ts';
-import type { Spellings } from './local-paths.ts';
+import { type Spellings, spellingsThroughLinks } from './local-paths.ts';
 import { digestOf, inspectWorkspace, readBytes, sharedText, workspacePath, workspaceText } from './workspace-file.ts';
 
 export function placeOf(path?: string): WorkspacePlace {
@@ -47,6 +47,8 @@ export class WorkspaceDocument {
   private spellings: Spellings | undefined;
   private savedText: string | undefined;
   private hasAside = false;
+  /** What was saved since it was opened may be nowhere else once another program replaces the file. */
+  private hasWritten = false;
 
   /** Without `named`, the default workspace. */
   constructor(userDataDir: string, named?: string) {
@@ -77,34 +79,40 @@ export class WorkspaceDocument {
     }
     this.hasAside = true;
     // Unless the process ended between the save and the tidying up.
-    if (this.textOf(aside.workspace) !== this.savedText) this.digest = aside.changedFrom;
+    if (this.textOf(aside.workspace) !== this.savedText) {
+      this.digest = aside.changedFrom;
+      this.savedText = undefined;
+    }
     await this.check();
     return aside.workspace;
   }
 
   /** Replaces whatever is there. */
   async create(workspace: Workspace): Promise<void> {
-    await this.replace(this.textOf(workspace)).catch((error: unknown) => {
+    await this.replace(await this.textToSave(workspace)).catch((error: unknown) => {
       throw fileError(`save the workspace as ${this.path}`, error);
     });
   }
 
   async write(workspace: Workspace): Promise<void> {
-    const text = this.textOf(workspace);
-    if (text !== this.savedText) {
-      try {
-        if (this.refusal || (await this.differs())) return await this.keepAside(workspace);
-        await this.replace(text);
-      } catch (error) {
-        throw fileError(`save your tabs and connections to ${this.path}`, error);
+    const text = await this.textToSave(workspace);
+    try {
+      await (text === this.savedText || this.refusal ? this.check() : this.compare());
+      const isNew = text !== this.savedText;
+      if (this.refusal || this.changedOnDisk) {
+        if (isNew || this.hasWritten || this.hasAside) await this.keepAside(workspace);
+        return;
       }
+      if (isNew) await this.replace(text);
+    } catch (error) {
+      throw fileError(`save your tabs and connections to ${this.path}`, error);
     }
     await this.dropAside();
   }
 
   /** A file that cannot be read just now is left for the next save to tell of. */
   async check(): Promise<void> {
-    if (!this.refusal) await this.differs().catch(() => {});
+    if (!this.refusal) await this.compare().catch(() => {});
   }
 
   async keepAside(workspace: Workspace): Promise<void> {
@@ -139,11 +147,16 @@ export class WorkspaceDocument {
     return this.isNamed ? sharedText(workspace, this.path, this.spellings) : workspaceText(workspace);
   }
 
-  private async differs(): Promise<boolean> {
+  private async textToSave(workspace: Workspace): Promise<string> {
+    if (this.isNamed) this.spellings = await spellingsThroughLinks(workspace, this.path, this.spellings);
+    return this.textOf(workspace);
+  }
+
+  private async compare(): Promise<void> {
     const digest = await digestOnDisk(this.path);
-    // A named file may have gone with a change of branch, and is not brought back.
+    // A named file may have gone with a change of branch, and is not brought back. The default one is.
     this.changedOnDisk = digest === undefined ? this.isNamed : digest !== this.digest;
-    return this.changedOnDisk;
+    if (digest === undefined && !this.isNamed && this.digest !== undefined) this.savedText = undefined;
   }
 
   private async replace(text: string): Promise<void> {
@@ -155,6 +168,7 @@ export class WorkspaceDocument {
     await (this.isNamed ? saveWhole : savePrivately)(this.path, text);
     this.savedText = text;
     this.digest = digestOf(text);
+    this.hasWritten = true;
   }
 
   private async setDamagedAside(damage: RiffleError): Promise<void> {

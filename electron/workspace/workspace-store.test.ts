@@ -22,7 +22,7 @@ it('starts with a live query on the Sandbox', async () => {
   const range = { from: { kind: 'last', millis: 3_600_000 }, to: { kind: 'live' } };
   expect(store.problem).toBeUndefined();
   expect(store.workspace.tabs).toMatchObject([
-    { id: store.workspace.activeTabId, connectionId: 'sandbox', text: WELCOME_QUERY, range },
+    { id: store.workspace.activeTabId, title: 'Failed payments', connectionId: 'sandbox', text: WELCOME_QUERY, range },
     { kind: 'welcome', title: 'Get started' },
   ]);
 });

@@ -3,8 +3,9 @@ import { FILES, SANDBOX, type SavedConnection } from '../../shared/connections.t
 import { RiffleError } from '../../shared/errors.ts';
 import type { FileSource } from '../../shared/files.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
+import { TaskQueue } from '../system/task-queue.ts';
 import { KnownWorkspaces } from './known-workspaces.ts';
-import { localUses, needOfConnection, needOfFile } from './local-uses.ts';
+import { localUses, needOfConnection, needOfFile, settingsKeys } from './local-uses.ts';
 import { notesOf, type Opened, openAtStart, openWorkspace } from './opening.ts';
 import { placeOf } from './workspace-document.ts';
 
@@ -24,7 +25,7 @@ export class WorkspaceStore {
   private readonly userDataDir: string;
   private readonly known: KnownWorkspaces;
   private opened: Opened;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new TaskQueue();
 
   private constructor(userDataDir: string, known: KnownWorkspaces, opened: Opened) {
     this.userDataDir = userDataDir;
@@ -57,6 +58,7 @@ export class WorkspaceStore {
     return {
       ...this.place,
       changedOnDisk: this.opened.document.changedOnDisk,
+      settingsKeys: settingsKeys(this.workspace),
       withheld: localUses(this.workspace).filter((use) => this.withholds(use)),
       recent: [...this.known.recent, undefined].map((path) => placeOf(path)),
     };
@@ -124,7 +126,13 @@ export class WorkspaceStore {
   }
 
   checkDisk(): Promise<void> {
-    return this.inTurn(() => this.opened.document.check());
+    return this.inTurn(async () => {
+      const { document, workspace } = this.opened;
+      const wasChanged = document.changedOnDisk;
+      await document.check();
+      // The work goes aside, or back into the file. A failure is left for the next save to tell of.
+      if (document.changedOnDisk !== wasChanged) await document.write(workspace).catch(() => {});
+    });
   }
 
   /** Puts what `next` gives in place of the open workspace, with no save in between. If it fails, nothing changes. */
@@ -154,9 +162,7 @@ export class WorkspaceStore {
   }
 
   private inTurn(task: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(task).finally(() => this.remember());
-    this.queue = done.catch(() => {});
-    return done;
+    return this.queue.run(() => task().finally(() => this.remember()));
   }
 
   private async remember(): Promise<void> {

@@ -18,6 +18,8 @@ export const loggedQuerySchema = z.object({
   connectionId: z.string(),
   /** As it was then. */
   connectionName: z.string(),
+  /** Of a saved connection's settings then. Its id does not tell where it leads, as Save As keeps that. */
+  settingsKey: z.string().optional(),
   /** What was run. */
   text: z.string(),
   /** What it needs of the rest of its tab, such as declarations. It ends in a line break. */

@@ -34,6 +34,8 @@ export interface LocalUse {
 
 export interface WorkspaceStatus extends WorkspacePlace {
   readonly changedOnDisk: boolean;
+  /** By a saved connection's id, a digest of where it leads, and as whom. */
+  readonly settingsKeys: Readonly<Record<string, string>>;
   /** What the user has yet to allow. */
   readonly withheld: readonly LocalUse[];
   /** The latest first, and the default workspace last. */

@@ -1,7 +1,7 @@
-import { ChevronRight, Ellipsis, type LucideIcon } from 'lucide-react';
+import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { createContext, type ReactNode, type SyntheticEvent, use, useState } from 'react';
-import { IconButton } from '../../ui/button.tsx';
-import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+import type { Point } from '../../ui/point-menu.tsx';
+import { RowMenu } from '../../ui/row-menu.tsx';
 
 const TAIL_LENGTH = 8;
 
@@ -82,22 +82,9 @@ export function TreeItem({
       </div>
       {children}
       {menu && (
-        <IconButton
-          icon={Ellipsis}
-          label={`Actions for ${label}`}
-          aria-haspopup="menu"
-          data-state={menuAt && 'open'}
-          tabIndex={tabIndex}
-          onClick={({ currentTarget }) => {
-            const { left, bottom } = currentTarget.getBoundingClientRect();
-            setMenuAt({ x: left, y: bottom + 4 });
-          }}
-        />
-      )}
-      {menu && menuAt && (
-        <PointMenu label={`Actions for ${label}`} at={menuAt} onClose={() => setMenuAt(undefined)}>
+        <RowMenu rowName={label} tabIndex={tabIndex} at={menuAt} onChange={setMenuAt}>
           {menu}
-        </PointMenu>
+        </RowMenu>
       )}
     </div>
   );

@@ -13,21 +13,18 @@ import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { openQueryTab } from '../query/run-tab.ts';
 import { showDialog } from '../saved-queries/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { fieldsOf, runAgain } from './actions.ts';
+import { whyNotAgain } from './obstacle.ts';
 
 /** Colouring a very long text would hold the window up. */
 const SHOWN_LENGTH = 20_000;
 
-function whyNotAgain({ masked, connectionName }: LoggedQuery, hasConnection: boolean): [string, string] | undefined {
-  if (masked) return ['What looked like a secret was kept as ***.', 'Open the query, and type it in again.'];
-  if (hasConnection) return undefined;
-  return [`${connectionName} is not a connection of this workspace.`, 'Open the query, and choose another.'];
-}
-
 export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelete: () => void }): ReactNode {
   const { settings, preamble = '', text, error } = query;
   const connection = useConnections().find(({ id }) => id === query.connectionId);
-  const obstacle = whyNotAgain(query, connection !== undefined);
+  const settingsKey = useWorkspace((state) => state.status.settingsKeys[query.connectionId]);
+  const obstacle = whyNotAgain(query, connection && { settingsKey });
   const save = (): void => showDialog({ kind: 'save', query: fieldsOf(query) });
   const inFront = useInFront();
   useCommand('run', () => runAgain(query), inFront && !obstacle);
@@ -69,7 +66,7 @@ export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelet
         </Button>
       </div>
       {error && <Banner tone="error" message={error} />}
-      {obstacle && <Banner tone="info" message={obstacle[0]} hint={obstacle[1]} />}
+      {obstacle && <Banner tone="info" {...obstacle} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="logged-text" tabIndex={0}>
         <Facts

@@ -1,11 +1,12 @@
 import './saved-queries.css';
-import { Bookmark, Ellipsis, History, Pencil, Play, SquareTerminal, Trash2 } from 'lucide-react';
+import { Bookmark, History, Pencil, Play, SquareTerminal, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { SavedQuery } from '../../../shared/workspace.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { MenuAction } from '../../ui/menu.tsx';
-import { type Point, PointMenu } from '../../ui/point-menu.tsx';
+import type { Point } from '../../ui/point-menu.tsx';
+import { RowMenu } from '../../ui/row-menu.tsx';
 import { afterKey } from '../../ui/row-selection.ts';
 import { ColourShape, useSavedConnection } from '../connections/colour.tsx';
 import { onConnection } from '../connections/palette-items.ts';
@@ -98,7 +99,6 @@ function SavedRow({ query, current, onFocus, onMove }: SavedRowProps): ReactNode
   const [menuAt, setMenuAt] = useState<Point>();
   const connection = useSavedConnection(query.connectionId);
   const tabIndex = current ? 0 : -1;
-  const menuLabel = `Actions for ${query.title}`;
   const remove = (): void => showDialog({ kind: 'delete', query });
   return (
     <li>
@@ -118,25 +118,12 @@ function SavedRow({ query, current, onFocus, onMove }: SavedRowProps): ReactNode
         <span className="truncate">{query.title}</span>
         {connection?.colour && <ColourShape colour={connection.colour} />}
       </button>
-      <IconButton
-        icon={Ellipsis}
-        label={menuLabel}
-        aria-haspopup="menu"
-        data-state={menuAt && 'open'}
-        tabIndex={tabIndex}
-        onClick={({ currentTarget }) => {
-          const { left, bottom } = currentTarget.getBoundingClientRect();
-          setMenuAt({ x: left, y: bottom + 4 });
-        }}
-      />
-      {menuAt && (
-        <PointMenu label={menuLabel} at={menuAt} onClose={() => setMenuAt(undefined)}>
-          <MenuAction icon={Play} label="Run" onSelect={() => runSaved(query)} />
-          <MenuAction icon={SquareTerminal} label="Open without running" onSelect={() => openSaved(query)} />
-          <MenuAction icon={Pencil} label="Rename…" onSelect={() => showDialog({ kind: 'rename', query })} />
-          <MenuAction icon={Trash2} label="Delete…" onSelect={remove} />
-        </PointMenu>
-      )}
+      <RowMenu rowName={query.title} tabIndex={tabIndex} at={menuAt} onChange={setMenuAt}>
+        <MenuAction icon={Play} label="Run" onSelect={() => runSaved(query)} />
+        <MenuAction icon={SquareTerminal} label="Open without running" onSelect={() => openSaved(query)} />
+        <MenuAction icon={Pencil} label="Rename…" onSelect={() => showDialog({ kind: 'rename', query })} />
+        <MenuAction icon={Trash2} label="Delete…" onSelect={remove} />
+      </RowMenu>
     </li>
   );
 }

@@ -48,8 +48,3 @@ export function saveWorkspaceAs(): void {
   if (withTypedSecrets(useWorkspace.getState()).length > 0) showDialog('passwords');
   else void saveAsItIs();
 }
-
-/** `"a" and "b"` */
-export function listNames(names: readonly string[]): string {
-  return new Intl.ListFormat('en-GB').format(names.map((name) => `"${name}"`));
-}

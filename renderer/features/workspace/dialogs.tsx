@@ -1,9 +1,10 @@
 import './workspace.css';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { withTypedSecrets } from '../../../shared/typed-secrets.ts';
+import { listNames } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
-import { allow, listNames, newWorkspace, openRecent, openWorkspace, saveAsItIs } from './actions.ts';
+import { allow, newWorkspace, openRecent, openWorkspace, saveAsItIs } from './actions.ts';
 import { useWorkspace } from './store.ts';
 
 interface DialogProps {

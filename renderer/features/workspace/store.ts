@@ -26,7 +26,7 @@ const PARTS = Object.keys(SAVED) as (keyof Tabs)[];
 
 export const useWorkspace = create<WorkspaceState>(() => ({
   loading: { kind: 'pending' },
-  status: { name: '', changedOnDisk: false, withheld: [], recent: [] },
+  status: { name: '', changedOnDisk: false, settingsKeys: {}, withheld: [], recent: [] },
   tabs: [],
   connections: [],
 }));

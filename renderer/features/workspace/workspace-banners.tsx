@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { withTypedSecrets } from '../../../shared/typed-secrets.ts';
+import { listNames } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
-import { listNames, reloadWorkspace, saveWorkspaceAs, showDialog } from './actions.ts';
+import { reloadWorkspace, saveWorkspaceAs, showDialog } from './actions.ts';
 import { saveTabs, useWorkspace } from './store.ts';
 
 export function WorkspaceBanners(): ReactNode {
