@@ -14,7 +14,7 @@ export const CLAIMED = 1;
 export const DONE = 2;
 
 /** A shorter read would be over before a thread had started. */
-const WORTHWHILE_BYTES = 8 * 1024 * 1024;
+const WORTHWHILE_BYTES = 16 * 1024 * 1024;
 
 type Post = (job: HelperJob) => void;
 

@@ -34,6 +34,11 @@ export class ByteSearch {
   }
 
   occursIn(bytes: Buffer, start: number, end: number): boolean {
+    return this.nextFrom(bytes, start) < end;
+  }
+
+  /** Where it next starts, or the end of the bytes. */
+  nextFrom(bytes: Buffer, start: number): number {
     if (bytes !== this.bytes || start > this.next || start < this.from) {
       const { needle } = this;
       let found = bytes.indexOf(needle, start);
@@ -43,6 +48,6 @@ export class ByteSearch {
       this.from = start;
       this.next = found < 0 ? bytes.length : found;
     }
-    return this.next < end;
+    return this.next;
   }
 }

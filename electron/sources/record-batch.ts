@@ -16,6 +16,13 @@ const VALUE_LENGTH = 3;
 const HEADERS_START = 4;
 const SPAN_FIELDS = 5;
 
+const LEAST_REUSED_RECORDS = 256;
+const MOST_SPARES = 8;
+const NO_SPANS = new Int32Array(0);
+const NO_NUMBERS = new Float64Array(0);
+/** Of batches that were recycled. New ones for every batch would have V8 collect its whole heap many times a second. */
+const spares: { readonly spans: Int32Array; readonly numbers: Float64Array }[] = [];
+
 /** Consecutive records of one partition, as positions in bytes that stay where they arrived. */
 export class RecordBatch {
   readonly partition: number;
@@ -27,7 +34,7 @@ export class RecordBatch {
   namesSchemas = false;
   /** Each record's headers lie in `bytes`, from its `headersStart` to before the next record's key. */
   holdsHeaders = false;
-  /** A reader that has finished with the bytes may say so, and the source may then write over them. */
+  /** A reader that has finished with the records may say so, and the source may then write over them. */
   release: (() => void) | undefined = undefined;
 
   private readonly baseOffset: bigint;
@@ -44,8 +51,17 @@ export class RecordBatch {
     this.baseOffset = baseOffset;
     this.nearestBase = Number(baseOffset);
     this.readHeaders = readHeaders;
-    this.spans = new Int32Array(expectedCount * SPAN_FIELDS);
-    this.numbers = new Float64Array(expectedCount * 2);
+    const spare = expectedCount < LEAST_REUSED_RECORDS ? undefined : spares.pop();
+    this.spans = spare?.spans ?? new Int32Array(expectedCount * SPAN_FIELDS);
+    this.numbers = spare?.numbers ?? new Float64Array(expectedCount * 2);
+  }
+
+  /** Gives up its records, so that their room can serve another batch. */
+  recycle(): void {
+    const { spans, numbers } = this;
+    if (numbers.length >= LEAST_REUSED_RECORDS * 2 && spares.length < MOST_SPARES) spares.push({ spans, numbers });
+    this.spans = NO_SPANS;
+    this.numbers = NO_NUMBERS;
   }
 
   add(

@@ -34,6 +34,8 @@ export class Cursor {
   /** Its raw bytes show that WHERE rejects the record, so it has not been scanned. */
   skipped = false;
   prefilter: Prefilter | undefined = undefined;
+  /** The batch's next record that the prefilter lets through, as far as it has been asked. */
+  candidate = -1;
   /** Where another thread may have scanned the batch. */
   ahead: ScanSlot | undefined = undefined;
   /** Whether it stands on a record that has yet to be consumed. */
@@ -95,6 +97,7 @@ export class Cursor {
     this.batch.release?.();
     this.batch = next;
     this.index = 0;
+    this.candidate = -1;
     return true;
   }
 }

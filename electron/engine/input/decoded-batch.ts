@@ -85,3 +85,7 @@ export function wholeValue(batch: RecordBatch, index: number): Cell {
 export function faultIn(batch: RecordBatch, index: number): string | undefined {
   return batch instanceof DecodedBatch ? batch.faults.get(index) : undefined;
 }
+
+export function faultsAny(batch: RecordBatch): boolean {
+  return batch instanceof DecodedBatch && batch.faults.size > 0;
+}

@@ -15,6 +15,17 @@ it('finds every spelling of a text once it skips by raw bytes, and counts what i
   ]);
 });
 
+it.each([false, true])('counts each record once, where records are merged by time is %s', async (origins) => {
+  const records = Array.from({ length: 80_000 }, (_, n) => ({
+    partition: n % 2,
+    value: n % 999 === 1 ? null : `{"n":${n},"s":"${n % 1000 < 2 ? 'hit' : 'other'}"}`,
+  }));
+  const { rows, counts } = await query("SELECT n FROM t WHERE s = 'hit'", records, { origins });
+  const expected = records.flatMap(({ value }, n) => (value?.includes('hit') ? n : []));
+  expect(rows.flat().sort((one, other) => one - other)).toEqual(expected);
+  expect(counts).toMatchObject({ read: 80_000, matched: expected.length });
+});
+
 it.each([
   ["s = 'a\"b'", '"a\\"b"'],
   ["s = '[1,2]'", '[1, 2]'],

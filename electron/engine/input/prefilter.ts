@@ -1,6 +1,7 @@
 import { conjunctsOf, type Typed } from '../../../shared/ksql/check/typed.ts';
 import type { RunCounts } from '../../../shared/run.ts';
 import { ByteSearch, quickestPart } from '../../serdes/byte-search.ts';
+import type { RecordBatch } from '../../sources/record-batch.ts';
 
 /** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
 const TRIAL_RECORDS = 65_536;
@@ -34,10 +35,25 @@ export class Prefilter {
     this.searches = [...plain, escapeSearch(text)];
   }
 
-  mayMatch(bytes: Buffer, start: number, end: number): boolean {
-    const { searches } = this;
-    for (let index = 0; index < searches.length; index++) if (searches[index]!.occursIn(bytes, start, end)) return true;
-    return false;
+  /** The first record from `from` on that may match, or the batch's count. */
+  nextCandidate(batch: RecordBatch, from: number): number {
+    const { bytes, count } = batch;
+    let [searchedFrom, found] = [0, -1];
+    for (let index = from; index < count; index++) {
+      const start = batch.valueStart(index);
+      if (start < searchedFrom || start > found) {
+        searchedFrom = start;
+        found = this.nextFind(bytes, start);
+      }
+      if (found < start + batch.valueLength(index)) return index;
+    }
+    return count;
+  }
+
+  private nextFind(bytes: Buffer, start: number): number {
+    let first = bytes.length;
+    for (const search of this.searches) first = Math.min(first, search.nextFrom(bytes, start));
+    return first;
   }
 }
 

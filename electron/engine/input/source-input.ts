@@ -15,7 +15,7 @@ import type { Operator } from '../operators/rows.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Sample, SampleRevised } from '../sample.ts';
 import { Cursor, type RecordConsumer } from './cursor.ts';
-import { DecodedBatch, faultIn } from './decoded-batch.ts';
+import { DecodedBatch, faultIn, faultsAny } from './decoded-batch.ts';
 import { MissingFields } from './missing-fields.ts';
 import { Prefilter, skippingPays, textToSearchFor } from './prefilter.ts';
 import { RecordReader } from './record-reader.ts';
@@ -28,7 +28,7 @@ export interface Attachment {
   readonly read: TopicRead;
   readonly range: ReadRange;
   /** The merge places its records by their event time; `first` also places them before all others. */
-  readonly merge: 'timestamp' | 'event time' | 'first';
+  readonly merge: 'none' | 'timestamp' | 'event time' | 'first';
   canRestart(): boolean;
 }
 
@@ -58,6 +58,7 @@ export class SourceInput implements RecordConsumer {
   /** The sample may yet turn out to have misled the plan, so each record gets a closer look. */
   private doubts = false;
   private skips = false;
+  private leaps = false;
   private mergesByField = false;
   private mergeShift = 0;
   private earliest = Number.NEGATIVE_INFINITY;
@@ -108,6 +109,7 @@ export class SourceInput implements RecordConsumer {
     this.earliest = range.from.kind === 'time' ? range.from.time : Number.NEGATIVE_INFINITY;
     this.latest = range.to.kind === 'time' ? range.to.time : Number.POSITIVE_INFINITY;
     this.mergesByField = (merge === 'event time' || merge === 'first') && this.source.timeField !== undefined;
+    this.leaps = merge === 'none' && range.from.kind !== 'time' && range.to.kind !== 'time';
     this.mergeShift = merge === 'first' ? AHEAD : 0;
     this.runtime.isSearching ||= this.missing.suspect !== undefined;
     this.doubts =
@@ -154,10 +156,12 @@ export class SourceInput implements RecordConsumer {
     if (timestamp < this.earliest || timestamp >= this.latest) return false;
     const start = batch.valueStart(index);
     const length = batch.valueLength(index);
-    if (this.skips) cursor.prefilter ??= new Prefilter(this.requiredText!, batch.bytes);
+    if (this.skips && cursor.candidate < index) {
+      cursor.prefilter ??= new Prefilter(this.requiredText!, batch.bytes);
+      cursor.candidate = cursor.prefilter.nextCandidate(batch, index);
+    }
     const fault = isDecoded && !this.takesAnyBytes ? batch.faults.get(index) : undefined;
-    cursor.skipped =
-      this.skips && fault === undefined && !cursor.prefilter!.mayMatch(batch.bytes, start, start + length);
+    cursor.skipped = this.skips && fault === undefined && index < cursor.candidate;
     cursor.keyColumns = undefined;
     cursor.valueColumns = undefined;
     if (this.scans && length !== ABSENT && !cursor.skipped && fault === undefined) {
@@ -180,8 +184,7 @@ export class SourceInput implements RecordConsumer {
     if (this.doubts) this.lookCloser(cursor);
     if (runtime.isSearching) return;
     if (cursor.skipped) {
-      node.rowsOut++;
-      this.filterNode!.rowsIn++;
+      this.passOver(cursor);
       return;
     }
     if (cursor.fault !== undefined) {
@@ -216,6 +219,18 @@ export class SourceInput implements RecordConsumer {
     const maySkip =
       this.attachment !== undefined && this.requiredText !== undefined && !this.mergesByField && this.missing.allFound;
     this.skips = maySkip && skippingPays(report.counts);
+  }
+
+  /** Counts a skipped record, and with it all up to the next candidate if nothing depends on their times or faults. */
+  private passOver(cursor: Cursor): void {
+    const { node } = this;
+    const leaps = this.leaps && !this.doubts && !faultsAny(cursor.batch);
+    const more = leaps ? cursor.candidate - 1 - cursor.index : 0;
+    cursor.index += more;
+    this.runtime.report.counts.read += more;
+    node.rowsIn += more;
+    node.rowsOut += more + 1;
+    this.filterNode!.rowsIn += more + 1;
   }
 
   private lookCloser({ batch, index, scanner, fault }: Cursor): void {

@@ -61,7 +61,8 @@ export class TopicReads {
         (await this.reads?.[index]?.again(signal)) ??
         decoding.apply(await topics.read(request, signal), definition, waitsForRegistry);
       requireTime(input, read);
-      const merge = isFirst ? 'first' : dataflow.ordered && dataflow.mergesByEventTime ? 'event time' : 'timestamp';
+      const byTime = dataflow.mergesByEventTime ? 'event time' : 'timestamp';
+      const merge = isFirst ? 'first' : dataflow.ordered ? byTime : 'none';
       input.attach({ read, range, merge, canRestart });
       return read;
     });

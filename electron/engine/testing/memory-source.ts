@@ -42,7 +42,10 @@ export function memorySource(everything: TestRecord[], { batchSize = 1000, pick 
         if (!queue) return undefined;
         const batch = toBatch(queue.id, queue.next, queue.all.slice(queue.next, queue.next + batchSize));
         // Kafka's source reuses the memory, so whatever the engine keeps must be a copy.
-        batch.release = () => void batch.bytes.fill(0xff);
+        batch.release = () => {
+          batch.bytes.fill(0xff);
+          batch.recycle();
+        };
         queue.next += batch.count;
         batch.atEnd = queue.next === queue.all.length;
         if (batch.atEnd) queues = queues.filter((other) => other !== queue);

@@ -172,7 +172,11 @@ export class Cursor {
         () => walker.currentOffset,
       );
       this.queuedBytes -= before - walker.bytesLeft;
-      batch.release = hold(batch.bytes);
+      const releaseBytes = hold(batch.bytes);
+      batch.release = () => {
+        releaseBytes();
+        batch.recycle();
+      };
       if (walker.bytesLeft === 0) this.chunks.shift()?.release();
     }
     batch.atEnd = !this.hasQueue && !this.behind;
