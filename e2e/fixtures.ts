@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { type JavaClient, startJavaClient } from '../electron/kafka/testing/java-client.ts';
+import type { LaunchOptions } from './launch.ts';
 import { Riffle } from './pages/riffle.ts';
 
 export { expect };
@@ -13,8 +14,10 @@ interface Fixtures {
   /** Empty, and removed afterwards. */
   folder: string;
   /** Opens the app on this test's own profile; a second call is a restart. */
-  open: () => Promise<Riffle>;
+  open: (env?: LaunchOptions['env']) => Promise<Riffle>;
   riffle: Riffle;
+  /** An empty folder within `folder`, to give the app as its `TMPDIR`. */
+  temporary: string;
   /** A name that no topic has yet. */
   topic: string;
   kafka: JavaClient;
@@ -29,9 +32,9 @@ export const test = base.extend<Fixtures, { javaClient: JavaClient | undefined }
   },
   open: async ({ folder }, use) => {
     const opened: Riffle[] = [];
-    await use(async () => {
+    await use(async (env) => {
       await opened.at(-1)?.quit();
-      const riffle = await Riffle.open(join(folder, 'profile'));
+      const riffle = await Riffle.open(join(folder, 'profile'), env);
       opened.push(riffle);
       return riffle;
     });
@@ -39,6 +42,7 @@ export const test = base.extend<Fixtures, { javaClient: JavaClient | undefined }
     expect(opened.flatMap((riffle) => riffle.pageErrors)).toEqual([]);
   },
   riffle: async ({ open }, use) => use(await open()),
+  temporary: async ({ folder }, use) => use(await mkdtemp(join(folder, 'tmp-'))),
   // biome-ignore lint/correctness/noEmptyPattern: as above
   topic: async ({}, use) => use(`e2e_${crypto.randomUUID().slice(0, 8)}`),
   // A skip in the worker's fixture would reach only the first test, and leave the rest passing unrun.

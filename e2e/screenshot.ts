@@ -4,7 +4,7 @@ import { ROOT } from '../scripts/root.mjs';
 import { temporaryFolder } from '../scripts/temporary.ts';
 import { Riffle } from './pages/riffle.ts';
 
-const riffle = await Riffle.open(temporaryFolder('screenshot'), 'UTC');
+const riffle = await Riffle.open(temporaryFolder('screenshot'), { TZ: 'UTC' });
 try {
   const { page, sidebar, browser, query, results } = riffle;
   await query.button('Run').click();

@@ -1,5 +1,5 @@
 import type { ElectronApplication, Locator, Page } from '@playwright/test';
-import { launchRiffle } from '../launch.ts';
+import { type LaunchOptions, launchRiffle } from '../launch.ts';
 import { Browser } from './browser.ts';
 import { QueryTab } from './query-tab.ts';
 import { Results } from './results.ts';
@@ -29,8 +29,8 @@ export class Riffle {
     page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
   }
 
-  static async open(userDataDir: string, timeZone = TIME_ZONE): Promise<Riffle> {
-    const app = await launchRiffle({ userDataDir, env: { TZ: timeZone } });
+  static async open(userDataDir: string, env?: LaunchOptions['env']): Promise<Riffle> {
+    const app = await launchRiffle({ userDataDir, env: { TZ: TIME_ZONE, ...env } });
     const riffle = new Riffle(app, await app.firstWindow());
     await riffle.page.getByRole('tablist').waitFor({ state: 'attached' });
     return riffle;
