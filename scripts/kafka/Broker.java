@@ -9,7 +9,6 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.*;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.*;
 import org.apache.kafka.common.resource.*;
 import org.apache.kafka.common.utils.Time;
@@ -17,7 +16,7 @@ import org.apache.kafka.common.utils.Utils;
 
 /**
  * Formats and starts a KRaft node in one JVM, which is seconds quicker than two.
- * Arguments: the server's properties file, then any further arguments for the storage tool.
+ * Arguments: the server's properties file, and the cluster's id. Data that is already there is kept.
  */
 public class Broker {
     private static final String USER_PREFIX = "riffle.user.";
@@ -25,7 +24,7 @@ public class Broker {
     public static void main(String[] args) {
         haltWithParent();
         try {
-            format(args);
+            format(args[0], args[1]);
             var properties = Utils.loadProps(args[0]);
             new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM).startup();
             if (properties.containsKey("authorizer.class.name")) addUsersAndAcls(properties);
@@ -36,10 +35,9 @@ public class Broker {
         }
     }
 
-    private static void format(String[] args) {
-        var command = new ArrayList<>(List.of(args));
-        command.addAll(0, List.of("format", "--cluster-id=" + Uuid.randomUuid(), "--config"));
-        int status = StorageTool.execute(command.toArray(String[]::new), new PrintStream(OutputStream.nullOutputStream()));
+    private static void format(String config, String clusterId) {
+        String[] command = {"format", "--ignore-formatted", "--cluster-id=" + clusterId, "--config", config};
+        int status = StorageTool.execute(command, new PrintStream(OutputStream.nullOutputStream()));
         if (status != 0) throw new IllegalStateException("The storage tool failed with status " + status);
     }
 

@@ -1,14 +1,24 @@
-import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { exitStatus, SetupError } from '../commands.ts';
 import { kafkaJavaArgs } from './jars.ts';
+import { type Jvm, launchJvm } from './jvm.ts';
 import { freePort, LOOPBACK } from './ports.ts';
 import { manifestPath, secure } from './secured.ts';
+
+/** What the nodes of one cluster share. */
+interface Quorum {
+  readonly clusterId: string;
+  /** HOST:PORT, on which node 1 listens. */
+  readonly controller: string;
+}
+
+interface Member {
+  readonly quorum: Quorum;
+  readonly nodeId: number;
+}
 
 export interface BrokerOptions {
   /** A free one by default. */
@@ -17,30 +27,36 @@ export interface BrokerOptions {
   readonly secured?: boolean;
   /** Server settings that add to or replace the defaults. */
   readonly properties?: Readonly<Record<string, string>>;
+  /** As `-Xmx` takes it. */
+  readonly heap?: string;
+  /** By default it is a cluster by itself. */
+  readonly member?: Member;
 }
 
 export interface Broker {
   /** HOST:PORT */
   readonly address: string;
-  /** Resolves to the last of the broker's log when it has ended, for whatever reason. */
+  /** Resolves to the last of the broker's log when it has ended, other than by `kill`. */
   readonly ended: Promise<string>;
+  /** Ends the broker by SIGKILL, and keeps its data. */
+  kill(): Promise<void>;
+  /** Starts a killed broker on the same data and ports. */
+  restart(): Promise<void>;
   /** Ends the broker at once and removes its data. */
   stop(): Promise<void>;
 }
 
-const LAUNCHER = fileURLToPath(new URL('Broker.java', import.meta.url));
-// A broker mostly copies bytes in the kernel: the optimising compiler would only take CPU from what is being tested.
-const JVM_OPTIONS = ['-Xmx1g', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData'];
-const START_TIMEOUT_MS = 180_000;
-const LOG_TAIL_CHARS = 8000;
+export async function newQuorum(): Promise<Quorum> {
+  return { clusterId: randomBytes(16).toString('base64url'), controller: `${LOOPBACK}:${await freePort()}` };
+}
 
-/** A real, throwaway, single-node Apache Kafka on the loopback address. It never outlives this process. */
+/** A real, throwaway node of Apache Kafka on the loopback address. It never outlives this process. */
 export async function startBroker(options: BrokerOptions = {}): Promise<Broker> {
-  const javaArgs = await kafkaJavaArgs();
+  const javaArgs = [`-Xmx${options.heap ?? '1g'}`, ...(await kafkaJavaArgs())];
   const address = `${LOOPBACK}:${await freePort(options.port)}`;
-  const controller = `${LOOPBACK}:${await freePort()}`;
+  const member = options.member ?? { quorum: await newQuorum(), nodeId: 1 };
   const folder = await mkdtemp(join(tmpdir(), 'riffle-kafka-'));
-  const plain = serverProperties(address, controller);
+  const plain = serverProperties(address, member);
   const secured = options.secured ? await secure(folder, plain) : undefined;
   const settings = Object.entries({ ...plain, ...secured?.properties, ...options.properties });
   await writeFile(join(folder, 'server.properties'), settings.map(propertyLine).join(''));
@@ -48,37 +64,46 @@ export async function startBroker(options: BrokerOptions = {}): Promise<Broker> 
   rmSync(manifestPath(address), { force: true });
   if (secured) await writeFile(manifestPath(address), JSON.stringify(secured.listeners), { flag: 'wx' });
 
-  const java = spawn('java', [...JVM_OPTIONS, ...javaArgs, LAUNCHER, 'server.properties'], { cwd: folder });
+  let jvm: Jvm | undefined;
+  let noteEnd: (log: string) => void;
+  const ended = new Promise<string>((resolve) => {
+    noteEnd = resolve;
+  });
   const destroy = (): void => {
-    java.kill('SIGKILL');
+    process.off('exit', destroy);
+    jvm?.kill();
     rmSync(manifestPath(address), { force: true });
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   process.once('exit', destroy);
 
-  let log = '';
-  java.stderr.setEncoding('utf8').on('data', (text: string) => {
-    log = (log + text).slice(-LOG_TAIL_CHARS);
-  });
-  const ended = exitStatus(java).then(() => {
-    process.off('exit', destroy);
-    destroy();
-    return log;
-  });
-  const stop = async (): Promise<void> => {
-    java.kill('SIGKILL');
-    await ended;
-  };
-
-  const deadline = setTimeout(stop, START_TIMEOUT_MS);
-  for await (const line of createInterface(java.stdout)) {
-    if (line !== 'ready') continue;
-    clearTimeout(deadline);
-    java.stdout.resume();
-    return { address, ended, stop };
+  function start(): Promise<void> {
+    const launched = launchJvm(folder, javaArgs, member.quorum.clusterId);
+    jvm = launched;
+    void launched.ended.then((log) => {
+      if (jvm !== launched) return;
+      destroy();
+      noteEnd(log);
+    });
+    return launched.ready;
   }
-  clearTimeout(deadline);
-  throw new SetupError(`Kafka did not start. It needs a JDK, 17 or later. Its log ends:\n${await ended}`);
+
+  async function kill(): Promise<void> {
+    const killed = jvm;
+    jvm = undefined;
+    killed?.kill();
+    await killed?.ended;
+  }
+
+  async function stop(): Promise<void> {
+    const log = jvm?.ended;
+    await kill();
+    destroy();
+    noteEnd((await log) ?? '');
+  }
+
+  await start();
+  return { address, ended, kill, restart: start, stop };
 }
 
 /** Java reads the file as Latin-1, and takes any character as an escape. */
@@ -88,12 +113,13 @@ function propertyLine([name, value]: [string, string]): string {
 }
 
 /** Topic auto-creation stays on, as on most clusters, so that tests catch a read that creates a topic. */
-function serverProperties(address: string, controller: string): Record<string, string> {
+function serverProperties(address: string, { nodeId, quorum: { controller } }: Member): Record<string, string> {
+  const controls = nodeId === 1;
   return {
-    'process.roles': 'broker,controller',
-    'node.id': '1',
+    'process.roles': controls ? 'broker,controller' : 'broker',
+    'node.id': String(nodeId),
     'log.dirs': 'data',
-    listeners: `PLAINTEXT://${address},CONTROLLER://${controller}`,
+    listeners: `PLAINTEXT://${address}${controls ? `,CONTROLLER://${controller}` : ''}`,
     'advertised.listeners': `PLAINTEXT://${address}`,
     'controller.listener.names': 'CONTROLLER',
     'controller.quorum.voters': `1@${controller}`,
