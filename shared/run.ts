@@ -113,6 +113,8 @@ export interface RunStatus {
   readonly notices: readonly string[];
   /** Why rows are missing, in a run that has gone on regardless. */
   readonly incomplete?: string;
+  /** Of a stopped run: it was live, and so had read all that there was. */
+  readonly caughtUp?: boolean;
   /** Empty for a statement that reads no records. */
   readonly plan: readonly Readonly<PlanNode>[];
   readonly browse?: BrowseStatus;

@@ -205,6 +205,7 @@ export class Scan {
         report.onChange();
       },
       broken: (problem) => countBroken(report, problem),
+      missed: (text) => report.setLoss(this, text),
       notice: (text) => {
         report.setNotice(text, text);
         report.onChange();

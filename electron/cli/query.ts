@@ -80,7 +80,7 @@ async function queryEmbedded(text: string, options: QueryOptions): Promise<numbe
   for (const line of written) process.stderr.write(`${line}\n`);
   if (failure === undefined) reporter.tellCounts(readsSnapshots(options.lang));
   else process.stderr.write(failure);
-  return failure === undefined && report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
+  return failure === undefined && reporter.isWhole ? EXIT.done : EXIT.failed;
 }
 
 async function engineFor({

@@ -25,6 +25,7 @@ export async function printEvents(
   const listener: ReadListener = {
     waiting: (reason) => report.setWaiting(reason),
     notice: (text) => report.setNotice(text, text),
+    missed: (text) => report.setLoss(topic, text),
   };
   const read = await source.readEvents({ topic, range: { ...range, from }, listener }, signal);
   for await (const batch of read.batches()) {

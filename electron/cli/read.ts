@@ -38,7 +38,7 @@ export async function read(name: string, options: ReadOptions): Promise<number> 
   reporter.finish();
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);
-  return failure === undefined && reporter.report.counts.undecodable === 0 ? EXIT.done : EXIT.failed;
+  return failure === undefined && reporter.isWhole ? EXIT.done : EXIT.failed;
 }
 
 async function locate(source: Source, kind: Connected['kind'], name: string, signal: AbortSignal): Promise<Located> {

@@ -19,6 +19,11 @@ export class Reporter {
     this.status = new StatusLine(stream);
   }
 
+  /** No record was lost or undecodable. */
+  get isWhole(): boolean {
+    return this.report.incomplete === undefined && this.report.counts.undecodable === 0;
+  }
+
   /** Makes way for other text on the same terminal. */
   eraseProgress(): void {
     this.status.erase();
@@ -54,10 +59,11 @@ export class Reporter {
   }
 
   private tellFindings(): void {
-    const { problems, notices } = this.report;
+    const { problems, notices, incomplete } = this.report;
     const lines = [
       ...problems.map(({ kind, position, cause }) => `${kind}: ${position}: ${cause}`),
       ...notices.map((notice) => `note: ${notice}`),
+      ...(incomplete ? [`incomplete: ${incomplete}`] : []),
     ];
     for (const line of lines) {
       if (!this.told.has(line)) this.status.tell(line);

@@ -40,11 +40,10 @@ export class RunReport {
   declarations: readonly SavedDeclaration[] | undefined;
   server: ServerStatus | undefined;
   reading: Reading | undefined;
-  /** Why rows are missing, in a run that goes on regardless. */
-  incomplete: string | undefined;
   snapshots: readonly UsedSnapshot[] | undefined;
   readonly onChange: () => void;
   private readonly noticesBySubject = new Map<string, string>();
+  private readonly lossesBySubject = new Map<unknown, string>();
 
   constructor(onChange: () => void = () => {}) {
     this.onChange = onChange;
@@ -58,6 +57,18 @@ export class RunReport {
   setNotice(subject: string, text: string | undefined): void {
     if (text === undefined) this.noticesBySubject.delete(subject);
     else this.noticesBySubject.set(subject, text);
+  }
+
+  /** Why rows are missing, in a run that goes on regardless. */
+  get incomplete(): string | undefined {
+    return [...new Set(this.lossesBySubject.values())].join(' ') || undefined;
+  }
+
+  /** Makes the result incomplete. It is replaced and withdrawn as a notice is, but outlasts `reset`. */
+  setLoss(subject: unknown, text: string | undefined): void {
+    if (text === undefined) this.lossesBySubject.delete(subject);
+    else this.lossesBySubject.set(subject, text);
+    this.onChange();
   }
 
   /** A read is held up, or with `undefined` moves again. */

@@ -52,7 +52,7 @@ export class Library implements Snapshots {
     const { register, report, keep } = this.settings;
     const result = await register.resultSnapshot(written);
     const name = result?.name ?? (await this.topics.find({ text: written, quoted: false }));
-    if (result?.incomplete) report.setNotice(name, `${name} was saved from a result that was incomplete.`);
+    if (result?.incomplete) report.setLoss(name, `${name} was saved from a result that was incomplete.`);
     // One that is not kept holds only what was wanted of it.
     const key = keep ? name : JSON.stringify([name, opening.wanted]);
     const named =

@@ -36,8 +36,9 @@ export async function load({ known, newFolder, ...job }: Load): Promise<Loaded> 
   return { stamp, manifest: await capture({ ...job, previous, folder: previous?.folder ?? (await newFolder()) }) };
 }
 
-export function countEarlier({ summary, problems }: Manifest, report: RunReport): void {
+export function countEarlier({ summary, problems, incomplete, folder }: Manifest, report: RunReport): void {
   report.addEarlier(summary.records, summary.undecodable, problems);
+  if (incomplete) report.setLoss(folder, incomplete);
 }
 
 export interface RefreshJob extends Pick<Load, 'topic' | 'scope' | 'known' | 'askAboveBytes'> {

@@ -75,8 +75,10 @@ export interface Seek {
 export interface ReadListener {
   /** The read is held up and keeps trying; `undefined` once it moves again. */
   waiting(reason: string | undefined): void;
-  /** Something that the result's reader must know, such as records that retention took first. */
+  /** Something that the result's reader must know, such as an open transaction that holds records back. */
   notice(text: string): void;
+  /** The read goes on without some of its records, so the result is incomplete. Each call replaces the read's last. */
+  missed(text: string): void;
   /** Bytes that make no record, such as a broken line of CSV. They count as read, and as undecodable. */
   broken?(problem: BrokenRecord): void;
 }

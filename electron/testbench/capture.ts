@@ -5,7 +5,7 @@ import type { TopicLayout } from '../engine/bench-records.ts';
 import { Sample } from '../engine/sample.ts';
 import { Topics } from '../engine/topics.ts';
 import { ABSENT, type RecordBatch } from '../sources/record-batch.ts';
-import type { Source } from '../sources/source.ts';
+import type { ReadListener, Source } from '../sources/source.ts';
 import { printRecord } from './records.ts';
 import { layoutOf, transcribe } from './transcribe.ts';
 
@@ -31,10 +31,15 @@ export async function capture(
   const layout = await layoutOf(topic, statements);
   const notices: string[] = [];
   const range = { from: { kind: 'newest', count }, to: { kind: 'present' } } as const;
-  const raw = await source.read(
-    { topic, range, listener: { waiting() {}, notice: (text) => notices.push(text) } },
-    signal,
-  );
+  let missed: string | undefined;
+  const listener: ReadListener = {
+    waiting() {},
+    notice: (text) => notices.push(text),
+    missed: (text) => {
+      missed = text;
+    },
+  };
+  const raw = await source.read({ topic, range, listener }, signal);
   // A test has no schemas, so it states an encoded value as the JSON that a query would see.
   const read = new Topics(source, signal).decoding(topic, layout, new Sample()).apply(raw, layout);
   const kept: { line: string; partition: number; time: number }[] = [];
@@ -58,6 +63,7 @@ export async function capture(
     }
   }
 
+  if (missed) notices.push(missed);
   if (leftOut.length > 0) {
     notices.push(
       `Left out ${counted(leftOut.length, 'record')} whose key or value is not in the expected format, such as ${leftOut[0]}. ` +

@@ -79,9 +79,11 @@ export class TopicReads {
 
   private listener(): ReadListener {
     const { report } = this.settings;
+    const read = Symbol();
     return {
       waiting: (reason) => report.setWaiting(reason),
       broken: (problem) => countBroken(report, problem),
+      missed: (text) => report.setLoss(read, text),
       notice: (text) => {
         this.notices.add(text);
         report.setNotice(text, text);

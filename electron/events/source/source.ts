@@ -39,7 +39,8 @@ export function createEventSource(open: () => Promise<OpenReader>, { isRemote }:
       if (reason !== told) listener?.waiting(reason);
       told = reason;
     };
-    const reading = { reader: await reader(), signal, waiting, askAboveBytes };
+    const missed = (text: string): void => listener?.missed(text);
+    const reading = { reader: await reader(), signal, waiting, missed, askAboveBytes };
     return [await fixSpan(logs.get(topic) ?? new EventLog(topic), range, seek, reading), reading];
   }
 

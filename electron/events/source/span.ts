@@ -26,6 +26,8 @@ export interface Reading {
   readonly signal: AbortSignal;
   /** The read is held up and keeps trying; `undefined` once it moves again. */
   waiting(reason: string | undefined): void;
+  /** Events of the span were gone when the read came to them. */
+  missed(text: string): void;
   /** Looking for where the span starts fails with LARGE_READ past this. */
   readonly askAboveBytes: number | undefined;
 }

@@ -39,7 +39,8 @@ function beginTable(program: string, view: Relation, { sink, report }: ListenCon
   }
   sink.begin(shape, columns);
   const onUnknownRow = (): void => {
-    report.incomplete ??= view.materialized ? UNKNOWN_ROW : `${UNKNOWN_ROW} ${BEFORE_INPUT}`;
+    // Any loss that is already known explains it.
+    if (!report.incomplete) report.setLoss('row', view.materialized ? UNKNOWN_ROW : `${UNKNOWN_ROW} ${BEFORE_INPUT}`);
   };
   return new Multiset(new RowReader(view.columns), (changes) => sink.change(changes), onUnknownRow);
 }
@@ -90,7 +91,7 @@ export async function listenTo(
   // Asked after subscribing: if nothing has come in even now, no change can have gone by.
   const isLate = (await server.stats(pipeline.name, signal)).received > 0;
   const taker = as === 'table' ? beginTable(pipeline.code, view, context) : beginLog(view, context);
-  if (isLate && !snapshot) report.incomplete = NOT_MATERIALIZED;
+  if (isLate && !snapshot) report.setLoss('start', NOT_MATERIALIZED);
   else if (!snapshot) report.setNotice('before input', BEFORE_INPUT);
   report.phase = { kind: 'live' };
   report.onChange();
@@ -101,7 +102,7 @@ export async function listenTo(
       await checkEnding(server, pipeline.name, breakage, signal);
     } finally {
       // Finding the reason takes seconds, and a stop in the meantime must not pass for the end of a whole result.
-      if (signal.aborted) report.incomplete ??= 'The stream of changes had broken off before it was stopped.';
+      if (signal.aborted) report.setLoss('end', 'The stream of changes had broken off before it was stopped.');
     }
   }
 
@@ -110,10 +111,13 @@ export async function listenTo(
     let lost = 0;
     for await (const bytes of untilStopped(chunks, explainEnd)) {
       const { sequence, knowsSnapshots, changes } = readChunk(bytes, taker);
-      if (isLate && !knowsSnapshots) report.incomplete ??= NO_SNAPSHOTS;
+      if (isLate && snapshot && !knowsSnapshots) report.setLoss('start', NO_SNAPSHOTS);
       if (sequence !== expected) {
         lost += Math.max(1, sequence - expected);
-        report.incomplete = `There is a gap in the server's sequence: ${counted(lost, 'chunk')} of changes never arrived.`;
+        report.setLoss(
+          'gap',
+          `There is a gap in the server's sequence: ${counted(lost, 'chunk')} of changes never arrived.`,
+        );
       }
       expected = sequence + 1;
       report.counts.read += changes;

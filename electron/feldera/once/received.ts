@@ -35,6 +35,6 @@ export async function untilAllReceived(
     return found.buffered === 0 && found;
   }, signal);
   const errors = listener.formatErrors + listener.transportErrors;
-  if (errors > 0) report.incomplete ??= `The server had ${counted(errors, 'error')} in sending the view.`;
+  if (errors > 0) report.setLoss('errors', `The server had ${counted(errors, 'error')} in sending the view.`);
   await polled(async () => report.counts.read >= listener.records || report.incomplete !== undefined, signal);
 }

@@ -259,11 +259,11 @@ export class Fetcher {
     const where = `partition ${partition} of "${name}"`;
     if (position < earliest) {
       const missed = describeOffsets(position, minOffset(earliest, cursor.end));
-      listener?.notice(`Records were deleted before they could be read: ${missed} in ${where}.`);
+      listener?.missed(`Records were deleted before they could be read: ${missed} in ${where}.`);
       cursor.position = earliest;
       cursor.retainedFrom = earliest;
     } else if (position > latest) {
-      listener?.notice(
+      listener?.missed(
         `The end of ${where} went back to offset ${latest} while offset ${position} was being read: the log was cut, ` +
           'or the topic made anew. This result may hold records that are gone, and lack their replacements.',
       );

@@ -36,7 +36,8 @@ export async function openRead(topic: string, options: ReadOptions = {}) {
   const controller = new AbortController();
   const notices: string[] = [];
   const waits: (string | undefined)[] = [];
-  const listener = { notice: (notice: string) => notices.push(notice), waiting: (why?: string) => waits.push(why) };
+  const notice = (text: string) => notices.push(text);
+  const listener = { notice, missed: notice, waiting: (why?: string) => waits.push(why) };
   const read = await source.read({ topic, range: { from, to, partitions }, seek, listener }, controller.signal);
 
   const records: ReturnType<typeof recordsOf> = [];

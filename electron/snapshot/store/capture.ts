@@ -111,6 +111,7 @@ async function read(request: CaptureRequest, report: RunReport): Promise<Manifes
       only,
       columns,
       resume: tracked.resume,
+      incomplete: [previous?.incomplete, report.incomplete].join(' ').trim() || undefined,
       problems: [...(previous?.problems ?? []), ...report.problems].slice(0, PROBLEMS_KEPT),
       hasBinaryHeaders: Boolean(previous?.hasBinaryHeaders || packer?.hasBinaryHeaders),
       schemas: {

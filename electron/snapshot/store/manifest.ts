@@ -38,6 +38,8 @@ export interface Contents {
 export interface Manifest extends Contents {
   readonly folder: string;
   readonly summary: SnapshotSummary;
+  /** Why records are missing, other than the undecodable. */
+  readonly incomplete?: string;
   /** The first undecodable records. */
   readonly problems: readonly RecordProblem[];
   /** A file's or a result's, in order, with DuckDB's type where the source has one. */

@@ -12,9 +12,10 @@ export class ShareOfReport {
   }
 
   /** Takes back all that was counted, and what the run was told of the snapshot that this was to add to. */
-  withdraw({ summary, problems }: Manifest): void {
+  withdraw({ summary, problems, folder }: Manifest): void {
     const { report, whole, passed } = this;
     this.passOn();
+    for (const subject of [folder, this]) whole.setLoss(subject, undefined);
     const positions = new Set([...problems, ...report.problems].map(({ position }) => position));
     whole.withdrawUndecodable(positions);
     whole.counts.undecodable -= summary.undecodable + passed.undecodable - positions.size;
@@ -32,6 +33,7 @@ export class ShareOfReport {
       whole.addProblem('undecodable', () => report.problems[passed.undecodable]!);
     for (const notice of report.notices) whole.setNotice(notice, notice);
     whole.phase = report.phase;
+    whole.setLoss(this, report.incomplete);
     whole.onChange();
   }
 }

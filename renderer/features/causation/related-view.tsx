@@ -50,7 +50,12 @@ export function RelatedView({ tab: { id, connectionId, relation } }: { tab: Rela
         <ListExport
           list={
             runId && events.length > 0
-              ? { runId, title: value, noun: 'event', incomplete: !coverage.complete }
+              ? {
+                  runId,
+                  title: value,
+                  noun: 'event',
+                  shortfalls: coverage.complete ? [] : ['Not every event was searched.'],
+                }
               : undefined
           }
           description="Saves the events that were found, oldest first, each with its cause."

@@ -30,8 +30,8 @@ export function ExportBanner({ tabId }: { tabId: string }): ReactNode {
     case 'saved':
       return (
         <Banner
-          tone={state.partial ? 'warning' : 'good'}
-          hint={state.partial ? '(It is incomplete: the read had not finished, so there may be more.)' : undefined}
+          tone={state.shortfalls.length > 0 ? 'warning' : 'good'}
+          hint={state.shortfalls.length > 0 ? `It is incomplete. ${state.shortfalls.join(' ')}` : undefined}
           message={`Exported ${counted(state.rows, state.noun)} to ${state.path}`}
           onDismiss={dismiss}
         />

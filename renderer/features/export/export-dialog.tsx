@@ -1,11 +1,11 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { FileFormat } from '../../../shared/calls/export.ts';
-import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { type RadioOption, Radios } from '../../ui/radios.tsx';
 import { type ExportChoices, useExportChoices } from './choices.ts';
+import { IncompleteBanner } from './incomplete-banner.tsx';
 import './export.css';
 
 const FORMATS: readonly RadioOption<FileFormat['kind']>[] = [
@@ -43,13 +43,13 @@ interface ExportDialogProps<Rows extends string> {
   readonly rows?: { readonly options: readonly RadioOption<Rows>[]; readonly first: Rows };
   readonly hasTimes: boolean;
   readonly hasGrid?: boolean;
-  readonly incomplete: boolean;
+  readonly shortfalls: readonly string[];
   readonly onExport: (choices: ExportChoices, rows: Rows | undefined) => void;
   readonly onClose: () => void;
 }
 
 export function ExportDialog<Rows extends string>(props: ExportDialogProps<Rows>): ReactNode {
-  const { description, rows, hasTimes, hasGrid, incomplete, onExport, onClose } = props;
+  const { description, rows, hasTimes, hasGrid, shortfalls, onExport, onClose } = props;
   const [choices, setChoices] = useState(useExportChoices.getState);
   const [chosenRows, setChosenRows] = useState(rows?.first);
   const choose = (change: Partial<ExportChoices>): void => setChoices({ ...choices, ...change });
@@ -104,7 +104,7 @@ export function ExportDialog<Rows extends string>(props: ExportDialogProps<Rows>
           )}
         </div>
         {kind === 'excel' && <p className="muted">Choose the numbers that your Excel shows. Times are in UTC.</p>}
-        {incomplete && <Banner tone="warning" message="The read has not reached its end, so there may be more rows." />}
+        <IncompleteBanner shortfalls={shortfalls} />
         <div className="actions">
           <span className="fill" />
           <Button onClick={onClose}>Cancel</Button>

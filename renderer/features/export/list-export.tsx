@@ -28,7 +28,7 @@ export function ListExport({ list, description, takesCommand = false }: ListExpo
         <ExportDialog
           description={description}
           hasTimes
-          incomplete={list.incomplete}
+          shortfalls={list.shortfalls}
           onExport={(choices) => exportList(list, formatOf(choices))}
           onClose={() => setOpen(false)}
         />

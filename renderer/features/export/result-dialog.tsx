@@ -9,7 +9,8 @@ import type { RadioOption } from '../../ui/radios.tsx';
 import { type AnyRun, useAnyRun } from '../runs/store.ts';
 import { type ExportChoices, formatOf } from './choices.ts';
 import { ExportDialog } from './export-dialog.tsx';
-import { exportResult, isPartial } from './store.ts';
+import { shortfallsOf } from './shortfalls.ts';
+import { exportResult } from './store.ts';
 
 type Rows = 'all' | 'filtered' | 'selected';
 
@@ -63,7 +64,7 @@ function RunDialog({ run, tab, selection, gridColumns, onClose }: ResultDialogPr
       rows={{ options: rowOptions(run.status, selection), first }}
       hasTimes={showsWindow(shape, columns) || columns.some(({ role }) => role === 'time')}
       hasGrid={gridColumns !== undefined}
-      incomplete={isPartial(run)}
+      shortfalls={shortfallsOf(run.status)}
       onExport={start}
       onClose={onClose}
     />

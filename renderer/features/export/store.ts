@@ -2,10 +2,9 @@ import { create } from 'zustand';
 import type { ExportOutcome, ExportRequest, FileFormat } from '../../../shared/calls/export.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Reply } from '../../../shared/ipc.ts';
-import { readsSnapshots } from '../../../shared/language.ts';
 import type { Tab } from '../../../shared/workspace.ts';
-import { coverageOf } from '../browser/coverage.ts';
 import { type AnyRun, runOf } from '../runs/store.ts';
+import { shortfallsBetween } from './shortfalls.ts';
 
 interface Progress {
   readonly rows: number;
@@ -16,8 +15,7 @@ type ExportState =
   /** There is no `progress` while the user is choosing where to save. */
   | { readonly kind: 'running'; readonly runId: string; readonly progress?: Progress }
   | { readonly kind: 'failed'; readonly error: ErrorInfo }
-  /** `partial` when the read had not reached the end of its range. */
-  | (ExportOutcome & { readonly partial: boolean; readonly noun: string });
+  | (ExportOutcome & { readonly shortfalls: readonly string[]; readonly noun: string });
 
 /** Each tab's latest export, by the tab's id, or a list's by its run's. It outlasts its run, so that an interrupted one is still reported. */
 export const useExports = create<Readonly<Record<string, ExportState | undefined>>>(() => ({}));
@@ -32,30 +30,10 @@ export function watchExports(): void {
   });
 }
 
-export function isPartial(run: AnyRun): boolean {
-  const { phase, browse, server, events, incomplete } = run.status;
-  if (incomplete) return true;
-  // A view of a stream loads the rest before it is exported.
-  if (events) return false;
-  if (browse && coverageOf(browse.partitions).unreadable.length > 0) return true;
-  if (phase.kind === 'stopped' && server) return !server.endless;
-  // Stop is how a live query ends, and any other it cuts short.
-  if (phase.kind === 'stopped' && run.kind === 'query') {
-    return readsSnapshots(run.query.language) || run.query.range.to.kind !== 'live';
-  }
-  if (phase.kind === 'stopped') return browse !== undefined && coverageOf(browse.partitions).unread > 0;
-  return phase.kind !== 'done' && phase.kind !== 'live';
-}
-
-function coversAll(tabId: string, rows: number): boolean {
-  const run = runOf(tabId);
-  return run !== undefined && !isPartial(run) && run.status.shape?.kind === 'log' && rows >= run.status.rowCount;
-}
-
 interface Exported {
   /** Of a row of the file. */
   readonly noun: string;
-  isPartial(rows: number): boolean;
+  shortfalls(rows: number): readonly string[];
 }
 
 /** Keeps the state of an export that the run `runId` carries out, for the banner of `tabId`. */
@@ -67,9 +45,9 @@ async function follow(
 ): Promise<void> {
   useExports.setState({ [tabId]: { kind: 'running', runId } });
   const reply = await call;
-  const partial = reply.ok && reply.value.kind === 'saved' && exported.isPartial(reply.value.rows);
+  const shortfalls = reply.ok && reply.value.kind === 'saved' ? exported.shortfalls(reply.value.rows) : [];
   const outcome: ExportState = reply.ok
-    ? { ...reply.value, partial, noun: exported.noun }
+    ? { ...reply.value, shortfalls, noun: exported.noun }
     : { kind: 'failed', error: reply.error };
   const state = useExports.getState()[tabId];
   const leftTheDialog = outcome.kind === 'cancelled' && state?.kind === 'running' && !state.progress;
@@ -81,8 +59,10 @@ export function exportResult(tab: Tab, run: AnyRun, request: ExportRequest): Pro
   const isSelection = typeof request.rows === 'object';
   return follow(tab.id, run.id, call, {
     noun: isSelection ? 'selected row' : request.rows === 'filtered' ? 'filtered row' : 'row',
-    // The read may have finished while the user chose a path.
-    isPartial: (rows) => !isSelection && isPartial(run) && !coversAll(tab.id, rows),
+    shortfalls(rows) {
+      const latest = runOf(tab.id);
+      return shortfallsBetween(run.status, latest?.id === run.id ? latest.status : run.status, rows);
+    },
   });
 }
 
@@ -90,12 +70,12 @@ export interface ExportedList {
   readonly runId: string;
   readonly title: string;
   readonly noun: string;
-  readonly incomplete: boolean;
+  readonly shortfalls: readonly string[];
 }
 
-export function exportList({ runId, title, noun, incomplete }: ExportedList, format: FileFormat): Promise<void> {
+export function exportList({ runId, title, noun, shortfalls }: ExportedList, format: FileFormat): Promise<void> {
   const call = window.riffle.call('run.export', { runId, format, rows: 'all', suggestedName: title.slice(0, 100) });
-  return follow(runId, runId, call, { noun, isPartial: () => incomplete });
+  return follow(runId, runId, call, { noun, shortfalls: () => shortfalls });
 }
 
 export function dismissExport(tabId: string): void {

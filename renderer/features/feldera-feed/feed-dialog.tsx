@@ -8,6 +8,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import { LoadingState } from '../../ui/states.tsx';
+import { IncompleteBanner } from '../export/incomplete-banner.tsx';
 import { useWritesAllowed } from '../writes/store.ts';
 import { WriteTarget } from '../writes/write-target.tsx';
 import { ColumnMatch } from './column-match.tsx';
@@ -47,7 +48,7 @@ function isUntouched({ sent, rejected, unknown, end }: FeedReport): boolean {
 export function FeedDialog({ tabId, onClose, ...given }: FeedDialogProps): ReactNode {
   const target = useTarget({ ...given, table: given.table?.name });
   const { connectionId, pipeline, table, obstacle } = target;
-  const { source, label, fields, inOrder, incomplete, choices, placeholder, clear } = useSource(tabId);
+  const { source, label, fields, inOrder, shortfalls, choices, placeholder, clear } = useSource(tabId);
   const allowed = useWritesAllowed(connectionId);
   const { state, start, cancel, reset } = useJob<'feed.progress', FeedReport>('feed.progress');
   const isRunning = state.kind === 'running';
@@ -111,7 +112,7 @@ export function FeedDialog({ tabId, onClose, ...given }: FeedDialogProps): React
             <Button onClick={target.retry}>Look again</Button>
           </Banner>
         )}
-        {incomplete && <Banner tone="warning" message="The read has not reached its end, so there may be more." />}
+        <IncompleteBanner shortfalls={shortfalls} />
         {error && <Banner tone="error" {...error} />}
         <WriteTarget connectionId={connectionId} />
         <div className="actions">

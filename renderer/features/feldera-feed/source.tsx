@@ -6,7 +6,8 @@ import { showsWindow } from '../../../shared/result.ts';
 import { Button } from '../../ui/button.tsx';
 import { Choice } from '../../ui/choice.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
-import { isPartial, useExports } from '../export/store.ts';
+import { shortfallsOf } from '../export/shortfalls.ts';
+import { useExports } from '../export/store.ts';
 import { FileSettings } from '../files/file-settings.tsx';
 import { baseName } from '../files/names.ts';
 import { choosePaths } from '../files/store.ts';
@@ -26,7 +27,7 @@ export interface ChosenSource {
   readonly label?: string;
   readonly fields?: readonly string[];
   readonly inOrder: boolean;
-  readonly incomplete: boolean;
+  readonly shortfalls: readonly string[];
   readonly choices: ReactNode;
   /** Stands in the columns' place while there are no `fields`. */
   readonly placeholder: ReactNode;
@@ -87,7 +88,7 @@ export function useSource(tabId: string | undefined): ChosenSource {
         ...status.columns.map(({ name }) => name),
       ],
       inOrder: false,
-      incomplete: isPartial(run),
+      shortfalls: shortfallsOf(status),
       choices,
       placeholder: null,
       clear,
@@ -115,7 +116,7 @@ export function useSource(tabId: string | undefined): ChosenSource {
     label: file.name || undefined,
     fields: columns?.length ? columns.map(({ name }) => name) : undefined,
     inOrder: preview?.inferred.headerRow === 0,
-    incomplete: false,
+    shortfalls: [],
     choices,
     placeholder,
     clear,

@@ -7,6 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { coverageOf } from '../browser/coverage.ts';
 import { ExportBanner } from '../export/export-banner.tsx';
 import { ListExport } from '../export/list-export.tsx';
+import { shortfallsOf } from '../export/shortfalls.ts';
 import { describePartitions } from '../query/range-text.ts';
 import { ProblemsDialog } from '../status/problems-dialog.tsx';
 import type { HistoryRun } from './use-history.ts';
@@ -19,7 +20,7 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
   const { heldBack, unreadable, oldestTime, trimmed } = coverageOf(partitions);
   const reading = isActive(phase);
   const versions = history?.versions ?? 0;
-  const incomplete = phase.kind !== 'done' || unreadable.length > 0;
+  const shortfalls = shortfallsOf(run.status);
   const warnings = [
     phase.kind === 'waiting' && phase.reason,
     phase.kind === 'stopped' && 'Stopped early, so there may be more versions.',
@@ -57,7 +58,7 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
         </p>
         {reading && <progress aria-label="History progress" value={phase.kind === 'reading' ? phase.fraction : 0} />}
         <ListExport
-          list={versions > 0 ? { runId: run.id, title: 'history', noun: 'version', incomplete } : undefined}
+          list={versions > 0 ? { runId: run.id, title: 'history', noun: 'version', shortfalls } : undefined}
           description="Saves every version that was found, oldest first."
         />
         <Button onClick={reading ? () => window.riffle.call('run.stop', { runId: run.id }) : onReadAgain}>

@@ -6,7 +6,9 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Modal } from '../../ui/modal.tsx';
-import { isPartial, useExports } from '../export/store.ts';
+import { IncompleteBanner } from '../export/incomplete-banner.tsx';
+import { shortfallsOf } from '../export/shortfalls.ts';
+import { useExports } from '../export/store.ts';
 import { describeRows } from '../runs/describe-rows.ts';
 import { type AnyRun, useAnyRun } from '../runs/store.ts';
 import { setJob, useJobs, useSnapshots } from './store.ts';
@@ -44,7 +46,7 @@ function SaveForm({ run, onClose }: { run: AnyRun; onClose: () => void }): React
   });
   const job = useJobs((jobs) => jobs[runId]);
   const isValid = RESULT_NAME.test(name);
-  const incomplete = isPartial(run);
+  const shortfalls = shortfallsOf(status);
 
   function close(): void {
     if (job?.kind === 'running') void window.riffle.call('run.cancelExport', { runId });
@@ -55,7 +57,7 @@ function SaveForm({ run, onClose }: { run: AnyRun; onClose: () => void }): React
   async function save(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     setJob(runId, { kind: 'running', fraction: 0 });
-    const reply = await window.riffle.call('snapshot.save', { runId, name, incomplete });
+    const reply = await window.riffle.call('snapshot.save', { runId, name, incomplete: shortfalls.length > 0 });
     setJob(runId, reply.ok ? undefined : { kind: 'failed', error: reply.error });
     if (reply.ok && reply.value) onClose();
   }
@@ -77,7 +79,7 @@ function SaveForm({ run, onClose }: { run: AnyRun; onClose: () => void }): React
           help={isValid ? help : 'Use letters, digits and _, and do not start with a digit.'}
           onChange={({ target }) => setName(target.value)}
         />
-        {incomplete && <Banner tone="warning" message="The read has not reached its end, so there may be more." />}
+        <IncompleteBanner shortfalls={shortfalls} />
         {job?.kind === 'failed' && <Banner tone="error" {...job.error} />}
         <div className="actions">
           <span className="fill">

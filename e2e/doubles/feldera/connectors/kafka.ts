@@ -58,7 +58,7 @@ export async function kafkaInput(config: Config, signal: AbortSignal): Promise<T
   const { topic, from, access } = settingsOf(config);
   const source = createKafkaSource(access, PATIENCE_MILLIS);
   signal.addEventListener('abort', () => void source.close());
-  const listener = { notice() {}, waiting() {} };
+  const listener = { notice() {}, missed() {}, waiting() {} };
   const read = await source.read({ topic, range: { from, to: { kind: 'live' } }, listener }, signal);
   return async function* () {
     for (;;) {
