@@ -12,7 +12,7 @@ export default {
     rule(
       'electron-in-app-only',
       'The CLI runs everything else without Electron.',
-      { pathNot: '^(electron/app|e2e)/' },
+      { pathNot: '^(electron/app|e2e|bench/app)/' },
       { path: packages('electron'), pathNot: '\\.json$' },
     ),
     sourceRule('app-is-a-leaf', 'Importing electron/app would bring Electron with it.', '^electron/(?!app/)', {

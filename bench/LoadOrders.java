@@ -23,7 +23,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * Fills topics with the same shop records every time, through Kafka's own producer, and prints each one's mean value
- * size. A topic's name, up to any underscore, says what it holds.
+ * size. A topic's name, up to any underscore, says what it holds. A live topic gets its orders at a steady
+ * rate, each placed at the moment that it is sent.
  * Arguments: BROKER SHAPE PARTITIONS TOPIC=RECORDS=CODEC[=SCHEMA_ID]...
  */
 public class LoadOrders {
@@ -53,6 +54,8 @@ public class LoadOrders {
     /** A prime larger than any topic, so that multiplying by it shuffles the numbers below the topic's size. */
     static final long SHUFFLE = 2_654_435_761L;
 
+    static final int LIVE_RECORDS_PER_MS = 100;
+
     final Random random = new Random(1);
 
     public static void main(String[] args) throws Exception {
@@ -65,7 +68,8 @@ public class LoadOrders {
         for (String[] topic : topics) {
             long records = Long.parseLong(topic[1]);
             Map<String, Object> settings = Map.of(
-                "bootstrap.servers", args[0], "compression.type", topic[2], "batch.size", 65536, "linger.ms", 50,
+                "bootstrap.servers", args[0], "compression.type", topic[2], "batch.size", 65536,
+                "linger.ms", topic[0].startsWith("live") ? 5 : 50,
                 // A new topic may refuse the first batch; with one request in flight, its retry keeps its place.
                 "max.in.flight.requests.per.connection", 1);
             int schemaId = topic.length > 3 ? Integer.parseInt(topic[3]) : 0;
@@ -78,16 +82,22 @@ public class LoadOrders {
         long[] valueBytes = {0};
         String kind = topic.split("_")[0];
         try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())) {
+            boolean live = kind.equals("live");
+            producer.partitionsFor(topic);
+            long began = System.currentTimeMillis();
             for (long index = 0; index < records && failure.get() == null; index++) {
+                while (live && System.currentTimeMillis() < began + index / LIVE_RECORDS_PER_MS) Thread.sleep(1);
+                long time = live ? System.currentTimeMillis() : START + index;
                 Entry entry = switch (kind) {
                     case "purchases" -> purchase(index, records);
                     case "payments" -> payment(index, records);
                     case "customers" -> customer(records);
                     case "items" -> new Entry(purchaseId(index, records / 2), "{" + item() + "}");
                     case "avro", "protobuf" -> encodedOrder(index, new Encoder(kind.equals("avro"), schemaId));
-                    default -> order(index, shape);
+                    case "live" -> order(index, shape, time);
+                    default -> order(index, shape, null);
                 };
-                producer.send(new ProducerRecord<>(topic, null, START + index, entry.key, entry.value), (sent, error) -> {
+                producer.send(new ProducerRecord<>(topic, null, time, entry.key, entry.value), (sent, error) -> {
                     if (error != null) failure.set(error);
                     else valueBytes[0] += Math.max(0, sent.serializedValueSize());
                 });
@@ -149,10 +159,11 @@ public class LoadOrders {
         return new Entry(customer, encoder.bytes.toByteArray());
     }
 
-    Entry order(long index, String shape) {
+    Entry order(long index, String shape, Long sentAt) {
         String customer = "c-" + (100_000 + random.nextInt(900_000));
+        long placedAt = sentAt != null ? sentAt : START + index - random.nextInt(MAX_LAG_MS);
         String common = "\"orderId\":" + (70_000_000 + index)
-            + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(START + index - random.nextInt(MAX_LAG_MS))) + "\"";
+            + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(placedAt)) + "\"";
         return new Entry(customer, switch (shape) {
             case "nested" -> nestedOrder(common, customer);
             case "deep" -> flatOrder(common + "," + deepAmount(0), customer);

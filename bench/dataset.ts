@@ -51,6 +51,10 @@ export interface Topic {
   readonly registry?: string;
 }
 
+export function lastOrderId({ records }: Pick<Topic, 'records'>): string {
+  return String(70_000_000 + records - 1);
+}
+
 /** The topics for joins, sessions and many groups, with their records for each purchase. */
 const SHOP_TOPICS = { purchases: 1, payments: 1, customers: 1, items: 2 } as const;
 export type ShopTopic = keyof typeof SHOP_TOPICS;

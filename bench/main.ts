@@ -6,23 +6,18 @@ import { exitOnStopRequest, runScript, say } from '../scripts/commands.ts';
 import { requireCommand } from '../scripts/debian.ts';
 import { startBroker } from '../scripts/kafka/broker.ts';
 import { wholeNumber } from '../scripts/options.ts';
+import { IN_THE_APP } from './app/scenarios.ts';
 import { type Contender, inTurn, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { timeFeldera } from './feldera.ts';
 import { timeKsqlDb } from './ksqldb.ts';
 import { timeKurrent } from './kurrent.ts';
 import { measure, runOnce } from './measure.ts';
-import { timeNewest } from './newest.ts';
 import { OPERATOR_SCENARIOS, shopContenders, shopRecords } from './operator-scenarios.ts';
 import { disagreements, formatResults, formatScaling, type Result, type Scaling } from './report.ts';
 import { SCENARIOS } from './scenarios.ts';
 import { SNAPSHOT_SCENARIOS } from './snapshot-scenarios.ts';
-import { timeSqlInApp } from './sql-in-app.ts';
 
-const IN_THE_APP = [
-  { name: 'newest', topic: 'deep', time: timeNewest },
-  { name: 'sql-app', topic: 'large', time: timeSqlInApp },
-] as const;
 /** These need no broker. */
 const ON_DOUBLES = [
   { name: 'ksqldb', time: timeKsqlDb },
@@ -49,6 +44,7 @@ const isChosen = ({ name }: { name: string }): boolean => options.only?.includes
 const scenarios = [...SCENARIOS, ...SNAPSHOT_SCENARIOS].filter(isChosen);
 const operatorScenarios = OPERATOR_SCENARIOS.filter(isChosen);
 const records = options.records ?? SHAPES[options.shape].records;
+const failures: string[] = [];
 const recordCount = records.toLocaleString('en');
 
 await runScript(async () => {
@@ -114,7 +110,11 @@ async function runInTheApp({ topics }: Dataset): Promise<string[]> {
   const remarks: string[] = [];
   for (const { name, topic, time } of IN_THE_APP.filter(isChosen)) {
     say(name);
-    remarks.push(await time(topics[topic], options.rounds));
+    // One failure does not cost the figures of the whole run.
+    const remark = await time(topics[topic], options.rounds).catch((error: unknown) => {
+      failures.push(`${name} failed: ${error}`);
+    });
+    if (remark) remarks.push(remark);
   }
   return remarks;
 }
@@ -135,6 +135,7 @@ function report(
   remarks: readonly string[],
 ): number {
   const differences = disagreements([...results, ...scalings.flatMap(({ tiny, tenth, full }) => [tiny, tenth, full])]);
+  differences.push(...failures);
   const tables = [formatResults([...results, ...scalings.map(({ full }) => full)])];
   if (scalings.length > 0) {
     const purchases = shops.full.purchases.toLocaleString('en');

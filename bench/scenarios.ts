@@ -99,7 +99,7 @@ export const SCENARIOS: readonly Scenario[] = [
   },
 ];
 
-function salesPerMinute({ name, shape }: Topic, grace = ''): string {
+export function salesPerMinute({ name, shape }: Topic, grace = ''): string {
   const region = shape.region.join('->');
   return (
     `SELECT ${region} AS area, WINDOWSTART AS since, COUNT(*) AS sales, SUM(${shape.amount.join('->')}) AS revenue ` +
