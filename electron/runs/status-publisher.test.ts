@@ -38,6 +38,15 @@ it('sends some thirty statuses a second, with the recent rate', () => {
   expect(run.sent.at(-1).recordsPerSecond / 5000).toBeCloseTo(1, 1);
 });
 
+it('sends four statuses a second once history has been read for a while', () => {
+  const run = liveRun();
+  run.kind = 'reading';
+  run.readFor(2000, 100);
+  const early = run.sent.length;
+  run.readFor(5000, 100);
+  expect(run.sent.length - early).toBe(20);
+});
+
 it('lets the rate fall to zero, and then is silent', () => {
   const run = liveRun();
   run.readFor(500, 10);

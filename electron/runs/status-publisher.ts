@@ -2,6 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { isActive, type RunStatus } from '../../shared/run.ts';
 
 const MIN_INTERVAL_MS = 33;
+/** The window redraws for each status, on cores that a long read of history needs. */
+const MAX_READING_INTERVAL_MS = 250;
+const INTERVAL_PER_ELAPSED = 0.25;
 const RATE_WINDOW_MS = 2000;
 /** How often a rate is looked at again while no records arrive to prompt it. */
 const RATE_DECAY_MS = 500;
@@ -25,7 +28,7 @@ export class StatusPublisher {
   }
 
   changed(rowCount: number): void {
-    const wait = this.lookedAt + MIN_INTERVAL_MS - performance.now();
+    const wait = this.lookedAt + this.interval - performance.now();
     const firstRows = rowCount > 0 && !this.last?.rowCount;
     if (wait <= 0 || firstRows) this.publish();
     else this.pending ??= setTimeout(() => this.publish(), wait);
@@ -46,6 +49,11 @@ export class StatusPublisher {
     const ended = this.last && !isActive(this.last.phase) ? this.last : undefined;
     this.last = { ...untimed, recordsPerSecond, elapsedMs: ended?.elapsedMs ?? Math.round(now - this.startedAt) };
     this.send(this.last);
+  }
+
+  private get interval(): number {
+    if (this.last?.phase.kind !== 'reading') return MIN_INTERVAL_MS;
+    return Math.max(MIN_INTERVAL_MS, Math.min(MAX_READING_INTERVAL_MS, this.last.elapsedMs * INTERVAL_PER_ELAPSED));
   }
 
   private recentRate(now: number, read: number): number {

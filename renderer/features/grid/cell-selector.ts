@@ -174,7 +174,12 @@ export class CellSelector {
       this.extend(cell);
     };
     const timer = setInterval(() => follow(true), DRAG_SCROLL_MS);
-    ended.signal.addEventListener('abort', () => clearInterval(timer));
+    this.feed.setDragging(true);
+    ended.signal.addEventListener('abort', () => {
+      clearInterval(timer);
+      // The click that follows names its row by index too.
+      setTimeout(() => this.feed.setDragging(false), DRAG_SCROLL_MS);
+    });
     const onMove = (event: MouseEvent): void => {
       pointer = event;
       follow(false);

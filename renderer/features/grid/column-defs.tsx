@@ -91,7 +91,7 @@ export function gutterDef(width: number): ColDef<LoadedRow> {
     resizable: false,
     sortable: false,
     cellDataType: false,
-    valueGetter: ({ node }) => ROW_NUMBERS.format((node?.rowIndex ?? 0) + 1),
+    valueGetter: ({ node, data }) => ROW_NUMBERS.format((node?.rowIndex ?? 0) + (data?.skipped ?? 0) + 1),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { GridApi, IDatasource, IGetRowsParams, IRowNode } from 'ag-grid-community';
+import { flushSync } from 'react-dom';
 import type { ErrorInfo } from '../../../shared/errors.ts';
 import type { Row } from '../../../shared/result.ts';
-import type { RunStatus } from '../../../shared/run.ts';
+import { isActive, type RunStatus } from '../../../shared/run.ts';
 import { paced } from '../../lib/paced.ts';
 import { CurrentRow } from './current-row.ts';
 import { watchChanges } from './flash.ts';
@@ -9,7 +10,11 @@ import { isSorted, type LoadedRow, newer, type RowPages, rowsMove } from './row-
 import { LONG_ROWS, ROW_BUFFER, type Viewport } from './viewport.ts';
 
 const REST_MS = 80;
+/** A live log's tail is what shows how fresh the result is. */
+const TAIL_REST_MS = 10;
 const RETRY_MS = 4;
+/** A tail that has not rushed for this long gets its skipped rows back. */
+const RUSH_MS = 400;
 /** Making room at the top moves every row, so it waits until the view is this near. */
 const NEAR_TOP_ROWS = 100;
 
@@ -33,6 +38,10 @@ export interface FeedListener {
 /**
  * Keeps a grid's visible rows up to date. The grid loads blocks as it scrolls. Live changes are fetched first and then
  * applied in one step with the new count and position, because refreshing the grid's cache would show blank rows.
+ *
+ * Making a screenful of rows costs several times as much as changing their text. So while a log's tail rushes by, the grid
+ * keeps its length and its rows stand for later ones, as if rows had been taken from the top. They are put back as soon as
+ * the rush ends or the view is held.
  */
 export class RowFeed implements IDatasource {
   readonly current: CurrentRow;
@@ -43,8 +52,10 @@ export class RowFeed implements IDatasource {
   private status: RunStatus;
   private visible = true;
   private shownCount = 0;
-  /** The `RunStatus.above` that the grid's indexes go by. */
+  /** The `RunStatus.above` that the grid's indexes go by. Below zero, it counts the rows that a rush has skipped. */
   private above: number;
+  private rushedAt = Number.NEGATIVE_INFINITY;
+  private dragging = false;
   private sought: SoughtRow | undefined;
   private readonly newestFirst: boolean;
   private readonly selectsFirst: boolean;
@@ -60,7 +71,7 @@ export class RowFeed implements IDatasource {
   /** Call when the rows in view may be out of date. */
   readonly refresh = paced(
     () => this.pull(),
-    () => (this.isBehind ? RETRY_MS : REST_MS),
+    () => (this.isBehind ? RETRY_MS : this.following && !rowsMove(this.status) ? TAIL_REST_MS : REST_MS),
   );
 
   constructor(
@@ -113,6 +124,13 @@ export class RowFeed implements IDatasource {
     if (this.fromTop && this.shownCount < LONG_ROWS) return;
     this.parked = true;
     this.listener.onPark(this.keyAt(this.shownCount));
+    if (this.above < 0) this.refresh();
+  }
+
+  /** A drag goes by indexes, so no rows are skipped or put back until it ends. */
+  setDragging(dragging: boolean): void {
+    this.dragging = dragging;
+    if (this.above < 0) this.refresh();
   }
 
   follow(): void {
@@ -188,17 +206,34 @@ export class RowFeed implements IDatasource {
     return !data || data.generation < generation || (rowsMove(this.status) && data.version < version);
   }
 
+  private nextAbove(): number {
+    const { status, following, viewport } = this;
+    if (this.above < 0 && this.dragging) return this.above;
+    const mayRush = following && !this.dragging && isActive(status.phase) && !status.above && !rowsMove(status);
+    if (mayRush && this.shownCount > 2 * viewport.rowsPerScreen && !this.isBehind) {
+      const fresh = this.rowCountFrom(this.above) - this.shownCount;
+      if (fresh > viewport.rowsPerScreen / 2) {
+        this.rushedAt = performance.now();
+        return this.above - fresh;
+      }
+      if (performance.now() - this.rushedAt < RUSH_MS) return this.above;
+    }
+    const isDue = following || this.sought || this.above < 0 || viewport.topRow < NEAR_TOP_ROWS;
+    return isDue ? (status.above ?? 0) : this.above;
+  }
+
   private async pull(): Promise<void> {
     if (!this.visible || this.failed || this.api.isDestroyed()) return;
     if (this.fromTop && !this.sought && this.api.getFirstDisplayedRowIndex() > 0) this.park();
-    const { parked, following, sought } = this;
+    const { parked, following, sought, dragging } = this;
     const { topRow: top, rowsPerScreen } = this.viewport;
     const { version } = this.status;
-    const above = following || sought || top < NEAR_TOP_ROWS ? (this.status.above ?? 0) : this.above;
+    const above = this.nextAbove();
+    const wasRushing = this.above < 0;
     const added = above - this.above;
     const held = parked && !sought;
     const rowCount = Math.min(held ? this.shownCount + added : Number.POSITIVE_INFINITY, this.rowCountFrom(above));
-    const moved = rowCount !== this.shownCount || this.resizedSincePull || this.isBehind || sought;
+    const moved = rowCount !== this.shownCount || added !== 0 || this.resizedSincePull || this.isBehind || sought;
     if (!moved && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
     this.resizedSincePull = false;
 
@@ -213,12 +248,32 @@ export class RowFeed implements IDatasource {
     const start = Math.max(0, following ? rowCount - span : first);
     const rows = await this.fetch(start, Math.min(rowCount, start + span), above);
     if (!rows) return;
-    if (parked !== this.parked || sought !== this.sought) return this.refresh();
+    if (parked !== this.parked || sought !== this.sought || dragging !== this.dragging) return this.refresh();
 
-    if (!held || added > 0 || rowCount < this.shownCount) this.setRowCount(rowCount);
-    if (added > 0) this.renumber(above, shift);
-    if (soughtTop !== undefined) this.api.ensureIndexVisible(soughtTop, 'top');
-    const flash = this.status.shape?.kind === 'table' ? watchChanges(this.api, this.drawnVersion) : undefined;
+    const keepsToEnd = wasRushing && added > 0 && !sought && this.viewport.atEnd;
+    // Left to itself, React would draw the rows a frame or more after the view has moved to them.
+    flushSync(() => {
+      if (!held || added > 0 || rowCount < this.shownCount) this.setRowCount(rowCount);
+      if (added !== 0) this.renumber(above, keepsToEnd ? 0 : shift);
+      if (soughtTop !== undefined) this.api.ensureIndexVisible(soughtTop, 'top');
+      this.draw(start, rows, version);
+      if ((this.following || keepsToEnd) && added >= 0 && this.shownCount > 0)
+        this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
+    });
+    // This move is not the user's, so it does not set a held view following.
+    if (wasRushing && added > 0) this.scrollTop = this.viewport.element.scrollTop;
+    if (added > 0 && !(wasRushing && following)) this.moveFocus(added);
+    if (sought) this.arrive(sought);
+    // A grid that has only just mounted may not have its height yet, and then cannot scroll.
+    if (this.isBehind) this.refresh();
+    if (this.selectsFirst && this.current.key === undefined) this.select(0);
+  }
+
+  private draw(start: number, rows: readonly LoadedRow[], version: number): void {
+    const { shape, phase } = this.status;
+    // While history is read, every row is changing.
+    const flashes = shape?.kind === 'table' && phase.kind !== 'reading';
+    const flash = flashes ? watchChanges(this.api, this.drawnVersion) : undefined;
     this.drawnVersion = version;
     rows.forEach((loaded, at) => {
       const node = this.api.getDisplayedRowAtIndex(start + at);
@@ -229,15 +284,9 @@ export class RowFeed implements IDatasource {
       this.current.saw(this.keyAt(start + at), loaded);
     });
     flash?.();
-    if (added > 0) this.moveFocus(added);
-    if (sought) this.arrive(sought);
-    if (this.following && this.shownCount > 0) this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
-    // A grid that has only just mounted may not have its height yet, and then cannot scroll.
-    if (this.isBehind) this.refresh();
-    if (this.selectsFirst && this.current.key === undefined) this.select(0);
   }
 
-  /** Rows were added at the top, so what the grid has loaded is in the wrong places. */
+  /** Rows were added at the top, or skipped there, so what the grid has loaded is in the wrong places. */
   private renumber(above: number, shift: number): void {
     this.above = above;
     this.api.forEachNode((node) => {

@@ -8,6 +8,8 @@ export interface LoadedRow {
   readonly id: number | string;
   readonly version: number;
   readonly generation: number;
+  /** How many rows the grid leaves out above it. */
+  readonly skipped?: number;
 }
 
 export interface FetchedPage extends RowPage {
@@ -41,6 +43,10 @@ export class RowPages {
   }
 
   async fetch(status: RunStatus, start: number, end: number, above: number): Promise<Reply<LoadedRow[]>> {
+    if (above < 0) {
+      const later = await this.fetch(status, start - above, end - above, 0);
+      return later.ok ? { ok: true, value: later.value.map((row) => ({ ...row, skipped: -above })) } : later;
+    }
     const { runId, viewId: view } = this;
     const reply =
       this.fromSample(status, start, end, above) ??
