@@ -1,28 +1,9 @@
-import { z } from 'zod';
-import { felderaSettingsSchema } from './feldera-settings.ts';
+import type { z } from 'zod';
+import type { savedConnectionSchema } from './connection-schema.ts';
 import type { FileSource } from './files.ts';
-import { kafkaSettingsSchema } from './kafka-settings.ts';
-import { ksqlDbSettingsSchema } from './ksqldb-settings.ts';
-import { kurrentSettingsSchema } from './kurrent-settings.ts';
 import type { SqlType } from './types.ts';
 import { freeName } from './wording.ts';
 
-export const CONNECTION_COLOURS = ['red', 'amber', 'green', 'blue', 'purple'] as const;
-export type ConnectionColour = (typeof CONNECTION_COLOURS)[number];
-
-const identity = {
-  id: z.string().min(1).max(100),
-  name: z.string().trim().min(1).max(200),
-  colour: z.enum(CONNECTION_COLOURS).optional(),
-};
-
-/** A connection that the user adds and the workspace keeps. */
-export const savedConnectionSchema = z.discriminatedUnion('kind', [
-  kafkaSettingsSchema.extend(identity),
-  ksqlDbSettingsSchema.extend(identity),
-  kurrentSettingsSchema.extend(identity),
-  felderaSettingsSchema.extend(identity),
-]);
 export type SavedConnection = z.infer<typeof savedConnectionSchema>;
 
 export const SANDBOX = { kind: 'sandbox', id: 'sandbox', name: 'Sandbox' } as const;

@@ -10,7 +10,7 @@ export const relationSchema = z.object({
   near: z
     .object({
       created: z.number(),
-      position: savedPlaceSchema.optional(),
+      position: z.optional(savedPlaceSchema),
       stream: z.string().optional(),
       revision: z
         .string()

@@ -50,13 +50,6 @@ export const streamViewSchema = z.object({
 });
 export type StreamView = z.infer<typeof streamViewSchema>;
 
-export const streamTabFields = {
-  ...streamViewSchema.shape,
-  layout: z.enum(['Timeline', 'Grid']).optional(),
-  /** How far `$all` has been followed. */
-  checkpoint: savedPlaceSchema.optional(),
-};
-
 /** Every view has these columns, and after them one for each field of the data. */
 export const EVENT_COLUMNS = [
   'Time',

@@ -3,14 +3,14 @@ import { searchSchema, topicViewSchema } from './browse.ts';
 import { shownSchema } from './calls/profiles.ts';
 import { streamQuerySchema } from './calls/streams.ts';
 import { chartSettingsSchema } from './chart-settings.ts';
-import { savedConnectionSchema } from './connections.ts';
+import { savedConnectionSchema } from './connection-schema.ts';
 import { fileSourceSchema } from './files.ts';
 import { gridSettingsSchema, timeZoneSchema } from './grid-settings.ts';
 import { panelSizesSchema } from './layout.ts';
 import { readRangeSchema } from './range-schema.ts';
 import { relationSchema } from './related-events.ts';
 import { listenSchema, queryRequestSchema } from './request-schemas.ts';
-import { streamTabFields } from './stream-view.ts';
+import { savedPlaceSchema, streamViewSchema } from './stream-view.ts';
 
 const queryTabSchema = z.object({
   kind: z.literal('query'),
@@ -86,7 +86,10 @@ const streamTabSchema = connectionTabSchema.extend({
   kind: z.literal('stream'),
   grid: gridSettingsSchema.optional(),
   shown: shownSchema.optional(),
-  ...streamTabFields,
+  ...streamViewSchema.shape,
+  layout: z.enum(['Timeline', 'Grid']).optional(),
+  /** How far `$all` has been followed. */
+  checkpoint: savedPlaceSchema.optional(),
 });
 export type StreamTab = z.infer<typeof streamTabSchema>;
 

@@ -35,7 +35,9 @@ export function processTree(root: number): ProcessFacts[] {
   const parents = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) =>
-      unlessGone(() => [Number(pid), Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1])]),
+      unlessGone(
+        () => [Number(pid), Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1])] as const,
+      ),
     );
   const family = (pid: number): number[] => [
     pid,

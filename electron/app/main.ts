@@ -27,6 +27,9 @@ import { workspaceWindow } from './workspace-handlers.ts';
 
 const SWITCHING: ErrorInfo = { code: 'INTERRUPTED', message: 'Another workspace was being opened.' };
 
+/** The page has yet to draw when it has loaded, and a starting process would compete with it. */
+const WARM_UP_DELAY_MS = 400;
+
 function finishBeforeQuitting(finish: () => Promise<unknown>): void {
   // By now the window has closed, so the page's last save has arrived.
   app.once('will-quit', (event) => {
@@ -126,7 +129,7 @@ async function start(userDataDir: string): Promise<void> {
   });
 
   page.once('did-finish-load', () => {
-    runs.warmUp();
+    setTimeout(() => runs.warmUp(), WARM_UP_DELAY_MS);
     onWanted = (path) => {
       bringForward(window);
       if (path !== undefined) workspace.open(path);

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { net, protocol, type Session } from 'electron';
+import { type ProtocolRequest, type ProtocolResponse, protocol, type Session } from 'electron';
 import { RENDERER_FOLDER } from './paths.ts';
 
 const SCHEME = 'app';
@@ -26,11 +25,10 @@ export function registerPageScheme(): void {
   ]);
 }
 
-async function serveFile({ url }: Request): Promise<Response> {
+function serveFile({ url }: ProtocolRequest, respond: (response: ProtocolResponse) => void): void {
   // Parsing a URL resolves its dot segments, and nothing is decoded here, so the path stays inside the folder.
-  const file = pathToFileURL(join(RENDERER_FOLDER, new URL(url).pathname));
-  const { body, headers } = await net.fetch(file.href);
-  return new Response(body, { headers: [...headers, ['Content-Security-Policy', CONTENT_SECURITY_POLICY]] });
+  const path = join(RENDERER_FOLDER, new URL(url).pathname);
+  respond({ path, headers: { 'Content-Security-Policy': CONTENT_SECURITY_POLICY } });
 }
 
 function isPermitted(permission: string): boolean {
@@ -39,7 +37,8 @@ function isPermitted(permission: string): boolean {
 
 /** Serves the built page, and denies it the network, downloads and every permission but copying. */
 export function preparePageSession(session: Session): void {
-  session.protocol.handle(SCHEME, serveFile);
+  // Its successor, `handle`, loads Node's fetch first, which adds a tenth to the time that the app takes to start.
+  session.protocol.registerFileProtocol(SCHEME, serveFile);
   session.webRequest.onBeforeRequest({ urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] }, (_, decide) =>
     decide({ cancel: true }),
   );

@@ -22,7 +22,14 @@ export function createWindow(size: WindowSize | undefined, onPageGone: () => voi
     minWidth: 900,
     minHeight: 600,
     backgroundColor: backgroundColor(),
-    webPreferences: { preload: PRELOAD_SCRIPT, sandbox: true, contextIsolation: true, spellcheck: false },
+    webPreferences: {
+      preload: PRELOAD_SCRIPT,
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+      // Compiled whole at the first start, and read from the cache at later ones.
+      v8CacheOptions: 'bypassHeatCheckAndEagerCompile',
+    },
   });
   if (size?.maximized) window.maximize();
   const followTheme = (): void => window.setBackgroundColor(backgroundColor());

@@ -1,7 +1,7 @@
 import type { LocalUse } from '../../shared/calls/workspaces.ts';
 import { rulesOf } from '../../shared/connection-kinds.ts';
+import { savedConnectionSchema } from '../../shared/connection-schema.ts';
 import type { SavedConnection } from '../../shared/connections.ts';
-import { savedConnectionSchema } from '../../shared/connections.ts';
 import { isUrl } from '../../shared/file-choices.ts';
 import type { FileSource } from '../../shared/files.ts';
 import type { Workspace } from '../../shared/workspace.ts';

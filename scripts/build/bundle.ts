@@ -45,7 +45,12 @@ const CONFIGS: Record<Target, () => InlineConfig[]> = {
       plugins: [react()],
       build: {
         target: 'esnext',
+
         modulePreload: { polyfill: false },
+        // The window takes constants from files that also hold main's schemas, which would bring zod with them.
+        rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+        // A style may serve several features, whichever of them has loaded.
+        cssCodeSplit: false,
         // The content security policy would refuse a data: URL.
         assetsInlineLimit: 0,
         // The window loads from disk, where a large chunk costs little.

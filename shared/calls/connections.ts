@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ConnectionCheck } from '../connection-check.ts';
-import { type SavedConnection, savedConnectionSchema, type TopicInfo } from '../connections.ts';
+import { savedConnectionSchema } from '../connection-schema.ts';
+import type { SavedConnection, TopicInfo } from '../connections.ts';
 import type { SecretName } from '../kafka-secrets.ts';
 import { type KafkaSettings, secretsSchema } from '../kafka-settings.ts';
 import { id } from './fields.ts';

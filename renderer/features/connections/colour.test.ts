@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { CONNECTION_COLOURS } from '../../../shared/connections.ts';
+import { CONNECTION_COLOURS } from '../../../shared/connection-colours.ts';
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 const declared = (css) =>

@@ -1,8 +1,9 @@
 import './colour.css';
 import { Circle, Diamond, type LucideIcon, Square, Star, Triangle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ConnectionColour } from '../../../shared/connection-colours.ts';
 import { rulesOf } from '../../../shared/connection-kinds.ts';
-import type { ConnectionColour, SavedConnection } from '../../../shared/connections.ts';
+import type { SavedConnection } from '../../../shared/connections.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 /** Each colour has a shape of its own, for those who cannot tell the colours apart. */

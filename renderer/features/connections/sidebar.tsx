@@ -6,6 +6,7 @@ import { FilePlus2, Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { isSaved, SANDBOX } from '../../../shared/connections.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
+import { deferred } from '../../lib/deferred.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { addFiles } from '../files/store.ts';
 import { SavedQueryList } from '../saved-queries/saved-query-list.tsx';
@@ -13,7 +14,6 @@ import { useWorkspace } from '../workspace/store.ts';
 import { WorkspaceMenu } from '../workspace/workspace-menu.tsx';
 import { openDialog, useDialog } from './dialog-store.ts';
 import { connectionRows } from './rows.ts';
-import { SidebarDialogs } from './sidebar-dialogs.tsx';
 import { SidebarRow } from './sidebar-row.tsx';
 import { loadListing, useAdded, useConnections, useListings } from './store.ts';
 import { Tree, type TreeHandle } from './tree.tsx';
@@ -21,7 +21,10 @@ import { Tree, type TreeHandle } from './tree.tsx';
 /** Of a new connection, enough to show that it has topics. */
 const REVEALED_ROWS = 6;
 
+const SidebarDialogs = deferred(async () => (await import('./sidebar-dialogs.tsx')).SidebarDialogs);
+
 export function Sidebar(): ReactNode {
+  const hasDialog = useDialog(({ dialog }) => dialog !== undefined);
   const connections = useConnections();
   const declarations = useWorkspace((state) => state.declarations);
   const lists = useListings();
@@ -121,7 +124,7 @@ export function Sidebar(): ReactNode {
           </Button>
         </footer>
       )}
-      <SidebarDialogs />
+      {hasDialog && <SidebarDialogs />}
     </nav>
   );
 }

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { useEffect, useEffectEvent } from 'react';
-import type { ConnectionColour } from '../../../shared/connections.ts';
+import type { ConnectionColour } from '../../../shared/connection-colours.ts';
 
 export interface PaletteItem {
   /** The heading that it is listed under, such as "Saved queries". */

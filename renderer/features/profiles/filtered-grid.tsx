@@ -8,7 +8,7 @@ import type { Point } from '../../ui/point-menu.tsx';
 import { PointPopover } from '../../ui/point-popover.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import type { ResultGridProps } from '../grid/grid-props.ts';
-import { LazyGrid } from '../grid/lazy-grid.tsx';
+import { LazyGrid } from '../grid/lazy-grid.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { ConditionForm } from './condition-form.tsx';
 import { FindBar, type Found } from './find-bar.tsx';

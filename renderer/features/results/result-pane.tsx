@@ -1,7 +1,7 @@
 import { UsedSnapshots } from '../snapshots/used-snapshots.tsx';
 import './results.css';
 import { PanelRight, Play } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { chartLayout } from '../../../shared/chart.ts';
 import type { ChartSettings } from '../../../shared/chart-settings.ts';
@@ -9,8 +9,9 @@ import { readsSnapshots } from '../../../shared/language.ts';
 import type { Row } from '../../../shared/result.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
 import { shortcutLabel } from '../../lib/commands.ts';
+import { deferred } from '../../lib/deferred.tsx';
 import { IconButton } from '../../ui/button.tsx';
-import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { EmptyState } from '../../ui/states.tsx';
 import { PlanGraph } from '../plan/plan-graph.tsx';
 import { viewedRun } from '../profiles/store.ts';
 import { ProfileButton, WithProfiles } from '../profiles/with-profiles.tsx';
@@ -25,7 +26,7 @@ import { ResultNotices } from './result-notices.tsx';
 import { ResultViews } from './result-views.tsx';
 import { StatementList } from './statement-list.tsx';
 
-const ResultChart = lazy(async () => ({ default: (await import('../chart/result-chart.tsx')).ResultChart }));
+const ResultChart = deferred(async () => (await import('../chart/result-chart.tsx')).ResultChart);
 
 type View = NonNullable<ChartSettings['view']>;
 
@@ -100,21 +101,19 @@ export function ResultPane({ tab, inspecting, onInspect, onSelect }: ResultPaneP
           ) : rowCount === 0 ? (
             <NoRows tabId={tab.id} run={run} />
           ) : (
-            <Suspense fallback={<LoadingState label="Reading…" />}>
-              <Group orientation="vertical" disabled={!inFront}>
-                {layout && view !== 'Grid' && (
-                  <SavedPanel name="chart" id={`${tab.id}-chart`} minSize={110}>
-                    <ResultChart tab={tab} run={viewedRun(run)} layout={layout} />
-                  </SavedPanel>
-                )}
-                {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
-                {view !== 'Chart' && (
-                  <Panel id={`${tab.id}-grid`} minSize={90}>
-                    <QueryGrid tabId={tab.id} run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
-                  </Panel>
-                )}
-              </Group>
-            </Suspense>
+            <Group orientation="vertical" disabled={!inFront}>
+              {layout && view !== 'Grid' && (
+                <SavedPanel name="chart" id={`${tab.id}-chart`} minSize={110}>
+                  <ResultChart tab={tab} run={viewedRun(run)} layout={layout} />
+                </SavedPanel>
+              )}
+              {view === 'Both' && <Separator className="splitter" aria-label="Resize the chart" />}
+              {view !== 'Chart' && (
+                <Panel id={`${tab.id}-grid`} minSize={90}>
+                  <QueryGrid tabId={tab.id} run={run} onSelect={onSelect} onInspect={() => onInspect(true)} />
+                </Panel>
+              )}
+            </Group>
           )}
         </div>
       </WithProfiles>

@@ -1,6 +1,6 @@
 import { ToggleGroup } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { CONNECTION_COLOURS } from '../../../../shared/connections.ts';
+import { CONNECTION_COLOURS } from '../../../../shared/connection-colours.ts';
 import { ColourShape } from '../colour.tsx';
 import type { Form } from './use-form.ts';
 

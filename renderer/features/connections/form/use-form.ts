@@ -1,7 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { ImportedConfig } from '../../../../shared/calls/connections.ts';
+import type { ConnectionColour } from '../../../../shared/connection-colours.ts';
 import { rulesOf } from '../../../../shared/connection-kinds.ts';
-import type { ConnectionColour, SavedConnection } from '../../../../shared/connections.ts';
+import type { SavedConnection } from '../../../../shared/connections.ts';
 import { type ErrorInfo, toErrorInfo } from '../../../../shared/errors.ts';
 import type { SecretName, SecretSlot } from '../../../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../../../shared/kafka-settings.ts';
