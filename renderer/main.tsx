@@ -12,6 +12,7 @@ import { watchExports } from './features/export/store.ts';
 import { watchFiles } from './features/files/store.ts';
 import { prepareGrid } from './features/grid/lazy-grid.ts';
 import { watchRuns } from './features/runs/store.ts';
+import { recoverFromCrash } from './features/workspace/recovery.ts';
 import { loadWorkspace } from './features/workspace/store.ts';
 import { watchWrites } from './features/writes/store.ts';
 import { watchCommands } from './lib/commands.ts';
@@ -31,12 +32,14 @@ watchSnapshots();
 watchWrites();
 watchServers();
 watchFiles();
-void loadWorkspace().then(() =>
-  setTimeout(() => {
-    preloadDeferred();
-    requestIdleCallback(prepareGrid);
-  }, FIRST_KEYS_MS),
-);
+void loadWorkspace()
+  .then(recoverFromCrash)
+  .then(() =>
+    setTimeout(() => {
+      preloadDeferred();
+      requestIdleCallback(prepareGrid);
+    }, FIRST_KEYS_MS),
+  );
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <ErrorBoundary subject="The window">

@@ -19,6 +19,7 @@ import { type ProduceEvents, type ProduceOutputs, produceCalls } from './calls/p
 import { type ProfileOutputs, profileCalls } from './calls/profiles.ts';
 import { type PromoteOutputs, promoteCalls } from './calls/promote.ts';
 import { type QueryLogEvents, type QueryLogOutputs, queryLogCalls } from './calls/query-log.ts';
+import { type RecoveryOutputs, recoveryCalls } from './calls/recovery.ts';
 import { type RelatedOutputs, relatedCalls } from './calls/related-events.ts';
 import { type SchemaOutputs, schemaCalls } from './calls/schemas.ts';
 import { type SnapshotEvents, type SnapshotOutputs, snapshotCalls } from './calls/snapshots.ts';
@@ -42,6 +43,7 @@ const draft = target.omit({ span: true }).extend({ connectionId: id.optional(), 
 /** What the window may ask of main. The window makes up each `runId`, so no event can arrive ahead of its id. */
 export const callInputs = {
   ...workspaceCalls,
+  ...recoveryCalls,
   ...connectionCalls,
   ...fileCalls,
   ...feedCalls,
@@ -130,6 +132,7 @@ interface CallOutputs
     ChartOutputs,
     SnapshotOutputs,
     WorkspaceOutputs,
+    RecoveryOutputs,
     ProduceOutputs {
   'query.fields': readonly FieldInfo[];
   'language.check': readonly Finding[];

@@ -1,4 +1,6 @@
-import type { ElectronApplication, Locator, Page } from '@playwright/test';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { chromium, type ElectronApplication, type Locator, type Page } from '@playwright/test';
 import { type LaunchOptions, launchRiffle } from '../launch.ts';
 import { Browser } from './browser.ts';
 import { QueryTab } from './query-tab.ts';
@@ -34,6 +36,14 @@ export class Riffle {
     const riffle = new Riffle(app, await app.firstWindow());
     await riffle.page.getByRole('tablist').waitFor({ state: 'attached' });
     return riffle;
+  }
+
+  /** Playwright gives up on a page that has crashed, so the one in its place is reached by a new connection. */
+  async afterCrash(): Promise<Riffle> {
+    const profile = await this.app.evaluate(({ app }) => app.getPath('userData'));
+    const [port] = (await readFile(join(profile, 'DevToolsActivePort'), 'utf8')).split('\n');
+    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+    return new Riffle(this.app, browser.contexts()[0].pages()[0]);
   }
 
   get tabs(): Locator {

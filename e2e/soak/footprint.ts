@@ -8,12 +8,16 @@ export type Footprint = Record<string, number>;
 
 const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20 / 0.1) / 10;
 
-export function processesOf({ app }: Riffle): ProcessFacts[] {
+function processesOf({ app }: Riffle): ProcessFacts[] {
   return processTree(app.process().pid as number);
 }
 
-export function isRun({ commandLine }: ProcessFacts): boolean {
+function isRun({ commandLine }: ProcessFacts): boolean {
   return commandLine.includes('node.mojom.NodeService');
+}
+
+export function runsOf(riffle: Riffle): ProcessFacts[] {
+  return processesOf(riffle).filter(isRun);
 }
 
 /** What a closed tab must give back, to the last one. `temporary` is the app's `TMPDIR`. */

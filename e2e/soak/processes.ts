@@ -45,3 +45,8 @@ export function processTree(root: number): ProcessFacts[] {
   ];
   return family(root).flatMap((pid) => unlessGone(() => describe(pid)));
 }
+
+/** One that has ended, and only waits for its parent to notice, is not. */
+export function isAlive(pid: number): boolean {
+  return unlessGone(() => readFileSync(`/proc/${pid}/status`, 'utf8')).some((status) => !/^State:\s*Z/m.test(status));
+}

@@ -8,4 +8,5 @@ export default defineConfig({
   projects: [{ name: 'soak', testMatch: '*.spec.ts', outputDir: '../../test-results/soak' }],
   globalSetup: ['../../scripts/electron/global-setup.ts', '../../scripts/kafka/global-setup.ts'],
   timeout: 3_600_000,
+  expect: { timeout: 60_000 },
 });

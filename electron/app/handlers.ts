@@ -20,6 +20,7 @@ import { ksqlDbHandlers } from './ksqldb-handlers.ts';
 import { languageHandlers } from './language-handlers.ts';
 import { lookUpHandlers } from './look-up-handlers.ts';
 import { enableCommands } from './menu.ts';
+import { pageRecovery } from './page-recovery.ts';
 import { pipelineWriterFor } from './pipeline-writer.ts';
 import { produceHandlers } from './produce-handlers.ts';
 import { promoteHandlers } from './promote-handlers.ts';
@@ -79,6 +80,7 @@ export function createHandlers(services: Services, workspace: WorkspaceWindow): 
     ...promoteHandlers(services, contextOf),
     ...exportHandlers(services),
     ...resultHandlers(services, contextOf),
+    ...pageRecovery(services),
     ...workspace.handlers,
     'menu.enable': async ({ commands }) => void enableCommands(commands),
     'query.fields': ({ connectionId, ...query }) =>

@@ -63,10 +63,7 @@ async function start(userDataDir: string): Promise<void> {
   preparePageSession(session.defaultSession);
   Menu.setApplicationMenu(applicationMenu((name, event) => notify(name, event)));
 
-  const window = createWindow(size, () => {
-    void runs.closeRuns();
-    writes.turnAllOff();
-  });
+  const window = createWindow(size);
   const saveWindowSize = watchWindowSize(window, userDataDir);
   const page = window.webContents;
   const written = new WrittenStore();

@@ -3,16 +3,12 @@ import { PAGE_URL } from './page-session.ts';
 import { PRELOAD_SCRIPT, WINDOW_ICON } from './paths.ts';
 import type { WindowSize } from './window-size.ts';
 
-/** A page that crashes again this soon would only go on crashing. */
-const CRASH_LOOP_MS = 5000;
-
 /** The page's `--surface` token, which shows before its first paint and while the window is resized. */
 function backgroundColor(): string {
   return nativeTheme.shouldUseDarkColors ? '#17191d' : '#ffffff';
 }
 
-/** `onPageGone` is called when the page is reloaded or crashes, and has so forgotten its runs. */
-export function createWindow(size: WindowSize | undefined, onPageGone: () => void): BrowserWindow {
+export function createWindow(size: WindowSize | undefined): BrowserWindow {
   const room = screen.getPrimaryDisplay().workAreaSize;
   const window = new BrowserWindow({
     title: 'Riffle',
@@ -40,18 +36,6 @@ export function createWindow(size: WindowSize | undefined, onPageGone: () => voi
   page.setWindowOpenHandler(() => ({ action: 'deny' }));
   page.on('will-frame-navigate', (event) => {
     if (!event.isMainFrame || event.url !== PAGE_URL) event.preventDefault();
-  });
-  page.on('did-navigate', onPageGone);
-
-  const reload = (): void => {
-    if (!page.isDestroyed()) page.reload();
-  };
-  let crashedAt = Number.NEGATIVE_INFINITY;
-  page.on('render-process-gone', (_, { reason }) => {
-    onPageGone();
-    // Reloading from within this event fails a check in Chromium, which ends the whole app.
-    if (reason !== 'clean-exit' && performance.now() - crashedAt > CRASH_LOOP_MS) setTimeout(reload);
-    crashedAt = performance.now();
   });
   return window;
 }

@@ -27,10 +27,22 @@ interface RunProcess {
   kill(): void;
 }
 
-export type SpawnRun = (on: { message(message: RunMessage): void; exit(code: number | null): void }) => RunProcess;
+export type SpawnRun = (on: {
+  message(message: RunMessage): void;
+  exit(code: number | null, isOutOfMemory?: boolean): void;
+}) => RunProcess;
 
 export function runLost(message: string, hint = 'Run the query again.'): RiffleError {
   return new RiffleError('RUN_LOST', message, { hint });
+}
+
+function unexpectedEnd(code: number | null, isOutOfMemory = false): RiffleError {
+  const hint = 'Run the query again, over a shorter range or with fewer groups.';
+  if (isOutOfMemory) return runLost("The query's process ran out of memory, and its rows are lost.", hint);
+  return runLost(
+    `The query's process ended unexpectedly (exit code ${code}), and its rows with it.`,
+    `The system may have been short of memory. ${hint}`,
+  );
 }
 
 /** Main's end of one run's process. Every call settles, however the process ends. */
@@ -65,13 +77,8 @@ export class RunClient {
     });
     this.process = spawn({
       message: (message) => this.receive(message),
-      exit: (code) => {
-        this.lose(
-          runLost(
-            `The query's process ended unexpectedly (exit code ${code}), and its rows with it.`,
-            'It may have run out of memory. Run the query again, over a shorter range or with fewer groups.',
-          ),
-        );
+      exit: (code, isOutOfMemory) => {
+        this.lose(unexpectedEnd(code, isOutOfMemory));
         markExited();
       },
     });

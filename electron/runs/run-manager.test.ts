@@ -31,7 +31,7 @@ function setUp(fileBlocks?) {
   const progress = [];
   const spawn = ({ message, exit }) => {
     const child = fork(SCRIPT, { execArgv: [], serialization: 'advanced', ...(fileBlocks && limited) });
-    children.push(child.on('message', message).on('exit', exit));
+    children.push(child.on('message', message).on('exit', (code) => exit(code)));
     return { send: (request) => child.send(request, () => {}), kill: () => child.kill('SIGKILL') };
   };
   const written = new WrittenStore();

@@ -239,8 +239,8 @@ export class RunManager {
     this.closing.delete(closed);
   }
 
-  async closeRuns(): Promise<void> {
-    for (const runId of this.runs.keys()) void this.close(runId);
+  async closeRuns(except: readonly string[] = []): Promise<void> {
+    for (const runId of this.runs.keys()) if (!except.includes(runId)) void this.close(runId);
     await Promise.all(this.closing);
   }
 

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { access, constants, readdir, rename, rm } from 'node:fs/promises';
+import { access, constants, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
 import type { WorkspacePlace } from '../../shared/calls/workspaces.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
-import { savePrivately, saveWhole } from '../system/save-privately.ts';
+import { savePrivately, saveWhole, sweepUnfinishedSaves } from '../system/save-privately.ts';
 import { type Spellings, spellingsThroughLinks } from './local-paths.ts';
 import { digestOf, inspectWorkspace, readBytes, sharedText, workspacePath, workspaceText } from './workspace-file.ts';
 
@@ -16,15 +16,6 @@ export function placeOf(path?: string): WorkspacePlace {
 
 function stamp(): string {
   return `${new Date().toISOString().slice(0, 10)}-${randomUUID().slice(0, 8)}`;
-}
-
-/** Removes what a process that was killed in the middle of a save left beside `path`. */
-async function sweepUnfinishedSaves(path: string): Promise<void> {
-  const folder = dirname(path);
-  const unfinished = (await readdir(folder)).filter(
-    (name) => name.split(/\.tmp-[\da-f]{16}$/, 2).join('/') === `${basename(path)}/`,
-  );
-  await Promise.all(unfinished.map((name) => rm(join(folder, name))));
 }
 
 async function digestOnDisk(path: string): Promise<string | undefined> {
@@ -62,7 +53,8 @@ export class WorkspaceDocument {
     const [file, aside] = await Promise.all([
       inspectWorkspace(this.path),
       inspectWorkspace(this.asidePath),
-      sweepUnfinishedSaves(this.path).catch(() => {}),
+      sweepUnfinishedSaves(dirname(this.path), basename(this.path)),
+      sweepUnfinishedSaves(dirname(this.asidePath), basename(this.asidePath)),
     ]);
     let saved = first;
     if (file.kind === 'sound') {

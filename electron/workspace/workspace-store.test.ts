@@ -114,7 +114,7 @@ it('reports a failed save, keeps the text for the next one and leaves the connec
 
 it('sweeps up after a save that was killed', async () => {
   const folder = folderWith(VERSION_1);
-  writeFileSync(`${workspacePath(folder)}.tmp-1234567890abcdef`, '{');
+  for (const name of ['workspace.json', 'secrets.json']) writeFileSync(`${folder}/${name}.tmp-1234567890abcdef`, '{');
   await WorkspaceStore.open(folder);
   expect(readdirSync(folder)).toEqual(['workspace.json']);
 });

@@ -3,6 +3,7 @@ import { FILES, SANDBOX, type SavedConnection } from '../../shared/connections.t
 import { RiffleError } from '../../shared/errors.ts';
 import type { FileSource } from '../../shared/files.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
+import { sweepUnfinishedSaves } from '../system/save-privately.ts';
 import { TaskQueue } from '../system/task-queue.ts';
 import { KnownWorkspaces } from './known-workspaces.ts';
 import { localUses, needOfConnection, needOfFile, settingsKeys } from './local-uses.ts';
@@ -35,7 +36,7 @@ export class WorkspaceStore {
 
   /** Always gives a workspace to work in: the `wanted` one, the last one or the default, with a `problem` if it had to. */
   static async open(userDataDir: string, wanted?: string): Promise<WorkspaceStore> {
-    const known = await KnownWorkspaces.open(userDataDir);
+    const [known] = await Promise.all([KnownWorkspaces.open(userDataDir), sweepUnfinishedSaves(userDataDir)]);
     const store = new WorkspaceStore(userDataDir, known, await openAtStart(userDataDir, known, wanted));
     await store.remember();
     return store;

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { BrowseRequest } from '../../../shared/browse.ts';
 import type { StreamRequest } from '../../../shared/calls/events.ts';
+import type { NotedRun } from '../../../shared/calls/recovery.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import { noCounts, type QueryRequest, type RunStatus } from '../../../shared/run.ts';
 
@@ -82,6 +83,17 @@ function setRun(tabId: string, run: AnyRun | undefined): void {
   useRuns.setState(runs, true);
 }
 
+/** For any change but of its status, which main has anyway. */
+function noteRun(tabId: string, run: AnyRun | undefined): void {
+  setRun(tabId, run);
+  void window.riffle.call('recovery.note', { tabId, run: run && { ...run, status: undefined } });
+}
+
+/** Takes over a run that an earlier page noted. */
+export function resumeRun(tabId: string, run: NotedRun, status: RunStatus): void {
+  setRun(tabId, { ...run, status } as AnyRun);
+}
+
 /** News of a run that has since been closed is dropped. */
 function setStatus(runId: string, status: RunStatus): void {
   for (const [tabId, run] of useRuns.getState()) {
@@ -103,7 +115,7 @@ async function replaceRun(
   start: (runId: string) => Promise<Reply<undefined>>,
 ): Promise<void> {
   closeRun(tabId);
-  setRun(tabId, run);
+  noteRun(tabId, run);
   const reply = await start(run.id);
   if (!reply.ok) setStatus(run.id, { ...STARTING, phase: { kind: 'failed', error: reply.error } });
 }
@@ -145,7 +157,7 @@ export async function showBrowse(
   look: Pick<BrowseRequest, 'columns' | 'decoders'>,
 ): Promise<void> {
   const request = { ...run.request, ...look };
-  setRun(tabId, { ...run, request });
+  noteRun(tabId, { ...run, request });
   const reply = await window.riffle.call('browse.show', { runId: run.id, ...look });
   // A new run either shows them so, or fails in the usual place with the reason.
   if (!reply.ok && runOf(tabId)?.id === run.id) await startBrowse(tabId, run.connectionId, request);
@@ -163,7 +175,7 @@ export function stopRunsOn(connectionId: string): void {
 export function closeRun(tabId: string): void {
   const run = runOf(tabId);
   if (!run) return;
-  setRun(tabId, undefined);
+  noteRun(tabId, undefined);
   void window.riffle.call('run.close', { runId: run.id });
 }
 

@@ -7,6 +7,8 @@ interface WorkspaceState extends Workspace {
   readonly loading: { kind: 'pending' } | { kind: 'done' } | { kind: 'failed'; error: ErrorInfo };
   /** Why the saved file could not be used. */
   readonly problem?: ErrorInfo;
+  /** Why this page had to take another's place. */
+  readonly crash?: ErrorInfo;
   readonly saveError?: ErrorInfo;
   /** Why New, Open, Reload or Save As failed. */
   readonly fileError?: ErrorInfo;

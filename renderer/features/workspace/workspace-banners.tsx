@@ -8,12 +8,14 @@ import { saveTabs, useWorkspace } from './store.ts';
 
 export function WorkspaceBanners(): ReactNode {
   const problem = useWorkspace((state) => state.problem);
+  const crash = useWorkspace((state) => state.crash);
   const saveError = useWorkspace((state) => state.saveError);
   const fileError = useWorkspace((state) => state.fileError);
   const { name, changedOnDisk, withheld } = useWorkspace((state) => state.status);
   const saveAs = <Button onClick={saveWorkspaceAs}>Save as…</Button>;
   return (
     <>
+      {crash && <Banner tone="warning" {...crash} onDismiss={() => useWorkspace.setState({ crash: undefined })} />}
       {fileError && (
         <Banner tone="error" {...fileError} onDismiss={() => useWorkspace.setState({ fileError: undefined })} />
       )}
