@@ -66,9 +66,20 @@ export function stepOf(error: unknown): ConnectionStep | undefined {
 
 const MAX_QUOTE_LENGTH = 300;
 
+/** As they are, and as a server's escaping for JSON or a URL leaves them. The longest first, as one may hold another. */
+function spellingsOf(secrets: readonly string[]): string[] {
+  return secrets
+    .filter(Boolean)
+    .flatMap((secret) => {
+      const inForm = new URLSearchParams({ '': secret }).toString().slice(1);
+      return [secret, JSON.stringify(secret).slice(1, -1), inForm, encodeURIComponent(secret)];
+    })
+    .sort((a, b) => b.length - a.length);
+}
+
 /** A server's own words, to end a sentence with. They are left out if they repeat one of `secrets`. */
 export function serverSays(words: unknown, secrets: readonly string[]): string {
-  if (typeof words !== 'string' || secrets.some((secret) => secret && words.includes(secret))) return '';
+  if (typeof words !== 'string' || spellingsOf(secrets).some((secret) => words.includes(secret))) return '';
   const line = words.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line ? ` ("${line.slice(0, MAX_QUOTE_LENGTH)}")` : '';
 }
@@ -77,9 +88,7 @@ const MAX_MESSAGE_LENGTH = 4_000;
 
 /** A server's whole message, fit to be shown. */
 export function withoutSecrets(words: string, secrets: readonly string[]): string {
-  // The longest first, as one spelling may hold another.
-  const hidden = secrets.filter(Boolean).toSorted((a, b) => b.length - a.length);
-  return hidden
+  return spellingsOf(secrets)
     .reduce((text, secret) => text.replaceAll(secret, '***'), words)
     .trim()
     .slice(0, MAX_MESSAGE_LENGTH);
