@@ -23,8 +23,8 @@ export function createWindow(size: WindowSize | undefined): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
-      // Compiled whole at the first start, and read from the cache at later ones.
-      v8CacheOptions: 'bypassHeatCheckAndEagerCompile',
+      // Chromium would otherwise keep no compiled code until the second start, and use it only from the third.
+      v8CacheOptions: 'bypassHeatCheck',
     },
   });
   if (size?.maximized) window.maximize();
