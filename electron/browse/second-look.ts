@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt } from '../decoding/base-decoder.ts';
 import type { PayloadDecoder } from '../decoding/decoder.ts';
-import { RETRY_MILLIS, Unanswered } from '../decoding/outage.ts';
-import { JsonOutput } from '../serdes/json/output.ts';
+import { isUnanswered, RETRY_MILLIS } from '../decoding/outage.ts';
 import { batchOf } from '../sources/batch-of.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
 import { type KeptRecord, packKept, recordAt, unpackKept } from './kept-records.ts';
@@ -16,12 +14,6 @@ export interface Verdict {
   readonly record: KeptRecord;
   readonly matches: boolean;
   readonly decodes: boolean;
-}
-
-function isUnanswered(decoder: PayloadDecoder, batch: RecordBatch, index: number): boolean {
-  if (!decoder.awaitsRegistry) return false;
-  const output = new JsonOutput(0);
-  return attempt(output, () => decoder.transcode(batch, index, output)) instanceof Unanswered;
 }
 
 /** Keeps the records that a search rejected while the registry was away, and searches them again once it is back. */

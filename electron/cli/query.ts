@@ -74,7 +74,7 @@ async function queryEmbedded(text: string, options: QueryOptions): Promise<numbe
   }
 
   output.flush();
-  reporter.finish();
+  reporter.finish(failure !== undefined && !output.canDiscard);
   if (failure === undefined && !options.currentState && missesTableRows(report.plan))
     process.stderr.write(`hint: ${NEWER_ROWS} --current-state joins with the latest rows.\n`);
   for (const line of written) process.stderr.write(`${line}\n`);

@@ -38,6 +38,8 @@ describe('the reporter', () => {
     const { stream, reporter, report } = start(false);
     for (let n = 0; n < 1005; n++) report.addProblem('undecodable', () => ({ position: `${n}`, cause: '' }));
     reporter.finish();
-    expect(stream.read()).toMatch(/undecodable: 999: \n… and 5 more\n$/);
+    expect(stream.read()).toMatch(
+      /undecodable: 999: \n… and 5 more\nincomplete: 1,005 records could not be decoded.\n$/,
+    );
   });
 });

@@ -1,19 +1,20 @@
 import type { RunPhase } from '../../shared/run.ts';
-import { groupDigits } from '../../shared/wording.ts';
+import { counted, groupDigits } from '../../shared/wording.ts';
 import { RunReport } from '../results/run-report.ts';
 import { describeCounts } from './messages.ts';
 import { StatusLine, type Terminal } from './status-line.ts';
+import { waitTeller } from './waits.ts';
 
 const REFRESH_MS = 250;
 
 /** Tells how a run is going, on standard error. */
 export class Reporter {
-  readonly report = new RunReport(() => this.noteWaiting());
+  readonly report: RunReport = new RunReport(() => this.tellWait(this.report.phase));
   private readonly status: StatusLine;
   private readonly startedAt = performance.now();
   private readonly timer = setInterval(() => this.refresh(), REFRESH_MS);
   private readonly told = new Set<string>();
-  private waitingFor: string | undefined;
+  private readonly tellWait = waitTeller((line) => this.status.tell(line));
 
   constructor(stream: Terminal) {
     this.status = new StatusLine(stream);
@@ -29,13 +30,17 @@ export class Reporter {
     this.status.erase();
   }
 
-  finish(): void {
+  /** `cutShort` if the run failed once it had printed something. */
+  finish(cutShort = false): void {
     clearInterval(this.timer);
     this.eraseProgress();
     this.tellFindings();
     const { counts, problems } = this.report;
     const unlisted = counts.undecodable + counts.failed - problems.length;
     if (unlisted > 0) this.status.tell(`… and ${groupDigits(unlisted)} more`);
+    if (counts.undecodable > 0)
+      this.status.tell(`incomplete: ${counted(counts.undecodable, 'record')} could not be decoded.`);
+    if (cutShort) this.status.tell(`incomplete: The read ended early, after ${counted(counts.read, 'record')}.`);
   }
 
   tellCounts(givesRows = false): void {
@@ -45,17 +50,10 @@ export class Reporter {
 
   private refresh(): void {
     const { phase, counts } = this.report;
-    this.noteWaiting();
+    this.tellWait(phase);
     // Until then the run may start over, or a later record may withdraw a notice.
     if (phase.kind === 'live') this.tellFindings();
     this.status.show([`${describePhase(phase)}: ${describeCounts(counts)}`, ...this.report.notices].join('. '));
-  }
-
-  private noteWaiting(): void {
-    const { phase } = this.report;
-    const reason = phase.kind === 'waiting' ? phase.reason : undefined;
-    if (reason !== undefined && reason !== this.waitingFor) this.status.tell(`waiting: ${reason}`);
-    this.waitingFor = reason;
   }
 
   private tellFindings(): void {

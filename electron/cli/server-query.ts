@@ -18,6 +18,7 @@ import { ENGINE_OPTIONS, flagGiven, type QueryOptions } from './options.ts';
 import { Output } from './output.ts';
 import { PrintingSink } from './printing-sink.ts';
 import { rangeOf } from './range-options.ts';
+import { waitTeller } from './waits.ts';
 
 function misuse(options: QueryOptions): string | undefined {
   const flag = flagGiven(options, [...ENGINE_OPTIONS, 'file']);
@@ -45,8 +46,10 @@ function narrator({ follow, changes }: QueryOptions, sink: PrintingSink): RunRep
     if (!told.has(line)) tell(line);
     told.add(line);
   };
+  const tellWait = waitTeller(tell);
   let settled = 0;
   const report = new RunReport(() => {
+    tellWait(report.phase);
     const { statements = [], statementCount = 0, endless } = report.server ?? {};
     for (const { number, text, state, message } of statements) {
       if (number <= settled || state === 'waiting' || state === 'running') continue;

@@ -1,6 +1,10 @@
 import { toErrorInfo } from '../../shared/errors.ts';
 import type { Registry } from '../registry/registry.ts';
+import { JsonOutput } from '../serdes/json/output.ts';
 import { Undecodable } from '../serdes/undecodable.ts';
+import type { RecordBatch } from '../sources/record-batch.ts';
+import { attempt } from './base-decoder.ts';
+import type { PayloadDecoder } from './decoder.ts';
 
 /** How long a read waits for a silent registry, once, before it goes on without it. */
 const PATIENCE_MILLIS = 3000;
@@ -8,8 +12,21 @@ export const RETRY_MILLIS = 1000;
 /** How long a read waits for each retry, which goes on behind it. */
 const RETRY_PATIENCE_MILLIS = 150;
 
+const scratch = new JsonOutput(0);
+
 /** A fault that may be gone when the registry is asked again. */
 export class Unanswered extends Undecodable {}
+
+/** The fault of a payload that cannot be decoded just because the registry has not answered. */
+export function unansweredAt(decoder: PayloadDecoder, batch: RecordBatch, index: number): Unanswered | undefined {
+  scratch.length = 0;
+  const outcome = attempt(scratch, () => decoder.transcode(batch, index, scratch));
+  return outcome instanceof Unanswered ? outcome : undefined;
+}
+
+export function isUnanswered(decoder: PayloadDecoder, batch: RecordBatch, index: number): boolean {
+  return decoder.awaitsRegistry && unansweredAt(decoder, batch, index) !== undefined;
+}
 
 /** Keeps a registry that is down or hangs from holding up a read. A topic's keys and values share one. */
 export class Outage {

@@ -1,4 +1,5 @@
 import type { Pipeline, PipelineAction, PipelineStats, PipelineStatus, Relation } from '../../shared/feldera.ts';
+import type { Patience } from '../network/silence-watch.ts';
 
 export type RelationName = Pick<Relation, 'name' | 'caseSensitive'>;
 
@@ -49,9 +50,9 @@ export interface FelderaServer {
   listen(
     name: string,
     relation: RelationName,
-    options: { readonly snapshot: boolean },
+    options: { readonly snapshot: boolean } & Pick<Patience, 'waiting'>,
     signal: AbortSignal,
   ): Promise<AsyncIterable<Buffer>>;
   /** Each item is whole lines of JSON, a row each. An error that follows them is thrown once they have been given. */
-  query(name: string, sql: string, signal: AbortSignal): AsyncIterable<Buffer>;
+  query(name: string, sql: string, signal: AbortSignal, waiting?: Patience['waiting']): AsyncIterable<Buffer>;
 }

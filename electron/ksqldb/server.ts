@@ -7,6 +7,7 @@ import type {
   ServerSource,
   ServerTopic,
 } from '../../shared/ksqldb.ts';
+import type { Patience } from '../network/silence-watch.ts';
 
 export interface RequestSettings {
   readonly properties?: Readonly<Record<string, string>>;
@@ -16,7 +17,7 @@ export interface RequestSettings {
 }
 
 /** A query's variables are filled in before it is sent, as the route of older servers would not apply them. */
-export type QuerySettings = Omit<RequestSettings, 'variables'>;
+export type QuerySettings = Omit<RequestSettings, 'variables'> & Pick<Patience, 'waiting'>;
 
 /** One of the things that `/ksql` answers with, as the server wrote it. A whole number past 2^53 is its digits as text. */
 export type Entity = { readonly '@type': string } & Readonly<Record<string, unknown>>;

@@ -115,7 +115,11 @@ export async function answerOf<Request, Answer>(
     if (!answer) throw notKurrent(call.link.address);
     // A call that is left to end by itself is not reset.
     await call.nextWithin(millis).catch(() => {});
-    return method.responseDeserialize(answer);
+    try {
+      return method.responseDeserialize(answer);
+    } catch {
+      throw notKurrent(call.link.address);
+    }
   } finally {
     call.cancel();
   }

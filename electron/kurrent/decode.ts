@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { RiffleError } from '../../shared/errors.ts';
 import type { LogPosition, ReadEvent, StoredEvent } from '../../shared/events.ts';
 import { BinaryReader, joinUnsigned } from '../serdes/binary/reader.ts';
@@ -70,7 +71,11 @@ function uint64(): bigint {
 }
 
 function text(): string {
-  return input.bytes.toString('utf8', delimited(), input.position);
+  const start = delimited();
+  const decoded = input.bytes.toString('utf8', start, input.position);
+  if (decoded.includes('\ufffd') && !isUtf8(input.bytes.subarray(start, input.position)))
+    throw new Undecodable('A name in it is not UTF-8.');
+  return decoded;
 }
 
 /** A copy: a view would take Node's shared pool, and whatever else is in it, along to another process. */
@@ -129,14 +134,19 @@ function storedEvent(): StoredEvent {
       const { key, value } = nested(entry);
       if (key === 'type') type = value;
       else if (key === 'content-type') isJson = value === 'application/json';
-      // The ticks are more than a double holds.
-      else if (key === 'created') created = Number(value.slice(0, -TICKS_DIGITS_PER_MILLI)) || 0;
+      else if (key === 'created') created = millisOf(value);
     } else if (tag === message(7)) metadata = ownBytes();
     else if (tag === message(8)) data = ownBytes();
     else stepOver(input, tag);
   }
   const position = commit === NO_POSITION ? undefined : { commit, prepare };
   return { id, type, isJson, data, metadata, stream, revision, position, created };
+}
+
+/** The ticks are more than a double holds. */
+function millisOf(ticks: string): number {
+  if (!/^-?\d{1,19}$/.test(ticks)) throw new Undecodable("An event's time in it is no number of ticks.");
+  return Number(ticks.slice(0, -TICKS_DIGITS_PER_MILLI)) || 0;
 }
 
 function textField(field: number): string {

@@ -2,22 +2,21 @@ import { STATUS_CODES } from 'node:http';
 import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import { percentDecoded, splitUrl } from '../../shared/url-credentials.ts';
-import { groupDigits } from '../../shared/wording.ts';
-import { within } from '../system/signals.ts';
-import { addressOf, parseHttpUrl } from './address.ts';
+import { anySignal } from '../system/signals.ts';
+import { parseHttpUrl } from './address.ts';
 import { credentials } from './credentials.ts';
-import { silence } from './failures.ts';
-import { HttpStreams, type StreamResponse } from './http-streams.ts';
+import { HttpStreams } from './http-streams.ts';
+import { type Attempt, extentOf, resumedBody } from './resumed-body.ts';
 
 export interface Download {
   /** The file's name, or else the host. Credentials and the query, which may be signed, are never shown. */
   readonly label: string;
   readonly size: number | undefined;
-  /** Throws if the download is cut or stalls. */
+  /** Throws if the download is cut or stalls, and cannot be resumed. */
   readonly body: AsyncIterable<Buffer>;
 }
 
-const SILENCE_MILLIS = 30_000;
+const PATIENCE = { millis: 30_000 };
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 function parseAddress(text: string): { url: URL; authorization?: string } {
@@ -51,48 +50,46 @@ function refusal(status: number, { host }: URL, label: string): RiffleError {
     : new RiffleError('FILE', message, { hint: status >= 500 ? 'Try again later.' : 'Check the URL.' });
 }
 
-function inTime<Result>(work: Promise<Result>, url: URL, signal: AbortSignal): Promise<Result> {
-  return within(work, { millis: SILENCE_MILLIS, late: () => silence(addressOf(url), SILENCE_MILLIS) }, signal);
-}
-
-async function* whole({ body }: StreamResponse, url: URL, label: string, signal: AbortSignal): AsyncGenerator<Buffer> {
-  const chunks = body[Symbol.asyncIterator]();
-  for (let received = 0; ; ) {
-    const chunk = await inTime(chunks.next(), url, signal).catch((error: Error) => {
-      signal.throwIfAborted();
-      const message = `The download of ${label} broke off after ${groupDigits(received)} bytes: ${error.message}`;
-      throw new RiffleError('INTERRUPTED', message, { hint: 'Run again.' });
-    });
-    if (chunk.done) return;
-    received += chunk.value.length;
-    yield chunk.value;
-  }
-}
-
-/** A GET that follows redirects, and lasts until `signal` aborts. Credentials go only to the server that they name. */
-export async function download(address: string, signal: AbortSignal): Promise<Download> {
-  const { url: first, authorization } = parseAddress(address);
-  const label = percentDecoded(first.pathname.split('/').at(-1) ?? '') || first.host;
+/** Follows redirects. Credentials go only to the server that they name. */
+async function get(
+  { url: first, authorization }: ReturnType<typeof parseAddress>,
+  more: Readonly<Record<string, string>>,
+  label: string,
+  signal: AbortSignal,
+): Promise<Attempt & { readonly url: URL }> {
   let url = first;
   for (let redirects = 0; redirects <= LIMITS.redirects.max; redirects++) {
-    const headers = { 'user-agent': 'Riffle', ...(authorization && url.origin === first.origin && { authorization }) };
-    const response = await inTime(new HttpStreams().open({ url, headers, onlyHttp1: true }, signal), url, signal);
-    const { location, 'content-length': length, 'content-type': type } = response.headers;
-    if (REDIRECTS.includes(response.status) && location) {
-      url = redirected(url, location, label);
-      continue;
-    }
-    if (response.status !== 200) throw refusal(response.status, url, label);
-    if (type?.startsWith('text/html')) {
-      throw new RiffleError('FILE', `${url.host} sent a web page for ${label}.`, {
-        hint: "Use the file's raw or download link. A page may also mean that the server wants you to sign in.",
-      });
-    }
-    return {
-      label,
-      size: length === undefined ? undefined : Number(length),
-      body: whole(response, url, label, signal),
+    const credential = authorization && url.origin === first.origin && { authorization };
+    const request = {
+      url,
+      headers: { 'user-agent': 'Riffle', ...more, ...credential },
+      onlyHttp1: true,
+      patience: PATIENCE,
     };
+    const connection = new AbortController();
+    const response = await new HttpStreams().open(request, anySignal(signal, connection.signal));
+    const { location } = response.headers;
+    if (!REDIRECTS.includes(response.status) || !location)
+      return { ...response, url, hangUp: () => connection.abort() };
+    connection.abort();
+    url = redirected(url, location, label);
   }
   throw limitError('redirects', `The download of ${label}`, { hint: 'Use the address of the file itself.' });
+}
+
+/** A GET that lasts until `signal` aborts. */
+export async function download(text: string, signal: AbortSignal): Promise<Download> {
+  const address = parseAddress(text);
+  const label = percentDecoded(address.url.pathname.split('/').at(-1) ?? '') || address.url.host;
+  const response = await get(address, {}, label, signal);
+  const { status, url, headers } = response;
+  if (status !== 200) throw refusal(status, url, label);
+  if (headers['content-type']?.startsWith('text/html')) {
+    throw new RiffleError('FILE', `${url.host} sent a web page for ${label}.`, {
+      hint: "Use the file's raw or download link. A page may also mean that the server wants you to sign in.",
+    });
+  }
+  // From the first address, as the one that it led to may be signed for a short while.
+  const body = resumedBody(response, (range) => get(address, range, label, signal), label, signal);
+  return { label, size: extentOf(response)?.size, body };
 }

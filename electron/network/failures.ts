@@ -15,6 +15,9 @@ export class ConnectionError extends RiffleError {
 /** A failure that may pass: a lost connection, a leader on the move. */
 export class TransientError extends ConnectionError {}
 
+/** Its time has been waited already. */
+export class Silence extends TransientError {}
+
 const CHECK_SERVER = 'Check that the server is running, and that the host and port are right.';
 const CHECK_NETWORK = 'Check the host and port, and any VPN or firewall on the way.';
 
@@ -47,7 +50,8 @@ export function closedByPeer(address: Address): TransientError {
 }
 
 export function silence(address: Address, millis: number, step?: ConnectionStep): TransientError {
-  return unreachable(`${formatAddress(address)} did not answer within ${millis / 1000} seconds.`, CHECK_NETWORK, step);
+  const message = `${formatAddress(address)} did not answer within ${millis / 1000} seconds.`;
+  return new Silence('UNREACHABLE', message, { hint: CHECK_NETWORK, step });
 }
 
 /** The same failure, as part of something larger. One that may pass still may. */

@@ -5,16 +5,25 @@ import type { Readable } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import type { RiffleError } from '../../shared/errors.ts';
 import { untilAborted, within } from '../system/signals.ts';
+import { formatAddress } from './address.ts';
 import { type Destination, dial } from './dial.ts';
-import { closedByPeer, restate } from './failures.ts';
+import { closedByPeer, restate, silence } from './failures.ts';
 import { destinationOf, explainHttpError, type HttpRequest, sendOverHttp1 } from './http.ts';
+import { type Patience, SilenceWatch } from './silence-watch.ts';
 
 export interface StreamRequest extends HttpRequest {
   readonly url: URL;
   readonly onlyHttp1?: boolean;
   /** A connection that is lost once the request may have arrived is INTERRUPTED, with this hint. */
   readonly ifLost?: string;
+  /** Without it, a silent server is waited for as long as its connection lasts. */
+  readonly patience?: Patience;
+  /** For a reply that may rightly be silent: a cheap GET, to which any answer shows that the server is alive. */
+  readonly probe?: URL;
 }
+
+/** A stream that cannot be resumed is given up late. */
+export const STREAM_PATIENCE_MILLIS = 60_000;
 
 export interface StreamResponse {
   readonly status: number;
@@ -50,21 +59,46 @@ export class HttpStreams {
     const { socket, session } = await this.connect(to, request, signal);
     let socketError: Error | undefined;
     socket.setKeepAlive(true, KEEP_ALIVE_MILLIS).once('error', (error) => (socketError = error));
+    let silent: RiffleError | undefined;
+    const { patience } = request;
+    const watch =
+      patience &&
+      new SilenceWatch({
+        ...patience,
+        server: formatAddress(to.address),
+        probe: this.probeOf(request, session),
+        giveUp() {
+          silent = silence(to.address, patience.millis);
+          socket.destroy();
+        },
+      });
+    socket.once('close', () => watch?.end());
+    const heard = <Result>(next: Promise<Result>): Promise<Result> => watch?.until(next) ?? next;
     const explain = (error: unknown): RiffleError => {
       signal.throwIfAborted();
       const cause = socketError ?? (session ? undefined : (error as Error));
-      const failure = cause ? explainHttpError(to, cause) : closedByPeer(to.address);
+      const failure = silent ?? (cause ? explainHttpError(to, cause) : closedByPeer(to.address));
       return failure.code === 'UNREACHABLE' && request.ifLost
         ? restate(failure, { code: 'INTERRUPTED', hint: request.ifLost })
         : failure;
     };
     try {
       const sending = session ? overHttp2(session, request) : overHttp1(socket, request);
-      const { status, headers, stream, isWhole } = await untilAborted(sending, signal);
-      return { status, headers, body: chunksOf(stream, isWhole, explain) };
+      const { status, headers, stream, isWhole } = await untilAborted(heard(sending), signal);
+      return { status, headers, body: chunksOf(stream, () => !silent && isWhole(), explain, heard) };
     } catch (error) {
       throw explain(error);
     }
+  }
+
+  /** On the request's own connection where that can carry two, which also shows that the way to the server is open. */
+  private probeOf(
+    request: StreamRequest,
+    session: Link['session'],
+  ): ((signal: AbortSignal) => Promise<unknown>) | undefined {
+    if (!request.probe) return undefined;
+    const probe = { ...request, url: request.probe, method: 'GET', body: undefined, patience: undefined };
+    return async (signal) => (session ? (await overHttp2(session, probe)).stream.resume() : this.open(probe, signal));
   }
 
   /** The version is settled before anything is asked, so that no request has to be repeated for it. */
@@ -128,6 +162,7 @@ async function* chunksOf(
   stream: Readable,
   isWhole: () => boolean,
   explain: (error: unknown) => RiffleError,
+  heard: (next: Promise<void>) => Promise<void>,
 ): AsyncGenerator<Buffer> {
   let wake = (): void => {};
   for (const event of ['readable', 'end', 'error', 'close']) stream.on(event, () => wake());
@@ -135,7 +170,7 @@ async function* chunksOf(
     const chunk: Buffer | null = stream.read();
     if (chunk) yield chunk;
     else if (stream.readableEnded || stream.destroyed) break;
-    else await new Promise<void>((resolve) => (wake = resolve));
+    else await heard(new Promise<void>((resolve) => (wake = resolve)));
   }
   if (!isWhole()) throw explain(stream.errored);
 }

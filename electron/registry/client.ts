@@ -124,6 +124,7 @@ class RegistryClient implements Registry {
     const named = new Set<string>();
     const resolved: SchemaText['references'] = [];
     const visit = async (references: readonly SchemaReference[]): Promise<void> => {
+      if (references.length > LIMITS.schemaReferences.max) throw limitError('schemaReferences', 'The schema');
       const siblings = await Promise.all(
         references.map(async ({ name, subject, version }) => ({
           ...(await this.entry(subject, version, signal)),

@@ -2,6 +2,7 @@ import type { ZodType } from 'zod';
 import { RiffleError } from '../../shared/errors.ts';
 import type { KafkaAccess, RegistrySettings } from '../../shared/kafka-settings.ts';
 import { splitUrl } from '../../shared/url-credentials.ts';
+import { Silence, TransientError } from '../network/failures.ts';
 import type { HttpResponse } from '../network/http.ts';
 import { pause } from '../system/signals.ts';
 import { parseServers, type Server } from './servers.ts';
@@ -29,6 +30,12 @@ function throttleMillis({ headers }: HttpResponse): number {
   const text = String(headers['retry-after'] ?? headers['x-ratelimit-reset']);
   const millis = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
   return Number.isNaN(millis) ? DEFAULT_THROTTLE_MILLIS : Math.max(millis, MIN_THROTTLE_MILLIS);
+}
+
+/** One that names a step never reached a server, and a wrong address should be told at once. */
+function isDrop(error: unknown): boolean {
+  const cause = error instanceof RiffleError ? error.cause : undefined;
+  return cause instanceof TransientError && !(cause instanceof Silence) && !cause.step;
 }
 
 /** A registry's addresses and credentials, and the manners of asking it. */
@@ -60,7 +67,13 @@ export class Endpoint {
     for (;;) {
       // A rate limit is the whole registry's, so every request keeps to it.
       if (this.quietUntil > performance.now()) await pause(this.quietUntil - performance.now(), signal);
-      const response = await this.sendToAny(request, signal);
+      const response = await this.sendToAny(request, signal).catch((error: unknown) => {
+        if (delays.length === 0 || !isDrop(error)) throw error;
+      });
+      if (!response) {
+        await pause(delays.shift() ?? 0, signal);
+        continue;
+      }
       const now = performance.now();
       if (response.status === 429) {
         const until = now + throttleMillis(response);

@@ -71,9 +71,9 @@ export class RunReport {
     this.onChange();
   }
 
-  /** A read is held up, or with `undefined` moves again. */
-  setWaiting(reason: string | undefined): void {
-    this.phase = reason === undefined ? { kind: 'starting' } : { kind: 'waiting', reason };
+  /** A read is held up, or with `undefined` moves again, in the phase `moving`. */
+  setWaiting(reason: string | undefined, moving: RunPhase = { kind: 'starting' }): void {
+    this.phase = reason === undefined ? moving : { kind: 'waiting', reason };
     this.onChange();
   }
 

@@ -17,6 +17,7 @@ import { ENGINE_OPTIONS, flagGiven, type QueryOptions } from '../options.ts';
 import { Output } from '../output.ts';
 import { PrintingSink } from '../printing-sink.ts';
 import { rangeOf } from '../range-options.ts';
+import { waitTeller } from '../waits.ts';
 import { Narrator } from './narrator.ts';
 import { type CommandContext, requireWrites, runProgram } from './program.ts';
 
@@ -59,7 +60,8 @@ export async function felderaQuery(text: string, settings: FelderaSettings, opti
   const { status } = observer;
   const output = new Output(process.stdout, 0);
   const sink = new PrintingSink(output, options);
-  const report = new RunReport();
+  const tellWait = waitTeller((line) => status.tell(line));
+  const report: RunReport = new RunReport(() => tellWait(report.phase));
 
   let failure: unknown;
   try {

@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { DecoderChoice, Decoders, Side } from '../../../shared/decoding.ts';
 import type { SourceDefinition } from '../../../shared/ksql/check/definitions.ts';
 import { HOLDS, Shape } from '../../../shared/ksql/check/shape.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import type { PayloadDecoder } from '../../decoding/decoder.ts';
 import { openDecoders } from '../../decoding/open.ts';
-import { RETRY_MILLIS } from '../../decoding/outage.ts';
+import { RETRY_MILLIS, type Unanswered, unansweredAt } from '../../decoding/outage.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { JsonOutput } from '../../serdes/json/output.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
 import type { ReadListener, TopicRead } from '../../sources/source.ts';
+import { pause } from '../../system/signals.ts';
 import { DecodedBatch } from './decoded-batch.ts';
 
 const AUTO: DecoderChoice = { kind: 'auto' };
@@ -34,11 +34,21 @@ export interface DecodingSettings {
   readonly signal: AbortSignal;
 }
 
+function firstUnanswered(decoder: PayloadDecoder, batch: RecordBatch): Unanswered | undefined {
+  for (let index = 0; index < batch.count; index++) {
+    const fault = unansweredAt(decoder, batch, index);
+    if (fault) return fault;
+  }
+  return undefined;
+}
+
 /** Decodes one topic's records for a run, with decoders that are guessed from the first to arrive. */
 export class TopicDecoding {
   private readonly settings: DecodingSettings;
   private decoders: Record<Side, PayloadDecoder> | undefined;
   private opening: Promise<Record<Side, PayloadDecoder>> | undefined;
+  /** The guess may have met an outage, which leaves the first batches nothing to look up. */
+  private hasDelivered = false;
   /** Fresh memory for each batch would cost more than decoding into it. */
   private readonly spare: JsonOutput[] = [];
 
@@ -60,14 +70,11 @@ export class TopicDecoding {
       if (!batches?.some(({ count }) => count > 0)) return batches;
       this.opening ??= this.open(batches);
       const { value } = this.decoders ?? (await this.opening);
-      for (const batch of batches) {
-        await this.keys?.prepare(batch);
-        if (decodesValues) await value.prepare(batch);
-      }
-      const decoded: RecordBatch[] = [];
-      for (const batch of batches)
-        decoded.push(!decodesValues || value.isVerbatim(batch) ? batch : await this.decode(batch, value, listener));
-      return decoded;
+      const { keys } = this;
+      if (keys) for (const batch of batches) await this.prepare(keys, batch, listener);
+      if (decodesValues) for (const batch of batches) await this.prepare(value, batch, listener);
+      this.hasDelivered = true;
+      return batches.map((batch) => (!decodesValues || value.isVerbatim(batch) ? batch : this.decode(batch, value)));
     };
     const { partitions, timestamped, keyless } = read;
     return {
@@ -83,24 +90,27 @@ export class TopicDecoding {
     };
   }
 
-  private async decode(batch: RecordBatch, decoder: PayloadDecoder, listener?: ReadListener): Promise<DecodedBatch> {
-    const output = this.spare.pop() ?? new JsonOutput(2 * batch.bytes.length);
+  private async prepare(decoder: PayloadDecoder, batch: RecordBatch, listener?: ReadListener): Promise<void> {
     for (let hasWaited = false; ; hasWaited = true) {
-      output.length = 0;
-      const decoded = new DecodedBatch(batch, decoder, output);
-      const [fault] = decoded.faults.values();
-      if (!listener || fault === undefined || !decoder.awaitsRegistry) {
-        if (hasWaited) listener?.waiting(undefined);
-        decoded.release = () => {
-          batch.release?.();
-          this.spare.push(output);
-        };
-        return decoded;
-      }
-      listener.waiting(fault);
-      await sleep(RETRY_MILLIS, undefined, { signal: this.settings.signal });
-      await decoder.prepare(batch);
+      const lookup = decoder.prepare(batch);
+      await lookup;
+      const mayLackSchema = lookup !== undefined || decoder.awaitsRegistry || !this.hasDelivered;
+      const fault = listener && mayLackSchema ? firstUnanswered(decoder, batch) : undefined;
+      if (fault || hasWaited) listener?.waiting(fault?.cause);
+      if (!fault) return;
+      await pause(RETRY_MILLIS, this.settings.signal);
     }
+  }
+
+  private decode(batch: RecordBatch, decoder: PayloadDecoder): DecodedBatch {
+    const output = this.spare.pop() ?? new JsonOutput(2 * batch.bytes.length);
+    output.length = 0;
+    const decoded = new DecodedBatch(batch, decoder, output);
+    decoded.release = () => {
+      batch.release?.();
+      this.spare.push(output);
+    };
+    return decoded;
   }
 
   private async open(sample: readonly RecordBatch[]): Promise<Record<Side, PayloadDecoder>> {

@@ -7,6 +7,7 @@ import type { RunReport } from '../../results/run-report.ts';
 import { Changes } from '../../system/changes.ts';
 import { pause, scoped, untilAborted } from '../../system/signals.ts';
 import { follow, readResuming } from '../follow.ts';
+import { RevisionGaps } from '../revision-gaps.ts';
 import type { EventReader } from '../store.ts';
 import { EventResult, type Side } from './event-result.ts';
 import { explainAbsence, findHead, findOrigin } from './locate.ts';
@@ -28,6 +29,8 @@ export class StreamBrowse {
   private readonly tasks: Partial<Record<Side, AbortController>> = {};
   /** Why a side's reading is held up. */
   private readonly outages = new Map<Side, string>();
+  /** Of the newer side. The older one ends where the stream is cut. */
+  private readonly gaps: RevisionGaps | undefined;
   private stage: 'locating' | 'reading' | 'over' = 'locating';
   private isLocated = false;
   private seekFraction: number | undefined;
@@ -42,6 +45,8 @@ export class StreamBrowse {
     this.request = request;
     this.report = report;
     this.live = request.live ?? false;
+    const missed = (text: string): void => report.setLoss(this, text);
+    this.gaps = request.stream === ALL ? undefined : new RevisionGaps(request.stream, missed);
     this.sides = { older: new SideProgress(request, 'older'), newer: new SideProgress(request, 'newer') };
     this.result = new EventResult(request.newestFirst ?? false, (side) => {
       if (this.sides[side].edge !== 'more') return;
@@ -174,6 +179,7 @@ export class StreamBrowse {
       if (!origin.hasOlder) this.floor = origin.place;
     }
     for (const side of SIDES) this.sides[side].begin(origin, this.head);
+    if (this.sides.newer.ended && typeof this.head === 'bigint') this.gaps?.expect(this.head + 1n);
   }
 
   private async drive(side: Side, reader: EventReader, signal: AbortSignal): Promise<never> {
@@ -215,7 +221,9 @@ export class StreamBrowse {
     signal.throwIfAborted();
     if (received === request.count) return;
     progress.ended = true;
-    if (side === 'newer' && this.head !== undefined) progress.advance(this.head);
+    if (side !== 'newer' || this.head === undefined) return;
+    progress.advance(this.head);
+    if (typeof this.head === 'bigint') this.gaps?.arriveAt(this.head + 1n);
   }
 
   private async subscribe(reader: EventReader, signal: AbortSignal): Promise<void> {
@@ -243,6 +251,7 @@ export class StreamBrowse {
 
   private async add(side: Side, batch: readonly ReadEvent[], signal: AbortSignal): Promise<void> {
     this.result.add(side, this.sides[side].take(batch));
+    if (side === 'newer' && this.gaps) for (const each of batch) this.gaps.pass(original(each).revision);
     const read = batch.at(side === 'older' ? -1 : 0);
     if (read && (side === 'older' || this.oldest === undefined)) this.oldest = original(read).revision;
     this.report.counts.read += batch.length;

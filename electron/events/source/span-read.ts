@@ -1,7 +1,7 @@
-import type { ReadEvent } from '../../../shared/events.ts';
-import { counted } from '../../../shared/wording.ts';
+import { ALL, type ReadEvent } from '../../../shared/events.ts';
 import type { PartitionState } from '../../sources/source.ts';
 import { follow, readResuming } from '../follow.ts';
+import { RevisionGaps } from '../revision-gaps.ts';
 import { offsetAt } from './log.ts';
 import type { EventSpan, Reading } from './span.ts';
 
@@ -15,10 +15,8 @@ export class SpanRead {
   private position: bigint;
   /** A log's first event may lie anywhere, so progress counts from the first that is read. */
   private firstRead: bigint | undefined;
-  /** The revision that has to come next in a stream, once that is known. */
-  private expected: bigint | undefined;
-  private gone = 0;
-  private firstGone: bigint | undefined;
+  /** Positions in `$all` show no gap. */
+  private readonly gaps: RevisionGaps | undefined;
 
   constructor(span: EventSpan, reading: Reading) {
     const { first, offsets } = span;
@@ -26,6 +24,7 @@ export class SpanRead {
     this.reading = reading;
     this.start = first === 'start' ? offsets.from : first === undefined ? offsets.to : offsetAt(first);
     this.position = this.start;
+    this.gaps = span.log.stream === undefined ? undefined : new RevisionGaps(span.log.stream, reading.missed);
   }
 
   get state(): PartitionState {
@@ -43,45 +42,35 @@ export class SpanRead {
     const { log, first, last, offsets, live } = this.span;
     const { reader, signal, waiting } = this.reading;
     if (first !== undefined) {
+      let isPastEnd = false;
       for await (const batch of readResuming(reader, log.select(first), signal, waiting)) {
         waiting(undefined);
         const within = batch.filter((read) => log.offsetOf(read) < offsets.to);
         yield this.pass(within);
-        if (within.length < batch.length) break;
+        isPastEnd = within.length < batch.length;
+        if (isPastEnd) break;
       }
+      // The last event of a filtered read may lie anywhere.
+      if (!isPastEnd && this.position < offsets.to && log.name === ALL)
+        this.reading.missed(`The server ended its read of ${ALL} before position ${offsets.to - 1n}.`);
     }
-    this.arriveAt(offsets.to);
+    this.gaps?.arriveAt(offsets.to);
     this.caughtUp = true;
     if (this.position < offsets.to) this.position = offsets.to;
     yield [];
     if (!live) return;
-    this.expected = last === undefined ? undefined : offsetAt(last) + 1n;
+    if (last !== undefined) this.gaps?.expect(offsetAt(last) + 1n);
     for await (const message of follow(reader, log.select(last ?? 'start'), signal)) {
       waiting(message.kind === 'reconnecting' ? message.reason : undefined);
       if (message.kind === 'events') yield this.pass(message.events);
     }
   }
 
-  /** A stream's revisions have no gaps, so one shows that $maxCount, $maxAge or a deletion has overtaken the read. */
-  private arriveAt(offset: bigint): bigint {
-    const { expected } = this;
-    const { stream } = this.span.log;
-    if (stream !== undefined && expected !== undefined && offset > expected) {
-      this.gone += Number(offset - expected);
-      this.firstGone ??= expected;
-      const where = this.gone === 1 ? `revision ${expected}` : `between revisions ${this.firstGone} and ${offset - 1n}`;
-      this.reading.missed(
-        `${counted(this.gone, 'event')} of "${stream}" had gone before the read got there: ${where}.`,
-      );
-    }
-    return offset;
-  }
-
   private pass(events: readonly ReadEvent[]): readonly ReadEvent[] {
     const { log, offsets } = this.span;
     const [first, last] = [events[0], events.at(-1)];
     if (!first || !last) return events;
-    for (const read of events) this.expected = this.arriveAt(log.offsetOf(read)) + 1n;
+    if (this.gaps) for (const read of events) this.gaps.pass(log.offsetOf(read));
     this.firstRead ??= log.offsetOf(first);
     this.position = log.offsetOf(last) + 1n;
     return events.filter((read) => log.holds(read) && log.offsetOf(read) >= offsets.from);

@@ -6,6 +6,7 @@ import { silence, TransientError } from '../../network/failures.ts';
 import { readWhole } from '../../network/http.ts';
 import { HttpStreams, type StreamResponse } from '../../network/http-streams.ts';
 import { parseReply } from '../../network/json-reply.ts';
+import type { Patience } from '../../network/silence-watch.ts';
 import { pause, scoped, within } from '../../system/signals.ts';
 import { type Answer, CHECK_URL, FelderaError, reasonOf, refusalError, TRANSIENT_STATUSES } from './refusals.ts';
 
@@ -17,6 +18,9 @@ export interface Call {
   readonly body?: string | Buffer;
   /** The hint for a connection that is lost once the request may have arrived. */
   readonly ifLost?: string;
+  readonly patience?: Patience;
+  /** Its answer has no heartbeats, so the server is asked something else while that is silent. */
+  readonly isQuiet?: boolean;
 }
 
 /** Longer than the 30 seconds for which the server itself waits for a pipeline, so that its reason is heard. */
@@ -83,9 +87,14 @@ export class Endpoint {
     return parsed.data;
   }
 
-  private open({ method, path, query = {}, body, ifLost }: Call, signal: AbortSignal): Promise<StreamResponse> {
+  private open(
+    { method, path, query = {}, body, isQuiet, ...manners }: Call,
+    signal: AbortSignal,
+  ): Promise<StreamResponse> {
     const { url, access } = this;
-    url.pathname = `${url.pathname.replace(/(\/v0)?\/*$/, '')}/v0${path}`;
+    const base = `${url.pathname.replace(/(\/v0)?\/*$/, '')}/v0`;
+    const probe = isQuiet ? Object.assign(new URL(url), { pathname: `${base}/config` }) : undefined;
+    url.pathname = base + path;
     url.search = new URLSearchParams(query).toString();
     const { authorization } = credentials(access, access.secrets?.server);
     const headers = {
@@ -93,7 +102,7 @@ export class Endpoint {
       ...(authorization && { authorization }),
     };
     const tls = { tls: access.tls, tlsSecrets: access.secrets };
-    return this.streams.open({ url, method, headers, body, ifLost, onlyHttp1: true, ...tls }, signal);
+    return this.streams.open({ url, method, headers, body, probe, ...manners, onlyHttp1: true, ...tls }, signal);
   }
 
   private async answerIn({ status, body }: StreamResponse): Promise<Answer> {

@@ -2,6 +2,7 @@ import type { ZodType } from 'zod';
 import { RiffleError } from '../../../shared/errors.ts';
 import type { PipelineAction } from '../../../shared/feldera.ts';
 import type { FelderaAccess } from '../../../shared/feldera-settings.ts';
+import { STREAM_PATIENCE_MILLIS } from '../../network/http-streams.ts';
 import type { FelderaServer, RelationName } from '../server.ts';
 import { type Call, Endpoint } from './endpoint.ts';
 import * as replies from './replies.ts';
@@ -79,17 +80,22 @@ export function openFeldera(access: FelderaAccess): FelderaServer {
     isComplete: async (name, token, signal) =>
       read({ path: `${pathTo(name)}/completion_status`, query: { token } }, replies.isComplete, signal),
 
-    async listen(name, relation, { snapshot }, signal) {
+    async listen(name, relation, { snapshot, waiting }, signal) {
       const path = `${pathTo(name)}/egress/${segmentOf(relation)}`;
       // Without backpressure, the server drops what a slow reader has not taken.
       const query = { format: 'json', backpressure: 'true', ...(snapshot && { send_snapshot: 'true' }) };
-      return chunksIn(await endpoint.stream({ method: 'POST', path, query, ifLost: ROWS_MAY_BE_MISSING }, signal));
+      // An idle stream has a heartbeat every three seconds.
+      const patience = { millis: STREAM_PATIENCE_MILLIS, waiting };
+      return chunksIn(
+        await endpoint.stream({ method: 'POST', path, query, patience, ifLost: ROWS_MAY_BE_MISSING }, signal),
+      );
     },
 
-    async *query(name, sql, signal) {
+    async *query(name, sql, signal, waiting) {
       // Never repeated, as it may be an INSERT.
       const call = { path: `${pathTo(name)}/query`, query: { sql, format: 'json' }, ifLost: ROWS_MAY_BE_MISSING };
-      yield* rowsIn(await endpoint.stream({ method: 'GET', ...call }, signal));
+      const patience = { millis: STREAM_PATIENCE_MILLIS, waiting };
+      yield* rowsIn(await endpoint.stream({ method: 'GET', ...call, patience, isQuiet: true }, signal));
     },
   };
 }

@@ -69,19 +69,23 @@ export async function showAnswer(
   for await (const block of blocks) {
     const json = openJson(block);
     const rows: Row[] = [];
-    for (let position = json.skipSpace(0); position < block.length; position = json.skipSpace(position)) {
-      const cells: Cell[] = [];
-      position = eachMember(json, position, (name, start) => {
-        const end = valueEnd(json, start);
-        found.put(name, readCell(json, start, end), cells);
-        return end;
-      });
-      rows.push({ cells: found.completed(cells) });
+    try {
+      for (let position = json.skipSpace(0); position < block.length; position = json.skipSpace(position)) {
+        const cells: Cell[] = [];
+        position = eachMember(json, position, (name, start) => {
+          const end = valueEnd(json, start);
+          found.put(name, readCell(json, start, end), cells);
+          return end;
+        });
+        rows.push({ cells: found.completed(cells) });
+      }
+    } finally {
+      // The rows before one that cannot be read are kept.
+      if (found.changed) sink.setColumns(found.columns);
+      found.changed = false;
+      report.counts.read += rows.length;
+      sink.append(rows);
     }
-    if (found.changed) sink.setColumns(found.columns);
-    found.changed = false;
-    report.counts.read += rows.length;
-    sink.append(rows);
     await sink.ready(signal);
   }
 }

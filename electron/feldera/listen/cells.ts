@@ -1,5 +1,6 @@
 import type { Cell } from '../../../shared/cell.ts';
 import type { SqlType } from '../../../shared/types.ts';
+import { asDouble } from '../../serdes/json/doubles.ts';
 import { type JsonSyntax, OPEN_ARRAY, OPEN_OBJECT } from '../../serdes/json/syntax.ts';
 import { childrenOf, readCell } from '../../serdes/json/tokens.ts';
 
@@ -30,15 +31,14 @@ function withAllFields(json: JsonSyntax, start: number, end: number, type: SqlTy
   return `{${Array.from(members, ([name, text]) => `${JSON.stringify(name)}:${text}`)}}`;
 }
 
-const readDouble: CellReader = (json, start, end) => {
-  const cell = readCell(json, start, end);
-  return typeof cell === 'object' && cell?.kind === 'number' ? Number(cell.text) : cell;
-};
+const readDouble: CellReader = (json, start, end) => asDouble(readCell(json, start, end));
+
+const isByte = (cell: Cell): cell is number => typeof cell === 'number' && cell === (cell & 0xff);
 
 const readBytes: CellReader = (json, start, end) => {
   if (json.bytes[start] !== OPEN_ARRAY) return readCell(json, start, end);
-  const bytes = childrenOf(json, start).map((each) => Number(readCell(json, each.start, each.end)));
-  return { kind: 'bytes', hex: Buffer.from(bytes).toString('hex') };
+  const bytes = childrenOf(json, start).map((each) => readCell(json, each.start, each.end));
+  return bytes.every(isByte) ? { kind: 'bytes', hex: Buffer.from(bytes).toString('hex') } : readCell(json, start, end);
 };
 
 /** A value that is not of its type stays as it was written. */

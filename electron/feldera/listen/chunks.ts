@@ -34,8 +34,15 @@ export function readChunk(bytes: Buffer, taker: ChangeTaker): Chunk {
   };
   const chunkEnd = eachMember(json, json.skipSpace(0), (name, start) => {
     if (name === 'json_data' && json.byteAt(start) === OPEN_ARRAY) {
-      return eachElement(json, start, (change) => eachMember(json, change, readChange));
+      return eachElement(json, start, (change) => {
+        const before = changes;
+        const end = eachMember(json, change, readChange);
+        if (changes === before) throw unreadable(json, change);
+        return end;
+      });
     }
+    // Changes under any other name would be lost, and their chunk taken for a heartbeat.
+    if (json.byteAt(start) === OPEN_ARRAY) throw unreadable(json, start);
     const end = valueEnd(json, start);
     members.set(name, readCell(json, start, end));
     return end;
@@ -44,7 +51,8 @@ export function readChunk(bytes: Buffer, taker: ChangeTaker): Chunk {
 
   const [sequence, message] = [members.get('sequence_number'), members.get('message') ?? members.get('error')];
   if (typeof message === 'string') throw new RiffleError('FELDERA', message);
-  if (typeof sequence !== 'number' || members.get('json_data')) throw unreadable(json, 0);
+  const otherData = members.get('json_data') ?? members.get('text_data') ?? null;
+  if (typeof sequence !== 'number' || !Number.isInteger(sequence) || otherData !== null) throw unreadable(json, 0);
   if (json.skipSpace(chunkEnd) < bytes.length) throw unreadable(json, chunkEnd);
   return { sequence, knowsSnapshots: members.has('snapshot'), changes };
 }

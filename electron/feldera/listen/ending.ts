@@ -1,11 +1,11 @@
 import { RiffleError } from '../../../shared/errors.ts';
 import type { PipelineStatus } from '../../../shared/feldera.ts';
-import { pause } from '../../system/signals.ts';
+import { scoped, within } from '../../system/signals.ts';
+import { polled } from '../polling.ts';
 import type { FelderaServer } from '../server.ts';
 
 /** A stream ends some seconds before the server has noticed that the pipeline crashed. */
 const PATIENCE_MS = 5000;
-const POLL_MS = 100;
 
 /** Undefined unless it is known to have stopped. */
 async function stoppedStatus(
@@ -13,12 +13,14 @@ async function stoppedStatus(
   name: string,
   signal: AbortSignal,
 ): Promise<Pick<PipelineStatus, 'failure'> | undefined> {
+  const untilStopped = (asking: AbortSignal): Promise<PipelineStatus> =>
+    polled(async () => {
+      const status = await server.status(name, asking);
+      return (status.failure !== undefined || ['Stopping', 'Stopped'].includes(status.deployment)) && status;
+    }, asking);
+  const limit = { millis: PATIENCE_MS, late: () => new Error('The pipeline has not stopped.') };
   try {
-    for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await pause(POLL_MS, signal)) {
-      const status = await server.status(name, signal);
-      if (status.failure !== undefined || ['Stopping', 'Stopped'].includes(status.deployment)) return status;
-    }
-    return undefined;
+    return await scoped([signal], (asking) => within(untilStopped(asking), limit, asking));
   } catch (error) {
     signal.throwIfAborted();
     return error instanceof RiffleError && error.code === 'UNKNOWN_PIPELINE' ? {} : undefined;

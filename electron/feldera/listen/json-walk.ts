@@ -23,6 +23,7 @@ export function unreadable({ bytes }: JsonSyntax, position: number): RiffleError
 
 function checked(json: JsonSyntax, position: number): number {
   if (position < 0) throw unreadable(json, ~position);
+  if (json.sawInvalidText) throw unreadable(json, position);
   return position;
 }
 

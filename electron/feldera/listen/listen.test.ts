@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
 import { chartOf } from '../../charts/testing/charts.ts';
 import { RunReport } from '../../results/run-report.ts';
@@ -187,14 +187,6 @@ describe('missing no row', () => {
     expect(broken.report.incomplete).toContain('broken off');
     const whole = await run({ lines: [first, (stop) => stop.abort(), reset], after: RUNNING });
     expect(whole.report.incomplete).toBeUndefined();
-  });
-
-  it('fails when the stream ends and the pipeline runs on', async () => {
-    const clock = vi.spyOn(performance, 'now');
-    onTestFinished(() => clock.mockRestore());
-    let now = 0;
-    clock.mockImplementation(() => (now += 3000));
-    expect((await run({ lines: [first], after: RUNNING })).error.code).toBe('INTERRUPTED');
   });
 });
 

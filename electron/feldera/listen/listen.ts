@@ -87,7 +87,8 @@ export async function listenTo(
   context: ListenContext,
 ): Promise<{ readonly done: Promise<void> }> {
   const { sink, report, signal } = context;
-  const chunks = await server.listen(pipeline.name, view, { snapshot }, signal);
+  const waiting = (reason: string | undefined): void => report.setWaiting(reason, { kind: 'live' });
+  const chunks = await server.listen(pipeline.name, view, { snapshot, waiting }, signal);
   // Asked after subscribing: if nothing has come in even now, no change can have gone by.
   const isLate = (await server.stats(pipeline.name, signal)).received > 0;
   const taker = as === 'table' ? beginTable(pipeline.code, view, context) : beginLog(view, context);
@@ -98,6 +99,7 @@ export async function listenTo(
 
   async function explainEnd(breakage: unknown): Promise<void> {
     signal.throwIfAborted();
+    waiting('The stream of changes has ended. Riffle is asking the server why.');
     try {
       await checkEnding(server, pipeline.name, breakage, signal);
     } finally {

@@ -64,13 +64,16 @@ async function listen(name: string, { view, as, start }: Listening, context: Run
 }
 
 async function query(name: string, request: QueryRequest, context: RunContext): Promise<void> {
-  const { server, writer, signal } = context;
+  const { server, writer, report, signal } = context;
   const sql = withVariables(request);
   if (sql.length > LIMITS.queryLength.max) throw limitError('queryLength', 'The query');
   if (splitSql(sql).length === 0) {
     throw new RiffleError('SYNTAX', 'There is no query to run.', { hint: 'Write a SELECT of a materialized view.' });
   }
-  const answer = mayWrite(sql) ? [asBuffer(await writer.writeToPipeline(name, sql))] : server.query(name, sql, signal);
+  const waiting = (reason: string | undefined): void => report.setWaiting(reason, { kind: 'reading', fraction: 0 });
+  const answer = mayWrite(sql)
+    ? [asBuffer(await writer.writeToPipeline(name, sql))]
+    : server.query(name, sql, signal, waiting);
   await showAnswer(answer, context);
 }
 

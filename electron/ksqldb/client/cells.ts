@@ -1,8 +1,10 @@
 import { type Cell, cellText, notFinite } from '../../../shared/cell.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { SqlType } from '../../../shared/types.ts';
 import { exactText, parseExact } from '../../../shared/values/exact.ts';
 import { valueText } from '../../../shared/values/text.ts';
 import { fromBase64 } from '../../serdes/json/declared.ts';
+import { asDouble } from '../../serdes/json/doubles.ts';
 import { type JsonSyntax, OPEN_ARRAY, OPEN_OBJECT } from '../../serdes/json/syntax.ts';
 import { childrenOf, openJson, readCell } from '../../serdes/json/tokens.ts';
 
@@ -16,13 +18,15 @@ type Respeller = Reader<string | undefined>;
 const MAY_HAVE_GAP = /[,:[{]\s|\s[,:\]}]/;
 const SHORT_TIME = /^\d\d:\d\d$/;
 
-function asDouble(cell: Cell): Cell {
-  if (typeof cell === 'string') return notFinite(cell) ?? cell;
-  return typeof cell === 'object' && cell?.kind === 'number' ? Number(cell.text) : cell;
+function asAnyDouble(cell: Cell): Cell {
+  return typeof cell === 'string' ? (notFinite(cell) ?? cell) : asDouble(cell);
 }
 
 function asTime(cell: Cell, type: SqlType): Cell {
-  if (typeof cell === 'number') return valueText(cell, type);
+  if (typeof cell === 'number') {
+    const isTime = Number.isInteger(cell) && (type.kind !== 'TIME' || (cell >= 0 && cell < DAY_MS));
+    return isTime ? valueText(cell, type) : cell;
+  }
   return type.kind === 'TIME' && typeof cell === 'string' && SHORT_TIME.test(cell) ? `${cell}:00` : cell;
 }
 
@@ -114,7 +118,7 @@ function respellerOf(type: SqlType): Respeller | undefined {
     case 'DECIMAL':
       return scalarRespeller((cell) => withScale(cell, type.digits?.scale ?? 0));
     case 'DOUBLE':
-      return scalarRespeller(asDouble);
+      return scalarRespeller(asAnyDouble);
     case 'DATE':
     case 'TIME':
     case 'TIMESTAMP':
@@ -128,7 +132,7 @@ function respellerOf(type: SqlType): Respeller | undefined {
 export function cellReader(type: SqlType): CellReader {
   switch (type.kind) {
     case 'DOUBLE':
-      return (json, start, end) => asDouble(readCell(json, start, end));
+      return (json, start, end) => asAnyDouble(readCell(json, start, end));
     case 'DATE':
     case 'TIME':
     case 'TIMESTAMP':

@@ -5,8 +5,14 @@ import { addressOf, parseHttpUrl } from '../../network/address.ts';
 import { credentials } from '../../network/credentials.ts';
 import { silence } from '../../network/failures.ts';
 import { readWhole } from '../../network/http.ts';
-import { HttpStreams, type StreamRequest, type StreamResponse } from '../../network/http-streams.ts';
+import {
+  HttpStreams,
+  STREAM_PATIENCE_MILLIS,
+  type StreamRequest,
+  type StreamResponse,
+} from '../../network/http-streams.ts';
 import { parseReply } from '../../network/json-reply.ts';
+import type { Patience } from '../../network/silence-watch.ts';
 import { scoped, within } from '../../system/signals.ts';
 import { type Answer, CHECK_URL, refusalError } from './refusals.ts';
 
@@ -16,6 +22,7 @@ export interface Call extends Pick<StreamRequest, 'onlyHttp1' | 'ifLost'> {
   /** Makes it a POST. */
   readonly json?: object;
   readonly accept?: string;
+  readonly waiting?: Patience['waiting'];
 }
 
 const KSQL_JSON = 'application/vnd.ksql.v1+json';
@@ -34,9 +41,12 @@ export class Endpoint {
   }
 
   /** The connection lasts until `signal` aborts. */
-  open({ path, json, accept = KSQL_JSON, ...manners }: Call, signal: AbortSignal): Promise<StreamResponse> {
+  open({ path, json, accept = KSQL_JSON, waiting, ...manners }: Call, signal: AbortSignal): Promise<StreamResponse> {
     const { url, access } = this;
-    url.pathname = url.pathname.replace(/\/+$/, '') + path;
+    const base = url.pathname.replace(/\/+$/, '');
+    const probe = new URL(url);
+    probe.pathname = `${base}/info`;
+    url.pathname = base + path;
     const { authorization } = credentials(access, access.secrets?.server);
     const headers = {
       accept,
@@ -44,7 +54,12 @@ export class Endpoint {
       ...(authorization && { authorization }),
     };
     const message = { method: json ? 'POST' : 'GET', headers, body: json && JSON.stringify(json) };
-    return this.streams.open({ url, ...message, ...manners, tls: access.tls, tlsSecrets: access.secrets }, signal);
+    // A push query sends nothing while it is idle, and a statement may take long.
+    const watch = { probe, patience: { millis: STREAM_PATIENCE_MILLIS, waiting } };
+    return this.streams.open(
+      { url, ...message, ...manners, ...watch, tls: access.tls, tlsSecrets: access.secrets },
+      signal,
+    );
   }
 
   /** Any status is returned. */
@@ -54,7 +69,7 @@ export class Endpoint {
     return { status, reply, body: reply === undefined ? bytes.toString() : undefined };
   }
 
-  /** A whole answer, with any status. Without `millis`, it may take as long as it likes. */
+  /** A whole answer, with any status. Without `millis`, it may take as long as the server is alive. */
   ask(call: Call, signal: AbortSignal, millis?: number): Promise<Answer> {
     return scoped([signal], (open) => {
       const asking = (async () => this.read(await this.open(call, open)))();
@@ -67,7 +82,11 @@ export class Endpoint {
     if (answer.status !== 200) throw this.errorOf(answer, statement);
     const parsed = shape.safeParse(answer.reply);
     if (parsed.success) return parsed.data;
-    throw new RiffleError('KSQLDB', `${this.url.host} did not answer as a ksqlDB server does.`, { hint: CHECK_URL });
+    throw this.stranger();
+  }
+
+  stranger(): RiffleError {
+    return new RiffleError('KSQLDB', `${this.url.host} did not answer as a ksqlDB server does.`, { hint: CHECK_URL });
   }
 
   errorOf(answer: Answer, statement?: string): RiffleError {

@@ -49,6 +49,7 @@ export interface ReplyReader {
 }
 
 const ROW_START = Buffer.from('{"row":{"columns":[');
+const FRAME_KINDS = ['header', 'row', 'errorMessage', 'finalMessage', 'continuationToken', 'consistencyToken'];
 
 function unreadable(problem: string): RiffleError {
   return new RiffleError('KSQLDB', `The server's reply cannot be read. ${problem}`, {
@@ -122,8 +123,10 @@ export class FrameReader implements ReplyReader {
     const fault = isObject ? faultOf(json, start, json.skipValue(start, 0)) : 'A line is not a JSON object.';
     if (fault && isObject && mayBeCut) return false;
     if (fault) throw unreadable(fault);
-    for (const member of childrenOf(json, start)) {
-      if (json.bytes[member.start] === LETTER_N) continue;
+    const members = childrenOf(json, start).filter((member) => json.bytes[member.start] !== LETTER_N);
+    // It may have been a row.
+    if (!members.some(({ name }) => FRAME_KINDS.includes(name))) throw unreadable('A line is of no known kind.');
+    for (const member of members) {
       const value = (): unknown => parseReply(json.bytes.subarray(member.start, member.end));
       if (member.name === 'row') this.readRow(member, found);
       if (member.name === 'header') this.readHeader(value());
@@ -134,6 +137,7 @@ export class FrameReader implements ReplyReader {
   }
 
   private readHeader(value: unknown): void {
+    if (this.header) throw unreadable('It has a second header.');
     const { queryId, schema } = header.safeParse(value).data ?? {};
     if (schema === undefined) throw unreadable('Its header has no columns.');
     this.header = { queryId: queryId ?? undefined, columns: parseSchema(schema) };
@@ -142,7 +146,7 @@ export class FrameReader implements ReplyReader {
 
   private readRow(row: Child, { rows, tombstones }: Rows): void {
     const { json, readers } = this;
-    const members = childrenOf(json, row.start);
+    const members = json.bytes[row.start] === OPEN_OBJECT ? childrenOf(json, row.start) : [];
     const columns = members.find(({ name }) => name === 'columns');
     const values = columns && json.bytes[columns.start] === OPEN_ARRAY ? childrenOf(json, columns.start) : [];
     if (!this.header || values.length !== readers.length) {

@@ -59,11 +59,14 @@ class OpenQuery {
 
   private async send(): Promise<AsyncIterable<Buffer>> {
     const { endpoint, statement, isPrint } = this;
-    const { properties = {} } = this.settings;
+    const { properties = {}, waiting } = this.settings;
     const open = anySignal(this.signal, this.hangUp.signal);
     const attempt = async (call: Call): Promise<AsyncIterable<Buffer> | Answer> => {
-      const response = await endpoint.open({ ...call, ifLost: RUN_AGAIN }, open);
-      return response.status === 200 ? response.body : endpoint.read(response);
+      const response = await endpoint.open({ ...call, ifLost: RUN_AGAIN, waiting }, open);
+      if (response.status !== 200) return endpoint.read(response);
+      // PRINT would take a proxy's page for records.
+      if (response.headers['content-type']?.includes('html')) throw endpoint.stranger();
+      return response.body;
     };
 
     const json = { sql: terminated(statement), properties };

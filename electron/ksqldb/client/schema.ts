@@ -2,6 +2,7 @@ import { RiffleError } from '../../../shared/errors.ts';
 import { scan } from '../../../shared/ksql/lexer.ts';
 import { SIMPLE_TYPES } from '../../../shared/ksql/words.ts';
 import type { ServerField } from '../../../shared/ksqldb.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import type { SqlType } from '../../../shared/types.ts';
 
 /** The values of a type that Riffle does not know are shown as the server wrote them. */
@@ -13,6 +14,7 @@ export function simpleType(name: string): SqlType {
 export function parseSchema(text: string): ServerField[] {
   const tokens = [...scan(text)].map(({ span }) => text.slice(span.start, span.end));
   let at = 0;
+  let depth = 0;
 
   function fail(): never {
     throw new RiffleError('KSQLDB', `Riffle cannot read the columns that the server describes: ${text.slice(0, 300)}`, {
@@ -27,12 +29,25 @@ export function parseSchema(text: string): ServerField[] {
     return skip(token) ? found : fail();
   };
 
+  /** A scale is padded out in every value. */
+  function digits(): number {
+    const count = Number(next());
+    return Number.isInteger(count) && count <= LIMITS.decimalPrecision.max ? count : fail();
+  }
+
   function type(): SqlType {
+    if (++depth > LIMITS.jsonDepth.max) fail();
+    const found = innerType();
+    depth--;
+    return found;
+  }
+
+  function innerType(): SqlType {
     const name = next();
     if (name === 'ARRAY' && skip('<')) return { kind: name, element: before(type, '>') };
     if (name === 'MAP' && skip('<')) return { kind: name, key: before(type, ','), value: before(type, '>') };
     if (name === 'DECIMAL' && skip('(')) {
-      return { kind: name, digits: { precision: Number(before(next, ',')), scale: Number(before(next, ')')) } };
+      return { kind: name, digits: { precision: before(digits, ','), scale: before(digits, ')') } };
     }
     if (name !== 'STRUCT') return simpleType(name);
     const isEmpty = skip('<>') || (skip('<') && skip('>'));

@@ -1,3 +1,4 @@
+import type { RunPhase } from '../../../shared/run.ts';
 import type { RequestSettings } from '../server.ts';
 import type { QueryContext } from './query-context.ts';
 import type { QueryPlan } from './query-plan.ts';
@@ -9,9 +10,11 @@ const STOPPED_BY_LIMIT =
 /** Reads a query's rows into the sink, no faster than it takes them. However it ends, the server's query is closed. */
 export async function readQuery(plan: QueryPlan, settings: RequestSettings, context: QueryContext): Promise<void> {
   const { server, sink, report, signal } = context;
-  const stream = await server.query(plan.sent.text, settings, signal);
+  const phase: RunPhase = plan.push ? { kind: 'live' } : { kind: 'reading', fraction: 0 };
+  const waiting = (reason: string | undefined): void => report.setWaiting(reason, phase);
+  const stream = await server.query(plan.sent.text, { ...settings, waiting }, signal);
   try {
-    report.phase = plan.push ? { kind: 'live' } : { kind: 'reading', fraction: 0 };
+    report.phase = phase;
     const write = beginResult(plan, stream.columns, context);
     report.onChange();
     for await (const batch of stream.batches) {

@@ -6,6 +6,7 @@ import type { TopicTab } from '../../../shared/workspace.ts';
 import { useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
+import { IncompleteBanner } from '../export/incomplete-banner.tsx';
 import { useInspecting } from '../profiles/use-inspecting.ts';
 import { WithProfiles } from '../profiles/with-profiles.tsx';
 import { describePartitions } from '../query/range-text.ts';
@@ -92,7 +93,7 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
   const { tab } = props;
   const run = useBrowse(tab.id, (whole) => whole);
   if (!run) return <NotLoaded subject="records" onLoad={() => readRecords(tab)} />;
-  const { phase, rowCount, notices, browse } = run.status;
+  const { phase, rowCount, notices, incomplete, browse } = run.status;
   const unreadable = browse?.partitions.filter(({ problem }) => problem) ?? [];
   const takesFilter = (filter: RowFilter, profile: Profile): boolean => {
     const own = ownFilter(filter, profile, run.status);
@@ -106,6 +107,7 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
         {phase.kind === 'failed' && rowCount > 0 && (
           <Banner tone="error" message={`The read ended early. ${phase.error.message}`} hint={phase.error.hint} />
         )}
+        {incomplete && <IncompleteBanner shortfalls={[incomplete]} />}
         {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
         {unreadable.length > 0 && rowCount > 0 && phase.kind !== 'waiting' && (
           <Banner

@@ -21,6 +21,8 @@ it.each([
   ['reading', {}, 'had not reached its end'],
   ['waiting', {}, 'had not reached its end'],
   ['failed', {}, 'failed before its end'],
+  ['failed', { events: {} }, 'failed before its end'],
+  ['waiting', { events: {} }, 'had not reached its end'],
   ['stopped', {}, 'stopped before its end'],
   ['stopped', { browse: read('4') }, 'stopped before its end'],
   ['stopped', { caughtUp: true, server: { endless: false } }, 'stopped before its end'],

@@ -6,9 +6,9 @@ const UNFINISHED = 'The read had not reached its end.';
 const STOPPED = 'The read was stopped before its end.';
 
 function cutShortBy({ phase, browse, history, events, server, caughtUp }: RunStatus): string | undefined {
-  // A view of a stream loads the rest before it is exported.
-  if (events) return undefined;
   if (phase.kind === 'failed') return 'The read failed before its end.';
+  // A view of a stream loads the rest before it is exported.
+  if (events && phase.kind !== 'waiting') return undefined;
   if (isActive(phase)) return phase.kind === 'live' ? undefined : UNFINISHED;
   if (phase.kind === 'done') return undefined;
   // A server's push query is live from its first row, even if a LIMIT is to end it.

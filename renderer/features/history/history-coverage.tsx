@@ -14,7 +14,7 @@ import type { HistoryRun } from './use-history.ts';
 
 /** What has been looked through, and every way in which a version could have escaped. */
 export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadAgain: () => void }): ReactNode {
-  const { phase, counts, history, notices } = run.status;
+  const { phase, counts, history, notices, incomplete } = run.status;
   const [listing, setListing] = useState(false);
   const partitions = history?.partitions ?? [];
   const { heldBack, unreadable, oldestTime, trimmed } = coverageOf(partitions);
@@ -28,6 +28,7 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
     phase.kind === 'done' && history?.own === undefined && 'The record that you chose is no longer there.',
     unreadable.length > 0 && `Riffle cannot read ${describePartitions(unreadable)}.`,
     heldBack > 0 && `An open transaction holds back ${counted(heldBack, 'offset')}.`,
+    incomplete,
     ...notices,
   ];
   return (

@@ -4,6 +4,7 @@ import { counted } from '../../../shared/wording.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
+import { IncompleteBanner } from '../export/incomplete-banner.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
@@ -27,7 +28,7 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
           {phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
         </Banner>
       )}
-      {incomplete && <Banner tone="warning" message={`The result is incomplete. ${incomplete}`} />}
+      {incomplete && <IncompleteBanner shortfalls={[incomplete]} />}
       {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
       {/* A topic opens on its newest records, and a GROUP BY typed into that tab would pass for the whole topic's. */}
       {shape?.kind === 'table' && from.kind === 'newest' && readsStream(plan) && (

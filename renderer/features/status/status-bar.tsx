@@ -51,6 +51,7 @@ interface StatusFrameProps {
 
 export function StatusFrame({ run, phaseName, children }: StatusFrameProps): ReactNode {
   const phase = run?.status.phase;
+  const isIncomplete = run?.status.incomplete || (phase?.kind === 'failed' && Boolean(run?.status.rowCount));
   const paused = phase && isActive(phase) && run.status.browse?.paused;
   return (
     <section className="status-bar figures" aria-label="Run status">
@@ -65,6 +66,7 @@ export function StatusFrame({ run, phaseName, children }: StatusFrameProps): Rea
         </>
       )}
       {run?.status.shape && <RunFigures run={run} />}
+      {isIncomplete && <span className="status-incomplete">Incomplete</span>}
       {children}
     </section>
   );
@@ -102,11 +104,10 @@ function RunFigures({ run }: { run: AnyRun }): ReactNode {
 }
 
 function ServerFigures({ status, server }: { status: RunStatus; server: ServerStatus }): ReactNode {
-  const { phase, shape, counts, rowCount } = status;
+  const { shape, counts } = status;
   const { reached, statementCount } = server;
   return (
     <>
-      {phase.kind === 'failed' && rowCount > 0 && <span className="status-incomplete">Incomplete</span>}
       {statementCount > 1 && reached > 0 && (
         <span>
           Statement {groupDigits(reached)} of {groupDigits(statementCount)}
@@ -118,15 +119,8 @@ function ServerFigures({ status, server }: { status: RunStatus; server: ServerSt
 }
 
 function PipelineFigures({ run }: { run: Run }): ReactNode {
-  const { phase, shape, counts, rowCount, incomplete } = run.status;
-  return (
-    <>
-      {(incomplete || (phase.kind === 'failed' && rowCount > 0)) && (
-        <span className="status-incomplete">Incomplete</span>
-      )}
-      {shape?.kind === 'table' && <Count count={counts.read} label={counts.read === 1 ? 'change' : 'changes'} />}
-    </>
-  );
+  const { shape, counts } = run.status;
+  return shape?.kind === 'table' && <Count count={counts.read} label={counts.read === 1 ? 'change' : 'changes'} />;
 }
 
 function SnapshotFigures({ run }: { run: Run }): ReactNode {
