@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import type { Riffle } from '../../e2e/pages/riffle.ts';
 import { exitStatus } from '../../scripts/commands.ts';
-import { lastOrderId, type Topic } from '../dataset.ts';
+import type { Topic } from '../dataset.ts';
 import { delaysOf, type Frame } from './delays.ts';
 import { cell, listMillis, pause, phase, timeClick, withRiffle, writeQuery } from './driving.ts';
 
@@ -41,23 +41,27 @@ async function whileProducing<Value>(
   }
 }
 
-/** Runs in the page: each frame that changes the grid, until it shows `lastId`. */
-function watchFrames(lastId: string): Promise<Frame[]> {
+/** Runs in the page: each frame that changes the grid, until a second after the status bar has counted `rows`. */
+function watchFrames(rows: string): Promise<Frame[]> {
   return new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error(`The grid did not show ${lastId}.`)), 120_000);
+    setTimeout(() => reject(new Error(`The result did not reach ${rows}.`)), 180_000);
     const frames: Frame[] = [];
-    const grid = document.querySelector('.result-grid') as Element;
+    const status = document.querySelector('.tab-panel:not([inert]) .status-bar');
+    const ending = setInterval(() => {
+      if (!status?.textContent.includes(rows)) return;
+      clearInterval(ending);
+      setTimeout(() => resolve(frames), 1000);
+    }, 500);
+    const grid = document.querySelector('.tab-panel:not([inert]) .result-grid') as Element;
     let due = false;
     new MutationObserver(() => {
       if (due) return;
       due = true;
       requestAnimationFrame(() => {
         due = false;
-        const text = grid.textContent;
-        const times = text.match(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g)?.sort();
+        const times = grid.textContent.match(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g)?.sort();
         setTimeout(() => {
           if (times) frames.push({ drawnAt: Date.now(), newest: Date.parse(times.at(-1) ?? '') });
-          if (text.includes(lastId)) resolve(frames);
         });
       });
     }).observe(grid, { childList: true, characterData: true, subtree: true });
@@ -71,11 +75,16 @@ function timeDelays(riffle: Riffle, cluster: Topic): Promise<string> {
   return whileProducing(riffle, topic, async () => {
     await writeQuery(riffle, `SELECT * FROM ${topic.name} EMIT CHANGES;`, { range: 'Everything', live: true });
     await timeClick(query.button(/^Run/), 'click', cell());
-    const frames = await page.evaluate(watchFrames, lastOrderId(topic));
-    await query.expectFigures(`${topic.records.toLocaleString('en')} rows`, '0 undecodable');
+    const rows = `${topic.records.toLocaleString('en')} rows`;
+    const frames = await page.evaluate(watchFrames, rows);
+    await query.expectFigures(rows, '0 undecodable');
     await results.goToRow('1');
-    const first = (await results.grid.getByRole('row').filter({ hasText: '70000000' }).textContent()) ?? '';
-    await page.keyboard.press('ControlOrMeta+W');
+    const first =
+      (await results
+        .rowNumber('1')
+        .locator('xpath=ancestor::*[@role="row"]')
+        .filter({ hasText: 'SKU-' })
+        .textContent()) ?? '';
 
     const began = Date.parse(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/.exec(first)?.[0] ?? '');
     const rate = Math.round(topic.records / ((frames.at(-1)?.newest ?? 0) - began)) * 1000;
@@ -103,6 +112,7 @@ function timeRunAndStop(riffle: Riffle, cluster: Topic, rounds: number): Promise
       stops.push(await timeClick(query.button(/^Stop/), 'click', phase('Stopped')));
       await pause();
     }
+    await riffle.page.keyboard.press('ControlOrMeta+W');
     return `First rows ${listMillis(firstRows)} after Run. Stopped after ${listMillis(stops)}.`;
   });
 }
