@@ -53,10 +53,24 @@ test('a script and a push query run on a ksqlDB server, and leave nothing open t
     await run();
     await expect(riffle.message('the result is incomplete')).toBeVisible();
     await expect.poll(() => results.rows()).toEqual([['41'], ['5']]);
-    const path = join(folder, 'stock.csv');
-    await riffle.exportTo(path);
-    await expect(riffle.message('Exported 2 rows')).toContainText('incomplete');
-    expect(readFileSync(path, 'utf8')).toBe('QTY\r\n41\r\n5\r\n');
+    await expect(page.getByRole('region', { name: 'Run status' })).toContainText('Incomplete');
+    const exports = [
+      ['stock.csv', 'CSV', /^QTY\r\n41\r\n5\r\n$/],
+      ['excel.csv', 'Excel CSV', /^\ufeffQTY\r\n41\r\n5\r\n$/],
+      ['stock.ndjson', 'NDJSON', /^\{"QTY":41\}\n\{"QTY":5\}\n$/],
+      ['stock.parquet', 'Parquet', /^PAR1.*QTY.*PAR1$/s],
+    ] as const;
+    for (const [name, format, content] of exports) {
+      const path = join(folder, name);
+      await riffle.exportTo(path, format);
+      await expect(riffle.message(`Exported 2 rows to ${path}`)).toContainText('It is incomplete. The read failed');
+      expect(readFileSync(path, 'utf8')).toMatch(content);
+    }
+    await query.button('Save as a snapshot').click();
+    await expect(page.getByRole('dialog')).toContainText('The result is incomplete. The read failed');
+    await page.getByRole('textbox', { name: 'Name' }).fill('partial');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toBeHidden();
 
     await run();
     await query.expectFigures('5 updates');

@@ -79,7 +79,7 @@ it('reads damaged Protobuf as protobufjs does, or shows its bytes with a cause',
   await fuzz(PROTO, 'PROTOBUF', encode, (payload, ours) => {
     // protobufjs heeds no wire type, and replaces a message that it should merge, so fields of the top level are compared.
     const known = JSON.stringify(ours, ['n', 's', 'ok', 'list', 'next']);
-    if (!payload.subarray(0, 2).equals(indexes) || ours.s.includes('\ufffd') || known !== JSON.stringify(ours)) return;
+    if (!payload.subarray(0, 2).equals(indexes) || known.includes('\ufffd') || known !== JSON.stringify(ours)) return;
     const { n, s, ok, list } = theirs.toObject(theirs.decode(payload.subarray(2)), { defaults: true });
     expect(ours).toMatchObject({ n, s, ok, list });
   });

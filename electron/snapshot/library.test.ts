@@ -79,6 +79,29 @@ describe('a snapshot', () => {
     expect(second).toMatchObject({ rows: first.rows, counts: { read: 3, undecodable: 1 }, problems: first.problems });
   });
 
+  it('tells every query of the records that its read missed, also once it is saved under a name', async () => {
+    const register = testRegister();
+    const wrap = (own) => ({
+      ...own,
+      read(request, signal) {
+        request.listener.missed('Some were gone.');
+        return own.read(request, signal);
+      },
+    });
+    const run = (text) => snapshotQuery('sql', text, ['{"a":1}'], { register, wrap });
+    for (const _ of ['read', 'kept'])
+      expect(await run(COUNT)).toMatchObject({ rows: [[1]], incomplete: 'Some were gone.' });
+    register.keep({
+      name: 'saved',
+      incomplete: true,
+      manifest: { ...register.all[0].manifest, incomplete: undefined },
+    });
+    expect(await run('SELECT a FROM saved')).toMatchObject({
+      rows: [[1]],
+      incomplete: expect.stringContaining('saved from a result'),
+    });
+  });
+
   it('of another connection is not taken for the one of the same name here', async () => {
     const wrap = (own) =>
       withNeighbours(own, 'Here', {

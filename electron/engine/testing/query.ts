@@ -84,6 +84,7 @@ export async function query(text: string, records: (string | TestRecord)[], opti
     counts: report.counts,
     problems: report.problems,
     notices: report.notices,
+    incomplete: report.incomplete,
     seek: requests.at(-1)?.seek,
     plan: report.plan,
     declarations: report.declarations,
