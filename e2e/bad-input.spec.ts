@@ -92,3 +92,11 @@ test('a failed or cancelled export leaves the earlier file whole', async ({ riff
   expect(await readFile(path, 'utf8')).toBe('earlier');
   expect((await readdir(folder)).sort()).toEqual(['orders.csv', 'profile']);
 });
+
+test('a catastrophic pattern is answered, and a slow one ends its run at the limit', async ({ riffle }) => {
+  const { query, results } = riffle;
+  await query.run("SELECT IFNULL(REGEXP_EXTRACT('^(a+)+$', LPAD('!', 200, 'a')), 'no match') FROM orders LIMIT 1;");
+  await expect(results.root.getByText('no match')).toBeVisible();
+  await query.run("SELECT REGEXP_REPLACE(RPAD('', 900000, 'a'), 'a*b|a', '') FROM orders LIMIT 1;");
+  await expect(results.root.getByRole('alert')).toContainText('limit on matching time', { timeout: 60_000 });
+});

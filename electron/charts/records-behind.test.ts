@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { at } from '../engine/testing/query.ts';
+import { lowerLimit } from '../results/testing/limits.ts';
 import { recordsBehind } from './records-behind.ts';
 import { chartOf } from './testing/charts.ts';
 import { stored } from './testing/runs.ts';
@@ -70,4 +71,10 @@ it.each([
   [`SELECT COUNT(*) FROM t a JOIN t b WITHIN 1 SECOND ON a.n = b.n ${TUMBLING};`, 'pairs of records'],
 ])('says why it cannot be done: %s', async (text, reason) => {
   await expect(behind(await stored(text, RECORDS), { chosen: ['other'], time: 0 })).rejects.toThrow(reason);
+});
+
+it('refuses a point of more groups than the limit', async () => {
+  lowerLimit('chartGroupsOpened', 1);
+  const run = await stored(`SELECT g, COUNT(*) FROM t ${TUMBLING} GROUP BY g;`, RECORDS);
+  await expect(behind(run, { chosen: ['other'], time: 0 })).rejects.toThrow('limit on groups opened from a chart');
 });

@@ -5,6 +5,8 @@ import type { Apply, Slot, Typed } from '../../shared/ksql/check/typed.ts';
 import { isNull, type Value, ValueError } from '../../shared/values/value.ts';
 import { childOfCell } from '../serdes/json/children.ts';
 import { meetExpectation, TypeConflict } from './expectations.ts';
+import { asSizeError, sizeCheckFor } from './functions/bounds.ts';
+import { HeldReads } from './held-reads.ts';
 
 export type Evaluator<Input> = (input: Input) => Value;
 
@@ -44,7 +46,8 @@ function application<Input>(
 ): Evaluator<Input> {
   const { takesNulls, aborts } = expression;
   const run = expression.run as (...values: Value[]) => Value;
-  const fail = (error: unknown): null => {
+  const fail = (thrown: unknown): null => {
+    const error = asSizeError(thrown);
     if (aborts || !(error instanceof ValueError)) throw error;
     bindings.onFailure(error, expression);
     return null;
@@ -80,18 +83,38 @@ function choice<Input>(args: readonly Evaluator<Input>[]): Evaluator<Input> {
   };
 }
 
-function closure<Input>(slots: readonly Slot[], body: Evaluator<Input>): (input: Input) => Lambda {
-  return (input) =>
-    (...values) => {
+function closure<Input>(slots: readonly Slot[], written: Typed, bindings: Bindings<Input>): (input: Input) => Lambda {
+  const held = new HeldReads();
+  const read: Bindings<Input>['read'] = (each) => held.hold(each, () => compile(each, bindings)) ?? bindings.read(each);
+  const body = compile(written, { ...bindings, read });
+  return (input) => {
+    held.nextRecord();
+    return (...values) => {
       for (let index = 0; index < slots.length; index++) slots[index]!.value = values[index];
       return body(input);
     };
+  };
+}
+
+/** A function that is given its own result, as in REDUCE, can double it without end. */
+function bounded<Input>(expression: Apply, compute: Evaluator<Input>, bindings: Bindings<Input>): Evaluator<Input> {
+  const check = sizeCheckFor(expression.type);
+  if (!check) return compute;
+  return (input) => {
+    const value = compute(input);
+    const error = isNull(value) ? undefined : check(value as ArrayLike<unknown>);
+    if (error) bindings.onFailure(error, expression);
+    return error ? null : value;
+  };
 }
 
 /** Turns an expression into closures, once per query. No source code is generated. */
 export function compile<Input>(expression: Typed, bindings: Bindings<Input>): Evaluator<Input> {
   const direct = bindings.read(expression);
   if (direct) return direct;
+  // Only a function's implementation ever receives this value.
+  if (expression.kind === 'lambda')
+    return closure(expression.slots, expression.args[0]!, bindings) as unknown as Evaluator<Input>;
   const args = expression.args.map((arg) => compile(arg, bindings));
   const first = args[0]!;
   switch (expression.kind) {
@@ -100,7 +123,7 @@ export function compile<Input>(expression: Typed, bindings: Bindings<Input>): Ev
       return () => value;
     }
     case 'apply':
-      return application(expression, args, bindings);
+      return bounded(expression, application(expression, args, bindings), bindings);
     case 'and':
     case 'or':
       return junction(args, expression.kind === 'or');
@@ -111,9 +134,6 @@ export function compile<Input>(expression: Typed, bindings: Bindings<Input>): Ev
       };
     case 'case':
       return choice(args);
-    case 'lambda':
-      // Only a function's implementation ever receives this value.
-      return closure(expression.slots, first) as unknown as Evaluator<Input>;
     case 'parameter': {
       const { slot } = expression;
       return () => slot.value;

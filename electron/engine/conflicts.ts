@@ -5,8 +5,10 @@ import type { SourceColumn } from '../../shared/ksql/check/definitions.ts';
 import { HOLDS, kindOfCell, NUMBERS, type Shape } from '../../shared/ksql/check/shape.ts';
 import type { Expectation, Typed } from '../../shared/ksql/check/typed.ts';
 import { quoteIdentifier } from '../../shared/ksql/printer.ts';
+import { limitError } from '../../shared/limits.ts';
 import { isNumeric, typeName } from '../../shared/types.ts';
 import { excerpt } from '../../shared/values/cast.ts';
+import { isTooLong } from '../../shared/values/exact.ts';
 import type { TypeConflict } from './expectations.ts';
 import { pathText } from './wording.ts';
 
@@ -110,7 +112,14 @@ export function conflictError(
   const number = kindOfCell(found) & NUMBERS ? narrower : 'a number';
   const wanted = isNumeric(type) ? number : WANTED[type.kind];
   const value = excerpt(typeof found === 'string' ? JSON.stringify(found) : cellText(found));
-  const message = `At ${position}, ${field ? pathText(field) : 'this expression'} is ${value}, where the query needs ${wanted}.`;
+  const subject = `At ${position}, ${field ? pathText(field) : 'this expression'}`;
+  if (isNumeric(type) && kindOfCell(found) & NUMBERS && isTooLong(cellText(found))) {
+    return limitError('decimalPrecision', `${subject} is ${value}, which`, {
+      span,
+      hint: 'Use CAST(… AS DOUBLE), or leave its record out with WHERE.',
+    });
+  }
+  const message = `${subject} is ${value}, where the query needs ${wanted}.`;
   const shape = args[0]?.shape;
   // Declaring a number where every value is text would only set every record aside.
   const isDeclarable =

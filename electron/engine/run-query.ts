@@ -74,8 +74,9 @@ class ScriptRun {
         const isDeclared = script.declare(statement);
         // A declaration of a topic that is not there is not kept.
         if (statement.kind === 'createSource') await this.requireTopic(statement.name);
-        context.report.declarations =
-          script.changedDeclarations ?? (context.report.declarations && script.declarations);
+        if (isDeclared || statement === script.statements[0])
+          context.report.declarations =
+            script.changedDeclarations ?? (context.report.declarations && script.declarations);
         context.report.onChange();
         if (statement === script.last) await this.answer(statement, isDeclared);
         else if (statement.kind === 'insertValues') await this.insertValues(statement);

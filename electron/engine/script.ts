@@ -24,8 +24,12 @@ export async function prepareScript(request: RequestText): Promise<void> {
   await Promise.all([prepareFunctions(all), /TIMESTAMP_FORMAT/i.test(all) && loadTimePatterns()]);
 }
 
+/** All are saved again after each new one. */
+const printed = new WeakMap<Declaration, string>();
+
 function save(declaration: Declaration): SavedDeclaration {
-  const text = printStatement(declaration);
+  const text = printed.get(declaration) ?? printStatement(declaration);
+  printed.set(declaration, text);
   if (declaration.kind === 'insertSelect') return { kind: 'INSERT', name: canonicalName(declaration.target), text };
   return {
     kind: declaration.kind === 'createType' ? 'TYPE' : declaration.what,

@@ -31,8 +31,8 @@ const BYTE_ORDER_MARKS = [
 
 /** Lines above the first object or array are reported if they are broken, and say nothing of the JSON's layout. */
 const PREAMBLE = /^(?:[^\s[{][^\n]*\n\s*)*/;
-const SPANS_LINES = /^(?:\[\s*(?:[{\n\]]|$)|\{\s*\n\s*"|[^\n]*\}\r+\{)/;
-const LONE_ARRAY = /^\[(?!.*\]\s*\n\s*\S)/;
+const SPANS_LINES = /^(?:\[\s*(?:[{\n\]]|$)|\{[^\S\n]*\n\s*"|[^\n]*\}\r+\{)/;
+const LONE_ARRAY = /^\[(?!.*\][^\S\n]*\n\s*\S)/;
 const CHANGES = /^[[\s]*\{\s*(?:"(?:insert|delete)"\s*:\s*\{|"sequence_number"\s*:\s*0\s*,\s*"(?:snapshot|json_data)")/;
 /** Delimited lines, none of which opens as JSON does. */
 const TABLE = /^(?![[{]|[\s\S]*\n *[[{])[^,;\t|]*[,;\t|]/;

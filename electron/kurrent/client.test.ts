@@ -12,7 +12,7 @@ import { original } from '../../shared/events.ts';
 import type { KurrentAccess } from '../../shared/kurrent-settings.ts';
 import { MemoryEventStore } from '../events/memory/memory-store.ts';
 import { describeEventStore } from '../events/testing/contract.ts';
-import { NEVER, newEvent, newEvents, readEvents, testController } from '../events/testing/events.ts';
+import { NEVER, newEvent, newEvents, newLink, readEvents, testController } from '../events/testing/events.ts';
 import { checkKurrent } from './check.ts';
 import { openKurrent } from './open.ts';
 import { accessOf, clientOf, connected, rawServer } from './testing/doubles.ts';
@@ -300,4 +300,11 @@ describe('the connection test', () => {
     await double.stop();
     expect(await stepOf({})).toBe('connect');
   });
+});
+
+it('refuses an event that with its link is past the limit on size', async () => {
+  const { double, client } = await connected();
+  await double.store.append('a', [newEvent('Big', `"${'a'.repeat(15 * 2 ** 20)}"`)], 'any', NEVER);
+  await double.store.append('b', [{ ...newLink('0@a'), metadata: Buffer.alloc(3 * 2 ** 20) }], 'any', NEVER);
+  await expect(readEvents(client, { stream: 'b', resolveLinks: true })).rejects.toThrow('limit on event size (17 MiB)');
 });

@@ -121,7 +121,7 @@ export class ScriptBuilder implements Adapting {
 
   add(statement: Statement): void {
     this.statements.push(statement);
-    if ('properties' in statement) this.remote.declarations.push(withoutSchemas(statement));
+    if ('properties' in statement) this.remote.assume(withoutSchemas(statement));
   }
 
   private source(name: Identifier, written: CreateSource | undefined): Identifier {
@@ -231,7 +231,7 @@ export class ScriptBuilder implements Adapting {
         server.topics.includes(topicOf(named).text);
       if (typeof verdict === 'object') {
         this.reused.push(verdict);
-        this.remote.declarations.push(withoutSchemas(verdict));
+        this.remote.assume(withoutSchemas(verdict));
         this.notes.add('changed', `The server's ${name} fits, and is used as it is.`);
         return verdict.name;
       }

@@ -63,10 +63,9 @@ function equalling(operand: Operand): CellTest {
 }
 
 async function matching(pattern: string): Promise<CellTest> {
-  const { regexOf } = await import('../engine/functions/regex-syntax.ts');
+  const { regexTest } = await import('../engine/functions/regex-syntax.ts');
   try {
-    const regex = regexOf(pattern);
-    return ofText((text) => regex.test(text));
+    return ofText(regexTest(pattern));
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
     throw new RiffleError('INVALID_QUERY', error.message, { hint: 'Change the pattern, or use "contains".' });

@@ -69,3 +69,7 @@ describe('capturing records', () => {
     expect(notices).toEqual([expect.stringMatching(/^Left out 5 records .* such as offset 1\./)]);
   });
 });
+
+it('refuses a capture that is past the limit on test size', async () => {
+  await expect(captureOf('', [[null, `"${'a'.repeat(8 * 2 ** 20)}"`]])).rejects.toThrow('limit on test size');
+});

@@ -81,15 +81,28 @@ export function definesType({ tokens }: Pick<Piece, 'tokens'>): boolean {
   return TYPE_WORDS.includes(tokens.find(({ text }) => text !== 'export')?.text ?? '');
 }
 
+/** The editor asks what each statement of a text needs. */
+const DEFINITIONS = new WeakMap<readonly Piece[], Map<string, Set<Piece>>>();
+
+function definitionsIn(pieces: readonly Piece[]): ReadonlyMap<string, ReadonlySet<Piece>> {
+  const known = DEFINITIONS.get(pieces);
+  if (known) return known;
+  const byName = new Map<string, Set<Piece>>();
+  for (const piece of pieces)
+    for (const name of piece.defines) byName.set(name, (byName.get(name) ?? new Set()).add(piece));
+  DEFINITIONS.set(pieces, byName);
+  return byName;
+}
+
 /** `wanted`, and the definitions that they name, however indirectly. A type may be defined after its use. */
 export function withDefinitions(wanted: readonly Piece[], pieces: readonly Piece[]): Piece[] {
-  const definitions = pieces.filter(({ defines }) => defines.length > 0);
+  const definitions = definitionsIn(pieces);
   const needed = new Set(wanted);
   // A set's iterator also visits what is added on the way.
   for (const { tokens, start } of needed) {
     const names = new Set(tokens.filter((_, index) => !isDot(tokens[index - 1])).map(({ text }) => text));
-    for (const each of definitions) {
-      if ((each.start < start || definesType(each)) && each.defines.some((name) => names.has(name))) needed.add(each);
+    for (const name of names) {
+      for (const each of definitions.get(name) ?? []) if (each.start < start || definesType(each)) needed.add(each);
     }
   }
   return [...needed];

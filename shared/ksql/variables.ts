@@ -1,3 +1,4 @@
+import { LIMITS, limitError } from '../limits.ts';
 import { canonicalName, type Statement } from './ast.ts';
 
 /** The values that DEFINE has given, by upper-case name. */
@@ -15,5 +16,6 @@ export function variablesAfter(statement: Statement, variables: Variables): Vari
   const after = new Map(variables);
   if (statement.value === undefined) after.delete(name);
   else after.set(name, statement.value);
+  if (after.size > Math.max(variables.size, LIMITS.variables.max)) throw limitError('variables', name, statement.name);
   return after;
 }

@@ -39,7 +39,19 @@ export function parseExact(text: string): Exact | undefined {
   const nearest = Number(text);
   if (!Number.isInteger(nearest) && String(nearest) === text) return nearest;
   const value = new LongDecimal(text);
-  return Math.abs(value.e) < MAX_DIGITS && value.sd() <= MAX_DIGITS ? fromDecimal(value) : undefined;
+  return isInRange(value) && value.sd() <= MAX_DIGITS ? fromDecimal(value) : undefined;
+}
+
+const LARGEST = 10n ** BigInt(MAX_DIGITS) - 1n;
+
+/** Whether its first digit lies within the limit on precision from the point, as that of any number that is read does. */
+export function isInRange(value: Exact): boolean {
+  if (typeof value === 'number') return true;
+  return typeof value === 'bigint' ? value <= LARGEST && -value <= LARGEST : Math.abs(value.e) < MAX_DIGITS;
+}
+
+export function isTooLong(text: string): boolean {
+  return NUMBER_TEXT.test(text) && parseExact(text) === undefined;
 }
 
 export function toDouble(value: Exact): number {

@@ -1,5 +1,6 @@
 import type { Decimal } from 'decimal.js';
 import type { Cell } from '../cell.ts';
+import { type LimitName, limitError } from '../limits.ts';
 
 /**
  * A value inside the engine; its SqlType says how to read it.
@@ -20,4 +21,8 @@ export class ValueError extends Error {}
 
 export function isNull(value: Value): value is null | undefined {
   return value === null || value === undefined;
+}
+
+export function pastLimit(limit: LimitName, subject = 'The result'): ValueError {
+  return new ValueError(limitError(limit, subject).message.replace(/\.$/, ''));
 }

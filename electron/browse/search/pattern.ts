@@ -38,14 +38,14 @@ export function textPattern(text: string, matchCase: boolean): Pattern {
 export async function compilePattern({ text, regex, matchCase }: RecordSearch): Promise<Pattern> {
   if (text.length > LIMITS.patternLength.max) throw limitError('patternLength', 'The text to search for');
   if (!regex) return textPattern(text, matchCase);
-  const { regexOf } = await import('../../engine/functions/regex-syntax.ts');
+  const { regexTest } = await import('../../engine/functions/regex-syntax.ts');
   try {
     // As typed first, so that a complaint quotes what the user wrote.
-    const typed = regexOf(text);
-    const compiled = matchCase ? typed : regexOf(`(?i)${text}`);
+    const typed = regexTest(text);
+    const test = matchCase ? typed : regexTest(`(?i)${text}`);
     const caseless = !matchCase || SETS_CASELESS.test(text);
     return {
-      test: (whole) => compiled.test(whole),
+      test,
       required: requiredTexts(text),
       caseless,
       seeksHex: OPENS_AS_HEX.test(text),

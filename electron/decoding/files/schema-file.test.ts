@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { compileSchema } from '../../serdes/schemas.ts';
 import { tempFolder } from '../../system/testing/temp-folder.ts';
 import { bytesCell, decodeAll, decoderFor, framed, hex, jsonCell } from '../testing/decoding.ts';
@@ -113,4 +114,11 @@ it.each([
 ])('refuses a file that cannot be used (%#)', async (files, words) => {
   const { message, hint } = await readFirstOf(files).catch((error) => error);
   expect(`${message} ${hint}`).toContain(words);
+});
+
+it('refuses a file that imports more than the limit, however indirectly', async () => {
+  lowerLimit('schemaReferences', 1);
+  const importing = (name) => proto(`import "${name}.proto"; message From_${name} {}`);
+  const files = { 'a.proto': importing('b'), 'b.proto': importing('c'), 'c.proto': TWO_MESSAGES };
+  await expect(readFirstOf(files)).rejects.toThrow('limit on references of a schema');
 });

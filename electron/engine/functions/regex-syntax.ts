@@ -1,7 +1,10 @@
 import { RE2JS, RE2JSException } from 're2js';
+import { LIMITS } from '../../../shared/limits.ts';
 import { excerpt } from '../../../shared/values/cast.ts';
+import { slowPattern } from '../../../shared/values/like.ts';
 import { ValueError } from '../../../shared/values/value.ts';
-import { checkPatternLength } from './bounds.ts';
+import { interruptible } from '../../system/interruptible.ts';
+import { checkPatternLength, checkPatternSize } from './bounds.ts';
 import { memoized } from './memo.ts';
 
 /** Classes that Java has and RE2 spells otherwise, as they stand between brackets. */
@@ -56,6 +59,21 @@ function translate(pattern: string): string {
   });
 }
 
+const PART = new RegExp(String.raw`\[\^?\]?(?:\\.|[^\]\\])*\]?|\{(?:\d*,)?(\d+),?\}|${TOKEN.source}`, 'gs');
+
+/** How many parts it has once each `{n}` is written out, as RE2 does before it can tell. */
+function sizeOf(pattern: string): number {
+  const groupStarts: number[] = [];
+  let [size, last] = [0, 0];
+  for (const [part, times] of pattern.matchAll(PART)) {
+    if (part === '(') groupStarts.push(size);
+    else if (part === ')') last = size - (groupStarts.pop() ?? size);
+    else if (times !== undefined) size += last * Math.max(Number(times) - 1, 0);
+    else [size, last] = [size + 1, 1];
+  }
+  return size;
+}
+
 /** For whatever RE2 finds wrong with a pattern, or with the groups that are asked of it. */
 export function reportingFaults<Result>(pattern: string, run: () => Result): Result {
   try {
@@ -72,5 +90,23 @@ const CACHED_PATTERNS = 100;
 
 export const regexOf = memoized((pattern: string): RE2JS => {
   checkPatternLength(pattern);
+  checkPatternSize(sizeOf(pattern));
   return reportingFaults(pattern, () => RE2JS.compile(translate(pattern), RE2JS.LOOKBEHINDS));
 }, CACHED_PATTERNS);
+
+/** So few take well under the limit, and are spared the cost of a timer. */
+const QUICK_STEPS = 1e7;
+
+/**
+ * RE2 never backtracks, but a search may take every step of a long pattern at every character, and each of the
+ * `searches` for further matches may read to the end of the text.
+ */
+export function withinTime<Result>(regex: RE2JS, text: string, searches: number, match: () => Result): Result {
+  if (regex.programSize() * text.length * searches <= QUICK_STEPS) return match();
+  return interruptible(match, { millis: LIMITS.matchingTime.max * 1000, late: () => slowPattern(regex.pattern()) });
+}
+
+export function regexTest(pattern: string): (text: string) => boolean {
+  const regex = regexOf(pattern);
+  return (text) => withinTime(regex, text, 1, () => regex.test(text));
+}

@@ -13,16 +13,25 @@ function regexOf(pattern: string): RE2JS {
   return syntax.get().regexOf(pattern);
 }
 
+/** `find` looks for one match, and then perhaps for each of the others. */
+function timed<Result>(pattern: string, text: string, matches: 'first' | 'all', find: () => Result): Result {
+  return syntax.get().withinTime(regexOf(pattern), text, matches === 'all' ? text.length : 1, find);
+}
+
 function extract(pattern: string, text: string, group = 0): string | null {
   const matcher = regexOf(pattern).matcher(text);
-  return group >= 0 && group <= matcher.groupCount() && matcher.find() ? matcher.group(group) : null;
+  return group >= 0 && group <= matcher.groupCount()
+    ? timed(pattern, text, 'first', () => (matcher.find() ? matcher.group(group) : null))
+    : null;
 }
 
 function extractAll(pattern: string, text: string, group = 0): (string | null)[] | null {
   const matcher = regexOf(pattern).matcher(text);
   if (group < 0 || group > matcher.groupCount()) return null;
   const found: (string | null)[] = [];
-  while (matcher.find()) checkPieces(found.push(matcher.group(group)));
+  timed(pattern, text, 'all', () => {
+    while (matcher.find()) checkPieces(found.push(matcher.group(group)));
+  });
   return found;
 }
 
@@ -39,8 +48,10 @@ function checkReplacement(regex: RE2JS, text: string, replacement: string): void
 
 function replace(text: string, pattern: string, replacement: string): string {
   const regex = regexOf(pattern);
-  checkReplacement(regex, text, replacement);
-  return syntax.get().reportingFaults(pattern, () => regex.matcher(text).replaceAll(replacement, true));
+  return timed(pattern, text, 'all', () => {
+    checkReplacement(regex, text, replacement);
+    return syntax.get().reportingFaults(pattern, () => regex.matcher(text).replaceAll(replacement, true));
+  });
 }
 
 /** ksqlDB leaves a pattern that matches the empty text to Java's split, which drops empty pieces from the end. */
@@ -50,12 +61,14 @@ function splitAt(text: string, pattern: string): string[] {
   const matchesEmpty = regex.matches('');
   const pieces: string[] = [];
   let from = 0;
-  for (const matcher = regex.matcher(text); matcher.find(); ) {
-    const [start, end] = [matcher.start(), matcher.end()];
-    if (start === end && (end === 0 || end === text.length || (end === from && !matchesEmpty))) continue;
-    checkPieces(pieces.push(text.slice(from, start)));
-    from = end;
-  }
+  timed(pattern, text, 'all', () => {
+    for (const matcher = regex.matcher(text); matcher.find(); ) {
+      const [start, end] = [matcher.start(), matcher.end()];
+      if (start === end && (end === 0 || end === text.length || (end === from && !matchesEmpty))) continue;
+      checkPieces(pieces.push(text.slice(from, start)));
+      from = end;
+    }
+  });
   pieces.push(text.slice(from));
   while (matchesEmpty && text !== '' && pieces.at(-1) === '') pieces.pop();
   return pieces;

@@ -7,6 +7,9 @@ import type { FieldTree, ObjectFields, WantedField } from '../../serdes/json/fie
 import type { JsonScanner } from '../../serdes/json/scanner.ts';
 import { pathText } from '../wording.ts';
 
+/** Each search for a like name goes through all that the records have. */
+const MOST_HINTS = 100;
+
 function pathOf({ place }: Field): readonly FieldName[] {
   return place.in === 'value' ? place.path : [];
 }
@@ -27,6 +30,7 @@ export function reportMissing(
 export class MissingFields {
   /** Absent from the sample, which has a name nearly like it: most likely a slip. */
   readonly suspect: WantedField | undefined;
+  private hints = 0;
   private missing: readonly Field[];
   private readonly tree: FieldTree;
   private readonly sample: Shape;
@@ -46,12 +50,16 @@ export class MissingFields {
   /** Whether the scanned record has the suspect field, which the sample then learns. */
   clearsSuspect(scanner: JsonScanner): boolean {
     if (!this.suspect || scanner.find(this.suspect) < 0) return false;
-    this.suspect.path.reduce((shape, name) => shape.see(shape.spelling(name) ?? name.text), this.sample);
+    // With all the others that it has, or the run would start again for each of them.
+    const found = this.tree.wanted.filter((field) => scanner.find(field) >= 0);
+    for (const { path } of found)
+      path.reduce((shape, name) => shape.see(shape.spelling(name) ?? name.text), this.sample);
     return true;
   }
 
   /** `conclusive` once the range has been read: a field whose name is nearly another's is then an error. */
   review(report: RunReport, conclusive: boolean): void {
+    this.hints = 0;
     this.missing = this.missing.filter((field) => {
       const { found, hint } = this.lookUp(field);
       // While no row is made, the other fields have not been looked for in earnest.
@@ -71,11 +79,15 @@ export class MissingFields {
     let scanned: ObjectFields[] = [this.tree.root];
     let sampled = this.sample;
     for (const name of pathOf(field)) {
-      const members = scanned.flatMap((fields) => [...fields.members.values()]);
-      const spellings = [...members.map((member) => member.name), ...sampled.members.keys()];
-      if (!spellings.some((each) => namesField(name, each)))
-        return { found: false, hint: didYouMean(name.text, spellings) };
-      scanned = members.flatMap((member) => (namesField(name, member.name) && member.inside) || []);
+      const members = scanned
+        .flatMap(({ spellings }) => spellings.like(name.text))
+        .filter((member) => namesField(name, member.name));
+      if (members.length === 0 && sampled.spelling(name) === undefined) {
+        if (this.hints++ >= MOST_HINTS) return { found: false };
+        const others = [...scanned, sampled].flatMap((each) => [...each.members.keys()]);
+        return { found: false, hint: didYouMean(name.text, others) };
+      }
+      scanned = members.flatMap(({ inside }) => inside ?? []);
       sampled = sampled.member(name);
     }
     return { found: true };

@@ -7,6 +7,7 @@ import type { PlanNode } from '../../../shared/run.ts';
 import type { Value } from '../../../shared/values/value.ts';
 import { ABSENT } from '../../sources/record-batch.ts';
 import type { Evaluator } from '../compile.ts';
+import { HeldReads } from '../held-reads.ts';
 import type { Output, SchemaColumn } from '../outputs/output.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Operator, Rows, SpreadReader } from './rows.ts';
@@ -36,6 +37,7 @@ export class Project<Input> implements Operator<Input> {
   private readonly key: readonly Evaluator<Input>[];
   private readonly window: readonly Evaluator<Input>[];
   private readonly tables: readonly Evaluator<Input>[];
+  private readonly held = new HeldReads();
   /** What each table function gives for the row being made. */
   private elements: readonly Value[] = NO_VALUES;
 
@@ -45,15 +47,18 @@ export class Project<Input> implements Operator<Input> {
     this.node = node;
     this.isTable = plan.kind === 'TABLE';
     this.names = new Set(plan.columns.map(({ name }) => name));
-    const calls = plan.columns
+    const calls: Typed[] = plan.columns
       .flatMap(({ expression }) => [...descendants(expression)])
       .filter(({ kind }) => kind === 'explode');
+    const places = new Map([...new Set(calls)].map((call, index) => [call, index]));
+    const read = (each: Typed): Evaluator<Input> | undefined => rows.read(each);
     const compile = (expression: Typed): Evaluator<Input> =>
       runtime.compile(expression, (each) => {
-        const index = calls.indexOf(each);
-        return index < 0 ? rows.read(each) : () => this.elements[index];
+        const index = places.get(each);
+        if (index !== undefined) return () => this.elements[index];
+        return (places.size > 0 ? this.held.hold(each, () => runtime.compile(each, read)) : undefined) ?? read(each);
       });
-    this.tables = calls.map(({ args }) => compile(args[0]!));
+    this.tables = [...places.keys()].map(({ args }) => compile(args[0]!));
     const isKeyed = this.isTable || output.makesRecords;
     const compileKey = (expression: Typed): Evaluator<Input> => {
       const read = compile(expression);
@@ -86,6 +91,7 @@ export class Project<Input> implements Operator<Input> {
       this.emit(input);
       return;
     }
+    this.held.nextRecord();
     const arrays = this.tables.map((table) => (table(input) as Value[] | null) ?? NO_VALUES);
     const count = Math.max(...arrays.map(({ length }) => length));
     for (let index = 0; index < count; index++) {

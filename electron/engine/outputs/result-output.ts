@@ -33,12 +33,10 @@ function aggregateIn(expression: Typed): Column['aggregate'] {
 }
 
 function groupNames({ key, columns, select }: SelectPlan): string[] {
+  const names = new Map(columns.toReversed().map(({ expression, name }) => [expression.id, name]));
   return key.map(({ expression, name }, index) => {
     const written = select.groupBy[index];
-    return (
-      columns.find((column) => column.expression.id === expression.id)?.name ??
-      (written ? printExpression(written) : name)
-    );
+    return names.get(expression.id) ?? (written ? printExpression(written) : name);
   });
 }
 

@@ -1,6 +1,7 @@
 import type { SelectPlan } from '../../../shared/ksql/check/select.ts';
 import type { SinkPlan } from '../../../shared/ksql/check/sinks.ts';
 import { JSON_TYPE } from '../../../shared/ksql/check/typed.ts';
+import { LIMITS, limitError } from '../../../shared/limits.ts';
 import type { StructField } from '../../../shared/types.ts';
 import type { Value } from '../../../shared/values/value.ts';
 import type { SinkNeeds } from '../../results/sink.ts';
@@ -69,9 +70,12 @@ export class TopicOutput implements Output {
     const { keyWindow, kind, select } = this.plan;
     const isTotal = kind === 'TABLE' && key.length === 0 && !keyWindow;
     const keyBytes = isTotal ? TOTAL_KEY : encodeKey(keyFormat, this.keyColumns, key, select.partitionBy.length > 0);
+    const value = deleted ? null : this.encodeValue(values);
+    if (value && value.length > LIMITS.recordSize.max)
+      throw limitError('recordSize', `A record for ${this.sink.topic}`);
     this.send({
       key: keyWindow && window ? withWindow(keyBytes, keyWindow, window) : keyBytes,
-      value: deleted ? null : this.encodeValue(values),
+      value,
       timestamp: timestamp === ABSENT ? undefined : timestamp,
     });
   }

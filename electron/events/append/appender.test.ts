@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { Spans } from '../../tracing/spans.ts';
 import { tracedStore } from '../../tracing/traced-store.ts';
 import { MemoryEventStore } from '../memory/memory-store.ts';
@@ -193,4 +194,11 @@ it('lets a user who may not read retry only the same draft at an exact state', a
   expect(await send([{ ...event, data: json('2') }], 'noStream')).toEqual({ kind: 'unverifiable' });
   expect(await send([event], 'noStream')).toMatchObject({ kind: 'appended', revision: 0n });
   expect(await stored()).toHaveLength(1);
+});
+
+it('sends nothing of a batch that is past the limit on its size', async () => {
+  lowerLimit('appendSize', 3);
+  const { send, stored } = setUp();
+  await expect(send([draft(), draft()])).rejects.toThrow('limit on append size');
+  expect(await stored()).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it, vi } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { MemoryEventStore } from '../memory/memory-store.ts';
 import { StreamFinder } from './finder.ts';
 import { checkStreams, recentStreams } from './stream-states.ts';
@@ -151,4 +152,12 @@ it('tells deleted and forbidden streams from live ones', async () => {
   expect(states.map(({ kind }) => kind)).toEqual(['gone', 'tombstoned', 'forbidden', 'readable']);
   expect(await recentStreams(store, signal)).toEqual(['orders', ODD]);
   expect(await recentStreams(refusingAll(store), signal)).toBeUndefined();
+});
+
+it('keeps the streams that it has at the limit on a look-up', async () => {
+  lowerLimit('foundStreams', 2);
+  const { finder, names, status } = open(await shop());
+  await finder.further();
+  expect(status().phase.error.message).toContain('limit on streams in a look-up');
+  expect(names()).toEqual(['order-1', 'orders']);
 });

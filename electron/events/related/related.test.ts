@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
 import { original } from '../../../shared/events.ts';
 import { savePlace } from '../../../shared/stream-view.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { MemoryEventStore } from '../memory/memory-store.ts';
 import { deleteStream } from '../stream-admin/delete.ts';
 import { describeHiding } from '../stream-admin/hiding.ts';
@@ -213,4 +214,13 @@ describe("a stream's metadata", () => {
       said.map((part) => expect.stringContaining(part)),
     );
   });
+});
+
+it('keeps the events that it has at the limit on related events', async () => {
+  lowerLimit('relatedEvents', 2);
+  const store = new MemoryEventStore({ projections: 'stale' });
+  for (const type of 'ABC') await put(store, 's', type, { $correlationId: 'c' });
+  const { lookUp, types } = await follow(store, 'c');
+  expect(JSON.stringify(lookUp.status.phase)).toContain('limit on related events');
+  expect(types()).toHaveLength(2);
 });

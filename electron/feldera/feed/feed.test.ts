@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { RiffleError } from '../../../shared/errors.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { FelderaError } from '../client/refusals.ts';
 import { untilInputsEnd } from './completion.ts';
 import { feedFile } from './feed.ts';
@@ -165,6 +166,12 @@ describe('sending', () => {
     expect(rejectedRows.map(({ position }) => position)).toEqual([1, 3, 4, 10_006].map((n) => `e.ndjson, line ${n}`));
     expect(rejectedRows[0]).toMatchObject({ cause: 'expected i64', text: '{"id":"bad"}' });
     expect(polled).toEqual(['token 3', 'token 3']);
+  });
+
+  it('counts the rejected rows past the most that it lists', async () => {
+    lowerLimit('rejectedRows', 2);
+    const { rejected, rejectedRows } = await feed(ids, 'g.ndjson', '{"id":1}\n{\n{"id":"bad"}\n{\n{');
+    expect([rejected, rejectedRows.length]).toEqual([4, 2]);
   });
 
   const file = fileOf('f.ndjson', counting(20_001).join('\n'));

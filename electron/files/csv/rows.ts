@@ -19,6 +19,7 @@ export interface CsvRow {
 
 /** What is let go of soon costs the collector little. */
 const PIECE_BYTES = 64 * 1024;
+const BYTE_ORDER_MARK = '\ufeff';
 const BAD_QUOTE = 'A quote is not closed, or has text after it. A quote inside a quoted field is written twice.';
 const notUtf8 = (): string => `The line is not UTF-8. ${howToSet('encoding', 'Windows-1252')}`;
 
@@ -32,6 +33,8 @@ class RowParser {
   /** Starts with a row whose quoted field is still open. */
   private text = '';
   private parseAtLength = 0;
+  /** How far Papa may look. It reads on to the end after a stray quote, which many such lines would make slow. */
+  private reach = Number.POSITIVE_INFINITY;
   private hasBadBytes = false;
 
   constructor(dialect: Dialect, visit: RowVisitor) {
@@ -41,9 +44,7 @@ class RowParser {
 
   add(lines: Buffer): void {
     this.hasBadBytes = (this.hasBadBytes && this.text !== '') || !isUtf8(lines);
-    const text = lines.toString();
-    // Files that were joined with `cat` have byte order marks on later lines too.
-    this.text += text.includes('\ufeff') ? text.replace(/^\ufeff/gm, '') : text;
+    this.text += lines.toString();
     if (this.text.length >= this.parseAtLength) this.parse(false);
   }
 
@@ -51,7 +52,14 @@ class RowParser {
     const { newline } = this.dialect;
     if (!this.text.endsWith(newline) && this.text !== '') this.text += newline;
     for (;;) {
-      const isBroken = this.takeRows();
+      // Files that were joined with `cat` have byte order marks on later rows too.
+      if (this.text.startsWith(BYTE_ORDER_MARK)) this.text = this.text.slice(1);
+      const length = this.text.indexOf(newline, this.reach) + 1 || this.text.length;
+      const isAll = length === this.text.length;
+      const stop = this.takeRows(this.text.slice(0, length));
+      const isBroken = stop === 'broken';
+      this.reach = stop === 'end' ? Math.max(this.reach, length) * 2 : 0;
+      if (stop === 'mark' || !(isBroken || isAll)) continue;
       if (this.text === '' || !(isBroken || isLast || this.text.length > LIMITS.recordSize.max)) break;
       // A stray quote costs its own line, and not all those that it would swallow.
       const end = this.text.indexOf(newline) + 1;
@@ -61,29 +69,30 @@ class RowParser {
     this.parseAtLength = Math.min(this.text.length * 2, LIMITS.recordSize.max);
   }
 
-  /** Up to the first row that is unfinished, or else broken, which gives true. */
-  private takeRows(): boolean {
-    const { text, dialect } = this;
+  /** Of `text`, with which its own starts: up to the first row that is unfinished, broken or marked. */
+  private takeRows(text: string): 'end' | 'broken' | 'mark' {
+    const { dialect } = this;
     let start = 0;
     const parser = new Papa.Parser({
       ...dialect,
       // Papa's own way with text that has no quotes takes twice as long.
       fastMode: false,
       step: ({ data, errors, meta }) => {
-        if (errors.length > 0) return parser.abort();
+        if (errors.length > 0 || text[start] === BYTE_ORDER_MARK) return parser.abort();
         const [cells] = data as [string[]];
         const row = text.slice(start, meta.cursor);
         const last = cells.length - 1;
         const hasLineEnd = cells[last]!.endsWith('\r') && row.endsWith('\r\n') && !row.endsWith('\r"\r\n');
-        if (hasLineEnd) cells[last] = cells[last]!.replace(/\r+$/, '');
+        if (hasLineEnd) cells[last] = cells[last]!.replace(/(?<!\r)\r+$/, '');
         const fault = this.hasBadBytes && row.includes('\ufffd') ? notUtf8() : undefined;
         this.visit({ line: this.line, text: row, cells, fault });
         for (; start < meta.cursor; start = text.indexOf(dialect.newline, start) + 1) this.line++;
       },
     });
     const { errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, true);
-    this.text = text.slice(start);
-    return meta.aborted || errors.length > 0;
+    this.text = this.text.slice(start);
+    if (this.text.startsWith(BYTE_ORDER_MARK)) return 'mark';
+    return meta.aborted || errors.length > 0 ? 'broken' : 'end';
   }
 }
 

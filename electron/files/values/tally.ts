@@ -116,6 +116,6 @@ export class Tally {
 
   private noteFraction(clock: string): void {
     if (clock.length - CLOCK_LENGTH <= this.fractionDigits) return;
-    this.fractionDigits = Math.max(this.fractionDigits, clock.replace(/0+$/, '').length - CLOCK_LENGTH);
+    this.fractionDigits = Math.max(this.fractionDigits, clock.replace(/(?<!0)0+$/, '').length - CLOCK_LENGTH);
   }
 }

@@ -1,6 +1,16 @@
 import { afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { original, type StoredEvent } from '../../../shared/events.ts';
-import { eventsIn, gather, idsOf, NEVER, readEvents, testController, textOf } from '../../events/testing/events.ts';
+import {
+  eventsIn,
+  gather,
+  idsOf,
+  NEVER,
+  newEvent,
+  readEvents,
+  testController,
+  textOf,
+} from '../../events/testing/events.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { type EventCalls, relayedReader, serveEvents } from '../../runs/event-relay.ts';
 import { groupBy } from '../../system/collections.ts';
 import { recordAt } from '../timeline.ts';
@@ -93,4 +103,9 @@ describe("the Sandbox's events", () => {
     const { length } = await readEvents(store, SHOP);
     expect(length / history.length).toBeCloseTo(2, 0);
   });
+});
+
+it("refuses an append past the limit on the Sandbox's events", async () => {
+  lowerLimit('sandboxEvents', 1);
+  await expect(store.append('a', [newEvent('T')], 'any', NEVER)).rejects.toThrow('limit on events in the Sandbox');
 });

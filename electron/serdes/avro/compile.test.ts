@@ -2,6 +2,7 @@ import avro from 'avsc';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { typeName } from '../../../shared/types.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { codecOf, decoded, faultOf, hex } from '../testing/codecs.ts';
 
 const compile = (schema, references?) => codecOf('AVRO', JSON.stringify(schema), references);
@@ -281,4 +282,9 @@ describe('an Avro schema', () => {
       message: expect.stringContaining(message),
     });
   });
+});
+
+it('refuses a payload that decodes to more than the limit', async () => {
+  lowerLimit('decodedSize', 1000);
+  expect(faultOf(await compile(array('null')), hex('c09a0c00'))).toContain('limit on decoded size');
 });

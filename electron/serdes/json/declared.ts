@@ -1,6 +1,7 @@
 import { cellText } from '../../../shared/cell.ts';
 import { fieldName } from '../../../shared/ksql/check/access.ts';
 import { type FieldName, namesField } from '../../../shared/ksql/check/shape.ts';
+import { NameIndex } from '../../../shared/name-index.ts';
 import { type SqlType, typeName } from '../../../shared/types.ts';
 import { converterFor, excerpt } from '../../../shared/values/cast.ts';
 import { valuesEqual } from '../../../shared/values/compare.ts';
@@ -45,6 +46,9 @@ function containerReader(opener: number, build: (json: JsonSyntax, children: Chi
   return (json, start) => (json.bytes[start] === opener ? build(json, childrenOf(json, start)) : undefined);
 }
 
+/** For so few, a search of an object's members costs less than an index of them. */
+const FEW_FIELDS = 4;
+
 const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}$/;
 
 export function fromBase64(text: string): Buffer | undefined {
@@ -81,12 +85,13 @@ function readerOf(type: SqlType, name: string, cuts: boolean): TokenReader {
         name: fieldName({ text: field.name, quoted: true }),
         read: declaredReader(field.type, `${name}->${field.name}`, cuts),
       }));
-      return containerReader(OPEN_OBJECT, (json, members) =>
-        fields.map((field) => {
-          const member = findMember(members, field.name);
+      return containerReader(OPEN_OBJECT, (json, members) => {
+        const index = fields.length > FEW_FIELDS ? NameIndex.of(members, (each) => each.name) : undefined;
+        return fields.map((field) => {
+          const member = findMember(index?.like(field.name.text) ?? members, field.name);
           return member ? field.read(json, member.start, member.end) : null;
-        }),
-      );
+        });
+      });
     }
     default:
       return scalarReader(type, cuts);

@@ -1,5 +1,7 @@
 import { type FieldName, namesField } from '../../../shared/ksql/check/shape.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { NameIndex } from '../../../shared/name-index.ts';
+import { firstPassing } from '../../../shared/search.ts';
 
 /** Objects used as maps bring new names without end, and remembering those would be a leak. */
 const MAX_IDLE = 10_000;
@@ -20,8 +22,16 @@ export class WantedField {
   }
 
   add(member: Member): void {
+    // Each is looked for in every record.
+    if (this.members.length === LIMITS.fieldSpellings.max) {
+      throw limitError('fieldSpellings', `"${member.name}"`, { hint: 'Put the spelling that you mean in backquotes.' });
+    }
     const rank = this.rankOf(member);
-    this.members.splice(this.members.findLastIndex((each) => this.rankOf(each) < rank) + 1, 0, member);
+    this.members.splice(
+      firstPassing(this.members, (each) => this.rankOf(each) >= rank),
+      0,
+      member,
+    );
   }
 
   private rankOf({ name, parent }: Member, depth = this.path.length - 1): string {
@@ -121,6 +131,7 @@ export class Member {
 /** The members met in the objects at one place in the records. */
 export class ObjectFields {
   readonly members = new Map<string, Member>();
+  readonly spellings = new NameIndex<Member>();
   /** Stands before an object's first member. */
   readonly head = new Member('', undefined);
   private readonly unremembered = new Member('', undefined);
@@ -128,6 +139,7 @@ export class ObjectFields {
   private readonly owner: Member | undefined;
   private readonly wanted: readonly WantedField[];
   private readonly depth: number;
+  private wantedByName: NameIndex<WantedField> | undefined = undefined;
 
   constructor(tree: FieldTree, owner: Member | undefined, wanted: readonly WantedField[], depth: number) {
     this.tree = tree;
@@ -142,13 +154,15 @@ export class ObjectFields {
 
   private meet(name: string): Member {
     const { tree, depth } = this;
-    const matching = this.wanted.filter(({ path }) => namesField(path[depth]!, name));
+    this.wantedByName ??= NameIndex.of(this.wanted, ({ path }) => path[depth]!.text);
+    const matching = this.wantedByName.like(name).filter(({ path }) => namesField(path[depth]!, name));
     const isRead = matching.length > 0 || (depth === 0 && tree.readsAll);
     if (!isRead && !tree.spendIdle()) return this.unremembered;
     if (tree.slots > MAX_READ)
       throw limitError('columns', 'SELECT *', { hint: 'Name the fields that you need, or select ROWVAL.' });
     const member = new Member(name, this.owner);
     this.members.set(name, member);
+    this.spellings.add(name, member);
     if (isRead) member.slot = tree.slots++;
     const deeper = matching.filter(({ path }) => path.length > depth + 1);
     if (deeper.length > 0) member.inside = new ObjectFields(tree, member, deeper, depth + 1);
@@ -164,6 +178,7 @@ export class FieldTree {
   readonly root: ObjectFields;
   readonly wanted: WantedField[] = [];
   slots = 0;
+  private readonly wantedByPath = new Map<string, WantedField>();
   private idle = 0;
 
   constructor(readsAll: boolean) {
@@ -183,9 +198,10 @@ export class FieldTree {
 
   /** A new path must be asked for before the first scan. */
   want(path: readonly FieldName[]): WantedField {
-    const known = this.wanted.find((field) => JSON.stringify(field.path) === JSON.stringify(path));
-    const field = known ?? new WantedField(path, this.wanted.length);
-    if (!known) this.wanted.push(field);
+    const key = JSON.stringify(path);
+    const field = this.wantedByPath.get(key) ?? new WantedField(path, this.wanted.length);
+    this.wanted[field.place] = field;
+    this.wantedByPath.set(key, field);
     return field;
   }
 }

@@ -1,18 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { LIMITS } from '../../../shared/limits.ts';
+import { describe, expect, it } from 'vitest';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { snapshotQuery } from '../testing/query.ts';
 import { runDatalog } from './run.ts';
 import { ask, contextOf } from './testing/ask.ts';
-
-/** For one test. */
-function lower(limit, max) {
-  const stated = limit.max;
-  limit.max = max;
-  onTestFinished(() => {
-    limit.max = stated;
-  });
-}
 
 const example = (name) => readFileSync(new URL(`../../../examples/${name}`, import.meta.url), 'utf8');
 const ACCOUNTS = example('accounts.ndjson').trim().split('\n');
@@ -42,7 +33,7 @@ describe('the examples', () => {
 
 describe('a query that asks too much', () => {
   it('counts only the facts that it can see, and is then pointed to SQL', async () => {
-    lower(LIMITS.datalogFacts, 3000);
+    lowerLimit('datalogFacts', 3000);
     const topics = { t: many(1500) };
     expect((await ask('[:find (count ?e) :where [?e :id]]', topics)).rows).toEqual([[1500]]);
     for (const pattern of ['[:a :b]', '[*]']) {
@@ -54,13 +45,19 @@ describe('a query that asks too much', () => {
   });
 
   it('fails when its join explodes', async () => {
-    lower(LIMITS.datalogMemory, 128 * 2 ** 20);
+    lowerLimit('datalogMemory', 128 * 2 ** 20);
     const text = '[:find ?x ?y ?z :where [?x :a ?a] [?y :a ?a] [?z :a ?a]]';
     await expect(runDatalog({ text }, contextOf({ t: many(1000) }))).rejects.toThrow('limit on Datalog memory');
   });
 
+  const text = '[:find ?n :where (up ?n) :rules [(up ?n) [(ground 0) ?n]] [(up ?n) (up ?m) [(inc ?m) ?n]]]';
+
+  it('fails at the limit on time in a rule without end', async () => {
+    lowerLimit('datalogTime', 0.5);
+    await expect(runDatalog({ text }, contextOf({}))).rejects.toThrow('limit on Datalog time');
+  });
+
   it('can be stopped in a rule without end', async () => {
-    const text = '[:find ?n :where (up ?n) :rules [(up ?n) [(ground 0) ?n]] [(up ?n) (up ?m) [(inc ?m) ?n]]]';
     const signal = AbortSignal.timeout(800);
     await expect(runDatalog({ text }, contextOf({}, signal))).rejects.toMatchObject({ name: 'TimeoutError' });
   });

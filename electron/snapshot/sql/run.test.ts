@@ -8,6 +8,7 @@ import { jsonRows, riffleQuery } from '../../cli/testing/riffle.ts';
 import { withDatabase } from '../../duckdb/instance.ts';
 import { quoteText } from '../../duckdb/quoting.ts';
 import { RunReport } from '../../results/run-report.ts';
+import { lowerLimit } from '../../results/testing/limits.ts';
 import { tempFolder } from '../../system/testing/temp-folder.ts';
 import { duckDbError } from '../duckdb-errors.ts';
 import { snapshotQuery } from '../testing/query.ts';
@@ -207,6 +208,12 @@ describe('what a query can reach', () => {
       }
     });
     expect(readdirSync(folder)).toEqual([]);
+  });
+
+  it('is stopped at the limit on memory where it cannot spill', async () => {
+    lowerLimit('sqlMemory', 32 << 20);
+    const text = 'SELECT len(list(n)) FROM range(100000000) r(n)';
+    await expect(snapshotQuery('sql', text, [])).rejects.toThrow('limit on SQL memory (32 MiB)');
   });
 
   it('is not told of private paths', () => {

@@ -1,5 +1,6 @@
 import { cellText } from '../../../shared/cell.ts';
 import { RiffleError, type Span } from '../../../shared/errors.ts';
+import { limitError } from '../../../shared/limits.ts';
 import type { Token } from '../../../shared/sql/tokens.ts';
 import type { Running } from '../../duckdb/database.ts';
 import type { Database } from '../../duckdb/instance.ts';
@@ -141,6 +142,8 @@ export async function parse(database: Database, tokens: readonly Token[], runnin
   const sql = new SqlText(tokens);
   const parsed = await serialize(database, sql, running);
   if (parsed.error_type !== 'parser') return treeOf(parsed, sql) ?? parsePivot(database, tokens, running);
+  // DuckDB's advice is to SET its limit, which no query here can.
+  if (parsed.error_message?.startsWith('Max expression depth')) throw limitError('sqlDepth', 'The query');
   const isKsql = tokens.some(({ key }) => ['EMIT', 'TUMBLING', 'HOPPING'].includes(key));
   throw new RiffleError('SYNTAX', `${parsed.error_message?.replace(/^./, (first) => first.toUpperCase())}.`, {
     hint: isKsql

@@ -5,6 +5,7 @@ import {
   divideWhole,
   type Exact,
   fromDecimal,
+  isInRange,
   multiplyExact,
   negateExact,
   remainderExact,
@@ -13,7 +14,7 @@ import {
   toDouble,
   wrap,
 } from '../../values/exact.ts';
-import { type Value, ValueError } from '../../values/value.ts';
+import { pastLimit, type Value, ValueError } from '../../values/value.ts';
 import type { ArithmeticOperator } from '../ast.ts';
 import { digitsOf, expect, expectLikely, isUndeclared, relyOnWhole, widen, widerNumeric } from './coercion.ts';
 import { INFERRED_BIGINT } from './shape.ts';
@@ -34,10 +35,16 @@ function divisor(value: Exact): Exact {
   return value;
 }
 
+/** Each squaring doubles a number's length, so a few dozen would never end. */
+function factor(value: Exact): Exact {
+  if (!isInRange(value)) throw pastLimit('decimalPrecision', 'A factor');
+  return value;
+}
+
 const ON_EXACT: Record<ArithmeticOperator, Operation<Exact>> = {
   '+': addExact,
   '-': (left, right) => addExact(left, negateExact(right)),
-  '*': multiplyExact,
+  '*': (left, right) => multiplyExact(factor(left), factor(right)),
   '/': (left, right) => divideWhole(left, divisor(right)),
   '%': (left, right) => remainderExact(left, divisor(right)),
 };

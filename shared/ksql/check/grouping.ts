@@ -25,22 +25,21 @@ export function checkKeys(
   scope: Scope,
   functions: FunctionCatalog,
 ): RowKey[] {
-  const keys: RowKey[] = [];
+  const keys = new Map<string, RowKey>();
   for (const each of written) {
     const expression = checkExpression(each, scope, functions);
     refuseAggregates(expression, `in ${clause}`);
     refuseTableFunctions(expression, `in ${clause}`);
-    if (keys.some((key) => key.expression.id === expression.id))
-      throw invalid(`This is in ${clause} twice.`, each.span);
+    if (keys.has(expression.id)) throw invalid(`This is in ${clause} twice.`, each.span);
     refuseMapKeys([{ name: `of ${clause}`, type: expression.type }], each.span);
     const isNamed = each.kind === 'column' || each.kind === 'field';
-    keys.push({
+    keys.set(expression.id, {
       expression,
       columns: [expression],
       name: isNamed && expression.kind === 'field' ? expression.name : '',
     });
   }
-  return keys;
+  return [...keys.values()];
 }
 
 export function refuseTableFunctions(expression: Typed, place: string): void {
@@ -49,8 +48,8 @@ export function refuseTableFunctions(expression: Typed, place: string): void {
 }
 
 /** After grouping, only the keys, the aggregates and the window remain. */
-function requireGrouped(expression: Typed, keys: readonly Typed[], columns: readonly OutputColumn[]): void {
-  if (expression.kind === 'aggregate' || keys.some((key) => key.id === expression.id)) return;
+function requireGrouped(expression: Typed, keyIds: ReadonlySet<string>, columns: readonly OutputColumn[]): void {
+  if (expression.kind === 'aggregate' || keyIds.has(expression.id)) return;
   if (expression.kind === 'field') {
     const { name, span } = expression;
     const isAlias = columns.some(
@@ -61,7 +60,7 @@ function requireGrouped(expression: Typed, keys: readonly Typed[], columns: read
       : 'Add it to GROUP BY, or aggregate it.';
     throw invalid(`${name} is neither in GROUP BY nor inside an aggregate.`, span, hint);
   }
-  for (const arg of expression.args) requireGrouped(arg, keys, columns);
+  for (const arg of expression.args) requireGrouped(arg, keyIds, columns);
 }
 
 /** Riffle could answer these, but a server would not. */
@@ -122,9 +121,10 @@ export function checkGrouping(
   const star = select.items.find((item) => item.kind === 'all');
   if (spreads.length > 0)
     throw invalid('* cannot be grouped.', star?.span, 'Name the GROUP BY columns and aggregates.');
+  const keyIds = new Set(keys.map(({ id }) => id));
   for (const output of outputs) {
     refuseTableFunctions(output, 'with aggregates');
-    requireGrouped(output, keys, columns);
+    requireGrouped(output, keyIds, columns);
   }
   const aggregates = [...new Map(calls.map((call) => [call.id, call])).values()];
   if (input === 'TABLE') refuseOverTable(select, aggregates);

@@ -1,4 +1,5 @@
 import { type Cell, cellText } from '../../cell.ts';
+import { NameIndex } from '../../name-index.ts';
 import { isNumeric, type SqlType, typeName } from '../../types.ts';
 
 /** The kinds of JSON value, as bits. */
@@ -92,6 +93,8 @@ export class Shape {
   private conflicting = 0;
   /** By their spelling, in order of appearance. */
   readonly members = new Map<string, Shape>();
+  /** Of the members, once a name has been looked for in any case. */
+  private spellings: NameIndex<string> | undefined;
   private elements: Shape | undefined;
   /** Named by a query before any record showed them. */
   private readonly unseen = new Map<string, Shape>();
@@ -174,6 +177,7 @@ export class Shape {
   }
 
   see(spelling: string): Shape {
+    if (!this.members.has(spelling)) this.spellings?.add(spelling, spelling);
     const named = this.members.has(spelling) ? undefined : this.unseen.get(spelling.toUpperCase());
     if (named) {
       this.unseen.delete(spelling.toUpperCase());
@@ -183,7 +187,11 @@ export class Shape {
   }
 
   spelling(name: FieldName): string | undefined {
-    return this.members.has(name.text) ? name.text : [...this.members.keys()].find((key) => namesField(name, key));
+    const { members } = this;
+    if (members.has(name.text)) return name.text;
+    if (name.exact) return undefined;
+    this.spellings ??= NameIndex.of(members.keys(), String);
+    return this.spellings.like(name.text)[0];
   }
 
   member(name: FieldName): Shape {

@@ -8,6 +8,7 @@ import type {
 import type { SqlType } from '../../../../shared/types.ts';
 import { type Comparator, sortOrder } from '../../../../shared/values/compare.ts';
 import { isNull, type Value, ValueError } from '../../../../shared/values/value.ts';
+import { ChunkedList } from '../../chunked-list.ts';
 import { aggregate, forTypes } from '../declare.ts';
 import { bytesOf, Holder } from './holder.ts';
 
@@ -57,7 +58,7 @@ const RANKED_BYTES = 48;
 /** The best few values. Of two that tie, the earlier comes first. */
 class Best extends Holder implements Accumulator {
   private readonly contest: Contest;
-  private readonly kept: Ranked[] = [];
+  private readonly kept = new ChunkedList<Ranked>();
 
   constructor(meter: StateMeter, contest: Contest) {
     super(meter);
@@ -70,27 +71,22 @@ class Best extends Holder implements Accumulator {
   }
 
   merge(later: this): void {
-    for (const { rank, value } of later.kept) this.enter(rank, value);
+    for (const { rank, value } of later.kept.slice()) this.enter(rank, value);
     later.release();
   }
 
   result(): Value {
-    const values = this.kept.map(({ value }) => value);
+    const values = this.kept.slice().map(({ value }) => value);
     return this.contest.finish ? this.contest.finish(values) : values;
   }
 
   private enter(rank: Value, value: Value): void {
     const { size, compare, distinct } = this.contest;
     const { kept } = this;
-    let place = 0;
-    for (let end = kept.length; place < end; ) {
-      const middle = (place + end) >>> 1;
-      if (compare(rank, kept[middle]!.rank) > 0) end = middle;
-      else place = middle + 1;
-    }
-    if (place === size || (distinct && place > 0 && compare(rank, kept[place - 1]!.rank) === 0)) return;
-    kept.splice(place, 0, { rank, value });
-    this.account(bytesOf(value) + (kept.length > size ? -bytesOf(kept.pop()!.value) : RANKED_BYTES));
+    const place = kept.firstPassing((other) => compare(rank, other.rank) > 0);
+    if (place === size || (distinct && place > 0 && compare(rank, kept.at(place - 1).rank) === 0)) return;
+    kept.insert(place, { rank, value });
+    this.account(bytesOf(value) + (kept.length > size ? -bytesOf(kept.remove(size).value) : RANKED_BYTES));
   }
 }
 

@@ -92,12 +92,11 @@ export class Groups {
       'Group by fewer values, narrow the range, or give the window a GRACE PERIOD so that it can close.',
     );
     this.when = grouping.window?.final ? 'closed' : output.needs.updates;
+    const kept = new Map<string, Evaluator<Group>>();
+    for (const [at, { id }] of grouping.aggregates.entries()) kept.set(id, (group) => group.accumulators[at]!.result());
+    for (const [at, { id }] of grouping.keys.entries()) kept.set(id, (group) => group.key[at]);
     const read = (expression: Typed): Evaluator<Group> | undefined => {
-      const isSame = ({ id }: Typed): boolean => id === expression.id;
-      const [keyIndex, aggregateIndex] = [grouping.keys.findIndex(isSame), grouping.aggregates.findIndex(isSame)];
-      if (keyIndex >= 0) return (group) => group.key[keyIndex];
-      if (aggregateIndex >= 0) return (group) => group.accumulators[aggregateIndex]!.result();
-      if (expression.kind !== 'windowBound') return undefined;
+      if (expression.kind !== 'windowBound' || kept.has(expression.id)) return kept.get(expression.id);
       return expression.name === 'WINDOWSTART' ? (group) => group.window!.start : (group) => group.window!.end;
     };
     this.columns = plan.columns.map(({ expression }) => runtime.compile(expression, read));

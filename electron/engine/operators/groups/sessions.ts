@@ -1,7 +1,7 @@
 import type { WindowPlan } from '../../../../shared/ksql/check/windows.ts';
-import { firstPassing } from '../../../../shared/search.ts';
 import type { Identity } from '../../../../shared/values/compare.ts';
 import type { Value } from '../../../../shared/values/value.ts';
+import { ChunkedList } from '../../chunked-list.ts';
 import { Heap } from '../../heap.ts';
 import type { Group, GroupStore, Groups } from './groups.ts';
 import { byKey, identityOfKey } from './key-index.ts';
@@ -17,7 +17,7 @@ export class Sessions implements GroupStore {
   private readonly groups: Groups;
   private readonly plan: WindowPlan;
   /** Each key's open sessions, earliest first. */
-  private readonly byKey = new Map<Identity, Group[]>();
+  private readonly byKey = new Map<Identity, ChunkedList<Group>>();
   private readonly closing = new Heap<Closing>(
     (one, other) => one.end < other.end || (one.end === other.end && byKey(one.group, other.group) < 0),
   );
@@ -34,12 +34,12 @@ export class Sessions implements GroupStore {
     if (time > this.streamTime) this.streamTime = time;
     const closedBefore = this.streamTime - gap - graceMs;
     const identity = identityOfKey(key);
-    const sessions = this.byKey.get(identity) ?? [];
-    const first = firstPassing(sessions, ({ window }) => window!.end >= time - gap);
+    const sessions = this.byKey.get(identity) ?? new ChunkedList();
+    const first = sessions.firstPassing(({ window }) => window!.end >= time - gap);
     let after = first;
-    while (after < sessions.length && sessions[after]!.window!.start <= time + gap) after++;
-    const start = after > first ? Math.min(time, sessions[first]!.window!.start) : time;
-    const end = after > first ? Math.max(time, sessions[after - 1]!.window!.end) : time;
+    while (after < sessions.length && sessions.at(after).window!.start <= time + gap) after++;
+    const start = after > first ? Math.min(time, sessions.at(first).window!.start) : time;
+    const end = after > first ? Math.max(time, sessions.at(after - 1).window!.end) : time;
     if (end < closedBefore) {
       groups.runtime.report.counts.late++;
       return;
@@ -54,23 +54,23 @@ export class Sessions implements GroupStore {
   }
 
   *open(): Iterable<Group> {
-    for (const sessions of this.byKey.values()) yield* sessions;
+    for (const sessions of this.byKey.values()) yield* sessions.slice();
   }
 
-  private begin(sessions: Group[], at: number, key: readonly Value[], time: number): Group {
+  private begin(sessions: ChunkedList<Group>, at: number, key: readonly Value[], time: number): Group {
     const group = this.groups.create(key, { start: time, end: time });
-    sessions.splice(at, 0, group);
+    sessions.insert(at, group);
     if (Number.isFinite(this.plan.graceMs)) this.closing.push({ group, end: time });
     return group;
   }
 
   /** The first of these sessions takes in the others. ksqlDB deletes the rows of all, unless they span no time. */
-  private merge(sessions: Group[], first: number, after: number, spansTime: boolean): Group {
+  private merge(sessions: ChunkedList<Group>, first: number, after: number, spansTime: boolean): Group {
     const { groups } = this;
-    const group = sessions[first]!;
+    const group = sessions.at(first);
     if (spansTime && groups.when === 'each') groups.withdraw(group);
-    if (after === first + 1) return group;
-    for (const later of sessions.splice(first + 1, after - first - 1)) {
+    for (let left = after - first - 1; left > 0; left--) {
+      const later = sessions.remove(first + 1);
       groups.withdraw(later);
       for (const [index, accumulator] of group.accumulators.entries()) accumulator.merge(later.accumulators[index]!);
       group.time = later.time;
@@ -93,7 +93,7 @@ export class Sessions implements GroupStore {
       if (!group.window) continue;
       const identity = identityOfKey(group.key);
       const sessions = this.byKey.get(identity)!;
-      sessions.splice(sessions.indexOf(group), 1);
+      sessions.remove(sessions.firstPassing(({ window }) => window!.end >= next.end));
       if (sessions.length === 0) this.byKey.delete(identity);
       this.groups.close(group);
     }

@@ -1,8 +1,8 @@
 import type { JoinWindow } from '../../../../shared/ksql/check/joins.ts';
-import { firstPassing } from '../../../../shared/search.ts';
 import type { Identity } from '../../../../shared/values/compare.ts';
 import { Undecodable } from '../../../serdes/undecodable.ts';
 import { ABSENT } from '../../../sources/record-batch.ts';
+import { ChunkedList } from '../../chunked-list.ts';
 import { Heap } from '../../heap.ts';
 import type { Runtime } from '../../runtime.ts';
 import type { Moment } from '../rows.ts';
@@ -20,12 +20,6 @@ interface Entry {
   matched: boolean;
 }
 
-/** One key's entries in time order. Those before `first` have expired, and are cut off now and then. */
-interface Timeline {
-  entries: Entry[];
-  first: number;
-}
-
 function isEarlier(one: Entry, other: Entry): boolean {
   return one.time < other.time || (one.time === other.time && one.arrival < other.arrival);
 }
@@ -34,7 +28,8 @@ function isEarlier(one: Entry, other: Entry): boolean {
 class RecentRecords {
   private readonly context: JoinContext;
   private readonly retentionMs: number;
-  private readonly timelines = new Map<Identity, Timeline>();
+  /** Each key's entries in time order. */
+  private readonly timelines = new Map<Identity, ChunkedList<Entry>>();
   private readonly expiring = new Heap<Entry>(isEarlier);
   private latest = Number.NEGATIVE_INFINITY;
 
@@ -47,11 +42,9 @@ class RecentRecords {
   between(key: Identity, from: number, to: number): Entry[] {
     const timeline = this.timelines.get(key);
     if (!timeline) return [];
-    const { entries, first } = timeline;
-    const start = firstPassing(entries, ({ time }) => time >= from, first);
-    return entries.slice(
-      start,
-      firstPassing(entries, ({ time }) => time > to, start),
+    return timeline.slice(
+      timeline.firstPassing(({ time }) => time >= from),
+      timeline.firstPassing(({ time }) => time > to),
     );
   }
 
@@ -60,14 +53,12 @@ class RecentRecords {
     this.latest = Math.max(this.latest, entry.time);
     const expired = this.latest - Math.max(1, this.retentionMs);
     if (entry.time <= expired) return false;
-    const timeline = this.timelines.get(entry.key);
-    if (!timeline) this.timelines.set(entry.key, { entries: [entry], first: 0 });
-    else
-      timeline.entries.splice(
-        firstPassing(timeline.entries, ({ time }) => time > entry.time, timeline.first),
-        0,
-        entry,
-      );
+    const timeline = this.timelines.get(entry.key) ?? new ChunkedList();
+    if (timeline.length === 0) this.timelines.set(entry.key, timeline);
+    timeline.insert(
+      timeline.firstPassing(({ time }) => time > entry.time),
+      entry,
+    );
     this.expiring.push(entry);
     this.context.meter.bytes += ENTRY_BYTES + sizeOfTuple(entry.tuple);
     for (let oldest = this.expiring.first; oldest && oldest.time <= expired; oldest = this.expiring.first)
@@ -79,9 +70,8 @@ class RecentRecords {
     this.expiring.removeFirst();
     this.context.meter.bytes -= ENTRY_BYTES + sizeOfTuple(tuple);
     const timeline = this.timelines.get(key)!;
-    if (++timeline.first === timeline.entries.length) this.timelines.delete(key);
-    else if (timeline.first * 2 > timeline.entries.length)
-      Object.assign(timeline, { entries: timeline.entries.slice(timeline.first), first: 0 });
+    if (timeline.length === 1) this.timelines.delete(key);
+    else timeline.remove(0);
   }
 }
 
