@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { cellText } from '../../../shared/cell.ts';
+import { fuzzing } from '../../../shared/testing/fuzz.ts';
+import { damaged, jsonObjectText, parsedObject } from '../testing/json-texts.ts';
 import { FieldTree } from './fields.ts';
 import { JsonScanner } from './scanner.ts';
 import { unescapeInto } from './strings.ts';
 import { readCell } from './tokens.ts';
 
-const SETTINGS = { seed: 1, numRuns: 1500 };
-const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+const SETTINGS = fuzzing(1000);
 
 /** One scanner for many records, each set among bytes that would continue it. */
 function reader(...names) {
@@ -22,40 +23,11 @@ function reader(...names) {
   };
 }
 
-function reference(bytes) {
-  try {
-    const value = JSON.parse(strictUtf8.decode(bytes));
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-const names = fc.constantFrom('a', 'b', '', 'long name', 'é', 'q"');
-const leaf = fc.oneof(fc.jsonValue({ maxDepth: 1, stringUnit: 'binary' }), fc.string());
-const inner = fc.dictionary(names, leaf);
-const objects = fc.dictionary(names, fc.oneof(leaf, inner, fc.array(inner, { maxLength: 2 })));
-const texts = fc
-  .tuple(objects, fc.constantFrom('', ' ', '\t'))
-  .map(([object, indent]) => JSON.stringify(object, null, indent));
-const damage = fc.tuple(
-  fc.nat(),
-  fc.nat(2),
-  fc.oneof(
-    fc.constant([]),
-    fc.nat(255).map(Array.of),
-    fc.constantFrom(...'{}[]",:\\0.e-').map((c) => [c.charCodeAt(0)]),
-  ),
-);
-
 it('agrees with JSON.parse on whole and damaged records', () => {
   const read = reader('a', 'b');
-  const property = fc.property(texts, fc.array(damage, { maxLength: 2 }), (text, edits) => {
-    const bytes = [...Buffer.from(text)];
-    for (const [position, removed, added] of edits)
-      bytes.splice(position % (bytes.length + 1), removed, ...added.slice(0, 1));
-    const expected = reference(Buffer.from(bytes));
-    const { fault, cell } = read(Buffer.from(bytes));
+  const property = fc.property(damaged(jsonObjectText), (bytes) => {
+    const expected = parsedObject(bytes);
+    const { fault, cell } = read(bytes);
     expect(fault === undefined).toBe(expected !== undefined);
     expect(typeof cell === 'object' && cell !== null ? JSON.parse(cell.text) : cell).toEqual(expected?.a?.b);
   });
@@ -70,7 +42,8 @@ it('takes exactly the text that is UTF-8', () => {
   for (let first = 0x80; first <= 0xff; first++) {
     for (const tail of [[], ...tails]) {
       const record = Buffer.from([...Buffer.from('{"b":"'), first, ...tail, ...Buffer.from('"}')]);
-      if ((read(record).fault === undefined) !== (reference(record) !== undefined)) wrong.push(record.toString('hex'));
+      if ((read(record).fault === undefined) !== (parsedObject(record) !== undefined))
+        wrong.push(record.toString('hex'));
     }
   }
   expect(wrong).toEqual([]);
