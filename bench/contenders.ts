@@ -116,6 +116,6 @@ function program(name: string, ...args: string[]): Command {
   return [process.execPath, programPath(name), ...args];
 }
 
-function programPath(name: string): string {
+export function programPath(name: string): string {
   return join(outputFolder('bench'), `${name}.js`);
 }

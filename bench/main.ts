@@ -10,6 +10,7 @@ import { IN_THE_APP } from './app/scenarios.ts';
 import { type Contender, inTurn, shellLine } from './contenders.ts';
 import { type Dataset, loadDataset, SHAPES, type ShapeName, type Shop } from './dataset.ts';
 import { timeFeldera } from './feldera.ts';
+import { timeGrowth } from './growth.ts';
 import { timeKsqlDb } from './ksqldb.ts';
 import { timeKurrent } from './kurrent.ts';
 import { measure, runOnce } from './measure.ts';
@@ -23,6 +24,7 @@ const ON_DOUBLES = [
   { name: 'ksqldb', time: timeKsqlDb },
   { name: 'feldera', time: timeFeldera },
   { name: 'kurrent', time: timeKurrent },
+  { name: 'growth', time: timeGrowth },
 ];
 const NAMES = [...SCENARIOS, ...SNAPSHOT_SCENARIOS, ...IN_THE_APP, ...ON_DOUBLES, ...OPERATOR_SCENARIOS].map(
   ({ name }) => name,

@@ -59,7 +59,7 @@ export function formatScaling(scalings: readonly Scaling[]): string {
 }
 
 /** In Markdown, lined up for a terminal. */
-function table(header: string[], rows: readonly string[][]): string {
+export function table(header: string[], rows: readonly string[][]): string {
   const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
   const line = (cells: string[]): string => `| ${widths.map((width, at) => cells[at]?.padEnd(width)).join(' | ')} |`;
   return [header, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');

@@ -11,7 +11,7 @@ const SOURCES = {
   app: ['electron', 'shared'],
   renderer: ['renderer', 'shared'],
   launcher: ['scripts'],
-  bench: ['bench/programs', 'bench/event-tally.ts', 'electron', 'shared'],
+  bench: ['bench/programs', 'bench/event-tally.ts', 'bench/growth', 'electron', 'shared'],
 };
 const COMMON_SOURCES = ['scripts/build', 'tsconfig.base.json', 'package.json', 'package-lock.json'];
 const NEVER_BUNDLED = /^testing$|\.test\.tsx?$|^\./;
