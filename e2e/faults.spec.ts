@@ -103,9 +103,13 @@ test('a run goes on while another runs out of memory, the disk fills and the win
   });
 
   await test.step('the window crashes', async () => {
+    await riffle.sidebar.openTopic('example.movies');
+    await expect(riffle.results.rowNumber('1')).toBeVisible();
     await crashPage(riffle);
     riffle = await riffle.afterCrash();
     await expect(riffle.message('The window was ended from outside')).toContainText('with their results');
+    await expect(riffle.results.rowNumber('1')).toBeVisible();
+    await show('Unlucky');
     await expect(riffle.query.editor).toHaveText(typed);
     await expectSoundRun();
     expect(riffle.pageErrors).toEqual([]);

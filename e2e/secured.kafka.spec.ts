@@ -1,17 +1,10 @@
-import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'dot-properties';
 import { securedListeners, USERS } from '../scripts/kafka/secured.ts';
+import { filesHolding } from './files-holding.ts';
 import { expect, test } from './fixtures.ts';
 
 const { username, password } = USERS.alice;
-
-async function filesHolding(folder: string, text: string): Promise<string[]> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-  const contents = await Promise.all(paths.map((path) => readFile(path)));
-  return paths.filter((_, index) => contents[index]?.includes(text) || contents[index]?.includes(text, 0, 'utf16le'));
-}
 
 test('paste a config, test it, save it and read, and the password goes nowhere else', async ({
   open,

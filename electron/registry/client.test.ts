@@ -30,6 +30,14 @@ describe('the registry client', () => {
     expect((await stayed).text).toBe('"long"');
   });
 
+  it("keeps a subject's name to one step of the path", async () => {
+    const { double, registry } = await registryForTest();
+    double.register('../<b>?a=1#%2F', '"long"');
+    expect(await registry.versions('../<b>?a=1#%2F', testSignal())).toEqual([1]);
+    await expect(registry.versions('..', testSignal())).rejects.toThrow('cannot name the subject ".."');
+    expect(double.requests).toHaveLength(1);
+  });
+
   it('keeps one id apart in two contexts', async () => {
     const { double, registry } = await registryForTest();
     const { id } = double.register('a-value', '"long"');

@@ -12,6 +12,10 @@ import { SharedLookups } from './shared-lookups.ts';
 const replies = () => import('./replies.ts');
 
 function subjectPath(subject: string): string {
+  // No escape keeps these from changing the path.
+  if (subject === '.' || subject === '..') {
+    throw new RiffleError('UNKNOWN_SCHEMA', `A registry's URL cannot name the subject "${subject}".`);
+  }
   return `/subjects/${encodeURIComponent(subject)}/versions`;
 }
 

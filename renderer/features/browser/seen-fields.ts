@@ -3,12 +3,13 @@ import type { RecordDetail, RecordField } from '../../../shared/browse.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import type { Side } from '../../../shared/decoding.ts';
 import type { Reply } from '../../../shared/ipc.ts';
-import { runOf } from '../runs/store.ts';
+import { runOf, useAnyRun } from '../runs/store.ts';
 import { bytesCell, fieldId, isArray, membersOf } from '../values/fields.ts';
 
 const SAMPLE_ROWS = 200;
 /** Records too long for a row to hold are fetched whole, until they add up to this. */
 const FETCHED_BYTES = 500_000;
+const NONE_SEEN = { ok: true, value: [] } as const;
 const MAX_DEPTH = 6;
 const MAX_FIELDS = 2000;
 
@@ -43,7 +44,7 @@ export function fieldsOfRecord({ key, value, headers }: RecordDetail): SeenField
 
 async function sampleFields(tabId: string): Promise<Reply<readonly SeenField[]>> {
   const run = runOf(tabId);
-  if (!run?.status.rowCount) return { ok: true, value: [] };
+  if (!run?.status.rowCount) return NONE_SEEN;
   const start = Math.max(0, run.status.rowCount - SAMPLE_ROWS);
   const page = await window.riffle.call('run.rows', { runId: run.id, start, count: SAMPLE_ROWS });
   if (!page.ok) return page;
@@ -63,11 +64,12 @@ async function sampleFields(tabId: string): Promise<Reply<readonly SeenField[]>>
   return { ok: true, value: [...seen.values()].sort((a, b) => order.indexOf(a.field.in) - order.indexOf(b.field.in)) };
 }
 
-/** The fields of a tab's latest records, as of when the component mounts. */
+/** The fields of a tab's latest records, as of when the component mounts, or else its first record arrives. */
 export function useSeenFields(tabId: string | undefined): Reply<readonly SeenField[]> | undefined {
   const [reply, setReply] = useState<Reply<readonly SeenField[]>>();
+  const hasRows = useAnyRun(tabId ?? '', ({ status }) => status.rowCount > 0);
   useEffect(() => {
-    if (tabId !== undefined) void sampleFields(tabId).then(setReply);
-  }, [tabId]);
-  return reply;
+    if (tabId !== undefined && hasRows) void sampleFields(tabId).then(setReply);
+  }, [tabId, hasRows]);
+  return tabId === undefined || hasRows ? reply : NONE_SEEN;
 }
