@@ -2,7 +2,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { startRegistryDouble } from '../../e2e/doubles/registry.ts';
 import { jsonRows, riffleQuery, startRiffle } from '../cli/testing/riffle.ts';
 import { createKafkaSource } from '../kafka/source.ts';
-import { METADATA, startProxy } from '../kafka/testing/proxy.ts';
+import { METADATA, startProxy, WITHOUT_IDS } from '../kafka/testing/proxy.ts';
 import { BROKER, kcat, numbered } from '../kafka/testing/reading.ts';
 import { records, setUpJavaClient } from '../kafka/testing/topics.ts';
 import { asBuffer } from '../sources/packed-records.ts';
@@ -209,7 +209,7 @@ it('says what it covered, and counts volume with no record fetched', async () =>
 it('shows the other partitions while one has no leader, and is never done without it', async () => {
   const topic = await newTopic(2);
   await java.send(topic, [...records(['a'], 0), ...records(['b'], 1)]);
-  const proxy = await startProxy();
+  const proxy = await startProxy(WITHOUT_IDS);
   let lost;
   let leaderless = true;
   proxy.onReply = (apiKey, frame) => {

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { checkKafka } from './check.ts';
 import { Cluster } from './client/cluster.ts';
-import { API_VERSIONS, FETCH, listen, METADATA, startProxy } from './testing/proxy.ts';
+import { FETCH, listen, METADATA, startProxy, WITHOUT_IDS } from './testing/proxy.ts';
 import { BROKER, kcat, numbered, openRead, readAll } from './testing/reading.ts';
 import { records, setUpJavaClient } from './testing/topics.ts';
 
@@ -22,6 +22,11 @@ beforeAll(async () => {
 /** Where the fields after the topic's name start, in a reply about that topic. */
 const afterName = (frame: Buffer, name = topic) => frame.indexOf(name) + name.length;
 const fetchErrorAt = (frame: Buffer) => afterName(frame) + 8;
+const recordsAt = (frame: Buffer) => fetchErrorAt(frame) + 38;
+function lastBatchAt(frame: Buffer, at = recordsAt(frame)) {
+  const after = (batch: number) => (batch + 12 > frame.length ? Infinity : batch + 12 + frame.readInt32BE(batch + 8));
+  return after(after(at)) > frame.length ? at : lastBatchAt(frame, after(at));
+}
 const leaderAt = (frame: Buffer, name = topic) => afterName(frame, name) + 11;
 
 async function closedPort() {
@@ -30,13 +35,20 @@ async function closedPort() {
   return server;
 }
 
-it.each([4, 5, 6, 7, 8, 9, 10, 11])('reads from a broker that stops at Fetch v%i', async (version) => {
-  const proxy = await startProxy();
-  proxy.onReply = (apiKey, frame) => {
-    if (apiKey !== API_VERSIONS) return undefined;
-    for (let at = 14; at < frame.length; at += 6)
-      if (frame.readInt16BE(at) === FETCH) frame.writeInt16BE(version, at + 4);
-  };
+it.each([
+  [4, 4],
+  [5, 5],
+  [6, 5],
+  [7, 6],
+  [8, 6],
+  [9, 7],
+  [10, 7],
+  [11, 8],
+  [12, 9],
+  [12, 10],
+  [13, 9],
+])('reads from a broker that stops at Fetch v%i and Metadata v%i', async (fetch, metadata) => {
+  const proxy = await startProxy({ [FETCH]: fetch, [METADATA]: metadata });
   const reading = await readAll(topic, { bootstrap: proxy.address, from: { kind: 'offset', offset: '9990' } });
   expect(reading.values()).toEqual(lines.slice(9990));
 });
@@ -79,7 +91,7 @@ describe('a read', () => {
   });
 
   it('follows a leader that moves', async () => {
-    const [before, after] = [await startProxy(), await startProxy()];
+    const [before, after] = [await startProxy(WITHOUT_IDS), await startProxy()];
     let fetches = 0;
     before.onReply = (apiKey, frame) => {
       if (apiKey !== FETCH || ++fetches === 1) return undefined;
@@ -95,7 +107,7 @@ describe('a read', () => {
   it('waits for a leader, while other topics are listed and read', async () => {
     const other = await newTopic();
     await java.send(other, records(['a']));
-    const proxy = await startProxy();
+    const proxy = await startProxy(WITHOUT_IDS);
     let leaderless = true;
     proxy.onReply = (apiKey, frame) => {
       if (apiKey !== METADATA || !leaderless || !frame.includes(topic)) return undefined;
@@ -141,9 +153,17 @@ describe('a read', () => {
   it.each([
     ['FORBIDDEN', /not allowed/, (frame: Buffer) => frame.writeInt16BE(29, fetchErrorAt(frame))],
     ['CORRUPT_DATA', /partition 0, offset 0 .*checksum/, (frame: Buffer) => frame.write('!', frame.indexOf('...'))],
-    ['UNREACHABLE', /sends nothing/, (frame: Buffer) => frame.writeInt32BE(0, fetchErrorAt(frame) + 34)],
+    [
+      'CORRUPT_DATA',
+      /partition 0, offset 0 .*past its end/,
+      (frame: Buffer) => frame.writeInt32BE(1, lastBatchAt(frame)),
+    ],
+    ['UNREACHABLE', /sends nothing/, (frame: Buffer) => frame.writeInt32BE(2 ** 30, recordsAt(frame) + 8)],
+    ['UNREACHABLE', /not Kafka's/, (frame: Buffer) => frame.writeInt32BE(0, recordsAt(frame) - 4)],
+    ['UNREACHABLE', /not Kafka's/, (frame: Buffer) => frame.writeInt32BE(1, fetchErrorAt(frame) - 4)],
+    ['UNREACHABLE', /not Kafka's/, (frame: Buffer) => frame.writeInt32BE(-7, 4)],
   ])('ends with %s rather than go on wrongly or spin', async (code, message, spoil) => {
-    const proxy = await startProxy();
+    const proxy = await startProxy(WITHOUT_IDS);
     proxy.onReply = (apiKey, frame) => void (apiKey === FETCH && spoil(frame));
     await expect(readAll(topic, { bootstrap: proxy.address, patienceMillis: 200 })).rejects.toMatchObject({
       code,
@@ -161,13 +181,15 @@ describe('a read', () => {
     proxy.onReply = () => undefined;
     await reading.until();
     expect(reading.values()).toEqual(['7', '8', '9']);
-    expect(reading.notices).toEqual([expect.stringContaining('offsets 0 to 6 in partition 0')]);
+    expect(reading.losses).toEqual([
+      `Missed up to 7 records of "${trimmed}", deleted before being read: partition 0, offsets 0 to 6.`,
+    ]);
   });
 
   it('says so when the log ends before where it had got to', async () => {
     const remade = await newTopic();
     await java.send(remade, records(numbered(5)));
-    const proxy = await startProxy();
+    const proxy = await startProxy(WITHOUT_IDS);
     const reading = await openRead(remade, { bootstrap: proxy.address, to: live });
     await reading.untilCaughtUp();
     proxy.down = true;
@@ -175,10 +197,10 @@ describe('a read', () => {
     await java.deleteTopic(remade);
     await java.createTopic(remade);
     proxy.down = false;
-    await reading.until(() => reading.notices.length > 0);
+    await reading.until(() => reading.losses.length > 0);
     kcat(remade, ['anew']);
     await reading.until(() => reading.records.length > 5);
-    expect(reading.notices).toEqual([expect.stringContaining('went back to offset 0')]);
+    expect(reading.losses).toEqual([expect.stringContaining('went back to offset 0')]);
     expect(reading.records.at(-1)).toMatchObject({ offset: 0n, value: 'anew' });
   });
 
@@ -241,7 +263,7 @@ describe('addresses', () => {
   });
 
   it('reads nothing from another cluster at the advertised address', async () => {
-    const [proxy, stranger] = [await startProxy(), await startProxy()];
+    const [proxy, stranger] = [await startProxy(), await startProxy(WITHOUT_IDS)];
     proxy.advertisedPort = stranger.port;
     // With no topics, a reply ends with the cluster id, the controller and an empty array.
     stranger.onReply = (apiKey, frame) => void (apiKey === METADATA && frame.write('????', frame.length - 12));

@@ -14,7 +14,7 @@ import { tempFolder } from '../system/testing/temp-folder.ts';
 import { Cluster } from './client/cluster.ts';
 import { metadataRequest } from './client/requests.ts';
 import { type Access, check, failureOf } from './testing/checking.ts';
-import { listen, METADATA, startProxy } from './testing/proxy.ts';
+import { listen, METADATA, startProxy, WITHOUT_IDS } from './testing/proxy.ts';
 import { BROKER, kcat, numbered, openRead, readAll, uniqueTopic } from './testing/reading.ts';
 import { startTokenDouble } from './testing/token-double.ts';
 import { createKafkaWriter } from './writer.ts';
@@ -269,13 +269,13 @@ describe('an address map', () => {
   }
 
   it('refuses a port that leads to another cluster', async () => {
-    const stranger = await startProxy();
+    const stranger = await startProxy(WITHOUT_IDS);
     stranger.onReply = (apiKey, frame) => void (apiKey === METADATA && frame.write('????', frame.length - 12));
     expect(await mappedFailure(await startProxy(), stranger.address)).toMatch(/^clusterId .* Another cluster answers/);
   });
 
   it('refuses a port that leads to another broker', async () => {
-    const front = await startProxy();
+    const front = await startProxy(WITHOUT_IDS);
     const nodeIdAt = (frame: Buffer) => frame.indexOf('127.0.0.1') - 6;
     front.onReply = (apiKey, frame) => void (apiKey === METADATA && frame.writeInt32BE(2, nodeIdAt(frame)));
     expect(await mappedFailure(front, BROKER)).toMatch(/^clusterId .* broker 2 .* Another broker answers/);

@@ -16,6 +16,12 @@ import { TopicClient, type TopicContext } from './read/topic-client.ts';
 const BOUNDED_PATIENCE_MILLIS = 30_000;
 const TIMELINE_PATIENCE_MILLIS = 3_000;
 
+/** Where a read began, and on which topic of its name. */
+interface Begun {
+  readonly plan: ReadPlan;
+  readonly id: string | undefined;
+}
+
 function problemOf({ name, errorCode, partitions }: TopicMetadata): string | undefined {
   if (errorCode !== NO_ERROR) return topicFailure(errorCode, name).message;
   const leaderless = partitions
@@ -36,20 +42,22 @@ export function createKafkaSource(settings: KafkaAccess, patienceMillis = BOUNDE
   function openTopic(
     name: string,
     signal: AbortSignal,
-    manner: Pick<TopicContext, 'listener' | 'patienceMillis' | 'partial'>,
+    manner: Pick<TopicContext, 'id' | 'listener' | 'patienceMillis' | 'partial'>,
   ): Promise<TopicClient> {
     signal.addEventListener('abort', () => cluster.closeIdleConnections(), { once: true });
     return TopicClient.open({ ...manner, name, cluster, bandwidth, signal: anySignal(signal, closing.signal) });
   }
 
-  async function read(request: ReadRequest, signal: AbortSignal, earlierPlan?: ReadPlan): Promise<TopicRead> {
+  async function read(request: ReadRequest, signal: AbortSignal, earlier?: Begun): Promise<TopicRead> {
     const topic = await openTopic(request.topic, signal, {
+      id: earlier?.id,
       listener: request.listener,
       partial: request.partial,
       patienceMillis: request.range.to.kind === 'live' ? Number.POSITIVE_INFINITY : patienceMillis,
     });
-    const plan = earlierPlan ?? (await planRead(topic, request));
-    return Object.assign(new KafkaRead(topic, plan), { again: (next: AbortSignal) => read(request, next, plan) });
+    const plan = earlier?.plan ?? (await planRead(topic, request));
+    const again = (next: AbortSignal): Promise<TopicRead> => read(request, next, { plan, id: topic.id });
+    return Object.assign(new KafkaRead(topic, plan), { again });
   }
 
   return {

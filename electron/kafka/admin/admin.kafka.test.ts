@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { securedListeners, USERS } from '../../../scripts/kafka/secured.ts';
-import { API_VERSIONS, listen, METADATA, startProxy } from '../testing/proxy.ts';
+import { listen, METADATA, startProxy, WITHOUT_IDS } from '../testing/proxy.ts';
 import { BROKER, uniqueTopic } from '../testing/reading.ts';
 import { records, setUpJavaClient } from '../testing/topics.ts';
 import { createKafkaAdmin } from './kafka-admin.ts';
@@ -201,19 +201,7 @@ describe('lag', () => {
 
   it('is read from a broker with the request versions of Kafka 2.0', async () => {
     const groups = [await newGroup(orders, { 1: 4 }), await newGroup(orders, { 1: 5 })];
-    const highest = new Map([
-      [8, 4],
-      [9, 4],
-      [15, 2],
-      [16, 2],
-      [69, -1],
-    ]);
-    const proxy = await startProxy();
-    proxy.onReply = (apiKey, frame) => {
-      for (let at = 14; apiKey === API_VERSIONS && at < frame.length; at += 6) {
-        if (highest.has(frame.readInt16BE(at))) frame.writeInt16BE(highest.get(frame.readInt16BE(at)), at + 4);
-      }
-    };
+    const proxy = await startProxy({ 8: 4, 9: 4, 15: 2, 16: 2, 69: -1 });
     const admin = open({ bootstrap: proxy.address });
     await admin.reset(groups[1], [{ topic: orders, partition: 1, from: '5', to: '9' }]);
     expect((await admin.summarizeGroups(orders)).groups.filter(({ group }) => groups.includes(group))).toMatchObject([
@@ -272,7 +260,7 @@ describe('a reset', () => {
 describe('one bad item spoils no other:', () => {
   it('a partition without a leader', async () => {
     const group = await newGroup(orders, { 0: 4, 1: 4 });
-    const proxy = await startProxy();
+    const proxy = await startProxy(WITHOUT_IDS);
     proxy.onReply = (apiKey, frame) => {
       if (apiKey !== METADATA || !frame.includes(orders)) return;
       const first = frame.indexOf(orders) + orders.length + 5;

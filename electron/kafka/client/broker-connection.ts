@@ -4,9 +4,9 @@ import type { Destination } from '../../network/dial.ts';
 import { restate, stepOf, TransientError } from '../../network/failures.ts';
 import { droppedAfterHandshake } from '../../network/tls-failures.ts';
 import { BrokerSocket } from './broker-socket.ts';
-import type { Request, Versions } from './requests.ts';
 import type { Credentials } from './sasl/credentials.ts';
 import { type Line, signIn, signInNeeded } from './sasl/sign-in.ts';
+import type { Request, Versions } from './wire.ts';
 
 /** Gives `step` to a failure of `work` that names none. */
 async function during<Result>(step: ConnectionStep, work: Promise<Result>): Promise<Result> {

@@ -7,10 +7,14 @@ import { closedByPeer, silence } from '../../network/failures.ts';
 import { formatAddress } from './address.ts';
 import { notKafka } from './failures.ts';
 import { FrameReader } from './frame-reader.ts';
-import { APIS, apiVersionsExchange, type Exchange, type Versions } from './requests.ts';
+import { apiVersionsExchange, READING_APIS } from './requests.ts';
+import type { Exchange, Versions } from './wire.ts';
 
 const GREETING_TIMEOUT_MILLIS = 5_000;
 const REPLY_TIMEOUT_MILLIS = 15_000;
+/** A reply opens with its size, and the number of the request that it answers. */
+const CORRELATION_AT = 4;
+const HEADER_BYTES = 8;
 const MAX_GREETING_BYTES = 64 * 1024;
 const MAX_REPLY_BYTES = LIMITS.batchSize.max + 1024 * 1024;
 
@@ -73,19 +77,10 @@ export class BrokerSocket {
   async greet(signal: AbortSignal): Promise<Versions> {
     const offered = await this.send(apiVersionsExchange(), signal, GREETING_TIMEOUT_MILLIS);
     this.greeted = true;
-    const choose = ({ key, min, max }: (typeof APIS)[keyof typeof APIS]): number => {
-      const version = Math.min(max, offered.get(key) ?? -1);
-      if (version >= min) return version;
-      throw new RiffleError('UNSUPPORTED', `${formatAddress(this.to.address)} speaks Kafka, but cannot serve reads.`, {
-        hint: "Use the port of a broker, not of a controller. Brokers older than Kafka 0.11 can't be read.",
-      });
-    };
-    return {
-      fetch: choose(APIS.fetch),
-      listOffsets: choose(APIS.listOffsets),
-      metadata: choose(APIS.metadata),
-      offered,
-    };
+    if (READING_APIS.every(({ key, min }) => (offered.get(key) ?? -1) >= min)) return { offered };
+    throw new RiffleError('UNSUPPORTED', `${formatAddress(this.to.address)} speaks Kafka, but cannot serve reads.`, {
+      hint: "Use the port of a broker, not of a controller. Brokers older than Kafka 0.11 can't be read.",
+    });
   }
 
   send<Reply>(
@@ -143,12 +138,18 @@ export class BrokerSocket {
 
   private reader(): InPlaceReader {
     const { address } = this.to;
+    // kafkajs would ignore a reply to no request, and wait for another.
+    const checkCorrelation = (frame: Buffer): void => {
+      if (frame.readInt32BE(CORRELATION_AT) !== this.connection.correlationId - 1) throw notKafka(address, frame);
+    };
     const frames = new FrameReader({
       checkSize: (size, opening) => {
         if (!this.greeted && size > MAX_GREETING_BYTES) throw notKafka(address, opening);
+        if (opening.length >= HEADER_BYTES) checkCorrelation(opening);
         if (size > MAX_REPLY_BYTES) throw limitError('batchSize', `A reply from ${formatAddress(address)}`);
       },
       onFrame: (frame) => {
+        checkCorrelation(frame);
         this.connection.processData(frame);
         // It keeps an empty remainder, which would pin this frame and make it copy the next.
         this.connection.chunks = [];

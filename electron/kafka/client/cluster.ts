@@ -8,6 +8,7 @@ import { ConnectionPool } from './connection-pool.ts';
 import {
   advertisedAddressFailure,
   clusterChanged,
+  LEADER_NOT_AVAILABLE,
   NO_ERROR,
   strangerAnswers,
   TransientError,
@@ -15,9 +16,10 @@ import {
 } from './failures.ts';
 import { firstToAnswer } from './first-to-answer.ts';
 import { DESCRIBE_CONFIGS, isAnotherBrokerRequest } from './identity-request.ts';
-import { type Metadata, metadataRequest, type Request } from './requests.ts';
+import { type Metadata, metadataRequest } from './requests.ts';
 import { Route } from './route.ts';
 import { credentialsOf } from './sasl/credentials.ts';
+import type { Request } from './wire.ts';
 
 export interface Broker {
   readonly nodeId: number;
@@ -71,6 +73,17 @@ export class Cluster {
   }
 
   async metadata(topics: readonly string[] | 'all', signal: AbortSignal): Promise<Metadata> {
+    try {
+      return await this.metadataFromKnown(topics, signal);
+    } catch (error) {
+      if (!(error instanceof TransientError)) throw error;
+      this.lastAnswered = await this.findUntriedBroker(signal);
+      if (!this.lastAnswered) throw error;
+      return this.metadataFromKnown(topics, signal);
+    }
+  }
+
+  private async metadataFromKnown(topics: readonly string[] | 'all', signal: AbortSignal): Promise<Metadata> {
     const address = this.lastAnswered ?? (await this.findLiveAddress(signal));
     try {
       const metadata = await this.pool.send(address, metadataRequest(topics), signal);
@@ -84,16 +97,22 @@ export class Cluster {
     } catch (error) {
       if (!(error instanceof TransientError) || this.lastAnswered !== address) throw error;
       this.lastAnswered = undefined;
-      return this.metadata(topics, signal);
+      return this.metadataFromKnown(topics, signal);
     }
   }
 
   async leaders(topic: string, signal: AbortSignal): Promise<Leaders> {
+    return (await this.describe(topic, signal)).leaders;
+  }
+
+  async describe(topic: string, signal: AbortSignal): Promise<{ id: string | undefined; leaders: Leaders }> {
     const metadata = await this.metadata([topic], signal);
-    const { errorCode = NO_ERROR, partitions = [] } = metadata.topics[0] ?? {};
+    // A broker that has just started may know of no broker and no topic, which does not mean that this one is gone.
+    if (metadata.brokers.size === 0) throw topicFailure(LEADER_NOT_AVAILABLE, topic);
+    const { id, errorCode = NO_ERROR, partitions = [] } = metadata.topics[0] ?? {};
     if (errorCode !== NO_ERROR || partitions.length === 0) throw topicFailure(errorCode, topic);
     const nodes = brokersOf(metadata);
-    return new Map(partitions.map(({ partitionId, leader }) => [partitionId, nodes.get(leader)]));
+    return { id, leaders: new Map(partitions.map(({ partitionId, leader }) => [partitionId, nodes.get(leader)])) };
   }
 
   async send<Reply>(broker: Broker, request: Request<Reply>, signal: AbortSignal): Promise<Reply> {
@@ -137,6 +156,15 @@ export class Cluster {
   /** A busy connection belongs to its request, and closes when that request's signal aborts. */
   closeIdleConnections(): void {
     this.pool.closeIdle();
+  }
+
+  /** The bootstrap may be one broker, which led all that was read. When it dies, only the others know who took over. */
+  private async findUntriedBroker(signal: AbortSignal): Promise<Address | undefined> {
+    const untried = [...this.brokers].filter(([, address]) => !this.proven.has(formatAddress(address)));
+    const proofs = untried.map(([nodeId, address]) => this.prove({ nodeId, address }, signal).then(() => address));
+    const found = await Promise.any(proofs).catch(() => undefined);
+    signal.throwIfAborted();
+    return found;
   }
 
   private async findLiveAddress(signal: AbortSignal): Promise<Address> {

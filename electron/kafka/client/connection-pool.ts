@@ -1,6 +1,6 @@
 import { type Address, formatAddress } from './address.ts';
 import type { BrokerConnection } from './broker-connection.ts';
-import type { Request } from './requests.ts';
+import type { Request } from './wire.ts';
 
 /** Short enough that no broker or NAT has dropped the connection meanwhile. */
 const IDLE_MILLIS = 20_000;

@@ -14,9 +14,16 @@ const REPLICA_NOT_AVAILABLE = 9;
 const INVALID_TOPIC = 17;
 const TOPIC_AUTHORIZATION_FAILED = 29;
 
+/** Those of a fetch by id, which kafkajs does not know. The next look at the metadata tells what became of the topic. */
+const NEWER_CODES = [
+  { code: 100, type: 'UNKNOWN_TOPIC_ID', retriable: true },
+  { code: 103, type: 'INCONSISTENT_TOPIC_ID', retriable: true },
+];
+const KNOWN_CODES = [...errors.errorCodes, ...NEWER_CODES];
+
 /** Kafka's name for an error code, and whether asking again may help. */
 export function describeCode(code: number): { type: string; retriable: boolean } {
-  return errors.errorCodes.find((error) => error.code === code) ?? { type: `error ${code}`, retriable: false };
+  return KNOWN_CODES.find((error) => error.code === code) ?? { type: `error ${code}`, retriable: false };
 }
 
 /** `opening` is the start of a reply that cannot be Kafka's. */
@@ -60,6 +67,15 @@ export function topicFailure(code: number, topic: string): RiffleError {
   return new RiffleError('UNKNOWN_TOPIC', `The cluster has no topic "${topic}".`, {
     hint: 'Check the name against the list of topics; it may have been deleted.',
   });
+}
+
+/** The topic that a read began on is no more. */
+export class TopicGone extends RiffleError {
+  constructor(topic: string, { madeAnew }: { madeAnew: boolean }) {
+    super('UNKNOWN_TOPIC', `The topic "${topic}" was deleted${madeAnew ? ' and made anew' : ''} during the read.`, {
+      hint: madeAnew ? 'Run again to read the new topic.' : 'Run again once it has been created anew.',
+    });
+  }
 }
 
 export function partitionFailure(code: number, topic: string, partition: number): RiffleError {

@@ -1,6 +1,6 @@
-import Decoder from 'kafkajs/src/protocol/decoder.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
-import type { Request } from './requests.ts';
+import { Reader } from './reader.ts';
+import type { Request } from './wire.ts';
 
 export const DESCRIBE_CONFIGS = 32;
 const BROKER_RESOURCE = 4;
@@ -24,11 +24,11 @@ export function isAnotherBrokerRequest(nodeId: number): Request<boolean> {
           .writeBoolean(false), // synonyms
     },
     decode: async (payload) => {
-      const decoder = new Decoder(payload);
-      decoder.readInt32(); // throttle
-      if (decoder.readInt32() === 0) return false;
-      decoder.readInt16(); // error code
-      return /unexpected broker id/i.test(decoder.readString() ?? '');
+      const reader = new Reader(payload, false);
+      reader.readInt32(); // throttle
+      if (reader.readInt32() === 0) return false;
+      reader.readInt16(); // error code
+      return /unexpected broker id/i.test(reader.string());
     },
   });
 }

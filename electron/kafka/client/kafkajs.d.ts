@@ -21,6 +21,8 @@ declare module 'kafkajs/src/network/connection.js' {
       socketFactory(target: { onConnect: () => void }): Writable | undefined;
     });
     chunks: Buffer[];
+    /** That of the next request. */
+    readonly correlationId: number;
     readonly requestQueue: { scheduleCheckPendingRequests(): void };
     connect(): Promise<unknown>;
     processData(bytes: Buffer): void;
@@ -29,65 +31,6 @@ declare module 'kafkajs/src/network/connection.js' {
       response: { decode(payload: Buffer): Promise<Decoded>; parse(decoded: Decoded): Promise<Parsed> };
     }): Promise<Parsed>;
   }
-}
-
-declare module 'kafkajs/src/protocol/requests/index.js' {
-  import type { EncodedRequest } from 'kafkajs/src/network/connection.js';
-
-  interface Api<Fields, Reply> {
-    protocol(choice: { version: number }): (fields: Fields) => {
-      request: EncodedRequest;
-      response: { decode(payload: Buffer): Promise<Reply> };
-    };
-  }
-
-  interface TopicFields<Partition> {
-    isolationLevel: number;
-    topics: { topic: string; partitions: readonly Partition[] }[];
-  }
-
-  const protocol: {
-    requests: {
-      ApiVersions: Api<void, { apiVersions: { apiKey: number; maxVersion: number }[] }>;
-      Metadata: Api<
-        { topics: string[] },
-        {
-          clusterId: string | null;
-          controllerId: number;
-          brokers: { nodeId: number; host: string; port: number }[];
-          topicMetadata: {
-            topic: string;
-            topicErrorCode: number;
-            isInternal: boolean;
-            partitionMetadata: { partitionId: number; leader: number; replicas: number[]; isr: number[] }[];
-          }[];
-        }
-      >;
-      ListOffsets: Api<
-        TopicFields<{ partition: number; timestamp: number }>,
-        {
-          responses: {
-            topic: string;
-            partitions: { partition: number; errorCode: number; offset: string; timestamp: string }[];
-          }[];
-        }
-      >;
-      InitProducerId: Api<{ transactionalId: null }, { errorCode: number; producerId: string; producerEpoch: number }>;
-      Produce: Api<
-        { acks: number },
-        { topics: { partitions: { partition: number; errorCode: number; baseOffset: string }[] }[] }
-      >;
-      Fetch: Api<
-        TopicFields<{ partition: number; fetchOffset: bigint; maxBytes: number }> & {
-          maxWaitTime: number;
-          minBytes: number;
-          maxBytes: number;
-        },
-        unknown
-      >;
-    };
-  };
-  export default protocol;
 }
 
 declare module 'kafkajs/src/protocol/encoder.js' {
@@ -101,23 +44,8 @@ declare module 'kafkajs/src/protocol/encoder.js' {
     writeUVarInt(value: number): this;
     writeUVarIntString(value: string | null): this;
     writeString(value: string | null): this;
+    writeBuffer(value: Buffer): this;
     writeBytes(value: Buffer): this;
-  }
-}
-
-declare module 'kafkajs/src/protocol/decoder.js' {
-  export default class Decoder {
-    constructor(bytes: Buffer);
-    readInt16(): number;
-    readInt32(): number;
-    readInt64(): bigint;
-    readString(): string | null;
-    readBytes(length?: number): Buffer | null;
-    readInt8(): number;
-    readUVarInt(): number;
-    canReadBytes(length: number): boolean;
-    readUVarIntString(): string | null;
-    readArray<Item>(readItem: () => Item): Item[];
   }
 }
 

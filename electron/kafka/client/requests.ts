@@ -1,32 +1,19 @@
-/// <reference path="./kafkajs.d.ts" />
-import type { EncodedRequest } from 'kafkajs/src/network/connection.js';
-import Decoder from 'kafkajs/src/protocol/decoder.js';
-import Encoder from 'kafkajs/src/protocol/encoder.js';
-import protocol from 'kafkajs/src/protocol/requests/index.js';
 import type { AbortedTransaction } from '../records/aborted-transactions.ts';
 import type { Address } from './address.ts';
+import type { Reader } from './reader.ts';
+import { type Api, defineRequest, type Exchange, type Request } from './wire.ts';
 
-/**
- * A request and the decoder of its reply. Error codes are left in the reply: kafkajs's own parsers throw on the first,
- * so that one leaderless partition would spoil the answer for all.
- */
-export interface Exchange<Reply> {
-  readonly request: EncodedRequest;
-  decode(payload: Buffer): Promise<Reply>;
-}
+const API_VERSIONS: Api = { name: 'ApiVersions', key: 18, min: 0, max: 0, flexibleFrom: 3 };
+const FETCH_BY_ID_FROM = 13;
+const FETCH: Api = { name: 'Fetch', key: 1, min: 4, max: FETCH_BY_ID_FROM, flexibleFrom: 12 };
+const LIST_OFFSETS: Api = { name: 'ListOffsets', key: 2, min: 2, max: 3, flexibleFrom: 6 };
+/** Before v4, Metadata cannot be told not to create a topic. */
+const METADATA: Api = { name: 'Metadata', key: 3, min: 4, max: 10, flexibleFrom: 9 };
+export const READING_APIS = [FETCH, LIST_OFFSETS, METADATA];
 
-/** The versions that Riffle speaks. Before v4, Metadata cannot be told not to create a topic. */
-export const APIS = {
-  fetch: { key: 1, min: 4, max: 11 },
-  listOffsets: { key: 2, min: 2, max: 3 },
-  metadata: { key: 3, min: 4, max: 6 },
-} as const;
-
-export interface Versions extends Readonly<Record<keyof typeof APIS, number>> {
-  /** The broker's highest version of every API that it has, by key. */
-  readonly offered: ReadonlyMap<number, number>;
-}
-export type Request<Reply> = (versions: Versions) => Exchange<Reply>;
+/** For a replica, an epoch or an offset that a consumer does not have. */
+const NONE = -1;
+const MAX_PORT = 65_535;
 
 /** Shorter than a connection's patience, so that the broker's own account of a delay arrives. */
 export const BROKER_TIMEOUT_MILLIS = 10_000;
@@ -36,14 +23,17 @@ export type Isolation = keyof typeof ISOLATION_LEVELS;
 
 /** The highest version of each API key that the broker takes. */
 export function apiVersionsExchange(): Exchange<Map<number, number>> {
-  const { request, response } = protocol.requests.ApiVersions.protocol({ version: 0 })();
-  return {
-    request,
-    decode: async (payload) => {
-      const { apiVersions } = await response.decode(payload);
-      return new Map(apiVersions.map(({ apiKey, maxVersion }) => [apiKey, maxVersion]));
-    },
+  const read = (reader: Reader): Map<number, number> => {
+    reader.readInt16(); // error code
+    return new Map(
+      reader.structs(() => {
+        const key = reader.readInt16();
+        reader.readInt16(); // lowest version
+        return [key, reader.readInt16()] as const;
+      }),
+    );
   };
+  return defineRequest(API_VERSIONS, () => {}, read)({ offered: new Map([[API_VERSIONS.key, 0]]) });
 }
 
 export interface PartitionMetadata {
@@ -58,6 +48,8 @@ export interface PartitionMetadata {
 
 export interface TopicMetadata {
   readonly name: string;
+  /** Tells it from an earlier topic of the same name. From Kafka 2.8 on. */
+  readonly id: string | undefined;
   readonly errorCode: number;
   readonly internal: boolean;
   readonly partitions: readonly PartitionMetadata[];
@@ -72,31 +64,54 @@ export interface Metadata {
 }
 
 export function metadataRequest(topics: readonly string[] | 'all'): Request<Metadata> {
-  return (versions) => {
-    const { request, response } = protocol.requests.Metadata.protocol({ version: versions.metadata })({ topics: [] });
-    // kafkajs would send "no topics" as "all topics".
-    const [names, count] = topics === 'all' ? [[], -1] : [topics, topics.length];
-    const allowTopicCreation = false;
-    const encode = async (): Promise<Encoder> =>
-      new Encoder().writeArray(names, 'string', count).writeBoolean(allowTopicCreation);
-    return {
-      request: { ...request, encode },
-      decode: async (payload) => {
-        const { clusterId, controllerId, brokers, topicMetadata } = await response.decode(payload);
-        return {
-          clusterId,
-          controllerId,
-          brokers: new Map(brokers.map(({ nodeId, host, port }) => [nodeId, { host: host.toLowerCase(), port }])),
-          topics: topicMetadata.map((topic) => ({
-            name: topic.topic,
-            errorCode: topic.topicErrorCode,
-            internal: topic.isInternal,
-            partitions: topic.partitionMetadata,
-          })),
-        };
-      },
-    };
-  };
+  return defineRequest(
+    METADATA,
+    (writer, version) => {
+      if (topics === 'all') writer.count(-1);
+      else writer.structs(topics, (name) => (version >= 10 ? writer.uuid(undefined) : writer).string(name));
+      writer.writeBoolean(false); // create no topic
+      if (version >= 8) writer.writeBoolean(false).writeBoolean(false); // without authorized operations
+    },
+    (reader, version) => {
+      reader.readInt32(); // throttle
+      const metadata = {
+        brokers: new Map(reader.structs(() => readBroker(reader))),
+        clusterId: reader.nullableString(),
+        controllerId: reader.readInt32(),
+        topics: reader.structs(() => readTopic(reader, version)),
+      };
+      if (version >= 8) reader.readInt32(); // authorized operations
+      return metadata;
+    },
+  );
+}
+
+function readBroker(reader: Reader): [nodeId: number, Address] {
+  const nodeId = reader.readInt32();
+  const address = { host: reader.string().toLowerCase(), port: reader.readInt32() };
+  reader.string(); // rack
+  if (address.port < 0 || address.port > MAX_PORT) throw new RangeError('A broker has an impossible port.');
+  return [nodeId, address];
+}
+
+function readTopic(reader: Reader, version: number): TopicMetadata {
+  const errorCode = reader.readInt16();
+  const name = reader.string();
+  const id = version >= 10 ? reader.uuid() : undefined;
+  const internal = reader.readInt8() !== 0;
+  const readNodes = (): number[] => reader.array(() => reader.readInt32());
+  const partitions = reader.structs(() => {
+    reader.readInt16(); // error code
+    const partitionId = reader.readInt32();
+    const leader = reader.readInt32();
+    if (version >= 7) reader.readInt32(); // leader epoch
+    const [replicas, isr] = [readNodes(), readNodes()];
+    return { partitionId, leader, replicas, isr, offlineReplicas: version >= 5 ? readNodes() : undefined };
+  });
+  if (version >= 8) reader.readInt32(); // authorized operations
+  const numbers = new Set(partitions.map(({ partitionId }) => partitionId));
+  if (partitions.some((_, index) => !numbers.has(index))) throw new RangeError('A partition is left out.');
+  return { name, id, errorCode, internal, partitions };
 }
 
 interface ListedOffset {
@@ -122,32 +137,35 @@ export function listTopicsOffsetsRequest(
   timestamp: number,
   isolation: Isolation,
 ): Request<ListedOffset[]> {
-  return (versions) => {
-    const { request, response } = protocol.requests.ListOffsets.protocol({ version: versions.listOffsets })({
-      isolationLevel: ISOLATION_LEVELS[isolation],
-      topics: [...partitionsByTopic].map(([topic, partitions]) => ({
-        topic,
-        partitions: partitions.map((partition) => ({ partition, timestamp })),
-      })),
-    });
-    return {
-      request,
-      decode: async (payload) =>
-        (await response.decode(payload)).responses.flatMap(({ topic, partitions }) =>
-          partitions.map(({ partition, errorCode, offset, timestamp }) => ({
-            topic,
-            partition,
-            errorCode,
-            offset: BigInt(offset),
-            timestamp: Number(timestamp),
-          })),
-        ),
-    };
-  };
+  return defineRequest(
+    LIST_OFFSETS,
+    (writer) => {
+      writer.writeInt32(NONE).writeInt8(ISOLATION_LEVELS[isolation]);
+      writer.structs([...partitionsByTopic], ([topic, partitions]) =>
+        writer.string(topic).structs(partitions, (each) => writer.writeInt32(each).writeInt64(BigInt(timestamp))),
+      );
+    },
+    (reader) => {
+      reader.readInt32(); // throttle
+      const topics = reader.structs(() => {
+        const topic = reader.string();
+        return reader.structs(() => ({
+          topic,
+          partition: reader.readInt32(),
+          errorCode: reader.readInt16(),
+          timestamp: Number(reader.readInt64()),
+          offset: reader.readInt64(),
+        }));
+      });
+      return topics.flat();
+    },
+  );
 }
 
 interface FetchFields {
   readonly topic: string;
+  /** With it, a broker from Kafka 3.1 on serves no other topic that has taken the name. */
+  readonly topicId?: string;
   readonly partitions: readonly { partition: number; fetchOffset: bigint; maxBytes: number }[];
   readonly maxBytes: number;
   readonly maxWaitTime: number;
@@ -172,40 +190,56 @@ export interface FetchReply {
 }
 
 export function fetchRequest(fields: FetchFields): Request<FetchReply> {
-  const { topic, partitions, maxBytes, maxWaitTime, isolation = 'committed' } = fields;
-  return ({ fetch: version }) => ({
-    request: protocol.requests.Fetch.protocol({ version })({
-      isolationLevel: ISOLATION_LEVELS[isolation],
-      topics: [{ topic, partitions }],
-      minBytes: 1,
-      maxBytes,
-      maxWaitTime,
-    }).request,
-    decode: async (payload) => decodeFetch(payload, version),
-  });
+  const { topic, topicId, partitions, maxBytes, maxWaitTime, isolation = 'committed' } = fields;
+  return defineRequest(
+    topicId ? FETCH : { ...FETCH, max: FETCH_BY_ID_FROM - 1 },
+    (writer, version) => {
+      const minBytes = 1;
+      writer.writeInt32(NONE).writeInt32(maxWaitTime).writeInt32(minBytes).writeInt32(maxBytes);
+      writer.writeInt8(ISOLATION_LEVELS[isolation]);
+      if (version >= 7) writer.writeInt32(0).writeInt32(NONE); // no session
+      writer.structs([topic], () => {
+        if (version >= FETCH_BY_ID_FROM) writer.uuid(topicId);
+        else writer.string(topic);
+        writer.structs(partitions, (wanted) => {
+          writer.writeInt32(wanted.partition);
+          if (version >= 9) writer.writeInt32(NONE); // leader epoch
+          writer.writeInt64(wanted.fetchOffset);
+          if (version >= 12) writer.writeInt32(NONE); // last fetched epoch
+          if (version >= 5) writer.writeInt64(BigInt(NONE)); // log start offset
+          writer.writeInt32(wanted.maxBytes);
+        });
+      });
+      if (version >= 7) writer.count(0); // topics to forget
+      if (version >= 11) writer.string(''); // rack
+    },
+    (reader, version) => {
+      const throttleMillis = reader.readInt32();
+      const errorCode = version >= 7 ? reader.readInt16() : 0;
+      if (version >= 7) reader.readInt32(); // session id
+      const topics = reader.structs(() => {
+        const isAsked = version >= FETCH_BY_ID_FROM ? reader.uuid() === topicId : reader.string() === topic;
+        if (!isAsked) throw new RangeError('A reply is about another topic.');
+        return reader.structs(() => readFetchedPartition(reader, version));
+      });
+      const fetched = topics.flat();
+      const unanswered = new Set(partitions.map(({ partition }) => partition));
+      if (!fetched.every(({ partition }) => unanswered.delete(partition)))
+        throw new RangeError('A reply is about another partition.');
+      return { size: reader.size, throttleMillis, errorCode, partitions: fetched };
+    },
+  );
 }
 
-function decodeFetch(payload: Buffer, version: number): FetchReply {
-  const decoder = new Decoder(payload);
-  const throttleMillis = decoder.readInt32();
-  const errorCode = version >= 7 ? decoder.readInt16() : 0;
-  if (version >= 7) decoder.readInt32(); // session id
-  const topics = decoder.readArray(() => {
-    decoder.readString(); // topic
-    return decoder.readArray(() => decodeFetchedPartition(decoder, version));
-  });
-  return { size: payload.length, throttleMillis, errorCode, partitions: topics.flat() };
-}
-
-function decodeFetchedPartition(decoder: Decoder, version: number): FetchedPartition {
-  const partition = decoder.readInt32();
-  const errorCode = decoder.readInt16();
-  const highWatermark = decoder.readInt64();
-  const stable = decoder.readInt64();
-  if (version >= 5) decoder.readInt64(); // log start offset
-  const aborted = decoder.readArray(() => ({ producerId: decoder.readInt64(), firstOffset: decoder.readInt64() }));
-  if (version >= 11) decoder.readInt32(); // preferred read replica
-  const records = decoder.readBytes() ?? Buffer.alloc(0);
+function readFetchedPartition(reader: Reader, version: number): FetchedPartition {
+  const partition = reader.readInt32();
+  const errorCode = reader.readInt16();
+  const highWatermark = reader.readInt64();
+  const stable = reader.readInt64();
+  if (version >= 5) reader.readInt64(); // log start offset
+  const aborted = reader.structs(() => ({ producerId: reader.readInt64(), firstOffset: reader.readInt64() }));
+  if (version >= 11) reader.readInt32(); // preferred read replica
+  const records = reader.bytes();
   // Services without transactions leave the last stable offset at -1.
   const lastStableOffset = stable < 0n ? highWatermark : stable;
   return { partition, errorCode, highWatermark, lastStableOffset, aborted, records };

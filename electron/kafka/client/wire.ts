@@ -1,11 +1,27 @@
 /// <reference path="./kafkajs.d.ts" />
-import Decoder from 'kafkajs/src/protocol/decoder.js';
+import type { EncodedRequest } from 'kafkajs/src/network/connection.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
 import { RiffleError } from '../../../shared/errors.ts';
-import type { Request } from './requests.ts';
+import { Reader } from './reader.ts';
 
 // kafkajs lacks the newer versions of these requests. From some version on each is "flexible": its lengths are
 // varints, and every struct ends in tagged fields. A writer and a reader hide that, so one layout serves both forms.
+
+/**
+ * A request and the decoder of its reply. Error codes are left in the reply: kafkajs's own parsers throw on the first,
+ * so that one leaderless partition would spoil the answer for all.
+ */
+export interface Exchange<Reply> {
+  readonly request: EncodedRequest;
+  decode(payload: Buffer): Promise<Reply>;
+}
+
+export interface Versions {
+  /** The broker's highest version of every API that it has, by key. */
+  readonly offered: ReadonlyMap<number, number>;
+}
+
+export type Request<Reply> = (versions: Versions) => Exchange<Reply>;
 
 export interface Api {
   readonly name: string;
@@ -14,6 +30,8 @@ export interface Api {
   readonly max: number;
   readonly flexibleFrom: number;
 }
+
+const NO_UUID = Buffer.alloc(16);
 
 export class Writer extends Encoder {
   private readonly flexible: boolean;
@@ -25,6 +43,11 @@ export class Writer extends Encoder {
 
   string(value: string | null): this {
     return this.flexible ? this.writeUVarIntString(value) : this.writeString(value);
+  }
+
+  /** As `Reader` gives it. */
+  uuid(value: string | undefined): this {
+    return this.writeBuffer(value ? Buffer.from(value, 'hex') : NO_UUID);
   }
 
   /** -1 is a null array. */
@@ -52,64 +75,6 @@ export class Writer extends Encoder {
   }
 }
 
-export class Reader extends Decoder {
-  private readonly flexible: boolean;
-
-  constructor(bytes: Buffer, flexible: boolean) {
-    super(bytes);
-    this.flexible = flexible;
-  }
-
-  nullableString(): string | null {
-    return this.flexible ? this.readUVarIntString() : this.readString();
-  }
-
-  string(): string {
-    return this.nullableString() ?? '';
-  }
-
-  bytes(): Buffer {
-    return this.readBytes(this.count()) ?? Buffer.alloc(0);
-  }
-
-  array<Item>(read: () => Item): Item[] {
-    const items: Item[] = [];
-    const count = this.count();
-    // A member's assignment is whatever its client wrote, and may claim any count.
-    if (!this.canReadBytes(count)) throw new RangeError('An array is longer than its message.');
-    while (items.length < count) items.push(read());
-    return items;
-  }
-
-  struct<Value>(read: () => Value): Value {
-    const value = read();
-    this.skipTags();
-    return value;
-  }
-
-  structs<Item>(read: () => Item): Item[] {
-    return this.array(() => this.struct(read));
-  }
-
-  /** The answer for the one item that was asked about. */
-  only<Item>(read: () => Item): Item {
-    const [item] = this.structs(read);
-    if (item === undefined) throw new RangeError('A reply has no answer.');
-    return item;
-  }
-
-  skipTags(): void {
-    for (let left = this.flexible ? this.readUVarInt() : 0; left > 0; left--) {
-      this.readUVarInt(); // tag
-      this.readBytes(this.readUVarInt());
-    }
-  }
-
-  private count(): number {
-    return this.flexible ? this.readUVarInt() - 1 : this.readInt32();
-  }
-}
-
 /** Speaks the highest version that both sides have. */
 export function defineRequest<Reply>(
   { name, key, min, max, flexibleFrom }: Api,
@@ -134,8 +99,7 @@ export function defineRequest<Reply>(
       request: { apiKey: key, apiVersion: version, apiName: name, encode },
       decode: async (payload) => {
         const reader = new Reader(payload, flexible);
-        reader.skipTags();
-        return read(reader, version);
+        return reader.whole(() => read(reader, version));
       },
     };
   };

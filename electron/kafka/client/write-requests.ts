@@ -1,10 +1,11 @@
-/// <reference path="./kafkajs.d.ts" />
-import Encoder from 'kafkajs/src/protocol/encoder.js';
-import protocol from 'kafkajs/src/protocol/requests/index.js';
-import { BROKER_TIMEOUT_MILLIS, type Request } from './requests.ts';
+import { BROKER_TIMEOUT_MILLIS } from './requests.ts';
+import { type Api, defineRequest, type Request } from './wire.ts';
 
 // Each request has one version, the lowest that Kafka 4 takes, as the later ones add nothing that Riffle uses.
+const INIT_PRODUCER_ID: Api = { name: 'InitProducerId', key: 22, min: 0, max: 0, flexibleFrom: 2 };
+const PRODUCE: Api = { name: 'Produce', key: 0, min: 3, max: 3, flexibleFrom: 9 };
 
+const TRANSACTION_TIMEOUT_MILLIS = 5000;
 const ALL_REPLICAS = -1;
 
 export interface ProducerId {
@@ -13,14 +14,14 @@ export interface ProducerId {
 }
 
 export function producerIdRequest(): Request<ProducerId & { errorCode: number }> {
-  const { request, response } = protocol.requests.InitProducerId.protocol({ version: 0 })({ transactionalId: null });
-  return () => ({
-    request,
-    decode: async (payload) => {
-      const { errorCode, producerId, producerEpoch } = await response.decode(payload);
-      return { errorCode, id: BigInt(producerId), epoch: producerEpoch };
+  return defineRequest(
+    INIT_PRODUCER_ID,
+    (writer) => writer.string(null).writeInt32(TRANSACTION_TIMEOUT_MILLIS), // no transactional id
+    (reader) => {
+      reader.readInt32(); // throttle
+      return { errorCode: reader.readInt16(), id: reader.readInt64(), epoch: reader.readInt16() };
     },
-  });
+  );
 }
 
 export interface ProduceReply {
@@ -34,20 +35,26 @@ export function produceRequest(
   topic: string,
   batches: readonly { partition: number; bytes: Buffer }[],
 ): Request<Map<number, ProduceReply>> {
-  const { request, response } = protocol.requests.Produce.protocol({ version: 3 })({ acks: ALL_REPLICAS });
-  async function encode(): Promise<Encoder> {
-    const encoder = new Encoder().writeString(null).writeInt16(ALL_REPLICAS).writeInt32(BROKER_TIMEOUT_MILLIS);
-    encoder.writeInt32(1).writeString(topic).writeInt32(batches.length);
-    for (const { partition, bytes } of batches) encoder.writeInt32(partition).writeBytes(bytes);
-    return encoder;
-  }
-  return () => ({
-    request: { ...request, encode },
-    decode: async (payload) => {
-      const replies = (await response.decode(payload)).topics.flatMap(({ partitions }) => partitions);
-      return new Map(
-        replies.map(({ partition, errorCode, baseOffset }) => [partition, { errorCode, offset: BigInt(baseOffset) }]),
+  return defineRequest(
+    PRODUCE,
+    (writer) => {
+      writer.string(null).writeInt16(ALL_REPLICAS).writeInt32(BROKER_TIMEOUT_MILLIS);
+      writer.structs([topic], () =>
+        writer.string(topic).structs(batches, ({ partition, bytes }) => writer.writeInt32(partition).writeBytes(bytes)),
       );
     },
-  });
+    (reader) => {
+      const topics = reader.structs(() => {
+        reader.string(); // topic
+        return reader.structs(() => {
+          const partition = reader.readInt32();
+          const reply = { errorCode: reader.readInt16(), offset: reader.readInt64() };
+          reader.readInt64(); // log append time
+          return [partition, reply] as const;
+        });
+      });
+      reader.readInt32(); // throttle
+      return new Map(topics.flat());
+    },
+  );
 }

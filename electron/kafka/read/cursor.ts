@@ -40,8 +40,6 @@ export class Cursor {
   /** Unset until the next look at the metadata, after any failure. */
   leader: Broker | undefined;
   failure: Failure | undefined;
-  /** Set once retention has passed the cursor. */
-  retainedFrom: bigint | undefined;
   queuedBytes = 0;
   largestBatch = 0;
   /** When it was last given bytes, in replies. Those that have waited longest go first. */
@@ -53,6 +51,8 @@ export class Cursor {
   private readonly span: PartitionSpan;
   private readonly from: bigint;
   private stableEnd: bigint;
+  /** Set once retention has passed the cursor. */
+  private retainedFrom: bigint | undefined;
   /** Records that the plan had already fetched. They come before the chunks. */
   private readonly planned: RecordBatch[];
   private readonly chunks: Chunk[] = [];
@@ -122,19 +122,20 @@ export class Cursor {
 
   /** Queues a reply's whole batches and moves past them. False if it had none. */
   async accept({ records, aborted, highWatermark, lastStableOffset }: FetchedPartition): Promise<boolean> {
-    const { partition, position, end } = this;
+    const { partition, position } = this;
     const keepsAborted = this.span.outcomes !== undefined;
     const outcomes = this.isolation === 'uncommitted' ? this.span.outcomes : undefined;
     const found = this.locatingErrors(
-      () => survey(records),
+      () => survey(records, { from: position, highWatermark }),
       () => position,
     );
     const advances = found !== undefined && found.nextOffset > position;
     if (advances) {
       const { entries, nextOffset } = found;
       await loadCodecs(found.codecs);
+      if (this.finished) return false;
       const from = maxOffset(position, this.from);
-      const walker = new Walker({ partition, entries, aborted, from, to: end, keepsAborted, outcomes });
+      const walker = new Walker({ partition, entries, aborted, from, to: this.end, keepsAborted, outcomes });
       const offsets = this.offsetsBefore(nextOffset) - this.offsetsBefore(position);
       this.chunks.push({ walker, size: entries.length, offsets, release: hold(entries) });
       this.queuedBytes += entries.length;
@@ -149,6 +150,22 @@ export class Cursor {
       minOffset(this.stableEnd, this.span.end),
     );
     return advances;
+  }
+
+  /** Retention has taken all before `oldest`. Gives the wanted offsets among them. */
+  skipTo(oldest: bigint): PartitionSpan {
+    const skipped = this.wantedBefore(oldest);
+    this.position = oldest;
+    this.retainedFrom = oldest;
+    return skipped;
+  }
+
+  /** Nothing more can be fetched. Gives the wanted offsets that the broker was known to hold. */
+  abandon(): PartitionSpan {
+    const unread = this.wantedBefore(this.stableEnd);
+    this.end = minOffset(this.end, this.position);
+    this.failure = undefined;
+    return unread;
   }
 
   /** The log has been cut back to `end`. */
@@ -186,6 +203,10 @@ export class Cursor {
 
   private get hasQueue(): boolean {
     return this.planned.length > 0 || this.chunks.length > 0;
+  }
+
+  private wantedBefore(offset: bigint): PartitionSpan {
+    return { partition: this.partition, start: maxOffset(this.position, this.from), end: minOffset(offset, this.end) };
   }
 
   private offsetsBefore(offset: bigint): number {

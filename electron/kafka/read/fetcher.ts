@@ -8,6 +8,7 @@ import {
   NO_ERROR,
   OFFSET_OUT_OF_RANGE,
   partitionFailure,
+  TopicGone,
   TransientError,
 } from '../client/failures.ts';
 import { hold } from '../client/reply-buffers.ts';
@@ -20,7 +21,7 @@ import {
   partitionFetchBytes,
   partitionShare,
 } from './fetch-sizes.ts';
-import { describeOffsets, minOffset, type ReadPlan } from './span.ts';
+import type { ReadPlan } from './span.ts';
 import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
 
 const LONG_POLL_MILLIS = 500;
@@ -28,6 +29,8 @@ const LONG_POLL_MILLIS = 500;
 const MIN_SHORT_POLL_MILLIS = 2;
 const MAX_SHORT_POLL_MILLIS = 100;
 const NEW_PARTITION_CHECK_MILLIS = 3_000;
+/** A reply may ask for a pause of weeks. A broker that means it will ask again. */
+const MAX_THROTTLE_MILLIS = 30_000;
 
 const keyOf = ({ nodeId, address }: Broker): string => `${nodeId}@${formatAddress(address)}`;
 
@@ -40,6 +43,8 @@ export class Fetcher {
   /** Aborted once the read has ended, with its failure as the reason. */
   readonly signal: AbortSignal;
   paused: ReadonlySet<number> = new Set();
+  /** What the read fails with, once it has delivered all that was fetched. */
+  gone: TopicGone | undefined;
 
   private readonly topic: TopicClient;
   private readonly live: ReadPlan['live'];
@@ -76,7 +81,25 @@ export class Fetcher {
   }
 
   private run(loop: () => Promise<void>): void {
-    loop().catch((error: unknown) => this.stop(error));
+    loop()
+      .catch((error: unknown) => {
+        if (!(error instanceof TopicGone)) throw error;
+        this.abandon(error);
+      })
+      .catch((error: unknown) => this.stop(error));
+  }
+
+  private abandon(gone: TopicGone): void {
+    if (this.gone) return;
+    this.gone = gone;
+    const { losses, context } = this.topic;
+    if (this.live)
+      losses.remark('latest', `Records written to "${context.name}" just before its deletion may be missing.`);
+    for (const partition of this.unreached.keys())
+      losses.remark(`unreached ${partition}`, `Partition ${partition} of "${context.name}" was never reached.`);
+    this.unreached.clear();
+    for (const cursor of this.cursors) losses.addDeleted(cursor.abandon());
+    this.announce();
   }
 
   private async followLeaders(): Promise<void> {
@@ -127,7 +150,17 @@ export class Fetcher {
     }
   }
 
-  /** A cursor keeps its leader until a fetch fails, so it is never in two loops at once. */
+  /** A broker that has lost the lead goes on answering as a follower, with no error, however far it falls behind. */
+  private handOver(broker: Broker): void {
+    const moved = this.cursors.filter(
+      ({ leader, partition }) =>
+        leader === broker && (this.topic.leaders.get(partition) ?? broker).nodeId !== broker.nodeId,
+    );
+    for (const cursor of moved) cursor.leader = undefined;
+    if (moved.length > 0) this.assignLeaders();
+  }
+
+  /** A cursor loses its leader only between that one's fetches, so it is never in two loops at once. */
   private assignLeaders(): void {
     const added: Broker[] = [];
     for (const cursor of this.cursors) {
@@ -154,6 +187,7 @@ export class Fetcher {
     for (;;) {
       await bandwidth.ready(this.signal);
       this.signal.throwIfAborted();
+      this.handOver(broker);
       const led = this.cursors.filter((cursor) => cursor.leader === broker && !cursor.finished);
       const hungry = this.withRoom(led);
       if (hungry.length === 0) {
@@ -192,6 +226,7 @@ export class Fetcher {
     try {
       const request = fetchRequest({
         topic: name,
+        topicId: this.topic.id,
         partitions,
         maxBytes,
         maxWaitTime,
@@ -209,7 +244,7 @@ export class Fetcher {
     for (const release of releases) release();
     if (reply.throttleMillis > 0) {
       this.announce();
-      await pause(reply.throttleMillis, this.signal);
+      await pause(Math.min(reply.throttleMillis, MAX_THROTTLE_MILLIS), this.signal);
     }
     return moved;
   }
@@ -253,23 +288,22 @@ export class Fetcher {
   /** The cursor is outside the log: retention has passed it, or the log has been cut back. */
   private async returnToLog(cursor: Cursor): Promise<void> {
     const { partition, position } = cursor;
-    const { listener, name } = this.topic.context;
+    const { losses, context } = this.topic;
     const earliest = (await this.topic.offsets([partition], EARLIEST, 'committed', this.signal))(partition);
     const latest = (await this.topic.offsets([partition], LATEST, 'uncommitted', this.signal))(partition);
-    const where = `partition ${partition} of "${name}"`;
+    if (cursor.finished) return;
     if (position < earliest) {
-      const missed = describeOffsets(position, minOffset(earliest, cursor.end));
-      listener?.missed(`Records were deleted before they could be read: ${missed} in ${where}.`);
-      cursor.position = earliest;
-      cursor.retainedFrom = earliest;
+      losses.addDeleted(cursor.skipTo(earliest));
     } else if (position > latest) {
-      listener?.missed(
-        `The end of ${where} went back to offset ${latest} while offset ${position} was being read: the log was cut, ` +
-          'or the topic made anew. This result may hold records that are gone, and lack their replacements.',
+      losses.remark(
+        `cut ${partition}`,
+        `The end of partition ${partition} of "${context.name}" went back to offset ${latest} while offset ${position} ` +
+          'was being read: the log was cut, or the topic made anew. This result may hold records that are gone, and ' +
+          'lack their replacements.',
       );
       cursor.rewind(latest);
     } else {
-      throw partitionFailure(OFFSET_OUT_OF_RANGE, name, partition);
+      throw partitionFailure(OFFSET_OUT_OF_RANGE, context.name, partition);
     }
     cursor.failure = undefined;
   }
@@ -277,6 +311,7 @@ export class Fetcher {
   /** Sets the cursor aside until the leaders have been looked up again. Throws if that cannot help. */
   private fail(cursor: Cursor, error: unknown): void {
     if (!(error instanceof TransientError)) throw error;
+    if (cursor.finished) return;
     cursor.leader = undefined;
     cursor.failure = { error, since: cursor.failure?.since ?? performance.now() };
     if (!this.topic.context.partial) this.topic.checkPatience(error, cursor.failure.since);

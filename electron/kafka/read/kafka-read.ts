@@ -34,11 +34,13 @@ export class KafkaRead implements Omit<TopicRead, 'again'> {
 
   async poll(paused: ReadonlySet<number>): Promise<readonly RecordBatch[] | undefined> {
     if (this.complete) return undefined;
-    const { changes, cursors, unreached, signal } = this.fetcher;
+    const { changes, cursors, unreached, signal, gone } = this.fetcher;
     signal.throwIfAborted();
-    if (!this.live && unreached.size === 0 && cursors.every((cursor) => cursor.finished && !cursor.hasBatch)) {
+    const isDrained = unreached.size === 0 && cursors.every((cursor) => cursor.finished && !cursor.hasBatch);
+    if (isDrained && (gone || !this.live)) {
+      this.fetcher.stop(gone);
+      if (gone) throw gone;
       this.complete = true;
-      this.fetcher.stop();
       return undefined;
     }
 

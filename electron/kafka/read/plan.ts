@@ -6,10 +6,8 @@ import type { Isolation } from '../client/requests.ts';
 import { Outcomes } from '../records/outcomes.ts';
 import { narrowToNewest } from './newest.ts';
 import { readAhead } from './read-ahead.ts';
-import { describeOffsets, maxOffset, minOffset, type PartitionSpan, type ReadPlan } from './span.ts';
+import { describeSpans, maxOffset, minOffset, type PartitionSpan, type ReadPlan } from './span.ts';
 import { EARLIEST, LATEST, type TopicClient } from './topic-client.ts';
-
-const MAX_LISTED_PARTITIONS = 5;
 
 /** All that a read may see of a partition, and the end of its log, which an open transaction puts further on. */
 interface Extent extends PartitionSpan {
@@ -158,10 +156,5 @@ function findHeldBack(topic: TopicClient, extents: readonly Extent[], to: bigint
 /** Gives one notice for all the spans that are not empty. */
 function notice(topic: TopicClient, spans: readonly PartitionSpan[], sentence: (where: string) => string): void {
   const affected = spans.filter(({ start, end }) => start < end);
-  if (affected.length === 0) return;
-  const places = affected
-    .slice(0, MAX_LISTED_PARTITIONS)
-    .map(({ partition, start, end }) => `partition ${partition}, ${describeOffsets(start, end)}`);
-  if (affected.length > places.length) places.push(`and ${affected.length - places.length} more`);
-  topic.context.listener?.notice(sentence(places.join('; ')));
+  if (affected.length > 0) topic.context.listener?.notice(sentence(describeSpans(affected)));
 }

@@ -3,6 +3,8 @@ import type { RecordBatch } from '../../sources/record-batch.ts';
 import type { PartitionState } from '../../sources/source.ts';
 import type { Outcomes } from '../records/outcomes.ts';
 
+const MAX_LISTED_SPANS = 5;
+
 /** The part of one partition that a read covers. */
 export interface PartitionSpan extends Pick<PartitionState, 'oldest' | 'heldBackTo'> {
   readonly partition: number;
@@ -40,7 +42,12 @@ export function maxOffset(a: bigint, b: bigint): bigint {
   return a > b ? a : b;
 }
 
-/** "offset 4", "offsets 4 to 9"; `end` is exclusive. */
-export function describeOffsets(start: bigint, end: bigint): string {
-  return end - start === 1n ? `offset ${start}` : `offsets ${start} to ${end - 1n}`;
+/** "partition 0, offset 4; partition 1, offsets 4 to 9" */
+export function describeSpans(spans: readonly PartitionSpan[]): string {
+  const places = spans.slice(0, MAX_LISTED_SPANS).map(({ partition, start, end }) => {
+    const offsets = end - start === 1n ? `offset ${start}` : `offsets ${start} to ${end - 1n}`;
+    return `partition ${partition}, ${offsets}`;
+  });
+  if (spans.length > places.length) places.push(`and ${spans.length - places.length} more`);
+  return places.join('; ');
 }

@@ -3,9 +3,10 @@ import type { ReadListener } from '../../sources/source.ts';
 import { pause } from '../../system/signals.ts';
 import { backoffMillis } from '../client/backoff.ts';
 import type { Broker, Cluster, Leaders } from '../client/cluster.ts';
-import { LEADER_NOT_AVAILABLE, NO_ERROR, partitionFailure, TransientError } from '../client/failures.ts';
+import { LEADER_NOT_AVAILABLE, NO_ERROR, partitionFailure, TopicGone, TransientError } from '../client/failures.ts';
 import { type Isolation, listOffsetsRequest } from '../client/requests.ts';
 import type { Bandwidth } from './bandwidth.ts';
+import { Losses } from './losses.ts';
 
 /** What ListOffsets takes in place of a time. */
 export const EARLIEST = -2;
@@ -18,6 +19,8 @@ interface Found {
 
 export interface TopicContext {
   readonly name: string;
+  /** That of the topic which an earlier read began on, where this one repeats it. */
+  readonly id?: string;
   readonly cluster: Cluster;
   readonly bandwidth: Bandwidth;
   readonly listener: ReadListener | undefined;
@@ -31,10 +34,15 @@ export interface TopicContext {
 /** One read's view of its topic: who leads the partitions, and where their offsets stand. */
 export class TopicClient {
   readonly context: TopicContext;
+  readonly losses: Losses;
+  /** Fixed by the first answer, where the cluster has such ids. */
+  id: string | undefined;
   leaders: Leaders = new Map();
 
   private constructor(context: TopicContext) {
     this.context = context;
+    this.losses = new Losses(context.name, context.listener);
+    this.id = context.id;
   }
 
   static async open(context: TopicContext): Promise<TopicClient> {
@@ -47,7 +55,14 @@ export class TopicClient {
   }
 
   async refreshLeaders(signal: AbortSignal): Promise<void> {
-    this.leaders = await this.context.cluster.leaders(this.context.name, signal);
+    const { cluster, name } = this.context;
+    const { id, leaders } = await cluster.describe(name, signal).catch((error: unknown) => {
+      const isGone = this.leaders.size > 0 && error instanceof RiffleError && error.code === 'UNKNOWN_TOPIC';
+      throw isGone ? new TopicGone(name, { madeAnew: false }) : error;
+    });
+    if (this.id && id && id !== this.id) throw new TopicGone(name, { madeAnew: true });
+    this.id ??= id;
+    this.leaders = leaders;
   }
 
   get partitions(): number[] {

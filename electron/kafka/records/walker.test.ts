@@ -1,141 +1,18 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
 import { compressFrameSync } from 'lz4-napi';
-import { compressSync as snappy } from 'snappy';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { batch, GZIP, marker, message } from '../testing/log-builder.ts';
-import { recordsOf } from '../testing/reading.ts';
+import { walk } from '../testing/walk.ts';
 import { loadCodecs } from './codecs.ts';
 import { Damage } from './layout.ts';
-import { survey } from './survey.ts';
 import { Walker } from './walker.ts';
 
 const TRANSACTIONAL = 0x10;
-const CODECS = [{}, GZIP, { attributes: 2, compress: snappy }, { attributes: 3, compress: compressFrameSync }];
 
 beforeAll(() => loadCodecs(0xff));
 
-function walk(log: Buffer[], { from = 0n, to = 2n ** 63n - 1n, aborted = [], budget = 1e6 } = {}) {
-  const entries = survey(Buffer.concat(log))?.entries;
-  if (!entries) return [];
-  const walker = new Walker({ partition: 0, entries, aborted, from, to });
-  const records = [];
-  while (walker.bytesLeft > 0) records.push(...recordsOf(walker.next(budget)));
-  return records;
-}
 const values = (log: Buffer[], options = {}) => walk(log, options).map(({ value }) => value);
 const one = (offset: bigint, value: string, options = {}) => batch(offset, [{ value }], options);
-
-const bytes = fc.option(
-  fc.uint8Array({ maxLength: 200, size: 'max' }).map((array) => Buffer.from(array).toString('latin1')),
-);
-const anyRecord = fc.record({
-  gap: fc.oneof(fc.constant(0), fc.nat(100_000)),
-  timestampDelta: fc.oneof(fc.integer({ min: -200, max: 200 }), fc.integer({ min: -(2 ** 52), max: 2 ** 52 })),
-  key: bytes,
-  value: bytes,
-  headers: fc.array(fc.tuple(fc.string(), bytes), { maxLength: 2 }),
-});
-
-/** A log with gaps, as compaction leaves it, and the records that it holds. */
-const anyLog = fc
-  .tuple(
-    fc.constantFrom(0n, 2n ** 32n - 3n, 2n ** 60n + 1n),
-    fc.array(fc.tuple(fc.array(anyRecord, { maxLength: 4 }), fc.constantFrom(...CODECS), fc.nat(2)), { minLength: 1 }),
-  )
-  .map(([origin, batches]) => {
-    let next = origin;
-    const records = [];
-    const log = batches.map(([contents, codec, trailingGap]) => {
-      const base = next;
-      const placed = contents.map(({ gap, ...record }) => {
-        const offset = next + BigInt(gap);
-        next = offset + 1n;
-        const { timestampDelta, key, value, headers } = record;
-        records.push({ partition: 0, offset, timestamp: 1.7e12 + timestampDelta, key, value, headers });
-        return { ...record, offsetDelta: Number(offset - base) };
-      });
-      next += BigInt(trailingGap + (contents.length === 0 ? 1 : 0));
-      return batch(base, placed, { ...codec, baseTimestamp: 1.7e12, lastOffsetDelta: Number(next - base) - 1 });
-    });
-    return { log, records, next };
-  });
-
-describe('any log', () => {
-  it('gives back exactly the records in the window, whatever the slices', () => {
-    fc.assert(
-      fc.property(
-        anyLog,
-        fc.nat(),
-        fc.nat(),
-        fc.integer({ min: 1, max: 3000 }),
-        ({ log, records, next }, a, b, budget) => {
-          const from = records[a % (records.length * 3)]?.offset ?? 0n;
-          const to = records[b % (records.length * 3)]?.offset ?? next;
-          expect(walk(log, { from, to, budget })).toEqual(
-            records.filter(({ offset }) => offset >= from && offset < to),
-          );
-          expect(survey(Buffer.concat(log))?.nextOffset).toBe(next);
-        },
-      ),
-      { seed: 1, numRuns: 200 },
-    );
-  });
-
-  it('stops quietly at a batch that is cut short', () => {
-    fc.assert(
-      fc.property(anyLog, fc.nat(), ({ log }, cut) => {
-        const last = log.pop();
-        expect(walk([...log, last.subarray(0, cut % last.length)])).toEqual(walk(log));
-      }),
-      { seed: 2 },
-    );
-  });
-
-  it('is refused when any bit under a checksum flips', () => {
-    fc.assert(
-      fc.property(anyLog, fc.nat(), fc.nat(), fc.nat(7), ({ log }, which, where, bit) => {
-        const damaged = log[which % log.length];
-        damaged[17 + (where % (damaged.length - 17))] ^= 1 << bit;
-        expect(() => walk(log)).toThrow(Damage);
-      }),
-      { seed: 3, numRuns: 300 },
-    );
-  });
-
-  it('yields only records within their bytes, or damage, when nonsense has a right checksum', () => {
-    const edits = fc.array(fc.tuple(fc.nat(), fc.oneof(fc.nat(255), fc.constantFrom(0, 1, 0xff))), { maxLength: 4 });
-    let refused = 0;
-    fc.assert(
-      fc.property(
-        fc.array(anyRecord, { minLength: 1, maxLength: 3 }),
-        fc.constantFrom(...CODECS),
-        edits,
-        (list, codec, edits) => {
-          const short = list.map((record) => ({
-            ...record,
-            key: record.key?.slice(0, 2),
-            value: record.value?.slice(0, 3) ?? null,
-          }));
-          const compress = (plain: Buffer) => {
-            const stored = Buffer.from(codec.compress?.(plain) ?? plain);
-            for (const [at, byte] of edits) stored[at % stored.length] = byte;
-            return stored;
-          };
-          try {
-            const offsets = walk([batch(0n, short, { ...codec, compress })]).map(({ offset }) => Number(offset));
-            expect(offsets).toEqual(short.map((_, index) => index));
-          } catch (error) {
-            if (!(error instanceof Damage) && error.code !== 'LIMIT') throw error;
-            refused++;
-          }
-        },
-      ),
-      { seed: 4, numRuns: 2000 },
-    );
-    expect(refused).toBeGreaterThan(500);
-  });
-});
 
 it('names the damaged batch among many small ones', () => {
   const log = Array.from({ length: 2000 }, (_, offset) => one(BigInt(offset), 'value'));

@@ -64,6 +64,8 @@ export class Walker {
   private checkedTo = 0;
   /** The entry being decoded. */
   private current = 0;
+  /** The offset of the last message of the old formats. `survey` cannot see those within a compressed one. */
+  private lastMessage = -1n;
 
   constructor({ partition, entries, aborted, from, to, keepsAborted = false, outcomes }: FetchedEntries) {
     this.keepsAborted = keepsAborted;
@@ -202,6 +204,9 @@ export class Walker {
     for (let spent = 0; spent < budget && this.bytesLeft > 0 && this.log[this.at + MAGIC] !== BATCH_MAGIC; ) {
       const entry = this.advance();
       for (const message of readMessages(this.log.subarray(entry, this.at))) {
+        if (message.offset <= this.lastMessage || message.offset > this.currentOffset)
+          throw new Damage('offsets go backwards');
+        this.lastMessage = message.offset;
         const offset = Number(message.offset - this.origin);
         if (offset >= this.window.from && offset < this.window.to) wanted.push(message);
         spent += ENTRY_OVERHEAD + (message.key?.length ?? 0) + (message.value?.length ?? 0);

@@ -7,6 +7,7 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.*;
 import org.apache.kafka.clients.consumer.*;
 import org.apache.kafka.clients.producer.*;
+import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -65,6 +66,15 @@ public class JavaClient {
         admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings(fields, 3)))).all().get();
         awaitPartitions(name, partitions);
       }
+      case "createTopicOn" -> {
+        Map<Integer, List<Integer>> replicas = new HashMap<>();
+        for (int at = 2; at < fields.length; at++) {
+          replicas.put(at - 2, Arrays.stream(fields[at].split(",")).map(Integer::valueOf).toList());
+        }
+        admin.createTopics(List.of(new NewTopic(name, replicas))).all().get();
+        awaitPartitions(name, replicas.size());
+      }
+      case "moveLeader" -> moveLeader(new TopicPartition(name, Integer.parseInt(fields[2])), Integer.parseInt(fields[3]));
       case "growTopic" -> {
         int partitions = Integer.parseInt(fields[2]);
         admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions))).all().get();
@@ -129,6 +139,15 @@ public class JavaClient {
       }
     }
     return values;
+  }
+
+  /** Makes the node the preferred replica, and has that elected. */
+  static void moveLeader(TopicPartition partition, int node) throws Exception {
+    var topic = admin.describeTopics(List.of(partition.topic())).allTopicNames().get().get(partition.topic());
+    var replicas = topic.partitions().get(partition.partition()).replicas().stream()
+        .map(replica -> replica.id()).sorted(Comparator.comparing(id -> id != node)).toList();
+    admin.alterPartitionReassignments(Map.of(partition, Optional.of(new NewPartitionReassignment(replicas)))).all().get();
+    admin.electLeaders(ElectionType.PREFERRED, Set.of(partition)).all().get();
   }
 
   /** The broker learns of new partitions a moment after the controller has made them. */

@@ -31,6 +31,10 @@ export interface JavaClient {
   /** Takes the Java producer's settings, such as `compression.type` and `transactional.id`. */
   producer(settings: Settings): Promise<JavaProducer>;
   createTopic(topic: string, partitions?: number, settings?: Settings): Promise<void>;
+  /** Each partition's replicas, by node id. The first leads. */
+  createTopicOn(topic: string, replicas: readonly (readonly number[])[]): Promise<void>;
+  /** To another of its replicas. */
+  moveLeader(topic: string, partition: number, node: number): Promise<void>;
   growTopic(topic: string, partitions: number): Promise<void>;
   deleteTopic(topic: string): Promise<void>;
   deleteRecords(topic: string, partition: number, before: number): Promise<void>;
@@ -104,6 +108,8 @@ export async function startJavaClient(bootstrap: string): Promise<JavaClient> {
     producer,
     createTopic: (topic, partitions = 1, settings = {}) =>
       tell('createTopic', topic, partitions, ...Object.entries(settings).flat()),
+    createTopicOn: (topic, replicas) => tell('createTopicOn', topic, ...replicas.map((nodes) => nodes.join())),
+    moveLeader: (topic, partition, node) => tell('moveLeader', topic, partition, node),
     growTopic: (topic, partitions) => tell('growTopic', topic, partitions),
     deleteTopic: (topic) => tell('deleteTopic', topic),
     deleteRecords: (topic, partition, before) => tell('deleteRecords', topic, partition, before),

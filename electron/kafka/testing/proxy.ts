@@ -5,7 +5,9 @@ import { BROKER } from './reading.ts';
 
 export const FETCH = 1;
 export const METADATA = 3;
-export const API_VERSIONS = 18;
+const API_VERSIONS = 18;
+/** As Kafka 2.3 speaks: no topic has an id, and a reply's fields lie at fixed distances from a topic's name. */
+export const WITHOUT_IDS = { [FETCH]: 11, [METADATA]: 6 };
 
 /** Serves on a free loopback port until the test ends, or `stop`. */
 export async function listen(server: Server) {
@@ -31,8 +33,11 @@ function hostAndPort(host: string, port: number): Buffer {
   return Buffer.concat([Buffer.from(host), Buffer.from([0, 0, port >> 8, port & 0xff])]);
 }
 
-/** Stands before the test broker and has it advertise the proxy, so that every reply can be watched, changed or cut. */
-export async function startProxy() {
+/**
+ * Stands before the test broker and has it advertise the proxy, so that every reply can be watched, changed or cut.
+ * `highest` lowers the versions that it offers, by API key.
+ */
+export async function startProxy(highest: Readonly<Record<number, number>> = {}) {
   const [host, port] = BROKER.split(':') as [string, string];
   const listener = await listen(createServer({ noDelay: true }, (client) => relay(client)));
   const proxy = {
@@ -63,6 +68,10 @@ export async function startProxy() {
       const frame = received;
       received = Buffer.alloc(0);
       if (apiKey === FETCH) proxy.fetchedBytes += frame.length;
+      for (let at = 14; apiKey === API_VERSIONS && at < frame.length; at += 6) {
+        const version = highest[frame.readInt16BE(at)];
+        if (version !== undefined) frame.writeInt16BE(version, at + 4);
+      }
       if (apiKey === METADATA) {
         hostAndPort(host, proxy.advertisedPort).copy(frame, frame.indexOf(hostAndPort(host, Number(port))));
       }

@@ -36,8 +36,12 @@ export async function openRead(topic: string, options: ReadOptions = {}) {
   const controller = new AbortController();
   const notices: string[] = [];
   const waits: (string | undefined)[] = [];
-  const notice = (text: string) => notices.push(text);
-  const listener = { notice, missed: notice, waiting: (why?: string) => waits.push(why) };
+  const losses: string[] = [];
+  const listener = {
+    notice: (notice: string) => notices.push(notice),
+    missed: (text: string) => losses.push(text),
+    waiting: (why?: string) => waits.push(why),
+  };
   const read = await source.read({ topic, range: { from, to, partitions }, seek, listener }, controller.signal);
 
   const records: ReturnType<typeof recordsOf> = [];
@@ -59,6 +63,7 @@ export async function openRead(topic: string, options: ReadOptions = {}) {
     controller,
     records,
     notices,
+    losses,
     waits,
     atEnd,
     until,

@@ -1,13 +1,12 @@
 import type { GroupMember, ListedGroup, TopicPartition } from '../../../../shared/admin.ts';
-import type { Request } from '../../client/requests.ts';
-import { type Api, defineRequest, Reader } from '../../client/wire.ts';
+import { Reader } from '../../client/reader.ts';
+import type { Request } from '../../client/wire.ts';
+import { type Api, defineRequest } from '../../client/wire.ts';
 
 const LIST_GROUPS: Api = { name: 'ListGroups', key: 16, min: 1, max: 5, flexibleFrom: 3 };
 /** Up to v5, a group of another type is described as Dead. v6 would make that an error. */
 const DESCRIBE_GROUPS: Api = { name: 'DescribeGroups', key: 15, min: 1, max: 5, flexibleFrom: 5 };
 const CONSUMER_GROUP_DESCRIBE: Api = { name: 'ConsumerGroupDescribe', key: 69, min: 0, max: 0, flexibleFrom: 0 };
-
-const UUID_BYTES = 16;
 
 export interface DescribedGroup {
   readonly group: string;
@@ -119,7 +118,7 @@ function readConsumerMember(reader: Reader): GroupMember {
   const readAssignment = (): TopicPartition[] =>
     reader
       .structs(() => {
-        reader.readBytes(UUID_BYTES); // topic id
+        reader.uuid(); // topic id
         return readPartitions(reader);
       })
       .flat();

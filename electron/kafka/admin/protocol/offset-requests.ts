@@ -1,7 +1,8 @@
 import type { OffsetChange, TopicPartition } from '../../../../shared/admin.ts';
 import { groupBy } from '../../../system/collections.ts';
-import type { Request } from '../../client/requests.ts';
-import { type Api, defineRequest, type Reader } from '../../client/wire.ts';
+import type { Reader } from '../../client/reader.ts';
+import type { Request } from '../../client/wire.ts';
+import { type Api, defineRequest } from '../../client/wire.ts';
 
 const OFFSET_FETCH: Api = { name: 'OffsetFetch', key: 9, min: 3, max: 8, flexibleFrom: 6 };
 const OFFSET_COMMIT: Api = { name: 'OffsetCommit', key: 8, min: 3, max: 5, flexibleFrom: 8 };

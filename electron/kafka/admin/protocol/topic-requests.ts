@@ -1,6 +1,8 @@
 import type { ConfigEntry, NewTopic } from '../../../../shared/admin.ts';
-import { BROKER_TIMEOUT_MILLIS, type Request } from '../../client/requests.ts';
-import { type Api, defineRequest, type Reader } from '../../client/wire.ts';
+import type { Reader } from '../../client/reader.ts';
+import { BROKER_TIMEOUT_MILLIS } from '../../client/requests.ts';
+import type { Request } from '../../client/wire.ts';
+import { type Api, defineRequest } from '../../client/wire.ts';
 
 const CREATE_TOPICS: Api = { name: 'CreateTopics', key: 19, min: 2, max: 4, flexibleFrom: 5 };
 const DELETE_TOPICS: Api = { name: 'DeleteTopics', key: 20, min: 1, max: 5, flexibleFrom: 4 };

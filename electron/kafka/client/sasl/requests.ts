@@ -1,6 +1,6 @@
-import Decoder from 'kafkajs/src/protocol/decoder.js';
 import Encoder from 'kafkajs/src/protocol/encoder.js';
-import type { Request } from '../requests.ts';
+import { Reader } from '../reader.ts';
+import type { Request } from '../wire.ts';
 
 const SASL_HANDSHAKE = 17;
 const SASL_AUTHENTICATE = 36;
@@ -15,9 +15,8 @@ export function handshakeRequest(mechanism: string): Request<{ errorCode: number
       encode: async () => new Encoder().writeString(mechanism),
     },
     decode: async (payload) => {
-      const decoder = new Decoder(payload);
-      const errorCode = decoder.readInt16();
-      return { errorCode, enabled: decoder.readArray(() => decoder.readString() ?? '').sort() };
+      const reader = new Reader(payload, false);
+      return { errorCode: reader.readInt16(), enabled: reader.array(() => reader.string()).sort() };
     },
   });
 }
@@ -41,12 +40,12 @@ export function authenticateRequest(message: string): Request<AuthenticateReply>
         encode: async () => new Encoder().writeBytes(Buffer.from(message)),
       },
       decode: async (payload) => {
-        const decoder = new Decoder(payload);
+        const reader = new Reader(payload, false);
         return {
-          errorCode: decoder.readInt16(),
-          errorMessage: decoder.readString(),
-          challenge: decoder.readBytes()?.toString() ?? '',
-          lifetimeMillis: apiVersion >= 1 ? Number(decoder.readInt64()) : 0,
+          errorCode: reader.readInt16(),
+          errorMessage: reader.nullableString(),
+          challenge: reader.bytes().toString(),
+          lifetimeMillis: apiVersion >= 1 ? Number(reader.readInt64()) : 0,
         };
       },
     };

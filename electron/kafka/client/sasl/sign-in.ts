@@ -2,7 +2,7 @@ import type { RiffleError } from '../../../../shared/errors.ts';
 import { ConnectionError, serverSays } from '../../../network/failures.ts';
 import { type Address, formatAddress } from '../address.ts';
 import { NO_ERROR } from '../failures.ts';
-import type { Request } from '../requests.ts';
+import type { Request } from '../wire.ts';
 import type { Mechanism } from './mechanism.ts';
 import { authenticateRequest, handshakeRequest, UNSUPPORTED_SASL_MECHANISM } from './requests.ts';
 import { RENEW_AFTER } from './token-cache.ts';
