@@ -72,7 +72,9 @@ describe('riffle query on a file', () => {
   it('lists undecodable records, goes on, and fails', async () => {
     const result = await riffleQuery(...fileOption('t', ['{"a":1}', '{"a":\x1b[2J', '{"a":3}']), 'SELECT * FROM t;');
     expect(result).toMatchObject({ status: 1, stdout: '{"a":1}\n{"a":3}\n' });
-    expect(result.stderr).toMatch(/^undecodable: t\.ndjson, line 2: .+\n3 read, 2 matched, 1 undecodable in/);
+    expect(result.stderr).toMatch(
+      /^undecodable: t\.ndjson, line 2: .+\nincomplete: .+\n3 read, 2 matched, 1 undecodable in/,
+    );
     expect(result.stderr).not.toContain('\x1b');
   });
 

@@ -8,6 +8,7 @@ import { fuzzing } from '../../shared/testing/fuzz.ts';
 import { registryForTest } from '../registry/testing/double.ts';
 import { codecOf, faultOf } from '../serdes/testing/codecs.ts';
 import { BINARY_PIECES, damaged, JSON_PIECES } from '../serdes/testing/damage.ts';
+import { Undecodable } from '../serdes/undecodable.ts';
 import { decoderFor, framed } from './testing/decoding.ts';
 
 const AVRO = {
@@ -79,8 +80,16 @@ it('reads damaged Protobuf as protobufjs does, or shows its bytes with a cause',
   await fuzz(PROTO, 'PROTOBUF', encode, (payload, ours) => {
     // protobufjs heeds no wire type, and replaces a message that it should merge, so fields of the top level are compared.
     const known = JSON.stringify(ours, ['n', 's', 'ok', 'list', 'next']);
-    if (!payload.subarray(0, 2).equals(indexes) || known.includes('\ufffd') || known !== JSON.stringify(ours)) return;
-    const { n, s, ok, list } = theirs.toObject(theirs.decode(payload.subarray(2)), { defaults: true });
+    if (!payload.subarray(0, 2).equals(indexes) || known !== JSON.stringify(ours)) return;
+    let message;
+    try {
+      message = theirs.decode(payload.subarray(2));
+    } catch (error) {
+      // Riffle keeps such a string as bytes.
+      if (error.code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return;
+      throw error;
+    }
+    const { n, s, ok, list } = theirs.toObject(message, { defaults: true });
     expect(ours).toMatchObject({ n, s, ok, list });
   });
 });
@@ -94,7 +103,7 @@ it.each([
   await fc.assert(
     fc.asyncProperty(schema, fc.uint8Array(), async (bytes, payload) => {
       const codec = await codecOf(type, bytes.toString()).catch(
-        (error) => void expect(error).toBeInstanceOf(RiffleError),
+        (error) => void expect(error instanceof RiffleError || error instanceof Undecodable).toBe(true),
       );
       if (codec) expect(faultOf(codec, payload)).not.toBe('');
     }),
