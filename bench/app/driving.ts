@@ -56,8 +56,10 @@ export function pause(): Promise<void> {
 }
 
 /** Runs in the page. What the last run left there goes with the click, before the first look. */
-function watchFor({ event, sights, giveUpMs }: { event: string; sights: Sight[]; giveUpMs: number }): Promise<number> {
-  return new Promise((resolve, reject) => {
+function watchFor({ event, sights, giveUpMs }: { event: string; sights: Sight[]; giveUpMs: number }): {
+  millis: Promise<number>;
+} {
+  const millis = new Promise<number>((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`The app did not show ${JSON.stringify(sights)}.`)), giveUpMs);
     let clickedAt = 0;
     const observer = new MutationObserver(() => {
@@ -80,13 +82,14 @@ function watchFor({ event, sights, giveUpMs }: { event: string; sights: Sight[];
       { capture: true, once: true },
     );
   });
+  return { millis };
 }
 
 /** The milliseconds from a click to the end of the first frame that has all of `sights`, by the page's own clock. */
 export async function timeClick(target: Locator, event: 'click' | 'dblclick', ...sights: Sight[]): Promise<number> {
-  const watching = target.page().evaluate(watchFor, { event, sights, giveUpMs: GIVE_UP_MS });
-  const [millis] = await Promise.all([watching, target[event]()]);
-  return millis;
+  const watch = await target.page().evaluateHandle(watchFor, { event, sights, giveUpMs: GIVE_UP_MS });
+  await target[event]();
+  return watch.evaluate(({ millis }) => millis);
 }
 
 export function listMillis(millis: readonly number[]): string {
