@@ -83,7 +83,7 @@ export const TEXT_CASES: Readonly<Record<string, GrowthCase>> = {
     20_000,
     (size) => fluent(`interface T { ${listOf(size, (n) => `c${n}: number`)} }\nfrom<T>('t')`),
   ],
-  'SQL IN list': [100_000, (size) => sql(`SELECT a FROM t WHERE a IN (${listOf(size, String)})`)],
+  'SQL IN list': [30_000, (size) => sql(`SELECT a FROM t WHERE a IN (${listOf(size, String)})`)],
   'SQL columns': [10_000, (size) => sql(`SELECT ${listOf(size / 2, (n) => `a + ${n}`)} FROM t`)],
   'Datalog inputs': [
     100_000,

@@ -101,11 +101,21 @@ class Compiler {
   }
 
   /** Rules and joins hide the query's inputs, but not its sources, so functions come as those. */
-  private invoke(source: string, args: readonly (string | number)[], outputs: readonly string[], scope: Scope): void {
+  private invoke(source: string, given: readonly (string | number)[], outputs: readonly string[], scope: Scope): void {
+    // DataScript counts the variables of a call against those that are bound, so none may stand twice.
+    const args = given.map((arg, index) =>
+      typeof arg === 'string' && given.indexOf(arg) < index ? this.copy(arg, scope) : arg,
+    );
     const { code: callee } = this.fresh();
     const binding = outputs.length > 0 ? `[[${outputs.join(' ')}]]` : '';
     scope.clauses.push(`[(ground ${source}) ${callee}]`, `[(${callee} ${args.join(' ')}) ${binding}]`);
     scope.relate([...args, ...outputs].filter((each): each is string => typeof each === 'string' && each !== '_'));
+  }
+
+  private copy(input: string | number, scope: Scope): string {
+    const { code } = this.fresh();
+    scope.clauses.push(`[(identity ${input}) ${code}]`);
+    return code;
   }
 
   private connective(clause: Of<'or' | 'not'>, scope: Scope): void {
@@ -204,12 +214,9 @@ class Compiler {
       this.rules.push(`[(${name} ${given} ${promised}) ${clauses}]`);
     }
     // Arguments are put into the rule's text as they are, so each must be a variable of its own.
-    const args = inputs.map((input, index) => {
-      if (typeof input === 'string' && inputs.indexOf(input) === index) return input;
-      const { code } = this.fresh();
-      scope.clauses.push(`[(identity ${input}) ${code}]`);
-      return code;
-    });
+    const args = inputs.map((input, index) =>
+      typeof input === 'string' && inputs.indexOf(input) === index ? input : this.copy(input, scope),
+    );
     scope.clauses.push(`(${name} ${[...args, ...outputs].join(' ')})`);
     scope.relate([...args, ...outputs]);
   }

@@ -44,6 +44,7 @@ describe('Datalog', () => {
     ['follows a cycle', `?b :where (reach 1 ?b) :rules ${LINK} [(reach ?a ?b) (link ?a ?b)] [(reach ?a ?b) (link ?a ?m) (reach ?m ?b)]`, [[1], [2], [3]]],
     ['follows a rule that calls itself first', `(count ?b) :with ?a :where (reach ?a ?b) :rules ${LINK} [(reach ?a ?b) (link ?a ?b)] [(reach ?a ?b) (reach ?a ?m) (link ?m ?b)]`, [[10]]],
     ['negates a rule that calls itself twice', `?a :where [_ :from ?a] (not (reach 1 ?a)) :rules ${LINK} [(reach ?a ?b) (or (link ?a ?b) (and (far ?a ?b)))] [(far ?a ?b) (reach ?a ?m) (reach ?m ?b)]`, [[4]]],
+    ['gives a recursive rule one variable twice', `?b :where (up 4 ?b) :rules ${LINK} [(up ?a ?b) (link ?a ?b)] [(up ?a ?b) (up ?a ?a) (up ?m ?b)]`, [[1], [2], [3], [4]]],
     ['counts in a rule', '(max ?n) :where (upto ?n) :rules [(upto ?n) [(ground 0) ?n]] [(upto ?n) (upto ?m) [(< ?m 9)] [(inc ?m) ?n]]', [[9]]],
     ['calls a rule twice', `?a ?c :where (two ?a ?c) :rules ${LINK} [(two ?a ?c) (link ?a ?b) (link ?b ?c)]`, [[1, 3], [2, 1], [3, 2], [4, 4]]],
     ['has no fact for null', '?id ?b :where [?p :id ?id] [(missing? $ ?p :boss)] [(get-else $ ?p :boss "none") ?b]', [[1, 'none']]],
