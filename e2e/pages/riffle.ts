@@ -43,7 +43,7 @@ export class Riffle {
     const profile = await this.app.evaluate(({ app }) => app.getPath('userData'));
     const [port] = (await readFile(join(profile, 'DevToolsActivePort'), 'utf8')).split('\n');
     const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
-    return new Riffle(this.app, browser.contexts()[0].pages()[0]);
+    return new Riffle(this.app, browser.contexts()[0]?.pages()[0] as Page);
   }
 
   get tabs(): Locator {
