@@ -91,14 +91,18 @@ export class HttpStreams {
     }
   }
 
-  /** On the request's own connection where that can carry two, which also shows that the way to the server is open. */
+  /**
+   * On the request's own connection where that can carry two, which also shows that the way to the server is open.
+   * After a graceful GOAWAY, the reply goes on but its session takes no other request.
+   */
   private probeOf(
     request: StreamRequest,
     session: Link['session'],
   ): ((signal: AbortSignal) => Promise<unknown>) | undefined {
     if (!request.probe) return undefined;
     const probe = { ...request, url: request.probe, method: 'GET', body: undefined, patience: undefined };
-    return async (signal) => (session ? (await overHttp2(session, probe)).stream.resume() : this.open(probe, signal));
+    return async (signal) =>
+      session && !session.closed ? (await overHttp2(session, probe)).stream.resume() : this.open(probe, signal);
   }
 
   /** The version is settled before anything is asked, so that no request has to be repeated for it. */
