@@ -215,6 +215,15 @@ describe('following', () => {
     expect(revisions()).toEqual(range(0, 4));
   });
 
+  it('misses nothing after a revision that the stream has yet to reach', async () => {
+    const store = await storeOf(51);
+    const { result, report, reaches, revisions } = view(store, { start: { kind: 'after', place: '100' }, live: true });
+    await reaches('live');
+    await store.append('s', newEvents(52), 'any', NEVER);
+    await until(() => result.rowCount > 1);
+    expect([revisions(), report.incomplete]).toEqual([[101, 102], undefined]);
+  });
+
   it('waits for a stream that does not exist', async () => {
     const store = new MemoryEventStore();
     const { result, reaches, revisions } = view(store, { live: true, wait: true });

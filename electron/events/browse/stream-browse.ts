@@ -179,7 +179,8 @@ export class StreamBrowse {
       if (!origin.hasOlder) this.floor = origin.place;
     }
     for (const side of SIDES) this.sides[side].begin(origin, this.head);
-    if (this.sides.newer.ended && typeof this.head === 'bigint') this.gaps?.expect(this.head + 1n);
+    const { ended, reached } = this.sides.newer;
+    if (ended && this.head !== undefined && typeof reached === 'bigint') this.gaps?.expect(reached + 1n);
   }
 
   private async drive(side: Side, reader: EventReader, signal: AbortSignal): Promise<never> {

@@ -8,7 +8,7 @@ import { withNeighbours } from '../../sources/neighbours.ts';
 import { NONE_PAUSED } from '../../sources/source.ts';
 import { recordsIn, startRead } from '../../sources/testing/records.ts';
 import { MemoryEventStore } from '../memory/memory-store.ts';
-import { NEVER, newEvent, newLink, readEvents, testController } from '../testing/events.ts';
+import { NEVER, newEvent, newEvents, newLink, readEvents, testController } from '../testing/events.ts';
 import { createEventSource } from './source.ts';
 
 /** Each append comes a second after the one before, from 1000 on. */
@@ -154,6 +154,64 @@ describe('events in a query', () => {
     await store.delete('order-2', 'tombstone', 'any', NEVER);
     await expect(run('SELECT * FROM `order-9`;')).rejects.toThrow('There is no stream named "order-9".');
     await expect(run('SELECT * FROM `order-2`;')).rejects.toMatchObject({ code: 'STREAM_DELETED' });
+  });
+});
+
+describe('a stream that $maxCount trims', () => {
+  /** Of the revisions 0 to 9, those from `oldest` on exist until `trim` leaves the newest `count`. */
+  async function trimmable(oldest = 0) {
+    const { store, append, sourceOver } = await setUp();
+    const keep = (count) => append('$$s', newEvent('$metadata', `{"$maxCount":${count}}`));
+    const trim = async (appended, count) => {
+      await append('s', ...newEvents(appended));
+      await keep(count);
+    };
+    await trim(10, 10 - oldest);
+    async function read(from, { meanwhile, reader = store } = {}) {
+      const [revisions, losses] = [[], []];
+      const listener = { waiting() {}, notice() {}, missed: (text) => losses.push(text) };
+      const request = { topic: 's', range: { from, to: { kind: 'present' } }, listener };
+      const span = await sourceOver(reader).readEvents(request, NEVER);
+      await meanwhile?.();
+      for await (const batch of span.batches()) revisions.push(...batch.map((each) => Number(original(each).revision)));
+      return [revisions, losses.at(-1)];
+    }
+    return { store, trim, read };
+  }
+
+  const STARTS = [
+    { kind: 'start' },
+    { kind: 'offset', offset: '2' },
+    { kind: 'time', time: 0 },
+    { kind: 'newest', count: 7 },
+  ];
+
+  it.each(STARTS)('has lost nothing from %j if that was before the read', async (from) => {
+    expect(await (await trimmable(7)).read(from)).toEqual([[7, 8, 9], undefined]);
+  });
+
+  it.each(STARTS)('tells what went from %j once the span was fixed: some of it, or all', async (from) => {
+    const [some, all] = [await trimmable(4), await trimmable(4)];
+    expect(await some.read(from, { meanwhile: () => some.trim(1, 3) })).toEqual([
+      [8, 9],
+      '4 events of "s" had gone before the read got there: from revision 4 to 7.',
+    ]);
+    expect(await all.read(from, { meanwhile: () => all.trim(5, 3) })).toEqual([
+      [],
+      '6 events of "s" had gone before the read got there: from revision 4 to 9.',
+    ]);
+  });
+
+  it.each([STARTS[0], STARTS[3]])('tells of a span from %j that went while its start was sought', async (from) => {
+    const { store, trim, read } = await trimmable();
+    let calls = 0;
+    const reader = {
+      async *read(request, signal) {
+        if (++calls === 2) await trim(5, 3);
+        yield* store.read(request, signal);
+      },
+    };
+    expect(await read(from, { reader })).toEqual([[], expect.stringContaining('revision 9')]);
   });
 });
 

@@ -25,6 +25,7 @@ export class SpanRead {
     this.start = first === 'start' ? offsets.from : first === undefined ? offsets.to : offsetAt(first);
     this.position = this.start;
     this.gaps = span.log.stream === undefined ? undefined : new RevisionGaps(span.log.stream, reading.missed);
+    if (typeof first === 'bigint') this.expect(first);
   }
 
   get state(): PartitionState {
@@ -59,11 +60,16 @@ export class SpanRead {
     if (this.position < offsets.to) this.position = offsets.to;
     yield [];
     if (!live) return;
-    if (last !== undefined) this.gaps?.expect(offsetAt(last) + 1n);
+    if (last !== undefined) this.expect(offsetAt(last) + 1n);
     for await (const message of follow(reader, log.select(last ?? 'start'), signal)) {
       waiting(message.kind === 'reconnecting' ? message.reason : undefined);
       if (message.kind === 'events') yield this.pass(message.events);
     }
+  }
+
+  private expect(revision: bigint): void {
+    const { from } = this.span.offsets;
+    this.gaps?.expect(revision > from ? revision : from);
   }
 
   private pass(events: readonly ReadEvent[]): readonly ReadEvent[] {

@@ -5,6 +5,7 @@ import type { Place } from '../../../shared/stream-view.ts';
 import { refuseLargeRead } from '../../sources/large-read.ts';
 import type { Seek } from '../../sources/source.ts';
 import { readResuming } from '../follow.ts';
+import { firstEvent } from '../read-some.ts';
 import { findLowerBound } from '../seek-time.ts';
 import type { EventReader } from '../store.ts';
 import { type EventLog, offsetAt, shown } from './log.ts';
@@ -12,7 +13,10 @@ import { type EventLog, offsetAt, shown } from './log.ts';
 /** A range of a log, fixed in places. */
 export interface EventSpan {
   readonly log: EventLog;
-  /** Inclusive. Absent where nothing that exists so far is in the range. */
+  /**
+   * Inclusive. Absent where nothing that exists so far is in the range. A stream's is a revision that was seen to exist,
+   * so that its read can tell what has gone since.
+   */
   readonly first: 'start' | Place | undefined;
   /** The newest event as the span was fixed. */
   readonly last: Place | undefined;
@@ -48,11 +52,16 @@ export async function fixSpan(log: EventLog, range: ReadRange, seek: Seek, readi
   const firstAt = (time: number): Promise<Place | undefined> =>
     findLowerBound(reading.reader, log.stream ?? ALL, time, reading.signal);
 
+  async function oldestOf(stream: string): Promise<bigint> {
+    const read = await firstEvent(reading.reader, { stream, from: offsets.from, resolveLinks: false }, reading.signal);
+    return smaller(present - 1n, read && log.offsetOf(read));
+  }
+
   async function findFirst(): Promise<EventSpan['first']> {
     switch (from.kind) {
       case 'start':
       case 'offset':
-        if (log.stream !== undefined && offsets.from > 0n) return offsets.from;
+        if (log.stream !== undefined && (offsets.from > 0n || seek.fromTime === undefined)) return oldestOf(log.stream);
         // Only an event's own position can be read from, so the one to start at has to be looked for.
         if (from.kind === 'offset' && offsets.from > 0n)
           return walkBack(log, reading, (read) => (log.offsetOf(read) < offsets.from ? 'stop' : 'take'));
@@ -65,11 +74,13 @@ export async function fixSpan(log: EventLog, range: ReadRange, seek: Seek, readi
         return firstAt(from.time);
       case 'newest': {
         let wanted = from.count;
-        return walkBack(log, reading, (read) => {
+        const oldest = await walkBack(log, reading, (read) => {
           const isLater = log.offsetOf(read) >= end || (to.kind === 'time' && shown(read).created >= to.time);
           if (isLater || !log.holds(read)) return 'pass';
           return --wanted > 0 ? 'take' : 'take and stop';
         });
+        // A stream's last event is among its newest, even if the walk came too late for it.
+        return oldest ?? (log.stream !== undefined && to.kind !== 'time' && end === present ? last : undefined);
       }
       default:
         return assertNever(from);
