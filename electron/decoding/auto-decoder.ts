@@ -69,6 +69,10 @@ export class AutoDecoder extends RegistryDecoder {
     return learning ? learning.then(() => this.fetchSchemas(batch)) : this.fetchSchemas(batch);
   }
 
+  override lacksSchema(batch: RecordBatch): boolean {
+    return !this.isPlain(batch) && super.lacksSchema(batch);
+  }
+
   override isVerbatim(batch: RecordBatch): boolean {
     return !('size' in this.guess) && this.guess.kind !== 'connect' && this.isPlain(batch);
   }

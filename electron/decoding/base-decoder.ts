@@ -50,6 +50,10 @@ export abstract class BaseDecoder implements PayloadDecoder {
     return undefined;
   }
 
+  lacksSchema(_batch: RecordBatch): boolean {
+    return false;
+  }
+
   isVerbatim(_batch: RecordBatch): boolean {
     return false;
   }

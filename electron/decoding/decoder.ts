@@ -12,6 +12,8 @@ export interface PayloadDecoder {
    * nothing to wait for. A registry's failure becomes those records' fault, and is forgotten after a moment.
    */
   prepare(batch: RecordBatch): Promise<void> | undefined;
+  /** The prepared batch names a schema for which the registry has not answered. It decodes nothing to tell. */
+  lacksSchema(batch: RecordBatch): boolean;
   /** Every payload of the batch reads as its own bytes do: as JSON, text or plain bytes. Quick enough for every batch. */
   isVerbatim(batch: RecordBatch): boolean;
   /** Never throws. */
@@ -24,6 +26,6 @@ export interface PayloadDecoder {
   /** Of the payload that `transcode` has just appended. Under `bytes`, that is a string of hex digits. */
   readonly format: PayloadFormat;
   readonly schemaId: number | string | undefined;
-  /** A fault so far came from a registry that did not answer, so decoding again later may succeed. */
+  /** The registry still owes the schema that was last missed for its silence, so decoding again later may succeed. */
   readonly awaitsRegistry: boolean;
 }

@@ -165,6 +165,7 @@ describe('a registry that is away', () => {
       double.recover();
       await double.restart();
       await vi.waitFor(async () => expect(await cells()).toEqual([jsonCell('{"id":1}')]), SOON);
+      expect(decoder.awaitsRegistry).toBe(false);
     },
   );
 });

@@ -16,7 +16,7 @@ const NO_ID = new Undecodable('It names no schema id, in a prefix or in a header
 export class RegistryDecoder extends BaseDecoder {
   kind: DecoderChoice['kind'] = 'registry';
   protected readonly schemas: TopicSchemas;
-  private unanswered = false;
+  private lastUnanswered: SchemaId | undefined = undefined;
   /** Neighbours mostly share a schema. */
   private lastId: SchemaId = 0;
   private lastReader: SchemaReader | undefined = undefined;
@@ -27,16 +27,20 @@ export class RegistryDecoder extends BaseDecoder {
   }
 
   override get awaitsRegistry(): boolean {
-    return this.unanswered;
+    return this.isUnanswered(this.lastUnanswered);
   }
 
   override prepare(batch: RecordBatch): Promise<void> | undefined {
-    const { payload } = this;
     for (let index = 0; index < batch.count; index++) {
-      const id = payload.moveTo(batch, index) ? this.idOf(payload) : undefined;
-      if (id !== undefined && id !== this.lastId) this.schemas.want(id, payload);
+      const id = this.otherIdAt(batch, index);
+      if (id !== undefined) this.schemas.want(id, this.payload);
     }
     return this.schemas.fetch();
+  }
+
+  override lacksSchema(batch: RecordBatch): boolean {
+    for (let index = 0; index < batch.count; index++) if (this.isUnanswered(this.otherIdAt(batch, index))) return true;
+    return false;
   }
 
   protected idOf(payload: Payload): SchemaId | undefined {
@@ -56,9 +60,19 @@ export class RegistryDecoder extends BaseDecoder {
     return reader.write(payload, id, output);
   }
 
+  /** The id that the record names, unless its schema is the one at hand. */
+  private otherIdAt(batch: RecordBatch, index: number): SchemaId | undefined {
+    const id = this.payload.moveTo(batch, index) ? this.idOf(this.payload) : undefined;
+    return id === this.lastId ? undefined : id;
+  }
+
+  private isUnanswered(id: SchemaId | undefined): boolean {
+    return id !== undefined && this.schemas.find(id) instanceof Unanswered;
+  }
+
   private readerOf(id: SchemaId): SchemaReader {
     const reader = this.schemas.find(id);
-    if (reader instanceof Unanswered) this.unanswered = true;
+    if (reader instanceof Unanswered) this.lastUnanswered = id;
     if (reader instanceof Undecodable) throw reader;
     this.lastId = id;
     this.lastReader = reader;

@@ -47,8 +47,6 @@ export class TopicDecoding {
   private readonly settings: DecodingSettings;
   private decoders: Record<Side, PayloadDecoder> | undefined;
   private opening: Promise<Record<Side, PayloadDecoder>> | undefined;
-  /** The guess may have met an outage, which leaves the first batches nothing to look up. */
-  private hasDelivered = false;
   /** Fresh memory for each batch would cost more than decoding into it. */
   private readonly spare: JsonOutput[] = [];
 
@@ -73,7 +71,6 @@ export class TopicDecoding {
       const { keys } = this;
       if (keys) for (const batch of batches) await this.prepare(keys, batch, listener);
       if (decodesValues) for (const batch of batches) await this.prepare(value, batch, listener);
-      this.hasDelivered = true;
       return batches.map((batch) => (!decodesValues || value.isVerbatim(batch) ? batch : this.decode(batch, value)));
     };
     const { partitions, timestamped, keyless } = read;
@@ -92,10 +89,8 @@ export class TopicDecoding {
 
   private async prepare(decoder: PayloadDecoder, batch: RecordBatch, listener?: ReadListener): Promise<void> {
     for (let hasWaited = false; ; hasWaited = true) {
-      const lookup = decoder.prepare(batch);
-      await lookup;
-      const mayLackSchema = lookup !== undefined || decoder.awaitsRegistry || !this.hasDelivered;
-      const fault = listener && mayLackSchema ? firstUnanswered(decoder, batch) : undefined;
+      await decoder.prepare(batch);
+      const fault = listener && decoder.lacksSchema(batch) ? firstUnanswered(decoder, batch) : undefined;
       if (fault || hasWaited) listener?.waiting(fault?.cause);
       if (!fault) return;
       await pause(RETRY_MILLIS, this.settings.signal);
