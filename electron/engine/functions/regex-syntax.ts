@@ -1,4 +1,4 @@
-import { RE2JS, RE2JSException } from 're2js';
+import { Matcher, RE2JS, RE2JSException } from 're2js';
 import { LIMITS } from '../../../shared/limits.ts';
 import { excerpt } from '../../../shared/values/cast.ts';
 import { slowPattern } from '../../../shared/values/like.ts';
@@ -97,16 +97,35 @@ export const regexOf = memoized((pattern: string): RE2JS => {
 /** So few take well under the limit, and are spared the cost of a timer. */
 const QUICK_STEPS = 1e7;
 
-/**
- * RE2 never backtracks, but a search may take every step of a long pattern at every character, and each of the
- * `searches` for further matches may read to the end of the text.
- */
-export function withinTime<Result>(regex: RE2JS, text: string, searches: number, match: () => Result): Result {
-  if (regex.programSize() * text.length * searches <= QUICK_STEPS) return match();
+/** RE2 never backtracks, but one search may take every step of a long pattern at every character. */
+function withinTime<Result>(regex: RE2JS, text: string, match: () => Result): Result {
+  if (regex.programSize() * text.length <= QUICK_STEPS) return match();
   return interruptible(match, { millis: LIMITS.matchingTime.max * 1000, late: () => slowPattern(regex.pattern()) });
+}
+
+/** Each search for a further match may read to the end of the text, so it looks at the clock between them. */
+class TimedMatcher extends Matcher {
+  private steps = 0;
+  private deadline = 0;
+
+  override find(start?: number | null): boolean {
+    this.steps += this.numberOfInstructions * this.matcherInputLength;
+    if (this.steps > QUICK_STEPS) {
+      this.steps = 0;
+      const now = performance.now();
+      this.deadline ||= now + LIMITS.matchingTime.max * 1000;
+      if (now > this.deadline) throw slowPattern(this.pattern().pattern());
+    }
+    return super.find(start);
+  }
+}
+
+/** Ends `use` at the limit on matching time, however many matches it looks for. */
+export function matching<Result>(regex: RE2JS, text: string, use: (matcher: Matcher) => Result): Result {
+  return withinTime(regex, text, () => use(new TimedMatcher(regex, text)));
 }
 
 export function regexTest(pattern: string): (text: string) => boolean {
   const regex = regexOf(pattern);
-  return (text) => withinTime(regex, text, 1, () => regex.test(text));
+  return (text) => withinTime(regex, text, () => regex.test(text));
 }

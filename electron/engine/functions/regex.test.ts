@@ -1,4 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { Script } from 'node:vm';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { rowsOf } from '../testing/query.ts';
 import { asServer, itFails, itGives, itRefuses } from './testing/tables.ts';
 
 describe('regular expressions', () => {
@@ -36,4 +38,13 @@ describe('regular expressions', () => {
   it('leaves a bad literal to each record on a server', () => {
     expect(asServer('REGEXP_EXTRACT', [], ['('])).toBeTypeOf('function');
   });
+});
+
+it('starts no watchdog for every match in 100 KB of ordinary text', async () => {
+  const watchdog = vi.spyOn(Script.prototype, 'runInContext');
+  onTestFinished(() => watchdog.mockRestore());
+  const text = `SELECT LEN(REGEXP_REPLACE(s, '\\d+', '')), ARRAY_LENGTH(REGEXP_EXTRACT_ALL('\\d+', s)),
+    ARRAY_LENGTH(REGEXP_SPLIT_TO_ARRAY(s, '\\d+')) FROM t;`;
+  expect(await rowsOf(text, [`{"s":"${'order 123 '.repeat(10_000)}"}`])).toEqual([[70_000, 10_000, 10_001]]);
+  expect(watchdog).not.toHaveBeenCalled();
 });

@@ -1,4 +1,4 @@
-import type { RE2JS } from 're2js';
+import type { Matcher, RE2JS } from 're2js';
 import type { FunctionDeclaration } from '../../../shared/ksql/check/functions.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { checkGrowth, checkPieces } from './bounds.ts';
@@ -13,56 +13,51 @@ function regexOf(pattern: string): RE2JS {
   return syntax.get().regexOf(pattern);
 }
 
-/** `find` looks for one match, and then perhaps for each of the others. */
-function timed<Result>(pattern: string, text: string, matches: 'first' | 'all', find: () => Result): Result {
-  return syntax.get().withinTime(regexOf(pattern), text, matches === 'all' ? text.length : 1, find);
+function matching<Result>(pattern: string, text: string, use: (matcher: Matcher) => Result): Result {
+  return syntax.get().matching(regexOf(pattern), text, use);
 }
 
 function extract(pattern: string, text: string, group = 0): string | null {
-  const matcher = regexOf(pattern).matcher(text);
-  return group >= 0 && group <= matcher.groupCount()
-    ? timed(pattern, text, 'first', () => (matcher.find() ? matcher.group(group) : null))
-    : null;
+  return matching(pattern, text, (matcher) =>
+    group >= 0 && group <= matcher.groupCount() && matcher.find() ? matcher.group(group) : null,
+  );
 }
 
 function extractAll(pattern: string, text: string, group = 0): (string | null)[] | null {
-  const matcher = regexOf(pattern).matcher(text);
-  if (group < 0 || group > matcher.groupCount()) return null;
-  const found: (string | null)[] = [];
-  timed(pattern, text, 'all', () => {
+  return matching(pattern, text, (matcher) => {
+    if (group < 0 || group > matcher.groupCount()) return null;
+    const found: (string | null)[] = [];
     while (matcher.find()) checkPieces(found.push(matcher.group(group)));
+    return found;
   });
-  return found;
 }
 
 /** Takes each reference to a group for the whole match, and so may overstate. */
-function checkReplacement(regex: RE2JS, text: string, replacement: string): void {
+function checkReplacement(matcher: Matcher, text: string, replacement: string): void {
   if (2 * (text.length + 1) * (replacement.length + 1) <= LIMITS.textGrowth.max) return;
   const references = replacement.split('$').length - 1;
   let length = text.length;
-  for (const matcher = regex.matcher(text); matcher.find(); ) {
+  while (matcher.find()) {
     length += replacement.length + (references - 1) * (matcher.end() - matcher.start());
   }
   checkGrowth(text, length);
 }
 
 function replace(text: string, pattern: string, replacement: string): string {
-  const regex = regexOf(pattern);
-  return timed(pattern, text, 'all', () => {
-    checkReplacement(regex, text, replacement);
-    return syntax.get().reportingFaults(pattern, () => regex.matcher(text).replaceAll(replacement, true));
+  return matching(pattern, text, (matcher) => {
+    checkReplacement(matcher, text, replacement);
+    return syntax.get().reportingFaults(pattern, () => matcher.replaceAll(replacement, true));
   });
 }
 
 /** ksqlDB leaves a pattern that matches the empty text to Java's split, which drops empty pieces from the end. */
 function splitAt(text: string, pattern: string): string[] {
   if (pattern === '') return split(text, '');
-  const regex = regexOf(pattern);
-  const matchesEmpty = regex.matches('');
+  const matchesEmpty = regexOf(pattern).matches('');
   const pieces: string[] = [];
   let from = 0;
-  timed(pattern, text, 'all', () => {
-    for (const matcher = regex.matcher(text); matcher.find(); ) {
+  matching(pattern, text, (matcher) => {
+    while (matcher.find()) {
       const [start, end] = [matcher.start(), matcher.end()];
       if (start === end && (end === 0 || end === text.length || (end === from && !matchesEmpty))) continue;
       checkPieces(pieces.push(text.slice(from, start)));
