@@ -19,6 +19,21 @@ export function findMember(members: readonly Child[], name: FieldName): Child | 
   return members.findLast((each) => each.name === name.text) ?? members.findLast((each) => namesField(name, each.name));
 }
 
+/** Gives what `findMember` would for each of the names, in one pass over an object's members. */
+function membersFinder(names: readonly FieldName[]): (members: readonly Child[]) => (Child | undefined)[] {
+  const places = NameIndex.of(names.keys(), (place) => names[place]!.text);
+  return (members) => {
+    const found = new Array<Child | undefined>(names.length);
+    for (const member of members) {
+      for (const place of places.like(member.name)) {
+        const { text, exact } = names[place]!;
+        if (member.name === text || (!exact && found[place]?.name !== text)) found[place] = member;
+      }
+    }
+    return found;
+  };
+}
+
 /** Gives `undefined` where the type would round or wrap the number. */
 function numberConverter(type: SqlType, cuts = false): (number: Exact | undefined) => Value {
   const isTime = type.kind === 'TIMESTAMP' || type.kind === 'DATE' || type.kind === 'TIME';
@@ -45,9 +60,6 @@ function scalarReader(type: SqlType, cuts: boolean): TokenReader {
 function containerReader(opener: number, build: (json: JsonSyntax, children: Child[]) => Value): TokenReader {
   return (json, start) => (json.bytes[start] === opener ? build(json, childrenOf(json, start)) : undefined);
 }
-
-/** For so few, a search of an object's members costs less than an index of them. */
-const FEW_FIELDS = 4;
 
 const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}$/;
 
@@ -85,10 +97,11 @@ function readerOf(type: SqlType, name: string, cuts: boolean): TokenReader {
         name: fieldName({ text: field.name, quoted: true }),
         read: declaredReader(field.type, `${name}->${field.name}`, cuts),
       }));
+      const find = membersFinder(fields.map((field) => field.name));
       return containerReader(OPEN_OBJECT, (json, members) => {
-        const index = fields.length > FEW_FIELDS ? NameIndex.of(members, (each) => each.name) : undefined;
-        return fields.map((field) => {
-          const member = findMember(index?.like(field.name.text) ?? members, field.name);
+        const found = find(members);
+        return fields.map((field, place) => {
+          const member = found[place];
           return member ? field.read(json, member.start, member.end) : null;
         });
       });
