@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { ChunkedList } from './chunked-list.ts';
 
 it('holds what an array would, as it grows to many chunks and shrinks again', () => {
@@ -26,4 +26,20 @@ it('holds what an array would, as it grows to many chunks and shrinks again', ()
     }
   });
   fc.assert(property, { seed: 1, numRuns: 15 });
+});
+
+it('walks no chunks between the two ends of a queue', () => {
+  const list = new ChunkedList<number>();
+  const add = (item) =>
+    list.insert(
+      list.firstPassing((each) => each > item),
+      item,
+    );
+  for (let item = 0; item < 20_000; item++) add(item);
+  const step = vi.spyOn(list, 'step');
+  add(20_000);
+  expect([list.remove(0), list.at(19_999), list.firstPassing((each) => each > 1), list.at(19_998)]).toEqual([
+    0, 20_000, 1, 19_999,
+  ]);
+  expect(step).not.toHaveBeenCalled();
 });

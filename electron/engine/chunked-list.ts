@@ -57,7 +57,9 @@ export class ChunkedList<Item> {
   }
 
   private seek(index: number): void {
+    if (index >= this.start && index < this.start + this.items.length) return;
     const chunks = this.chunks!;
+    this.jumpIfNearer(chunks, index, this.start, this.length);
     while (index < this.start) this.step(chunks, -1);
     while (index >= this.start + this.items.length && this.place < chunks.length - 1) this.step(chunks, 1);
   }
@@ -65,7 +67,16 @@ export class ChunkedList<Item> {
   private seekPassing(chunks: readonly Item[][], passes: (item: Item) => boolean): void {
     const first = firstPassing(chunks, (chunk) => passes(chunk[chunk.length - 1]!));
     const place = Math.min(first, chunks.length - 1);
+    this.jumpIfNearer(chunks, place, this.place, chunks.length - 1);
     while (place !== this.place) this.step(chunks, place > this.place ? 1 : -1);
+  }
+
+  /** To the end that is nearer to `goal` than `current` is, if either. A queue is used at both ends in turn. */
+  private jumpIfNearer(chunks: readonly Item[][], goal: number, current: number, end: number): void {
+    if (Math.min(goal, end - goal) >= Math.abs(goal - current)) return;
+    this.place = goal < current ? 0 : chunks.length - 1;
+    this.items = chunks[this.place]!;
+    this.start = this.place === 0 ? 0 : this.length - this.items.length;
   }
 
   private step(chunks: readonly Item[][], direction: 1 | -1): void {
