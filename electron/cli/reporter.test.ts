@@ -34,6 +34,18 @@ describe('the reporter', () => {
     expect(stream.read()).toBeNull();
   });
 
+  it("tells a live run's growing loss when it begins, and again at the finish", () => {
+    const { stream, reporter, report } = start(false);
+    report.phase = { kind: 'live' };
+    for (const count of [2, 3, 4]) {
+      report.setLoss('s', `${count} had gone.`);
+      vi.advanceTimersByTime(1000);
+    }
+    expect(stream.read()).toBe('incomplete: 2 had gone.\n');
+    reporter.finish();
+    expect(stream.read()).toBe('incomplete: 4 had gone.\n');
+  });
+
   it('says how many problems it did not list', () => {
     const { stream, reporter, report } = start(false);
     for (let n = 0; n < 1005; n++) report.addProblem('undecodable', () => ({ position: `${n}`, cause: '' }));

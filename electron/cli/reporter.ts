@@ -14,6 +14,7 @@ export class Reporter {
   private readonly startedAt = performance.now();
   private readonly timer = setInterval(() => this.refresh(), REFRESH_MS);
   private readonly told = new Set<string>();
+  private toldLoss: string | undefined;
   private readonly tellWait = waitTeller((line) => this.status.tell(line));
 
   constructor(stream: Terminal) {
@@ -35,6 +36,7 @@ export class Reporter {
     clearInterval(this.timer);
     this.eraseProgress();
     this.tellFindings();
+    this.tellLoss();
     const { counts, problems } = this.report;
     const unlisted = counts.undecodable + counts.failed - problems.length;
     if (unlisted > 0) this.status.tell(`… and ${groupDigits(unlisted)} more`);
@@ -52,21 +54,30 @@ export class Reporter {
     const { phase, counts } = this.report;
     this.tellWait(phase);
     // Until then the run may start over, or a later record may withdraw a notice.
-    if (phase.kind === 'live') this.tellFindings();
+    if (phase.kind === 'live') {
+      this.tellFindings();
+      // A loss may grow at every refresh, so its final size waits for the finish.
+      if (this.toldLoss === undefined) this.tellLoss();
+    }
     this.status.show([`${describePhase(phase)}: ${describeCounts(counts)}`, ...this.report.notices].join('. '));
   }
 
   private tellFindings(): void {
-    const { problems, notices, incomplete } = this.report;
+    const { problems, notices } = this.report;
     const lines = [
       ...problems.map(({ kind, position, cause }) => `${kind}: ${position}: ${cause}`),
       ...notices.map((notice) => `note: ${notice}`),
-      ...(incomplete ? [`incomplete: ${incomplete}`] : []),
     ];
     for (const line of lines) {
       if (!this.told.has(line)) this.status.tell(line);
       this.told.add(line);
     }
+  }
+
+  private tellLoss(): void {
+    const { incomplete } = this.report;
+    if (incomplete !== undefined && incomplete !== this.toldLoss) this.status.tell(`incomplete: ${incomplete}`);
+    this.toldLoss = incomplete;
   }
 }
 
