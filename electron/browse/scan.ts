@@ -3,9 +3,9 @@ import type { BrowseRequest, PartitionProgress } from '../../shared/browse.ts';
 import type { RunPhase } from '../../shared/run.ts';
 import { describeRecord } from '../results/problem-record.ts';
 import type { RunReport } from '../results/run-report.ts';
-import { countBroken } from '../sources/broken-record.ts';
 import { refuseLargeRead } from '../sources/large-read.ts';
 import type { RecordBatch } from '../sources/record-batch.ts';
+import { reportListener } from '../sources/report-listener.ts';
 import type { PartitionState, ReadListener, Source, TopicRead } from '../sources/source.ts';
 import { NONE_PAUSED } from '../sources/source.ts';
 import type { KeptRecord } from './kept-records.ts';
@@ -197,18 +197,11 @@ export class Scan {
   }
 
   private listener(): ReadListener {
-    const { report } = this;
     return {
+      ...reportListener(this.report),
       waiting: (reason) => {
         this.waitingFor = reason;
-        report.phase = this.phase();
-        report.onChange();
-      },
-      broken: (problem) => countBroken(report, problem),
-      missed: (text) => report.setLoss(this, text),
-      notice: (text) => {
-        report.setNotice(text, text);
-        report.onChange();
+        this.report.setWaiting(reason, this.phase());
       },
     };
   }

@@ -3,7 +3,7 @@ import { compilePattern } from '../browse/search/pattern.ts';
 import { eventLine, eventMatches } from '../events/source/lines.ts';
 import { shown } from '../events/source/log.ts';
 import type { EventSource } from '../events/source/source.ts';
-import type { ReadListener } from '../sources/source.ts';
+import { reportListener } from '../sources/report-listener.ts';
 import { Output } from './output.ts';
 import type { Reporter } from './reporter.ts';
 
@@ -22,11 +22,7 @@ export async function printEvents(
   const earliest = from.kind === 'time' ? from.time : Number.NEGATIVE_INFINITY;
   const latest = to.kind === 'time' ? to.time : Number.POSITIVE_INFINITY;
   const output = new Output(process.stdout, undefined, () => process.stdout.isTTY && reporter.eraseProgress());
-  const listener: ReadListener = {
-    waiting: (reason) => report.setWaiting(reason),
-    notice: (text) => report.setNotice(text, text),
-    missed: (text) => report.setLoss(topic, text),
-  };
+  const listener = reportListener(report);
   const read = await source.readEvents({ topic, range: { ...range, from }, listener }, signal);
   for await (const batch of read.batches()) {
     const inRange = batch.filter((each) => shown(each).created >= earliest && shown(each).created < latest);

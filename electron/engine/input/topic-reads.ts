@@ -2,7 +2,7 @@ import { invalid } from '../../../shared/ksql/check/definitions.ts';
 import { expressionsOf } from '../../../shared/ksql/check/select.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { RunReport } from '../../results/run-report.ts';
-import { countBroken } from '../../sources/broken-record.ts';
+import { reportListener } from '../../sources/report-listener.ts';
 import type { ReadListener, TopicRead } from '../../sources/source.ts';
 import type { Dataflow } from '../dataflow.ts';
 import type { Topics } from '../topics.ts';
@@ -77,17 +77,14 @@ export class TopicReads {
     return { from: { kind: 'start' }, to: keepsEnd ? to : { kind: 'present' } };
   }
 
+  /** Keeps the notices, as a restart clears the report's and the reads do not repeat them. */
   private listener(): ReadListener {
-    const { report } = this.settings;
-    const read = Symbol();
+    const listener = reportListener(this.settings.report);
     return {
-      waiting: (reason) => report.setWaiting(reason),
-      broken: (problem) => countBroken(report, problem),
-      missed: (text) => report.setLoss(read, text),
+      ...listener,
       notice: (text) => {
         this.notices.add(text);
-        report.setNotice(text, text);
-        report.onChange();
+        listener.notice(text);
       },
     };
   }
