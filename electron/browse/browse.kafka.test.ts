@@ -275,5 +275,6 @@ it('decodes Avro and Protobuf by the registry, and shows their bytes while it is
   });
   await registry.restart();
   await browse.until(({ generation }) => generation > 0);
-  expect((await browse.values()).map(({ text }) => text)).toEqual(decoded);
+  // The first refresh may come with only one of the two schemas.
+  await expect.poll(async () => (await browse.values()).map(({ text }) => text), { timeout: 20_000 }).toEqual(decoded);
 });
