@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BrowserWindow } from 'electron';
 import { z } from 'zod';
-import { savePrivately } from '../system/save-privately.ts';
+import { savePrivately } from '../system/save-whole.ts';
 
 const FILE_NAME = 'window.json';
 

@@ -4,7 +4,7 @@ import type { ListedQuery, LoggedQuery, QueryLogOutputs, RunEnd } from '../../sh
 import { type RiffleError, toErrorInfo } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { fileError } from '../system/file-error.ts';
-import { savePrivately } from '../system/save-privately.ts';
+import { savePrivately } from '../system/save-whole.ts';
 import { TaskQueue } from '../system/task-queue.ts';
 import { lineOf, parseLog } from './log-file.ts';
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { RiffleError } from '../../shared/errors.ts';
 import { fileError } from '../system/file-error.ts';
-import { savePrivately } from '../system/save-privately.ts';
+import { savePrivately } from '../system/save-whole.ts';
 
 const VERSION = 1;
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import stubborn from 'stubborn-fs';
 import { RiffleError } from '../../shared/errors.ts';
 import { fileError } from './file-error.ts';
-import { LOCKED_FILE_PATIENCE_MS } from './save-privately.ts';
+import { LOCKED_FILE_PATIENCE_MS } from './locked-file.ts';
 
 /**
  * Has `fill` write a temporary sibling, which takes the place of `path` unless `fill` fails or gives `undefined`.

@@ -6,7 +6,7 @@ import type { ErrorInfo } from '../../shared/errors.ts';
 import type { CallInput, Events } from '../../shared/ipc.ts';
 import type { EventStore } from '../events/store.ts';
 import { fileError } from '../system/file-error.ts';
-import { savePrivately } from '../system/save-privately.ts';
+import { savePrivately } from '../system/save-whole.ts';
 import { ActivityLog } from './activity-log.ts';
 import type { OtlpExport } from './otlp-export.ts';
 import { Spans } from './spans.ts';

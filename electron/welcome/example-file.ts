@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { EXAMPLE_CSV, EXAMPLE_FILE } from '../../shared/examples.ts';
 import type { FileSource } from '../../shared/files.ts';
 import { fileError } from '../system/file-error.ts';
-import { savePrivately } from '../system/save-privately.ts';
+import { savePrivately } from '../system/save-whole.ts';
 
 export const EXAMPLE_FILE_NAME = `${EXAMPLE_FILE}.csv`;
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { savePrivately } from '../system/save-privately.ts';
+import { savePrivately } from '../system/save-whole.ts';
 
 const RECENT_COUNT = 10;
 

@@ -6,7 +6,8 @@ import { RiffleError } from '../../shared/errors.ts';
 import { LIMITS, limitError } from '../../shared/limits.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { fileError } from '../system/file-error.ts';
-import { savePrivately, saveWhole, sweepUnfinishedSaves } from '../system/save-privately.ts';
+import { savePrivately, saveWhole } from '../system/save-whole.ts';
+import { sweepUnfinishedSaves } from '../system/unfinished-saves.ts';
 import { type Spellings, spellingsThroughLinks } from './local-paths.ts';
 import { digestOf, inspectWorkspace, readBytes, sharedText, workspacePath, workspaceText } from './workspace-file.ts';
 

@@ -3,8 +3,8 @@ import { FILES, SANDBOX, type SavedConnection } from '../../shared/connections.t
 import { RiffleError } from '../../shared/errors.ts';
 import type { FileSource } from '../../shared/files.ts';
 import type { Tabs, Workspace, WorkspaceDeclaration } from '../../shared/workspace.ts';
-import { sweepUnfinishedSaves } from '../system/save-privately.ts';
 import { TaskQueue } from '../system/task-queue.ts';
+import { sweepUnfinishedSaves } from '../system/unfinished-saves.ts';
 import { KnownWorkspaces } from './known-workspaces.ts';
 import { localUses, needOfConnection, needOfFile, settingsKeys } from './local-uses.ts';
 import { notesOf, type Opened, openAtStart, openWorkspace } from './opening.ts';

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
 import { z } from 'zod';
 import { index } from '../../../shared/calls/fields.ts';
 import { resendPlanSchema } from '../../../shared/produce.ts';
 import { fileError } from '../../system/file-error.ts';
+import { savePrivately } from '../../system/save-whole.ts';
 
 const digits = z.string().regex(/^\d+$/);
 
@@ -44,7 +44,7 @@ export function jobPath(folder: string): string {
 
 /** Resolves once it is on the disk, whole. */
 export async function saveJob(folder: string, job: SavedJob): Promise<void> {
-  await writeFile(jobPath(folder), JSON.stringify(job), { mode: 0o600 }).catch((error: unknown) => {
+  await savePrivately(jobPath(folder), JSON.stringify(job)).catch((error: unknown) => {
     throw fileError("save the job's progress", error);
   });
 }
