@@ -57,6 +57,8 @@ public class LoadOrders {
     static final int LIVE_RECORDS_PER_MS = 100;
 
     final Random random = new Random(1);
+    long lastTime;
+    String lastIso;
 
     public static void main(String[] args) throws Exception {
         String shape = args[1];
@@ -163,7 +165,7 @@ public class LoadOrders {
         String customer = "c-" + (100_000 + random.nextInt(900_000));
         long placedAt = sentAt != null ? sentAt : START + index - random.nextInt(MAX_LAG_MS);
         String common = "\"orderId\":" + (70_000_000 + index)
-            + ",\"placedAt\":\"" + ISO.format(Instant.ofEpochMilli(placedAt)) + "\"";
+            + ",\"placedAt\":\"" + iso(placedAt) + "\"";
         return new Entry(customer, switch (shape) {
             case "nested" -> nestedOrder(common, customer);
             case "deep" -> flatOrder(common + "," + deepAmount(0), customer);
@@ -173,6 +175,12 @@ public class LoadOrders {
             case "tiny" -> "{\"id\":" + (70_000_000 + index) + ",\"region\":\"" + pick(REGIONS) + "\",\"amount\":" + amount() + "," + status() + "}";
             default -> flatOrder(common, customer);
         });
+    }
+
+    /** A live topic's producer shares the cores with what is measured, and sends many orders in each millisecond. */
+    String iso(long time) {
+        if (time != lastTime) lastIso = ISO.format(Instant.ofEpochMilli(lastTime = time));
+        return lastIso;
     }
 
     String deepAmount(int level) {

@@ -126,8 +126,11 @@ test('the grid follows the tail until the user scrolls away', async ({ riffle, k
   await produce(250);
   await expect(results.cell('n400')).toBeInViewport();
 
-  await results.scroll(-100_000);
-  await expect(results.cell('n51')).toBeInViewport();
+  // The first turn of the wheel ends the rush, which gives the grid its full length back.
+  await expect(async () => {
+    await results.scroll(-100_000);
+    await expect(results.cell('n51')).toBeInViewport({ timeout: 500 });
+  }).toPass();
   await produce(75);
   await expect(results.newRows).toHaveText('75 new rows');
   await expect(results.cell('n51')).toBeInViewport();

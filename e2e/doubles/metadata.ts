@@ -64,7 +64,6 @@ export async function startMetadataDouble(topics: readonly ListedTopic[]): Promi
   const versions = Buffer.concat([
     int(2, 0),
     list(OFFERED.map(([key = 0, max = 0]) => [int(2, key), int(2, 0), int(2, max)])),
-    int(4, 0),
   ]);
   const listing = metadata(port, topics);
   return {

@@ -123,6 +123,7 @@ export class Pass {
       const now = performance.now();
       if (now - startedAt > TURN_MS) this.perTurn = Math.ceil(this.perTurn / 2);
       else if (state === 'more') this.perTurn = Math.min(MOST_PER_TURN, this.perTurn * 2);
+      runtime.report.behindSince = this.feed.caughtUp ? undefined : (runtime.report.behindSince ?? startedAt);
       if (!coalesces || this.feed.caughtUp || now - this.flushedAt >= TABLE_FLUSH_MS) {
         dataflow.flush('paused');
         // A flush that took long is followed by as long a rest, so that reading keeps at least half the time.

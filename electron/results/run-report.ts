@@ -34,6 +34,8 @@ export class RunReport {
   readonly problems: RecordProblem[] = [];
   /** The producer sets the active phases, and the run's owner the final one. */
   phase: RunPhase = { kind: 'starting' };
+  /** When a live read last had nothing left to read, by `performance.now()`. Unset while it keeps up. */
+  behindSince: number | undefined;
   /** The query's steps, whose counts change in place. */
   plan: readonly Readonly<PlanNode>[] = [];
   /** Set once the script has changed them: all the declarations now in force. */

@@ -97,7 +97,7 @@ export class HostedRun {
   private changed(): void {
     this.shown.follow();
     this.sendDeclarations();
-    this.publisher?.changed(this.result.rowCount);
+    this.publisher?.changed(this.result.rowCount, this.report.behindSince);
   }
 
   private finish(phase: RunPhase): void {

@@ -11,7 +11,7 @@ function liveRun() {
     (status) => run.sent.push(status),
   );
   publisher.publish();
-  run.changed = () => publisher.changed(run.rowCount);
+  run.changed = () => publisher.changed(run.rowCount, run.behindSince);
   run.readFor = (millis, perMilli) => {
     for (let step = 0; step < millis; step++) {
       vi.advanceTimersByTime(1);
@@ -45,6 +45,20 @@ it('sends four statuses a second once history has been read for a while', () => 
   const early = run.sent.length;
   run.readFor(5000, 100);
   expect(run.sent.length - early).toBe(20);
+});
+
+it('sends fewer statuses while a live run is behind its source, and more again once it has caught up', () => {
+  const run = liveRun();
+  const sentIn = (millis) => {
+    const before = run.sent.length;
+    run.readFor(millis, 100);
+    return run.sent.length - before;
+  };
+  run.behindSince = performance.now();
+  sentIn(1000);
+  expect(sentIn(2000)).toBe(8);
+  run.behindSince = undefined;
+  expect(sentIn(1000)).toBeCloseTo(30, -1);
 });
 
 it('lets the rate fall to zero, and then is silent', () => {

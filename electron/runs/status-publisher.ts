@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { isActive, type RunStatus } from '../../shared/run.ts';
 
 const MIN_INTERVAL_MS = 33;
-/** The window redraws for each status, on cores that a long read of history needs. */
-const MAX_READING_INTERVAL_MS = 250;
-const INTERVAL_PER_ELAPSED = 0.25;
+/** The window redraws for each status, on cores that a run needs while it reads history or falls behind its source. */
+const MAX_INTERVAL_MS = 250;
 const RATE_WINDOW_MS = 2000;
 /** How often a rate is looked at again while no records arrive to prompt it. */
 const RATE_DECAY_MS = 500;
@@ -27,8 +26,9 @@ export class StatusPublisher {
     this.send = send;
   }
 
-  changed(rowCount: number): void {
-    const wait = this.lookedAt + this.interval - performance.now();
+  changed(rowCount: number, behindSince?: number): void {
+    const now = performance.now();
+    const wait = this.lookedAt + this.intervalAt(now, behindSince) - now;
     const firstRows = rowCount > 0 && !this.last?.rowCount;
     if (wait <= 0 || firstRows) this.publish();
     else this.pending ??= setTimeout(() => this.publish(), wait);
@@ -51,9 +51,9 @@ export class StatusPublisher {
     this.send(this.last);
   }
 
-  private get interval(): number {
-    if (this.last?.phase.kind !== 'reading') return MIN_INTERVAL_MS;
-    return Math.max(MIN_INTERVAL_MS, Math.min(MAX_READING_INTERVAL_MS, this.last.elapsedMs * INTERVAL_PER_ELAPSED));
+  private intervalAt(now: number, behindSince = now): number {
+    const behindMs = now - (this.last?.phase.kind === 'reading' ? this.startedAt : behindSince);
+    return Math.max(MIN_INTERVAL_MS, Math.min(MAX_INTERVAL_MS, behindMs));
   }
 
   private recentRate(now: number, read: number): number {

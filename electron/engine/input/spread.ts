@@ -3,7 +3,7 @@ import type { SourceDefinition } from '../../../shared/ksql/check/definitions.ts
 import { FieldTree } from '../../serdes/json/fields.ts';
 import { JsonScanner } from '../../serdes/json/scanner.ts';
 import { readCell } from '../../serdes/json/tokens.ts';
-import type { SpreadReader } from '../operators/rows.ts';
+import { blankRow, type SpreadReader } from '../operators/rows.ts';
 import type { Cursor } from './cursor.ts';
 
 const DECLARED = -1;
@@ -33,7 +33,7 @@ export function spreadReader({ open, values }: SourceDefinition, { readsAll }: F
     names,
     cells(cursor) {
       const scanner = rescan?.(cursor) ?? cursor.scanner;
-      const cells = new Array<Cell>(names.length).fill(undefined);
+      const cells = blankRow<Cell>(names.length);
       for (let index = 0; index < scanner.memberCount; index++) {
         const { slot, name } = scanner.members[index]!;
         bySlot[slot] ??= placeOf(name);

@@ -10,7 +10,7 @@ import type { Evaluator } from '../compile.ts';
 import { HeldReads } from '../held-reads.ts';
 import type { Output, SchemaColumn } from '../outputs/output.ts';
 import type { Runtime } from '../runtime.ts';
-import type { Operator, Rows, SpreadReader } from './rows.ts';
+import { blankRow, type Operator, type Rows, type SpreadReader } from './rows.ts';
 
 const NO_VALUES: readonly Value[] = [];
 
@@ -116,7 +116,7 @@ export class Project<Input> implements Operator<Input> {
   }
 
   private valuesOf(input: Input): Value[] {
-    const values = new Array<Value>(this.schema.length).fill(undefined);
+    const values = blankRow<Value>(this.schema.length);
     for (const { at, evaluate } of this.named) values[at] = evaluate(input);
     for (const spread of this.spreads) {
       const cells = spread.reader.cells(input);

@@ -49,3 +49,10 @@ export function sizeOfValues(values: readonly Value[]): number {
   }
   return bytes;
 }
+
+/** `fill` is a call into V8's runtime, which takes several times as long as this loop for a short row. */
+export function blankRow<Item>(length: number): (Item | undefined)[] {
+  const row = new Array<Item | undefined>(length);
+  for (let index = 0; index < length; index++) row[index] = undefined;
+  return row;
+}

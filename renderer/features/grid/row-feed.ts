@@ -104,10 +104,11 @@ export class RowFeed implements IDatasource {
 
   async getRows({ startRow, endRow, successCallback, failCallback }: IGetRowsParams): Promise<void> {
     let rows: LoadedRow[] | undefined;
-    for (let above = -1; above !== this.above; ) {
+    let above: number;
+    do {
       above = this.above;
       rows = await this.fetch(startRow, endRow);
-    }
+    } while (above !== this.above);
     if (!rows) return failCallback();
     // The tail may have been drawn further than this reply reaches.
     const drawn = new Map(this.api.getRenderedNodes().map(({ rowIndex, data }) => [rowIndex, data]));
