@@ -19,7 +19,9 @@ async function overEvents() {
   const reader = {
     async *read(request, signal) {
       for await (const batch of store.read(request, signal)) {
-        if (!request.backwards) eventsRead.push(...batch.map(({ event }) => Number(event.revision)));
+        // A read of one event only looks for an end of the stream.
+        if (!request.backwards && request.count !== 1)
+          eventsRead.push(...batch.map(({ event }) => Number(event.revision)));
         yield batch;
       }
     },
