@@ -40,10 +40,20 @@ test('rows keep their numbers while a tail rushes by, and a click holds the view
   await expect(results.newRows).toBeVisible();
   await expectRows('in place');
   await expect(results.grid.locator('.ag-row.selected .ag-cell-focus')).toBeInViewport();
+  const lastDrawn = async () =>
+    Math.max(
+      ...(await results.grid.getByRole('rowheader').allTextContents()).map((n) => Number(n.replaceAll(',', ''))),
+    );
+  const heldAt = await lastDrawn();
+  await expect(async () => {
+    await results.scroll(100);
+    expect(await lastDrawn()).toBeGreaterThan(heldAt);
+  }).toPass();
   await page.keyboard.press('Home');
   await expect(results.cell('row-1')).toBeVisible();
 
   await results.newRows.click();
+  await expect(results.grid.locator(':focus')).toBeVisible();
   await expectRows('rushing');
   feeding = false;
   await fed;

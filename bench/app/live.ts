@@ -23,7 +23,7 @@ async function whileProducing<Value>(
   use: () => Promise<Value>,
 ): Promise<Value> {
   const job = [join(import.meta.dirname, '../LoadOrders.java'), broker, 'flat', `${PARTITIONS}`];
-  const producer = spawn(java, [...javaArgs, ...job, `${name}=${records}=none`], {
+  const producer = spawn(java, ['-XX:+UseSerialGC', ...javaArgs, ...job, `${name}=${records}=none`], {
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   const ended = exitStatus(producer);

@@ -74,6 +74,7 @@ async function queryEmbedded(text: string, options: QueryOptions): Promise<numbe
   }
 
   output.flush();
+  if (interrupt.aborted && options.follow) reporter.stopFollowing();
   reporter.finish(failure !== undefined && !output.canDiscard);
   if (failure === undefined && !options.currentState && missesTableRows(report.plan))
     process.stderr.write(`hint: ${NEWER_ROWS} --current-state joins with the latest rows.\n`);

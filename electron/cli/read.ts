@@ -35,6 +35,7 @@ export async function read(name: string, options: ReadOptions): Promise<number> 
     // An interrupt is how following ends. A bounded read that it cuts short must not pass for a whole answer.
     if (!(signal.aborted && options.follow)) failure = describeError(signal.aborted ? signal.reason : error, '');
   }
+  if (signal.aborted && options.follow) reporter.stopFollowing();
   reporter.finish(failure !== undefined && reporter.report.counts.matched > 0);
   if (failure === undefined) reporter.tellCounts();
   else process.stderr.write(failure);

@@ -46,6 +46,22 @@ describe('the reporter', () => {
     expect(stream.read()).toBe('incomplete: 4 had gone.\n');
   });
 
+  it.each([
+    [{ kind: 'live' }, null, true],
+    [{ kind: 'reading', fraction: 0.5 }, 'note: The read was stopped before it had caught up.\n', true],
+    [
+      { kind: 'waiting', reason: 'Away.' },
+      'waiting: Away.\nincomplete: The read was stopped while it was held up.\n',
+      false,
+    ],
+  ])('tells whether following had caught up when it was stopped: %j', (phase, text, isWhole) => {
+    const { stream, reporter, report } = start(false);
+    report.phase = phase;
+    reporter.stopFollowing();
+    reporter.finish();
+    expect([stream.read(), reporter.isWhole]).toEqual([text, isWhole]);
+  });
+
   it('says how many problems it did not list', () => {
     const { stream, reporter, report } = start(false);
     for (let n = 0; n < 1005; n++) report.addProblem('undecodable', () => ({ position: `${n}`, cause: '' }));

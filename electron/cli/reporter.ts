@@ -31,6 +31,14 @@ export class Reporter {
     this.status.erase();
   }
 
+  /** An interrupt is how following ends, but one that comes before the read has caught up leaves records unread. */
+  stopFollowing(): void {
+    const { report } = this;
+    if (report.phase.kind === 'waiting') report.setLoss(this, 'The read was stopped while it was held up.');
+    else if (report.phase.kind === 'reading')
+      report.setNotice('stopped', 'The read was stopped before it had caught up.');
+  }
+
   /** `cutShort` if the run failed once it had printed something. */
   finish(cutShort = false): void {
     clearInterval(this.timer);

@@ -2,7 +2,8 @@ import type { Lent } from './main-calls.ts';
 import { RunClient, runLost, type SpawnRun } from './run-client.ts';
 
 /** Long enough for the run that took the spare to show its first rows before another start-up competes with it. */
-const REFILL_DELAY_MS = 300;
+const REFILL_DELAY_MS = 400;
+const LONGEST_REFILL_DELAY_MS = 5000;
 
 /** Hands out fresh processes, and keeps one started ahead of need. */
 export class ProcessPool {
@@ -11,6 +12,7 @@ export class ProcessPool {
   private readonly alive = new Set<RunClient>();
   private spare: RunClient | undefined;
   private refill: NodeJS.Timeout | undefined;
+  private takenAt = 0;
   private closed = false;
 
   constructor(spawn: SpawnRun, lent: Lent) {
@@ -26,9 +28,16 @@ export class ProcessPool {
     if (this.closed) throw runLost('Riffle is quitting.');
     const client = this.spare && !this.spare.lost ? this.spare : this.start();
     this.spare = undefined;
+    this.takenAt = performance.now();
+    this.postponeRefill();
+    return client;
+  }
+
+  /** A start-up would take a core from a run that is reading history, which seldom lasts long. */
+  postponeRefill(): void {
+    if (this.spare || this.closed || performance.now() - this.takenAt > LONGEST_REFILL_DELAY_MS) return;
     clearTimeout(this.refill);
     this.refill = setTimeout(() => this.warmUp(), REFILL_DELAY_MS);
-    return client;
   }
 
   /** Ends every process, handed out or not. */

@@ -255,6 +255,7 @@ export class RunManager {
     this.runs.set(runId, run);
     const publish = (status: RunStatus): void => {
       run.status = status;
+      if (status.phase.kind === 'reading') this.pool.postponeRefill();
       run.watcher?.(status);
       this.notify('run.changed', { runId, status });
     };

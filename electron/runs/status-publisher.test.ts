@@ -26,15 +26,15 @@ it('sends the first rows at once, and later ones after a pause', () => {
   const run = liveRun();
   for (run.rowCount = 1; run.rowCount < 9; run.rowCount++) run.changed();
   expect(run.sent.map(({ rowCount }) => rowCount)).toEqual([0, 1]);
-  vi.advanceTimersByTime(40);
+  vi.advanceTimersByTime(50);
   expect(run.sent.map(({ rowCount }) => rowCount)).toEqual([0, 1, 9]);
 });
 
-it('sends some thirty statuses a second, with the recent rate', () => {
+it('sends twenty statuses a second, with the recent rate', () => {
   const run = liveRun();
   run.readFor(3000, 100);
   run.readFor(3000, 5);
-  expect(run.sent.length / 6).toBeCloseTo(30, -1);
+  expect(run.sent.length / 6).toBeCloseTo(20, 0);
   expect(run.sent.at(-1).recordsPerSecond / 5000).toBeCloseTo(1, 1);
 });
 
@@ -58,7 +58,7 @@ it('sends fewer statuses while a live run is behind its source, and more again o
   sentIn(1000);
   expect(sentIn(2000)).toBe(8);
   run.behindSince = undefined;
-  expect(sentIn(1000)).toBeCloseTo(30, -1);
+  expect(sentIn(1000)).toBe(20);
 });
 
 it('lets the rate fall to zero, and then is silent', () => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isActive, type RunStatus } from '../../shared/run.ts';
 
-const MIN_INTERVAL_MS = 33;
+const MIN_INTERVAL_MS = 50;
 /** The window redraws for each status, on cores that a run needs while it reads history or falls behind its source. */
 const MAX_INTERVAL_MS = 250;
 const RATE_WINDOW_MS = 2000;
@@ -10,7 +10,7 @@ const RATE_DECAY_MS = 500;
 
 export type UntimedStatus = Omit<RunStatus, 'recordsPerSecond' | 'elapsedMs'>;
 
-/** Turns any number of changes into a few dozen statuses a second, and none while nothing changes. */
+/** Turns any number of changes into at most twenty statuses a second, and none while nothing changes. */
 export class StatusPublisher {
   private readonly describe: () => UntimedStatus;
   private readonly send: (status: RunStatus) => void;

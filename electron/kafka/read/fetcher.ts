@@ -28,6 +28,8 @@ const LONG_POLL_MILLIS = 500;
 /** While a partition sits a fetch out, the others' long poll would keep it waiting; these bound a shorter one. */
 const MIN_SHORT_POLL_MILLIS = 2;
 const MAX_SHORT_POLL_MILLIS = 100;
+/** A busy topic would otherwise be fetched once for each batch that is written to it, at a cost to both ends. */
+const CAUGHT_UP_FETCH_MILLIS = 10;
 const NEW_PARTITION_CHECK_MILLIS = 3_000;
 /** A reply may ask for a pause of weeks. A broker that means it will ask again. */
 const MAX_THROTTLE_MILLIS = 30_000;
@@ -195,10 +197,13 @@ export class Fetcher {
         continue;
       }
       const maxWaitTime = hungry.length === led.length ? LONG_POLL_MILLIS : shortPoll;
+      const askedAt = performance.now();
       const gotBytes = await this.fetch(broker, hungry, Math.min(fetchBytes, bandwidth.largestFetch), maxWaitTime);
       if (gotBytes) fetchBytes = nextFetchBytes(fetchBytes);
       shortPoll = gotBytes ? MIN_SHORT_POLL_MILLIS : Math.min(shortPoll * 2, MAX_SHORT_POLL_MILLIS);
       this.announce();
+      const early = askedAt + CAUGHT_UP_FETCH_MILLIS - performance.now();
+      if (this.live && gotBytes && early > 0 && !led.some(({ behind }) => behind)) await pause(early, this.signal);
     }
   }
 

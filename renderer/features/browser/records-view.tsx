@@ -104,15 +104,20 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
     <section className="column fill" aria-label="Result">
       {narrows(run.request) && rowCount > 0 && <SearchSummary tab={tab} run={run} />}
       <div className="result-notices">
-        {phase.kind === 'failed' && rowCount > 0 && (
-          <Banner tone="error" message={`The read ended early. ${phase.error.message}`} hint={phase.error.hint} />
+        {phase.kind === 'failed' && rowCount > 0 ? (
+          <Banner
+            tone="error"
+            message={`The read ended early. ${phase.error.message} ${incomplete ?? ''}`}
+            hint={phase.error.hint}
+          />
+        ) : (
+          incomplete && <IncompleteBanner shortfalls={[incomplete]} />
         )}
-        {incomplete && <IncompleteBanner shortfalls={[incomplete]} />}
         {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
         {unreadable.length > 0 && rowCount > 0 && phase.kind !== 'waiting' && (
           <Banner
             tone="warning"
-            message={`Records of ${describePartitions(unreadable.map(({ partition }) => partition))} are missing.`}
+            message={`Records of ${describePartitions(unreadable.map(({ partition }) => partition))} may be missing.`}
             hint={unreadable[0]?.problem}
           />
         )}

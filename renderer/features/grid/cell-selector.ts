@@ -133,7 +133,7 @@ export class CellSelector {
     const page = Math.max(1, this.feed.viewport.rowsPerScreen - 1);
     const down = { ArrowUp: -step, ArrowDown: step, PageUp: -page, PageDown: page, Home: -all, End: all }[key];
     const right = { ArrowLeft: -step, ArrowRight: step }[key];
-    if (down === all) this.feed.admitNewRows();
+    if (down && from.rowIndex + down >= this.api.getDisplayedRowCount()) this.feed.admitNewRows();
     return down || right ? this.moved(from, down ?? 0, right ?? 0) : undefined;
   }
 

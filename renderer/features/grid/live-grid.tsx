@@ -2,7 +2,16 @@ import './grid.css';
 import type { ColDef, ColumnResizedEvent, GridReadyEvent, RowClassRules } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
 import { ArrowDown } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  type WheelEvent,
+} from 'react';
 import { counted } from '../../../shared/wording.ts';
 import { isShortcut } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
@@ -102,6 +111,16 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     grid.feed.scrolled();
   };
 
+  const onWheel = ({ deltaX, deltaY }: WheelEvent): void => {
+    if (-deltaY > Math.abs(deltaX)) grid?.feed.park();
+    else if (deltaY > Math.abs(deltaX)) grid?.feed.pushedDown();
+  };
+  const showNewRows = (): void => {
+    // The button is about to go, and would take the focus with it.
+    grid?.api.setFocusedHeader(GUTTER);
+    grid?.feed.follow();
+  };
+
   const under = (target: EventTarget): { id?: string | null; column?: PlacedColumn; header?: Element | null } => {
     const id = (target as Element).closest('[col-id]')?.getAttribute('col-id');
     const header = id ? root.current?.querySelector(`.ag-header-cell[col-id="${CSS.escape(id)}"]`) : undefined;
@@ -151,7 +170,7 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
         className="fill result-grid"
         data-range={hasRange}
         onScrollCapture={({ target }) => onScroll(target)}
-        onWheel={({ deltaX, deltaY }) => -deltaY > Math.abs(deltaX) && grid?.feed.park()}
+        onWheel={onWheel}
         onMouseDownCapture={({ nativeEvent }) => grid?.selector.mouseDown(nativeEvent)}
         onKeyDownCapture={(event) => {
           if (!takeKey(event)) return;
@@ -198,7 +217,7 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
           </FoundContext>
         </HeaderContext>
         {newRows > 0 && (
-          <Button className="new-rows figures" variant="primary" icon={ArrowDown} onClick={() => grid?.feed.follow()}>
+          <Button className="new-rows figures" variant="primary" icon={ArrowDown} onClick={showNewRows}>
             {counted(newRows, 'new row')}
           </Button>
         )}

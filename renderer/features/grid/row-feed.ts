@@ -144,11 +144,17 @@ export class RowFeed implements IDatasource {
 
   /** Following only ever scrolls down to the end, so a move up that leaves the end is the user's. */
   scrolled(): void {
-    const { element, atEnd, rowsPerScreen } = this.viewport;
+    const { element, atEnd } = this.viewport;
     const moved = element.scrollTop - this.scrollTop;
     this.scrollTop = element.scrollTop;
     if (moved < 0 && !atEnd) this.park();
-    if (moved <= 0 || !atEnd) return;
+    if (moved > 0) this.pushedDown();
+  }
+
+  /** The user has scrolled down, or tried to. A view that is held at its last row cannot move until it has more. */
+  pushedDown(): void {
+    const { atEnd, rowsPerScreen } = this.viewport;
+    if (!atEnd) return;
     if (!this.newestFirst && this.status.phase.kind === 'live') this.fromTop = false;
     if (!this.parked) return;
     // Many new rows are added below the last rather than skipped.

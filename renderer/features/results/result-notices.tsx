@@ -19,16 +19,17 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
   };
   return (
     <div className="result-notices">
-      {phase.kind === 'failed' && rowCount > 0 && (
+      {phase.kind === 'failed' && rowCount > 0 ? (
         <Banner
           tone="error"
-          message={`The run ended early, so the result is incomplete. ${phase.error.message}`}
+          message={`The run ended early, so the result is incomplete. ${phase.error.message} ${incomplete ?? ''}`}
           hint={phase.error.hint}
         >
           {phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
         </Banner>
+      ) : (
+        incomplete && <IncompleteBanner shortfalls={[incomplete]} />
       )}
-      {incomplete && <IncompleteBanner shortfalls={[incomplete]} />}
       {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
       {/* A topic opens on its newest records, and a GROUP BY typed into that tab would pass for the whole topic's. */}
       {shape?.kind === 'table' && from.kind === 'newest' && readsStream(plan) && (
