@@ -102,7 +102,7 @@ function topicsOf(
   });
   return {
     large,
-    small: { ...large, name: 'orders_small', records: Math.min(SMALL_RECORDS, Math.ceil(records / 100)) },
+    small: { ...large, name: 'orders_small', records: Math.min(SMALL_RECORDS, Math.ceil(records / 4)) },
     deep: { ...large, name: 'orders_deep', records: 2 * records },
     huge: { ...large, name: 'orders_huge', records: 4 * records },
     modest: { ...large, name: 'orders_modest', records: Math.ceil(records / 50) },

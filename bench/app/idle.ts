@@ -4,10 +4,11 @@ import { withRiffle } from './driving.ts';
 import { processorSeconds } from './usage.ts';
 
 const CONNECTIONS = 10;
-const SETTLE_SECONDS = 10;
-const SECONDS = 20;
+/** Until then the app is closing unused sockets, and V8 is giving memory back. */
+const SETTLE_SECONDS = 30;
+const SECONDS = 30;
 
-/** Leaves the app alone, with each connection's topics listed and the cursor blinking in the editor. */
+/** Leaves the app alone, with each connection's topics listed and the cursor in the editor. */
 export function timeIdle({ broker, name }: Topic): Promise<string> {
   return withRiffle(async (riffle) => {
     const { sidebar, query } = riffle;

@@ -9,6 +9,14 @@ it('hands a handler only the fields of its contract', async () => {
   expect(reply).toEqual({ ok: true, value: call.input });
 });
 
+it.each([
+  [10_000, true],
+  [10_001, false],
+])('holds a capture to its limit on records: %i', async (count, ok) => {
+  const input = { runId: 'a', connectionId: 'c', topic: 't', statements: '', count };
+  expect(await dispatch({ 'test.capture': () => [] }, { ...call, name: 'test.capture', input })).toMatchObject({ ok });
+});
+
 it('turns a thrown error into a reply', async () => {
   const fail = () => {
     throw new RiffleError('RUN_LOST', 'Gone.', { hint: 'Run it again.' });

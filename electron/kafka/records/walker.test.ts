@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { compressFrameSync } from 'lz4-napi';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { LIMITS } from '../../../shared/limits.ts';
 import { batch, GZIP, marker, message } from '../testing/log-builder.ts';
 import { walk } from '../testing/walk.ts';
 import { loadCodecs } from './codecs.ts';
@@ -31,6 +32,12 @@ it.each([
   ['too few bytes', one(1n, 'b', { compress: () => Buffer.alloc(0) }), 'record count'],
 ])('refuses %s', (_, entry, reason) => {
   expect(() => walk([one(0n, 'a'), entry])).toThrow(reason);
+});
+
+it('refuses a record that is past the limit on its size', () => {
+  const huge = one(0n, 'x'.repeat(LIMITS.recordSize.max));
+  const walker = new Walker({ partition: 0, entries: huge, aborted: [], from: 0n, to: 1n });
+  expect(() => walker.next(1e6)).toThrow('past the limit on record size');
 });
 
 it("stamps every record with the batch's latest time under LogAppendTime", () => {
