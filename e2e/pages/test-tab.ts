@@ -32,8 +32,10 @@ export class TestTab {
     await this.page.keyboard.insertText(lines.join('\n'));
   }
 
-  run(): Promise<void> {
-    return this.page.keyboard.press('ControlOrMeta+Enter');
+  async run(): Promise<void> {
+    // Just after the window has opened, the tab's code may still be loading.
+    await this.editor('Statements').waitFor();
+    await this.page.keyboard.press('ControlOrMeta+Enter');
   }
 
   async capture(topic: string, count: number, connection = 'Sandbox'): Promise<void> {
