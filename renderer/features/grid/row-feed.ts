@@ -270,7 +270,8 @@ export class RowFeed implements IDatasource {
     // This move is not the user's, so it does not set a held view following.
     if (wasRushing && added > 0) this.scrollTop = this.viewport.element.scrollTop;
     if (added > 0 && !(wasRushing && following)) this.moveFocus(added);
-    if (sought) this.arrive(sought);
+    // Drawing also ran React's waiting effects, and one of them may have sought another row.
+    if (sought && sought === this.sought) this.arrive(sought);
     // A grid that has only just mounted may not have its height yet, and then cannot scroll.
     if (this.isBehind) this.refresh();
     if (this.selectsFirst && this.current.key === undefined) this.select(0);
