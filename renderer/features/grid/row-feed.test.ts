@@ -1,6 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { RowFeed } from './row-feed.ts';
 
+// It asks the window about reduced motion as it loads.
+vi.mock('./flash.ts', () => ({}));
+
 test('a row that is sought while the grid draws the last one is still gone to', async () => {
   const scrolledTo = [];
   const arrivals = [];
