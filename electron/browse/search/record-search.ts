@@ -124,12 +124,16 @@ export function searchTest(pattern: Pattern, within: RecordSearch['within'], onF
     if (!batch.holdsHeaders || key?.isPlain === false || !value?.isPlain) return (index) => matches(batch, index);
     // The sieve passes over whole records at once. Where one match follows another, it would only add a step.
     let matched = false;
-    return (index) => {
+    let candidate = 0;
+    const sift = (index: number): boolean => {
       const { bytes } = batch;
       const start = batch.valueStart(index);
       if (matched && raw.holdsExactly(bytes, start, start + batch.valueLength(index))) return true;
-      matched = raw.mayMatch(bytes, batch.keyStart(index), recordEnd(batch, index)) && matches(batch, index);
+      const clearTo = raw.clearUpTo(bytes, batch.keyStart(index));
+      for (candidate = index; candidate < batch.count && recordEnd(batch, candidate) <= clearTo; ) candidate++;
+      matched = candidate === index && matches(batch, index);
       return matched;
     };
+    return (index) => index >= candidate && sift(index);
   };
 }

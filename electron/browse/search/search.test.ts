@@ -124,11 +124,31 @@ it.each([
   ['order-\\d+ failed', [['order-', ' failed']]],
   ['colou?r', [['colo', 'r']]],
   ['ab{0,2}c+d*', [['a', 'c']]],
-  ['a(b|c)d|e\\.f', [['a', 'd'], ['e.f']]],
+  ['a(b|c)d|e\\.f', [['abd'], ['acd'], ['e.f']]],
+  ['a(?:b|c)?d(e|f.)g', [['a', 'd', 'g']]],
+  [
+    'a[1-2]+b[a-z]c[^1]',
+    [
+      ['a1', 'b', 'c'],
+      ['a2', 'b', 'c'],
+    ],
+  ],
   ['x[]|(]y\\x41\\p{L}z|', [['x', 'y', 'z'], []]],
   ['\\Qa|b\\E', [[]]],
 ])('knows what every match of %s holds', (pattern, texts) => {
   expect(requiredTexts(pattern)).toEqual(texts);
+});
+
+it('requires no text that a match lacks', () => {
+  const atoms = fc.constantFrom('a', 'b', 'ab', '[ab]', '[a-c]', '[^a]', '(a|bc)', '(?:b)', '((a|b)c)', '(a|)', '.');
+  const parts = fc.tuple(atoms, fc.constantFrom('', '', '', '?', '+', '*', '{2}', '+?', '|'));
+  const patterns = fc.array(parts, { minLength: 1, maxLength: 5 }).map((each) => each.flat().join(''));
+  const texts = fc.array(fc.string({ unit: fc.constantFrom(...'abc') }), { minLength: 30 });
+  const property = fc.property(patterns, texts, (pattern, all) => {
+    const lacks = (text) => !requiredTexts(pattern).some((list) => list.every((each) => text.includes(each)));
+    expect(all.filter((text) => new RegExp(pattern).test(text)).filter(lacks)).toEqual([]);
+  });
+  fc.assert(property, { seed: 4, numRuns: 300 });
 });
 
 it('refuses a pattern that is wrong, and says why', async () => {

@@ -41,9 +41,14 @@ export class TextSearch {
     this.exact = pattern.bytes && new ExactSearch(pattern.bytes);
   }
 
-  mayMatch(bytes: Buffer, start: number, end: number): boolean {
+  /** What lies from `start` on can match only if it ends after this place. */
+  clearUpTo(bytes: Buffer, start: number): number {
     this.sieve ??= new Sieve(this.pattern, bytes);
-    return this.sieve.mayMatch(bytes, start, end);
+    return this.sieve.nextFrom(bytes, start);
+  }
+
+  mayMatch(bytes: Buffer, start: number, end: number): boolean {
+    return this.clearUpTo(bytes, start) < end;
   }
 
   /** A quick way to say yes. */

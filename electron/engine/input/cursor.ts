@@ -3,7 +3,6 @@ import type { OffsetsRead } from '../../results/run-report.ts';
 import type { ScanSlot } from '../../serdes/json/scan-slot.ts';
 import type { JsonScanner } from '../../serdes/json/scanner.ts';
 import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
-import type { Prefilter } from './prefilter.ts';
 
 /** What a cursor's records are for. */
 export interface RecordConsumer {
@@ -33,8 +32,8 @@ export class Cursor {
   valueColumns: readonly Value[] | undefined = undefined;
   /** Its raw bytes show that WHERE rejects the record, so it has not been scanned. */
   skipped = false;
-  prefilter: Prefilter | undefined = undefined;
-  /** The batch's next record that the prefilter lets through, as far as it has been asked. */
+  /** The batch's records that the prefilter lets through: the next one, and those after it, last first. */
+  candidates: number[] | undefined = undefined;
   candidate = -1;
   /** Where another thread may have scanned the batch. */
   ahead: ScanSlot | undefined = undefined;
@@ -97,6 +96,7 @@ export class Cursor {
     this.batch.release?.();
     this.batch = next;
     this.index = 0;
+    this.candidates = undefined;
     this.candidate = -1;
     return true;
   }

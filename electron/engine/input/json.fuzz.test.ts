@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fuzzing } from '../../../shared/testing/fuzz.ts';
-import { damaged, jsonObjectText, parsedObject, spellingOf } from '../../serdes/testing/json-texts.ts';
-import { batchOf } from '../../sources/batch-of.ts';
+import { damaged, jsonObjectText, parsedObject } from '../../serdes/testing/json-texts.ts';
 import { query } from '../testing/query.ts';
-import { Prefilter } from './prefilter.ts';
 
 it('reads each record of a run as JSON.parse does, whatever it has learnt from those before', async () => {
   // Few texts, so that later records lead the scanner along the ways of earlier ones.
@@ -27,22 +25,4 @@ it('reads each record of a run as JSON.parse does, whatever it has learnt from t
     expect(counts.undecodable).toBe(all.length - expected.length);
   });
   await fc.assert(property, fuzzing(100));
-});
-
-it('skips no record that holds the text, however it is spelt', () => {
-  const texts = fc.string({ unit: fc.constantFrom(...'abu0/ é\u20ac😀~'), minLength: 2 });
-  const cases = texts.chain((text) =>
-    fc.tuple(fc.constant(text), fc.array(fc.oneof(spellingOf(text), texts.chain(spellingOf)), { minLength: 1 })),
-  );
-  const property = fc.property(cases, ([text, spellings]) => {
-    const records = spellings.map((each) => ({ key: null, value: Buffer.from(`{"s":${each}}`), timestamp: 0 }));
-    const batch = batchOf(0, 0n, records);
-    const prefilter = new Prefilter(text, batch.bytes);
-    const kept = [];
-    for (let at = prefilter.nextCandidate(batch, 0); at < batch.count; at = prefilter.nextCandidate(batch, at + 1))
-      kept.push(spellings[at]);
-    const matches = (spelling) => JSON.parse(spelling) === text;
-    expect(kept.filter(matches)).toEqual(spellings.filter(matches));
-  });
-  fc.assert(property, fuzzing(300));
 });

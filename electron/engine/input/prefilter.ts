@@ -1,68 +1,64 @@
-import { conjunctsOf, type Typed } from '../../../shared/ksql/check/typed.ts';
+import type { Typed } from '../../../shared/ksql/check/typed.ts';
 import type { RunCounts } from '../../../shared/run.ts';
-import { ByteSearch, quickestPart } from '../../serdes/byte-search.ts';
+import { CLOSE_OBJECT, OPEN_OBJECT, SPACE } from '../../serdes/json/syntax.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
+import type { Cursor } from './cursor.ts';
+import { fieldSifters } from './field-sifter.ts';
+import type { RecordReader } from './record-reader.ts';
+import { type Sifter, textSifters } from './text-sifter.ts';
 
 /** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
 const TRIAL_RECORDS = 65_536;
+const TRIAL_BYTES = 16 * 1024 * 1024;
 const MOST_MATCHED = 1 / 8;
-const SEVEN = 0x37;
-/** JSON can spell this text in no other way than as it is, or with `\u` and `\/` escapes. */
-const PLAIN_TEXT = /^[^"\\\p{Cc}\p{Cs}{[][^"\\\p{Cc}\p{Cs}]+$/u;
+/** A sifter is judged by this many bytes at a time, and gives way to the next if it lets through more than its share. */
+const JUDGED_BYTES = 4 * 1024 * 1024;
+const MOST_KEPT = 1 / 3;
 
-/** The text of `field = 'text'`, for a field that is read as it was written. */
-function requiredText(test: Typed): string | undefined {
-  if (test.kind !== 'apply' || test.operator !== '=') return undefined;
-  const [side, literal] = test.args[0]?.kind === 'constant' ? test.args.toReversed() : test.args;
-  const field = side?.kind === 'expect' ? side.args[0] : side;
-  const isField = field?.kind === 'field' && field.place.in === 'value';
-  return isField && literal?.kind === 'constant' && typeof literal.value === 'string' ? literal.value : undefined;
+/** Anything else is left to the scanner, which counts it as undecodable. */
+function looksWhole(bytes: Buffer, start: number, end: number): boolean {
+  const first = bytes[start]!;
+  const last = bytes[end - 1]!;
+  return end > start && (first === OPEN_OBJECT || first <= SPACE) && (last === CLOSE_OBJECT || last <= SPACE);
 }
 
-/** ASCII ends at `\u007f`, so the escapes of accented letters and other scripts cannot spell it. */
-function escapeSearch(text: string): ByteSearch {
-  if (Buffer.byteLength(text) > text.length) return new ByteSearch(Buffer.from('\\u'));
-  return new ByteSearch(Buffer.from('\\u00'), (digit) => digit <= SEVEN);
-}
-
-/** Rules a record out by its raw bytes, where WHERE needs some text that the record cannot hold. */
+/** Rules records out by their raw bytes, where these show that WHERE rejects them. */
 export class Prefilter {
-  private readonly searches: readonly ByteSearch[];
+  /** The first is in use. */
+  private readonly sifters: Sifter[];
+  private readonly judged = { bytes: 0, records: 0, kept: 0 };
 
-  constructor(text: string, typicalBytes: Buffer) {
-    const needles = [text, ...(text.includes('/') ? ['\\/'] : [])];
-    const plain = needles.map((needle) => new ByteSearch(quickestPart(Buffer.from(needle), typicalBytes)));
-    this.searches = [...plain, escapeSearch(text)];
+  constructor(conditions: readonly Typed[], reader: RecordReader) {
+    this.sifters = [...textSifters(conditions), ...fieldSifters(conditions, reader)];
   }
 
-  /** The first record from `from` on that may match, or the batch's count. */
-  nextCandidate(batch: RecordBatch, from: number): number {
+  pays({ read, matched }: RunCounts, bytesRead: number): boolean {
+    const isTried = read >= TRIAL_RECORDS || bytesRead >= TRIAL_BYTES;
+    return this.sifters.length > 0 && isTried && matched < read * MOST_MATCHED;
+  }
+
+  /** The indexes of those records of the cursor's batch that must be scanned, last first. */
+  candidates(cursor: Cursor): number[] {
+    const { batch } = cursor;
     const { bytes, count } = batch;
-    let [searchedFrom, found] = [0, -1];
-    for (let index = from; index < count; index++) {
+    const [sifter] = this.sifters;
+    const kept: number[] = [];
+    for (let index = cursor.index; index < count; index++) {
       const start = batch.valueStart(index);
-      if (start < searchedFrom || start > found) {
-        searchedFrom = start;
-        found = this.nextFind(bytes, start);
-      }
-      if (found < start + batch.valueLength(index)) return index;
+      const end = start + batch.valueLength(index);
+      if (!(sifter && looksWhole(bytes, start, end) && sifter.rulesOut(cursor, start, end))) kept.push(index);
     }
-    return count;
+    this.judge(batch, kept.length);
+    return kept.reverse();
   }
 
-  private nextFind(bytes: Buffer, start: number): number {
-    let first = bytes.length;
-    for (const search of this.searches) first = Math.min(first, search.nextFrom(bytes, start));
-    return first;
+  private judge({ bytes, count }: RecordBatch, kept: number): void {
+    const { judged } = this;
+    judged.bytes += bytes.length;
+    judged.records += count;
+    judged.kept += kept;
+    if (judged.bytes < JUDGED_BYTES) return;
+    if (judged.kept > judged.records * MOST_KEPT) this.sifters.shift();
+    Object.assign(judged, { bytes: 0, records: 0, kept: 0 });
   }
-}
-
-/** The longest of the texts that a match must hold, which is likely the rarest. */
-export function textToSearchFor(where: Typed | undefined): string | undefined {
-  const texts = conjunctsOf(where).flatMap((test) => requiredText(test) ?? []);
-  return texts.filter((text) => PLAIN_TEXT.test(text)).sort((one, other) => other.length - one.length)[0];
-}
-
-export function skippingPays({ read, matched }: RunCounts): boolean {
-  return read >= TRIAL_RECORDS && matched < read * MOST_MATCHED;
 }

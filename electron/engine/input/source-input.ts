@@ -1,6 +1,6 @@
 import { hasFields } from '../../../shared/ksql/check/definitions.ts';
 import { expressionsOf, type SelectPlan, type SourcePlan } from '../../../shared/ksql/check/select.ts';
-import type { Field } from '../../../shared/ksql/check/typed.ts';
+import { conjunctsOf, type Field } from '../../../shared/ksql/check/typed.ts';
 import type { ReadRange } from '../../../shared/range.ts';
 import type { PlanNode } from '../../../shared/run.ts';
 import { isNull } from '../../../shared/values/value.ts';
@@ -17,7 +17,7 @@ import { type Sample, SampleRevised } from '../sample.ts';
 import { Cursor, type RecordConsumer } from './cursor.ts';
 import { DecodedBatch, faultIn, faultsAny } from './decoded-batch.ts';
 import { MissingFields } from './missing-fields.ts';
-import { Prefilter, skippingPays, textToSearchFor } from './prefilter.ts';
+import { Prefilter } from './prefilter.ts';
 import { RecordReader } from './record-reader.ts';
 import { ScanAhead } from './scan-ahead.ts';
 
@@ -53,7 +53,7 @@ export class SourceInput implements RecordConsumer {
   private readonly needsKey: boolean;
   /** A server decodes every column, and drops the record if it cannot. */
   private readonly mustDecode: readonly Evaluator<Cursor>[];
-  private readonly requiredText: string | undefined;
+  private readonly prefilter: Prefilter;
   private attachment: Attachment | undefined;
   /** The sample may yet turn out to have misled the plan, so each record gets a closer look. */
   private doubts = false;
@@ -64,6 +64,7 @@ export class SourceInput implements RecordConsumer {
   private earliest = Number.NEGATIVE_INFINITY;
   private latest = Number.POSITIVE_INFINITY;
   private keyless = 0;
+  private bytesRead = 0;
   private directCursor: Cursor | undefined;
 
   constructor(plan: SelectPlan, index: number, sample: Sample, runtime: Runtime, node: PlanNode) {
@@ -97,7 +98,8 @@ export class SourceInput implements RecordConsumer {
     this.mustDecode = plan.asServer
       ? [...source.declared.map((field) => this.reader.read(field)!), (cursor) => this.reader.timestamp(cursor)]
       : [];
-    this.requiredText = plan.sources.length === 1 && !this.isTable ? textToSearchFor(plan.where) : undefined;
+    const isSole = plan.sources.length === 1 && !this.isTable;
+    this.prefilter = new Prefilter(isSole ? conjunctsOf(plan.where) : [], this.reader);
   }
 
   /** For an input that is read from the connection. Any other is given its records by `accept`. */
@@ -148,7 +150,10 @@ export class SourceInput implements RecordConsumer {
 
   load(cursor: Cursor): boolean {
     const { batch, index, scanner } = cursor;
-    if (index === 0) cursor.ahead = this.ahead.exchange(cursor.ahead, batch);
+    if (index === 0) {
+      cursor.ahead = this.ahead.exchange(cursor.ahead, batch);
+      this.bytesRead += batch.bytes.length;
+    }
     const isDecoded = batch instanceof DecodedBatch;
     if (isDecoded && index === 0 && this.sample.adoptSchemas(batch) && this.attachment!.canRestart())
       throw new SampleRevised();
@@ -157,8 +162,8 @@ export class SourceInput implements RecordConsumer {
     const start = batch.valueStart(index);
     const length = batch.valueLength(index);
     if (this.skips && cursor.candidate < index) {
-      cursor.prefilter ??= new Prefilter(this.requiredText!, batch.bytes);
-      cursor.candidate = cursor.prefilter.nextCandidate(batch, index);
+      cursor.candidates ??= this.prefilter.candidates(cursor);
+      while (cursor.candidate < index) cursor.candidate = cursor.candidates.pop() ?? batch.count;
     }
     const fault = isDecoded && !this.takesAnyBytes ? batch.faults.get(index) : undefined;
     cursor.skipped = this.skips && fault === undefined && index < cursor.candidate;
@@ -216,9 +221,8 @@ export class SourceInput implements RecordConsumer {
         `${name} leaves out ${counted(this.keyless, 'record')} with no key, as a table must.`,
       );
     // A skipped record has no time to merge by, and shows no field that has yet to be seen.
-    const maySkip =
-      this.attachment !== undefined && this.requiredText !== undefined && !this.mergesByField && this.missing.allFound;
-    this.skips = maySkip && skippingPays(report.counts);
+    const maySkip = this.attachment !== undefined && !this.mergesByField && this.missing.allFound;
+    this.skips = maySkip && this.prefilter.pays(report.counts, this.bytesRead);
   }
 
   /** Counts a skipped record, and with it all up to the next candidate if nothing depends on their times or faults. */

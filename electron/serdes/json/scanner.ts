@@ -126,6 +126,13 @@ export class JsonScanner {
     this.adoptedAt = firstSlot;
   }
 
+  /** Stands as if the open JSON had this one wanted field, with its value from `start` to `end`. */
+  suppose({ place }: WantedField, start: number, end: number): void {
+    this.note(place, start, end);
+    this.places = this.slots;
+    this.adoptedAt = 0;
+  }
+
   has({ slot, parent }: Member): boolean {
     const at = slot * SLOT_SIZE;
     if (at >= this.slots.length || this.slots[at + SERIAL] !== this.serial) return false;
