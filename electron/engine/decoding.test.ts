@@ -222,6 +222,40 @@ describe('keys', () => {
     expect(await rowsOf('SELECT ROWKEY->shop FROM t;', [{ key, value: '{}' }])).toEqual([[4]]);
   });
 
+  describe('that come only after the first batch', () => {
+    const late = (...all) => [null, null, ...all].map((key) => ({ key, value: '{"n":1}' }));
+    const shop = (shop) => avroWriter('t-key', record({ shop: 'int' }))({ shop });
+
+    it.each([false, true])('are decoded, where rows cannot be taken back: %s', async (piped) => {
+      const keysOf = async (text, ...all) => (await rowsOf(text, late(...all), { batchSize: 2, piped })).flat();
+      expect(await keysOf('SELECT ROWKEY FROM t;', long(7), long(8))).toEqual([null, null, 7, 8]);
+      expect(await keysOf('SELECT ROWKEY FROM t WHERE ROWKEY > 7;', long(7), long(8))).toEqual([8]);
+      expect(await keysOf('SELECT ROWKEY FROM t;', null, shop(4))).toEqual([null, null, null, '#{"shop":4}']);
+      expect(await keysOf('SELECT ROWKEY->shop FROM t;', shop(4))).toEqual([undefined, undefined, 4]);
+    });
+
+    it('are decoded behind a derived stream', async () => {
+      const text = 'CREATE STREAM d AS SELECT * FROM t; SELECT ROWKEY FROM d;';
+      expect((await rowsOf(text, late(long(7)), { batchSize: 2 })).flat()).toEqual([null, null, 7]);
+    });
+
+    it('are doubles after a batch of zeros', async () => {
+      const all = [long(0), long(0x3ff8000000000000n)].map((key) => ({ key, value: '{}' }));
+      expect((await rowsOf('SELECT ROWKEY FROM t WHERE ROWKEY > 0;', all, { batchSize: 1 })).flat()).toEqual([1.5]);
+    });
+
+    it('cause no second read if they are text', async () => {
+      const { rows, restarts } = await run('SELECT ROWKEY FROM t;', late('a'), { batchSize: 2 });
+      expect([rows.flat(), restarts]).toEqual([[null, null, 'a'], 0]);
+    });
+
+    it.each([false, true])('go to another topic in their own bytes, once some are sent: %s', async (piped) => {
+      const written = [];
+      await run('SELECT * FROM t;', late(long(7)), { batchSize: 2, piped, written, request: { toTopic: 'copy' } });
+      expect(written.map(({ key }) => key)).toEqual([null, null, long(7)]);
+    });
+  });
+
   describe('that are records', () => {
     const key = avroWriter('t-key', record({ id: 'int' }));
     const rows = [

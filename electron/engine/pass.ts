@@ -26,6 +26,8 @@ export interface PassContext {
   readonly signal: AbortSignal;
   /** Resolves once the output has taken what it was given. */
   ready(): Promise<void>;
+  /** Called after each poll, before its records are consumed. */
+  reviewKeys(): void;
 }
 
 interface Polled {
@@ -82,6 +84,7 @@ export class Pass {
       signal.throwIfAborted();
       this.polls.delete(source);
       if (batches?.some(({ count }) => count > 0) && this.unjudged.delete(source)) this.judgeSize();
+      this.context.reviewKeys();
       for (const batch of batches ?? []) this.feed.add(source, batch);
       if (!batches) {
         this.open.delete(source);

@@ -14,6 +14,7 @@ import { changesPlan, conflictError, type UndeclaredSource } from './conflicts.t
 import { Dataflow } from './dataflow.ts';
 import { TypeConflict } from './expectations.ts';
 import { TopicReads } from './input/topic-reads.ts';
+import { watchKeys } from './late-keys.ts';
 import { bothOutputs } from './outputs/output.ts';
 import { ResultOutput } from './outputs/result-output.ts';
 import { TopicOutput } from './outputs/topic-output.ts';
@@ -154,6 +155,7 @@ export class SelectRun {
     const reading = new AbortController();
     const signal = AbortSignal.any([this.context.signal, reading.signal]);
     const canRestart = (): boolean => !sender?.hasSent && sink.canRestart();
+    const reviewKeys = watchKeys(dataflow, sender ? undefined : plan, canRestart);
     const endsSoon = plan.select.limit !== undefined && plan.kind === 'STREAM' && runtime.nodes.length === 2;
     try {
       const reads = await this.reads.open(dataflow, canRestart, signal);
@@ -166,6 +168,7 @@ export class SelectRun {
         goesLive: this.range.to.kind === 'live',
         coalesces: plan.kind === 'TABLE' && output.needs.updates !== 'each',
         askAboveBytes: endsSoon && !runtime.isSearching ? undefined : request.askAboveBytes,
+        reviewKeys,
         async ready() {
           await sender?.sendIfDue();
           await sink.ready(signal);

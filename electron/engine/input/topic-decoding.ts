@@ -5,9 +5,10 @@ import type { SqlType } from '../../../shared/types.ts';
 import type { PayloadDecoder } from '../../decoding/decoder.ts';
 import { openDecoders } from '../../decoding/open.ts';
 import { RETRY_MILLIS, type Unanswered, unansweredAt } from '../../decoding/outage.ts';
+import { samplePayloads } from '../../decoding/payloads.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { JsonOutput } from '../../serdes/json/output.ts';
-import type { RecordBatch } from '../../sources/record-batch.ts';
+import { ABSENT, type RecordBatch } from '../../sources/record-batch.ts';
 import type { ReadListener, TopicRead } from '../../sources/source.ts';
 import { pause } from '../../system/signals.ts';
 import { DecodedBatch } from './decoded-batch.ts';
@@ -42,11 +43,14 @@ function firstUnanswered(decoder: PayloadDecoder, batch: RecordBatch): Unanswere
   return undefined;
 }
 
-/** Decodes one topic's records for a run, with decoders that are guessed from the first to arrive. */
+/** Decodes one topic's records for a run, with decoders that are guessed from the first keys and values to arrive. */
 export class TopicDecoding {
   private readonly settings: DecodingSettings;
   private decoders: Record<Side, PayloadDecoder> | undefined;
   private opening: Promise<Record<Side, PayloadDecoder>> | undefined;
+  /** What the keys were taken for when their shape was learnt. Absent until a record has had a key. */
+  private keyKind: DecoderChoice['kind'] | undefined;
+  private keepsKeysPlain = false;
   /** Fresh memory for each batch would cost more than decoding into it. */
   private readonly spare: JsonOutput[] = [];
 
@@ -57,7 +61,13 @@ export class TopicDecoding {
   /** Absent while keys are plain. */
   get keys(): PayloadDecoder | undefined {
     const key = this.decoders?.key;
-    return key && !PLAIN_KEYS.includes(key.kind) ? key : undefined;
+    return key && !this.keepsKeysPlain && !PLAIN_KEYS.includes(key.kind) ? key : undefined;
+  }
+
+  /** For a run that has begun to write its keys on as bytes, and so must not change them. */
+  keepKeysPlain(): void {
+    this.keepsKeysPlain = true;
+    this.settings.shape.keys = undefined;
   }
 
   /** With a `listener` to tell, a read waits for a registry that is away, as a live one never comes to a record again. */
@@ -67,9 +77,12 @@ export class TopicDecoding {
       const batches = await read.poll(paused);
       if (!batches?.some(({ count }) => count > 0)) return batches;
       this.opening ??= this.open(batches);
-      const { value } = this.decoders ?? (await this.opening);
+      const { key, value } = this.decoders ?? (await this.opening);
+      if (this.keyKind === undefined) await this.learnKeys(key, batches);
       const { keys } = this;
       if (keys) for (const batch of batches) await this.prepare(keys, batch, listener);
+      // Zeros, or a silent registry, leave a guess open.
+      if (keys && this.keyKind !== undefined && this.keyKind !== keys.kind) await this.learnKeys(keys, batches);
       if (decodesValues) for (const batch of batches) await this.prepare(value, batch, listener);
       return batches.map((batch) => (!decodesValues || value.isVerbatim(batch) ? batch : this.decode(batch, value)));
     };
@@ -116,14 +129,21 @@ export class TopicDecoding {
     };
     const decoders = { key: choose('key'), value: choose('value') };
     this.decoders = await openDecoders({ topic, decoders, registry, sample, signal });
-    if (this.keys) await this.learnKeys(this.keys, sample.find(({ count }) => count > 0)!);
     return this.decoders;
   }
 
-  private async learnKeys(decoder: PayloadDecoder, batch: RecordBatch): Promise<void> {
-    const shape = new Shape();
+  private async learnKeys(decoder: PayloadDecoder, batches: readonly RecordBatch[]): Promise<void> {
+    const batch = batches.find((each) => samplePayloads([each], 'key').length > 0);
+    if (!batch) return;
     await decoder.prepare(batch);
-    for (let index = 0; index < Math.min(batch.count, SAMPLED_KEYS); index++) {
+    // Another read of the topic may have got here first.
+    if (this.keyKind === decoder.kind) return;
+    this.keyKind = decoder.kind;
+    if (!this.keys) return;
+    const shape = new Shape();
+    for (let index = 0, sampled = 0; index < batch.count && sampled < SAMPLED_KEYS; index++) {
+      if (batch.keyLength(index) === ABSENT) continue;
+      sampled++;
       const { cell, fault } = decoder.decode(batch, index);
       if (fault !== undefined) continue;
       shape.observe(cell);
