@@ -11,6 +11,8 @@ const PATIENCE_MILLIS = 3000;
 export const RETRY_MILLIS = 1000;
 /** How long a read waits for each retry, which goes on behind it. */
 const RETRY_PATIENCE_MILLIS = 150;
+/** Silence is counted in ticks, as a thread that is busy, say with loading a library, cannot hear an answer. */
+const TICK_MILLIS = 50;
 
 const scratch = new JsonOutput(0);
 
@@ -48,25 +50,18 @@ export class Outage {
   /** Runs `lookups` unless it is too soon to try again, and waits for them as long as is fair. Rejects only on abort. */
   ask(registry: Registry, lookups: () => Promise<void>): Promise<void> | undefined {
     if (!this.mayAsk) return undefined;
-    const isRetry = this.isOn;
-    const askedAt = performance.now();
-    const deadline = (): number =>
-      registry.heardAt > askedAt
-        ? registry.heardAt + PATIENCE_MILLIS
-        : askedAt + (isRetry ? RETRY_PATIENCE_MILLIS : PATIENCE_MILLIS);
+    let patience = this.isOn ? RETRY_PATIENCE_MILLIS : PATIENCE_MILLIS;
+    let lookedAt = performance.now();
     return new Promise<void>((resolve) => {
-      let timer: NodeJS.Timeout;
-      const watch = (): void => {
-        const left = deadline() - performance.now();
-        if (left > 0) {
-          timer = setTimeout(watch, left);
-          return;
-        }
+      const timer = setInterval(() => {
+        if (registry.heardAt > lookedAt) patience = PATIENCE_MILLIS;
+        else if (registry.isAsked) patience -= TICK_MILLIS;
+        lookedAt = performance.now();
+        if (patience > 0) return;
         if (!this.isOn) this.begin(`The Schema Registry at ${registry.url} has not answered.`);
-        resolve();
-      };
-      watch();
-      this.run(lookups).then(() => resolve(clearTimeout(timer)));
+        resolve(clearInterval(timer));
+      }, TICK_MILLIS);
+      this.run(lookups).then(() => resolve(clearInterval(timer)));
     }).then(() => this.signal.throwIfAborted());
   }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { registryForTest } from '../registry/testing/double.ts';
+import { SchemaReader } from './schema-reader.ts';
 import { batchWith, bytesCell, decodeAll, decoderFor, framed, hex, int64, jsonCell } from './testing/decoding.ts';
 
 const ORDER = { type: 'record', name: 'Order', fields: [{ name: 'id', type: 'long' }] };
@@ -168,6 +169,23 @@ describe('a registry that is away', () => {
       expect(decoder.awaitsRegistry).toBe(false);
     },
   );
+});
+
+it('does not blame the registry for the time that a schema takes to compile', async () => {
+  const { double, registry } = await registryForTest();
+  const payloads = [framed(double.register('t-value', ORDER).id, '02')];
+  const { compile } = SchemaReader;
+  const slow = vi.spyOn(SchemaReader, 'compile').mockImplementation(async (schema) => {
+    await vi.advanceTimersByTimeAsync(10_000);
+    return compile(schema);
+  });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance'] });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    slow.mockRestore();
+  });
+  const { cells } = await decoderFor(payloads, { registry });
+  expect([await cells(), slow.mock.calls.length]).toEqual([[jsonCell('{"id":1}')], 1]);
 });
 
 describe('an 8-byte key that looks framed', () => {

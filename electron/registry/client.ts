@@ -48,6 +48,10 @@ class RegistryClient implements Registry {
     return this.endpoint.heardAt;
   }
 
+  get isAsked(): boolean {
+    return this.endpoint.underWay > 0;
+  }
+
   schema(id: SchemaId, subject: string | undefined, signal: AbortSignal): Promise<SchemaText> {
     return this.schemas.get(`${id} ${subject ?? ''}`, signal, (shared) => this.fetchSchema(id, subject, shared));
   }

@@ -38,10 +38,14 @@ function isDrop(error: unknown): boolean {
   return cause instanceof TransientError && !(cause instanceof Silence) && !cause.step;
 }
 
+const http = () => import('../network/http.ts');
+
 /** A registry's addresses and credentials, and the manners of asking it. */
 export class Endpoint {
   readonly url: string;
   heardAt = 0;
+  /** How many requests have yet to be answered or to fail. */
+  underWay = 0;
   private readonly settings: RegistrySettings;
   private readonly access: KafkaAccess;
   /** Of several servers, the one that answered last. */
@@ -55,7 +59,9 @@ export class Endpoint {
   }
 
   async get<Reply>(request: RegistryRequest<Reply>, signal: AbortSignal): Promise<Reply> {
-    const response = await this.persist(request, signal);
+    await http();
+    this.underWay++;
+    const response = await this.persist(request, signal).finally(() => this.underWay--);
     const { readReply } = await import('./replies.ts');
     const secrets = parseServers(this.settings, this.access.secrets?.registry).flatMap((server) => server.secrets);
     return readReply(response, request.reply, { ...request, url: this.url, secrets });
@@ -113,7 +119,7 @@ export class Endpoint {
     { path, query }: RegistryRequest<unknown>,
     signal: AbortSignal,
   ): Promise<HttpResponse> {
-    const { httpRequest } = await import('../network/http.ts');
+    const { httpRequest } = await http();
     const { proxy, secrets } = this.access;
     const url = new URL(base + path);
     url.search = new URLSearchParams(query).toString();

@@ -14,6 +14,8 @@ export interface Registry {
   readonly url: string;
   /** When it last answered, or until when it has asked to be left alone, by `performance.now()`. */
   readonly heardAt: number;
+  /** A request to it is under way. Loading the code that asks, or that reads the answer, does not count. */
+  readonly isAsked: boolean;
   /** By id or GUID. `subject` picks the context. */
   schema(id: number | string, subject: string | undefined, signal: AbortSignal): Promise<SchemaText>;
   subjects(signal: AbortSignal): Promise<readonly string[]>;
