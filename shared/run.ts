@@ -113,8 +113,8 @@ export interface RunStatus {
   readonly notices: readonly string[];
   /** Why rows are missing, in a run that has gone on regardless. */
   readonly incomplete?: string;
-  /** Of a stopped run: it was live, and so had read all that there was. */
-  readonly caughtUp?: boolean;
+  /** Of a stopped run. One that was live had read all that there was. */
+  readonly stoppedWhile?: RunPhase['kind'];
   /** Empty for a statement that reads no records. */
   readonly plan: readonly Readonly<PlanNode>[];
   readonly browse?: BrowseStatus;
@@ -132,6 +132,8 @@ export interface RunStatus {
   /** Of a run on a server. */
   readonly server?: ServerStatus;
 }
+
+export const STOPPED_WHILE_HELD_UP = 'The read was stopped while it was held up.';
 
 export function isActive({ kind }: RunPhase): boolean {
   return kind !== 'done' && kind !== 'stopped' && kind !== 'failed';

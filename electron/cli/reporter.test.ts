@@ -1,5 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { Losses } from '../kafka/read/losses.ts';
+import { reportListener } from '../sources/report-listener.ts';
 import { Reporter } from './reporter.ts';
 
 function start(isTTY) {
@@ -44,6 +46,22 @@ describe('the reporter', () => {
     expect(stream.read()).toBe('incomplete: 2 had gone.\n');
     reporter.finish();
     expect(stream.read()).toBe('incomplete: 4 had gone.\n');
+  });
+
+  it('tells each loss of a read once, as it comes', () => {
+    const { stream, reporter, report } = start(false);
+    report.phase = { kind: 'live' };
+    const losses = new Losses('t', reportListener(report));
+    losses.addDeleted({ partition: 0, start: 0n, end: 5n });
+    vi.advanceTimersByTime(1000);
+    expect(stream.read()).toMatch(/^incomplete: Missed up to 5 records of "t".*\n$/);
+    losses.remark('cut', 'The end went back.');
+    vi.advanceTimersByTime(1000);
+    expect(stream.read()).toBe('incomplete: The end went back.\n');
+    report.setWaiting('Away.');
+    reporter.stopFollowing();
+    reporter.finish();
+    expect(stream.read()).toBe('waiting: Away.\nincomplete: The read was stopped while it was held up.\n');
   });
 
   it.each([

@@ -1,4 +1,4 @@
-import type { RunPhase } from '../../shared/run.ts';
+import { type RunPhase, STOPPED_WHILE_HELD_UP } from '../../shared/run.ts';
 import { counted, groupDigits } from '../../shared/wording.ts';
 import { RunReport } from '../results/run-report.ts';
 import { describeCounts } from './messages.ts';
@@ -14,7 +14,7 @@ export class Reporter {
   private readonly startedAt = performance.now();
   private readonly timer = setInterval(() => this.refresh(), REFRESH_MS);
   private readonly told = new Set<string>();
-  private toldLoss: string | undefined;
+  private readonly begunLosses = new Set<unknown>();
   private readonly tellWait = waitTeller((line) => this.status.tell(line));
 
   constructor(stream: Terminal) {
@@ -34,7 +34,7 @@ export class Reporter {
   /** An interrupt is how following ends, but one that comes before the read has caught up leaves records unread. */
   stopFollowing(): void {
     const { report } = this;
-    if (report.phase.kind === 'waiting') report.setLoss(this, 'The read was stopped while it was held up.');
+    if (report.phase.kind === 'waiting') report.setLoss(this, STOPPED_WHILE_HELD_UP);
     else if (report.phase.kind === 'reading')
       report.setNotice('stopped', 'The read was stopped before it had caught up.');
   }
@@ -44,7 +44,7 @@ export class Reporter {
     clearInterval(this.timer);
     this.eraseProgress();
     this.tellFindings();
-    this.tellLoss();
+    for (const loss of this.report.losses.values()) this.tellOnce(`incomplete: ${loss}`);
     const { counts, problems } = this.report;
     const unlisted = counts.undecodable + counts.failed - problems.length;
     if (unlisted > 0) this.status.tell(`… and ${groupDigits(unlisted)} more`);
@@ -64,8 +64,7 @@ export class Reporter {
     // Until then the run may start over, or a later record may withdraw a notice.
     if (phase.kind === 'live') {
       this.tellFindings();
-      // A loss may grow at every refresh, so its final size waits for the finish.
-      if (this.toldLoss === undefined) this.tellLoss();
+      this.tellNewLosses();
     }
     this.status.show([`${describePhase(phase)}: ${describeCounts(counts)}`, ...this.report.notices].join('. '));
   }
@@ -76,16 +75,20 @@ export class Reporter {
       ...problems.map(({ kind, position, cause }) => `${kind}: ${position}: ${cause}`),
       ...notices.map((notice) => `note: ${notice}`),
     ];
-    for (const line of lines) {
-      if (!this.told.has(line)) this.status.tell(line);
-      this.told.add(line);
+    for (const line of lines) this.tellOnce(line);
+  }
+
+  /** A loss may grow at every refresh, so its final size waits for the finish. */
+  private tellNewLosses(): void {
+    for (const [subject, loss] of this.report.losses) {
+      if (!this.begunLosses.has(subject)) this.tellOnce(`incomplete: ${loss}`);
+      this.begunLosses.add(subject);
     }
   }
 
-  private tellLoss(): void {
-    const { incomplete } = this.report;
-    if (incomplete !== undefined && incomplete !== this.toldLoss) this.status.tell(`incomplete: ${incomplete}`);
-    this.toldLoss = incomplete;
+  private tellOnce(line: string): void {
+    if (!this.told.has(line)) this.status.tell(line);
+    this.told.add(line);
   }
 }
 

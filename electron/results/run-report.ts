@@ -66,6 +66,11 @@ export class RunReport {
     return [...new Set(this.lossesBySubject.values())].join(' ') || undefined;
   }
 
+  /** The parts of `incomplete`, by subject. */
+  get losses(): ReadonlyMap<unknown, string> {
+    return this.lossesBySubject;
+  }
+
   /** Makes the result incomplete. It is replaced and withdrawn as a notice is, but outlasts `reset`. */
   setLoss(subject: unknown, text: string | undefined): void {
     if (text === undefined) this.lossesBySubject.delete(subject);

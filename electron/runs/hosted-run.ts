@@ -38,7 +38,7 @@ export class HostedRun {
   private publisher: StatusPublisher | undefined;
   private finished: Promise<void> = Promise.resolve();
   private finalPhase: RunPhase | undefined;
-  private caughtUp: boolean | undefined;
+  private stoppedWhile: RunPhase['kind'] | undefined;
   private declarationsSent: RunReport['declarations'];
 
   constructor(emit: (event: RunEvent | MainRequest) => void) {
@@ -69,7 +69,7 @@ export class HostedRun {
   }
 
   async stop(): Promise<void> {
-    this.caughtUp ??= this.phase().kind === 'live';
+    this.stoppedWhile ??= this.phase().kind;
     this.reading.abort();
     await Promise.race([this.finished, sleep(FLUSH_MS)]);
     if (!this.finalPhase) this.finish({ kind: 'stopped' });
@@ -128,7 +128,7 @@ export class HostedRun {
       written: this.main.written,
       notices,
       incomplete,
-      caughtUp: this.caughtUp,
+      stoppedWhile: this.stoppedWhile,
       plan,
       browse: this.browsing?.status,
       events: this.stream?.status,

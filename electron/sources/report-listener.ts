@@ -2,12 +2,14 @@ import { describeRecord } from '../results/problem-record.ts';
 import type { RunReport } from '../results/run-report.ts';
 import type { ReadListener } from './source.ts';
 
+let reads = 0;
+
 /** Tells the report what one read hears. Another read's loss stands beside this one's. */
 export function reportListener(report: RunReport): ReadListener {
-  const read = Symbol();
+  const read = ++reads;
   return {
     waiting: (reason) => report.setWaiting(reason),
-    missed: (text) => report.setLoss(read, text),
+    missed: (text, subject = '') => report.setLoss(`${read} ${subject}`, text),
     notice(text) {
       report.setNotice(text, text);
       report.onChange();

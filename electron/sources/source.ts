@@ -77,8 +77,8 @@ export interface ReadListener {
   waiting(reason: string | undefined): void;
   /** Something that the result's reader must know, such as an open transaction that holds records back. */
   notice(text: string): void;
-  /** The read goes on without some of its records, so the result is incomplete. Each call replaces the read's last. */
-  missed(text: string): void;
+  /** The read goes on without some of its records, so the result is incomplete. It replaces the read's last on that subject. */
+  missed(text: string, subject?: string): void;
   /** Bytes that make no record, such as a broken line of CSV. They count as read, and as undecodable. */
   broken?(problem: BrokenRecord): void;
 }

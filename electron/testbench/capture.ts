@@ -31,13 +31,11 @@ export async function capture(
   const layout = await layoutOf(topic, statements);
   const notices: string[] = [];
   const range = { from: { kind: 'newest', count }, to: { kind: 'present' } } as const;
-  let missed: string | undefined;
+  const losses = new Map<string | undefined, string>();
   const listener: ReadListener = {
     waiting() {},
     notice: (text) => notices.push(text),
-    missed: (text) => {
-      missed = text;
-    },
+    missed: (text, subject) => losses.set(subject, text),
   };
   const raw = await source.read({ topic, range, listener }, signal);
   // A test has no schemas, so it states an encoded value as the JSON that a query would see.
@@ -63,7 +61,7 @@ export async function capture(
     }
   }
 
-  if (missed) notices.push(missed);
+  notices.push(...losses.values());
   if (leftOut.length > 0) {
     notices.push(
       `Left out ${counted(leftOut.length, 'record')} whose key or value is not in the expected format, such as ${leftOut[0]}. ` +

@@ -2,12 +2,11 @@ import { counted } from '../../../shared/wording.ts';
 import type { ReadListener } from '../../sources/source.ts';
 import { describeSpans, maxOffset, minOffset, type PartitionSpan } from './span.ts';
 
-/** All that a read has had to go without. Its listener hears the whole account at each addition. */
+/** Tells a read's listener of all that the read has had to go without. */
 export class Losses {
   private readonly topic: string;
   private readonly listener: ReadListener | undefined;
   private deleted: PartitionSpan[] = [];
-  private readonly remarks = new Map<string, string>();
 
   constructor(topic: string, listener: ReadListener | undefined) {
     this.topic = topic;
@@ -24,21 +23,14 @@ export class Losses {
       else [start, end] = [minOffset(start, other.start), maxOffset(end, other.end)];
     }
     this.deleted = [...apart, { partition, start, end }].sort((a, b) => a.partition - b.partition);
-    this.tell();
-  }
-
-  /** A sentence on a loss whose extent is unknown. It replaces the last on the same subject. */
-  remark(subject: string, sentence: string): void {
-    this.remarks.set(subject, sentence);
-    this.tell();
-  }
-
-  private tell(): void {
-    const sentences = [...this.remarks.values()];
-    const offsets = this.deleted.reduce((sum, { start, end }) => sum + Number(end - start), 0);
+    const offsets = this.deleted.reduce((sum, each) => sum + Number(each.end - each.start), 0);
     // Compaction and transactions leave offsets that hold no record.
     const count = `up to ${counted(offsets, 'record')} of "${this.topic}"`;
-    if (offsets > 0) sentences.push(`Missed ${count}, deleted before being read: ${describeSpans(this.deleted)}.`);
-    this.listener?.missed(sentences.join(' '));
+    this.remark('deleted', `Missed ${count}, deleted before being read: ${describeSpans(this.deleted)}.`);
+  }
+
+  /** A sentence on one loss. It replaces the last on the same subject. */
+  remark(subject: string, sentence: string): void {
+    this.listener?.missed(sentence, subject);
   }
 }

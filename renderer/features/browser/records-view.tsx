@@ -5,8 +5,9 @@ import type { Profile, RowFilter } from '../../../shared/calls/profiles.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
+import { Button } from '../../ui/button.tsx';
 import { ExportBanner } from '../export/export-banner.tsx';
-import { IncompleteBanner } from '../export/incomplete-banner.tsx';
+import { GapsBanner } from '../export/incomplete-banner.tsx';
 import { useInspecting } from '../profiles/use-inspecting.ts';
 import { WithProfiles } from '../profiles/with-profiles.tsx';
 import { describePartitions } from '../query/range-text.ts';
@@ -93,7 +94,7 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
   const { tab } = props;
   const run = useBrowse(tab.id, (whole) => whole);
   if (!run) return <NotLoaded subject="records" onLoad={() => readRecords(tab)} />;
-  const { phase, rowCount, notices, incomplete, browse } = run.status;
+  const { phase, rowCount, notices, browse } = run.status;
   const unreadable = browse?.partitions.filter(({ problem }) => problem) ?? [];
   const takesFilter = (filter: RowFilter, profile: Profile): boolean => {
     const own = ownFilter(filter, profile, run.status);
@@ -104,15 +105,9 @@ function Records(props: Omit<ComponentProps<typeof RecordGrid>, 'run'>): ReactNo
     <section className="column fill" aria-label="Result">
       {narrows(run.request) && rowCount > 0 && <SearchSummary tab={tab} run={run} />}
       <div className="result-notices">
-        {phase.kind === 'failed' && rowCount > 0 ? (
-          <Banner
-            tone="error"
-            message={`The read ended early. ${phase.error.message} ${incomplete ?? ''}`}
-            hint={phase.error.hint}
-          />
-        ) : (
-          incomplete && <IncompleteBanner shortfalls={[incomplete]} />
-        )}
+        <GapsBanner status={run.status}>
+          <Button onClick={() => readRecords(tab)}>Read again</Button>
+        </GapsBanner>
         {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
         {unreadable.length > 0 && rowCount > 0 && phase.kind !== 'waiting' && (
           <Banner

@@ -3,7 +3,7 @@ import { EVENT_COLUMNS } from '../../../shared/stream-view.ts';
 import type { StreamTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
-import { IncompleteBanner } from '../export/incomplete-banner.tsx';
+import { GapsBanner } from '../export/incomplete-banner.tsx';
 import type { Opening } from '../grid/row-feed.ts';
 import { FilteredGrid } from '../profiles/filtered-grid.tsx';
 import { sendShown } from '../profiles/store.ts';
@@ -38,7 +38,7 @@ export function EventsPane({ tab, selected, onSelect, onInspect, onAppend }: Eve
     if (filteredId) sendShown(filteredId);
   }, [filteredId]);
   if (!run) return <NotRead tab={tab} />;
-  const { phase, rowCount, notices, incomplete } = run.status;
+  const { phase, rowCount, notices } = run.status;
   const copy = async (key: number, column: number): Promise<void> => {
     const reply = await window.riffle.call('events.cell', { runId: run.id, key, column });
     if (reply.ok) await navigator.clipboard.writeText(clipboardText(reply.value));
@@ -46,12 +46,9 @@ export function EventsPane({ tab, selected, onSelect, onInspect, onAppend }: Eve
   return (
     <section className="column fill" aria-label="Result">
       <div className="result-notices">
-        {phase.kind === 'failed' && rowCount > 0 && (
-          <Banner tone="error" message={`The read ended early. ${phase.error.message}`} hint={phase.error.hint}>
-            <Button onClick={() => readEvents(tab)}>Read again</Button>
-          </Banner>
-        )}
-        {incomplete && <IncompleteBanner shortfalls={[incomplete]} />}
+        <GapsBanner status={run.status}>
+          <Button onClick={() => readEvents(tab)}>Read again</Button>
+        </GapsBanner>
         {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
         {notices.map((notice) => (
           <Banner key={notice} tone="info" message={notice} />

@@ -4,13 +4,13 @@ import { counted } from '../../../shared/wording.ts';
 import type { QueryTab } from '../../../shared/workspace.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
-import { IncompleteBanner } from '../export/incomplete-banner.tsx';
+import { GapsBanner } from '../export/incomplete-banner.tsx';
 import { type Run, startRun } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { AllowAndRun } from '../writes/switches.tsx';
 
 export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): ReactNode {
-  const { phase, shape, rowCount, notices, incomplete, plan } = run.status;
+  const { phase, shape, notices, plan } = run.status;
   const { from, to } = run.query.range;
   const runWith = (settings: Partial<Pick<QueryTab, 'range' | 'currentState'>>): void => {
     updateTab(tabId, settings);
@@ -19,17 +19,9 @@ export function ResultNotices({ tabId, run }: { tabId: string; run: Run }): Reac
   };
   return (
     <div className="result-notices">
-      {phase.kind === 'failed' && rowCount > 0 ? (
-        <Banner
-          tone="error"
-          message={`The run ended early, so the result is incomplete. ${phase.error.message} ${incomplete ?? ''}`}
-          hint={phase.error.hint}
-        >
-          {phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
-        </Banner>
-      ) : (
-        incomplete && <IncompleteBanner shortfalls={[incomplete]} />
-      )}
+      <GapsBanner status={run.status}>
+        {phase.kind === 'failed' && phase.error.code === 'WRITES_OFF' && <AllowAndRun tabId={tabId} run={run} />}
+      </GapsBanner>
       {phase.kind === 'waiting' && <Banner tone="warning" message={phase.reason} />}
       {/* A topic opens on its newest records, and a GROUP BY typed into that tab would pass for the whole topic's. */}
       {shape?.kind === 'table' && from.kind === 'newest' && readsStream(plan) && (

@@ -6,6 +6,7 @@ import type { ReadRange } from '../../../shared/range.ts';
 import { isActive, type RecordProblem, type RunPhase, type RunStatus, type ServerStatus } from '../../../shared/run.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { formatCompact, formatTime, timeZone } from '../../lib/format.ts';
+import { lastingShortfallsOf } from '../export/shortfalls.ts';
 import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { type AnyRun, type Run, useRun } from '../runs/store.ts';
 import { ProblemsDialog } from './problems-dialog.tsx';
@@ -51,7 +52,7 @@ interface StatusFrameProps {
 
 export function StatusFrame({ run, phaseName, children }: StatusFrameProps): ReactNode {
   const phase = run?.status.phase;
-  const isIncomplete = run?.status.incomplete || (phase?.kind === 'failed' && Boolean(run?.status.rowCount));
+  const shortfalls = run && lastingShortfallsOf(run.status).join(' ');
   const paused = phase && isActive(phase) && run.status.browse?.paused;
   return (
     <section className="status-bar figures" aria-label="Run status">
@@ -66,7 +67,11 @@ export function StatusFrame({ run, phaseName, children }: StatusFrameProps): Rea
         </>
       )}
       {run?.status.shape && <RunFigures run={run} />}
-      {isIncomplete && <span className="status-incomplete">Incomplete</span>}
+      {shortfalls && (
+        <span className="status-incomplete" title={shortfalls}>
+          Incomplete
+        </span>
+      )}
       {children}
     </section>
   );
