@@ -76,7 +76,7 @@ export async function* resumedBody(
       const millis = version === undefined || error instanceof Lasting ? undefined : PAUSES_MILLIS[tries++];
       if (millis === undefined) {
         const message = `The download of ${label} broke off after ${groupDigits(received)} bytes: ${(error as Error).message}`;
-        throw new RiffleError('INTERRUPTED', message, { hint: 'Run again.' });
+        throw new RiffleError('INTERRUPTED', message, { hint: 'Read it again.' });
       }
       await pause(millis, signal);
     }

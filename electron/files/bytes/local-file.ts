@@ -14,7 +14,7 @@ export function localFile(path: string, handle: FileHandle, size: number): Input
 
   function changed(how: string): RiffleError {
     return new RiffleError('FILE', `${label} was ${how} while it was being read.`, {
-      hint: 'Run again to read it as it is now.',
+      hint: 'Read it again to see it as it is now.',
     });
   }
 

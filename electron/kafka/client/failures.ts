@@ -57,7 +57,7 @@ export function strangerAnswers(stranger: string, local: Address | undefined): R
 export function clusterChanged(address: Address): RiffleError {
   const message = `${formatAddress(address)} now leads to another cluster, where this read's offsets mean nothing.`;
   return new RiffleError('CLUSTER_CHANGED', message, {
-    hint: 'Check any port-forward or tunnel. Run again to read the cluster that is there now.',
+    hint: 'Check any port-forward or tunnel. Read again to see the cluster that is there now.',
   });
 }
 
@@ -73,7 +73,7 @@ export function topicFailure(code: number, topic: string): RiffleError {
 export class TopicGone extends RiffleError {
   constructor(topic: string, { madeAnew }: { madeAnew: boolean }) {
     super('UNKNOWN_TOPIC', `The topic "${topic}" was deleted${madeAnew ? ' and made anew' : ''} during the read.`, {
-      hint: madeAnew ? 'Run again to read the new topic.' : 'Run again once it has been created anew.',
+      hint: madeAnew ? 'Read again to see the new topic.' : 'Read again once it has been created anew.',
     });
   }
 }
@@ -90,7 +90,7 @@ function brokerFailure(code: number, subject: string): RiffleError {
   }
   const { type, retriable } = describeCode(code);
   const message = `The broker cannot serve ${subject} (${type}).`;
-  const details = { hint: "Check the cluster's health and the broker's log, then run again." };
+  const details = { hint: "Check the cluster's health and the broker's log, then try again." };
   if (code === CORRUPT_MESSAGE) return new RiffleError('CORRUPT_DATA', message, details);
   const mayPass = retriable || code === REPLICA_NOT_AVAILABLE || code === OFFSET_OUT_OF_RANGE;
   return new (mayPass ? TransientError : RiffleError)('UNREACHABLE', message, details);

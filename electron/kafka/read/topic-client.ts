@@ -141,7 +141,7 @@ export class TopicClient {
     const { name, patienceMillis } = this.context;
     if (performance.now() - failingSince < patienceMillis) return;
     const message = `Gave up reading "${name}" after trying for ${patienceMillis / 1000} seconds. ${error.message}`;
-    const hint = error.code === 'UNREACHABLE' ? 'Check the cluster and the network, then run again.' : error.hint;
+    const hint = error.code === 'UNREACHABLE' ? 'Check the cluster and the network, then try again.' : error.hint;
     throw new RiffleError(error.code, message, { hint });
   }
 }
