@@ -39,11 +39,14 @@ test('find a record, learn why another is not found, filter, query, and come bac
   await expect(results.cell('order-959')).toBeInViewport();
   await query.expectFigures('100 rows', 'Live');
 
+  const histogram = page.getByRole('figure', { name: 'Histogram' });
+  await expect(histogram).toContainText('958 offsets');
   await query.button('Pause').click();
   await expect(query.phase).toHaveText('Paused');
   await kafka.send(topic, [order(960)]);
   await query.button('Resume').click();
   await expect(results.cell('order-960')).toBeInViewport();
+  await expect(histogram).toContainText('959 offsets');
 
   // Far older than the newest 100.
   await browser.search('ZOË');

@@ -5,7 +5,7 @@ import type { Volume } from '../../../shared/browse.ts';
 import type { Reply } from '../../../shared/ipc.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { IconButton } from '../../ui/button.tsx';
-import { useBrowse } from '../runs/store.ts';
+import { runOf, useBrowse } from '../runs/store.ts';
 import { updateTab } from '../tabs/actions.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { extentOf, rangeTimes, type Times } from './volume.ts';
@@ -14,36 +14,38 @@ import { VolumePlot } from './volume-plot.tsx';
 const BUCKETS = 96;
 /** Main serves both, and the first records must not wait for the bars. */
 const RECORDS_FIRST_MS = 200;
-const LIVE_REFRESH_MS = 15_000;
+const LIVE_REFRESH_MS = 2000;
 
 function useVolume(
   { id, connectionId, topic, range: { partitions } }: TopicTab,
   times: Times | undefined,
 ): Reply<Volume> | undefined {
-  const [reply, setReply] = useState<Reply<Volume>>();
+  // With how many records the run had read when the bars were asked for.
+  const [answer, setAnswer] = useState<{ reply: Reply<Volume>; read?: number }>();
   const inFront = useInFront();
   const runId = useBrowse(id, (run) => (run.status.phase.kind === 'starting' ? undefined : run.id));
-  const live = useBrowse(id, ({ status }) => status.phase.kind === 'live');
+  const isBehind = useBrowse(id, ({ status }) => status.phase.kind === 'live' && status.counts.read !== answer?.read);
   const [beat, setBeat] = useState(0);
   useEffect(() => {
-    if (!live || !inFront || times) return;
-    const timer = setInterval(() => setBeat((count) => count + 1), LIVE_REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [live, inFront, times]);
+    if (!answer || !isBehind || !inFront || times) return;
+    const timer = setTimeout(() => setBeat((count) => count + 1), LIVE_REFRESH_MS);
+    return () => clearTimeout(timer);
+  }, [answer, isBehind, inFront, times]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a beat is a reason to ask again
   useEffect(() => {
     if (!runId) return;
     let wanted = true;
     const timer = setTimeout(
       async () => {
-        const latest = await window.riffle.call('browse.volume', {
+        const read = runOf(id)?.status.counts.read;
+        const reply = await window.riffle.call('browse.volume', {
           connectionId,
           topic,
           partitions,
           times,
           buckets: BUCKETS,
         });
-        if (wanted) setReply(latest);
+        if (wanted) setAnswer({ reply, read });
       },
       times ? 0 : RECORDS_FIRST_MS,
     );
@@ -51,8 +53,8 @@ function useVolume(
       wanted = false;
       clearTimeout(timer);
     };
-  }, [connectionId, topic, partitions, times, runId, beat]);
-  return reply;
+  }, [id, connectionId, topic, partitions, times, runId, beat]);
+  return answer?.reply;
 }
 
 function useChosenTimes(tabId: string): Times | undefined {
