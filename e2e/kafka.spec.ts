@@ -140,12 +140,20 @@ test('the grid follows the tail until the user scrolls away', async ({ riffle, k
   await riffle.tabs.last().click();
   await expect(results.cell('n51')).toBeInViewport();
 
-  await results.newRows.click();
+  await results.newRows.press('Enter');
   await expect(results.cell('n475')).toBeInViewport();
   await kafka.send(topic, [{ value: '{"name":"last","added":true}' }]);
   await expect(results.cell('last')).toBeInViewport();
   await expect(results.headers.last()).toContainText('added');
   await expect(results.newRows).toBeHidden();
+  await riffle.page.keyboard.press('ArrowUp');
+  await expect(results.grid.locator('.ag-row.selected:focus-within')).toContainText('last');
+
+  await sidebar.filter(topic);
+  await expect(sidebar.item(topic)).toBeVisible();
+  await kafka.deleteTopic(topic);
+  await query.expectFigures('Failed', 'Incomplete');
+  await expect(sidebar.item(topic)).toBeHidden();
 });
 
 test('values keep every digit and their kind, and markup stays text', async ({ riffle, kafka, topic }) => {

@@ -53,7 +53,7 @@ test('rows keep their numbers while a tail rushes by, and a click holds the view
   await expect(results.cell('row-1')).toBeVisible();
 
   await results.newRows.click();
-  await expect(results.grid.locator(':focus')).toBeVisible();
+  await expect(page.locator('.result-grid')).toBeFocused();
   await expectRows('rushing');
   feeding = false;
   await fed;

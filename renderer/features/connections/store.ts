@@ -67,7 +67,19 @@ export function listSandboxStreams(): void {
   void loadListing(SANDBOX.id);
 }
 
+/** The topic may have been another connection's, which a query can name. */
+function relistTopics(): void {
+  for (const { id, kind } of useWorkspace.getState().connections)
+    if (kind === 'kafka' && useListings.getState()[id]?.kind === 'loaded') void loadListing(id, { quiet: true });
+}
+
 export function watchServers(): void {
+  let relistedFor: string | undefined;
+  window.riffle.on('run.changed', ({ runId, status: { phase } }) => {
+    if (phase.kind !== 'failed' || phase.error.code !== 'UNKNOWN_TOPIC' || runId === relistedFor) return;
+    relistedFor = runId;
+    relistTopics();
+  });
   window.riffle.on('feldera.changed', ({ connectionId }) => {
     refreshListing(connectionId);
     // A pause or a resume shows only after a while, with no state between.

@@ -33,6 +33,8 @@ import { useOverlays } from './use-overlays.tsx';
 import { useSelection } from './use-selection.ts';
 import { ROW_BUFFER, ROW_HEIGHT } from './viewport.ts';
 
+const ROW_KEYS = /^(Arrow|Page|Home$|End$|Enter$)/;
+
 export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layout }): ReactNode {
   const { tabId, run, sort = [], found, onSort, onInspect } = props;
   const feeding = useFeed(props, layout);
@@ -116,9 +118,18 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     else if (deltaY > Math.abs(deltaX)) grid?.feed.pushedDown();
   };
   const showNewRows = (): void => {
-    // The button is about to go, and would take the focus with it.
-    grid?.api.setFocusedHeader(GUTTER);
+    // The button is about to go, and would take the focus with it. A focused cell would hold the view again.
+    grid?.api.clearFocusedCell();
+    root.current?.focus();
     grid?.feed.follow();
+  };
+  const enterRows = (): void => {
+    if (!grid) return;
+    const { topRow, rowsPerScreen } = grid.feed.viewport;
+    const rowIndex = Math.min(topRow + rowsPerScreen, grid.api.getDisplayedRowCount()) - 1;
+    const cell = { rowIndex, column: columns.shown[0]?.id ?? GUTTER };
+    grid.selector.choose(cell);
+    grid.selector.focus(cell);
   };
 
   const under = (target: EventTarget): { id?: string | null; column?: PlacedColumn; header?: Element | null } => {
@@ -130,7 +141,8 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     const { id, column, header } = under(target);
     const cell = cellAt(target);
     const { rowCount, above = 0 } = run.status;
-    if (event.altKey && event.key === 'ArrowDown' && column && header) actions.onMenu(column, header);
+    if (target === root.current && ROW_KEYS.test(event.key)) enterRows();
+    else if (event.altKey && event.key === 'ArrowDown' && column && header) actions.onMenu(column, header);
     else if (event.key === 'Enter' && cell) onInspect();
     else if (event.key === 'Enter' && column) actions.onSort(column, event.shiftKey);
     else if (event.key === 'Enter' && id === GUTTER) actions.onChoose();
@@ -168,6 +180,7 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
       <div
         ref={root}
         className="fill result-grid"
+        tabIndex={-1}
         data-range={hasRange}
         onScrollCapture={({ target }) => onScroll(target)}
         onWheel={onWheel}
