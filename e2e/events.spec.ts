@@ -82,6 +82,18 @@ test('pages, jumps and exports, and follows across a restart of the server and o
     await riffle.page.getByRole('tab', { name: 'One' }).click();
     await button('Show events').click();
     await expect(riffle.results.root).toContainText('was soft-deleted');
+
+    await riffle.page.getByRole('tab', { name: 'Carts' }).click();
+    await expect(status()).toContainText('Live');
+    await server.stop();
+    await expect(status()).toContainText('Reconnecting');
+    await button('Stop').click();
+    await riffle.query.expectFigures('Incomplete');
+    await expect(riffle.message('incomplete. The read was stopped while it was held up.')).toBeVisible();
+    await server.restart();
+    await riffle.page.getByRole('switch', { name: 'Live' }).click();
+    await riffle.query.expectFigures('Live');
+    await expect(status()).not.toContainText('Incomplete');
   } finally {
     await server.stop();
   }

@@ -52,6 +52,20 @@ test('the status bar follows a broker that is killed and restarted, and a topic 
       await expect(panel).toContainText(`The topic "${topic}" was deleted during the read.`);
       await query.expectFigures('5 rows');
     });
+
+    await kafka.createTopic(topic);
+    await send(6);
+    await inBothTabs('made-anew', async () => {
+      await page.keyboard.press('ControlOrMeta+Enter');
+      await query.expectFigures('1 row', 'Live');
+    });
+    await broker.kill();
+    await inBothTabs('stopped', async () => {
+      await expect(query.phase).toContainText('Waiting');
+      await query.button('Stop').click();
+      await query.expectFigures('Stopped', 'Incomplete');
+      await expect(results.root).toContainText('The read was stopped while it was held up.');
+    });
   } finally {
     await Promise.all([kafka?.close(), broker.stop()]);
   }

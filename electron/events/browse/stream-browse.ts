@@ -1,7 +1,7 @@
 import type { StreamCommand, StreamRequest } from '../../../shared/calls/events.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import { ALL, original, type ReadEvent } from '../../../shared/events.ts';
-import type { RunPhase } from '../../../shared/run.ts';
+import { type RunPhase, STOPPED_WHILE_HELD_UP } from '../../../shared/run.ts';
 import type { Place, StreamStatus } from '../../../shared/stream-view.ts';
 import type { RunReport } from '../../results/run-report.ts';
 import { Changes } from '../../system/changes.ts';
@@ -89,6 +89,9 @@ export class StreamBrowse {
     if (command === 'follow' || command === 'unfollow') {
       if (this.live === (command === 'follow')) return;
       this.live = !this.live;
+      // A side that has ended is not loaded further, so what was appended meanwhile comes only by following again.
+      if (!this.live && this.sides.newer.ended && this.outages.has('newer'))
+        this.report.setLoss(this.outages, STOPPED_WHILE_HELD_UP);
       this.tasks.newer?.abort();
     }
     for (const side of SIDES) {
@@ -236,7 +239,10 @@ export class StreamBrowse {
         if (message.kind === 'events') await this.add('newer', message.events, signal);
         else if (message.kind === 'checkpoint') newer.advance(message.position);
         else this.subscription = message.kind === 'caughtUp' ? 'live' : 'catchingUp';
-        if (message.kind === 'caughtUp') newer.ended = true;
+        if (message.kind === 'caughtUp') {
+          newer.ended = true;
+          this.report.setLoss(this.outages, undefined);
+        }
         this.holdUp('newer', message.kind === 'reconnecting' ? message.reason : undefined);
       }
     } finally {

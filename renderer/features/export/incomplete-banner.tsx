@@ -14,7 +14,8 @@ export function GapsBanner({ status, children }: { status: RunStatus; children?:
   const { phase, rowCount } = status;
   const gaps = gapsOf(status);
   if (phase.kind !== 'failed' || rowCount === 0) return <IncompleteBanner shortfalls={gaps} />;
-  const message = ['The run ended early, so the result is incomplete.', phase.error.message, ...gaps].join(' ');
+  const subject = status.browse || status.events ? 'read' : 'run';
+  const message = [`The ${subject} ended early, so the result is incomplete.`, phase.error.message, ...gaps].join(' ');
   return (
     <Banner tone="error" message={message} hint={phase.error.hint}>
       {children}

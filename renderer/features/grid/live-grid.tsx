@@ -125,8 +125,8 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
   };
   const enterRows = (): void => {
     if (!grid) return;
-    const { topRow, rowsPerScreen } = grid.feed.viewport;
-    const rowIndex = Math.min(topRow + rowsPerScreen, grid.api.getDisplayedRowCount()) - 1;
+    const { atEnd, topRow, rowsPerScreen } = grid.feed.viewport;
+    const rowIndex = (atEnd ? grid.api.getDisplayedRowCount() : topRow + rowsPerScreen) - 1;
     const cell = { rowIndex, column: columns.shown[0]?.id ?? GUTTER };
     grid.selector.choose(cell);
     grid.selector.focus(cell);

@@ -21,14 +21,17 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
   const reading = isActive(phase);
   const versions = history?.versions ?? 0;
   const shortfalls = shortfallsOf(run.status);
+  const gaps = [
+    phase.kind === 'stopped' && 'The read was stopped early.',
+    phase.kind === 'failed' && versions > 0 && `The read ended early. ${phase.error.message}`,
+    incomplete,
+  ].filter(Boolean);
   const warnings = [
     phase.kind === 'waiting' && phase.reason,
-    phase.kind === 'stopped' && 'Stopped early, so there may be more versions.',
-    phase.kind === 'failed' && versions > 0 && `The read ended early. ${phase.error.message}`,
+    gaps.length > 0 && `Versions may be missing. ${gaps.join(' ')}`,
     phase.kind === 'done' && history?.own === undefined && 'The record that you chose is no longer there.',
     unreadable.length > 0 && `Riffle cannot read ${describePartitions(unreadable)}.`,
     heldBack > 0 && `An open transaction holds back ${counted(heldBack, 'offset')}.`,
-    incomplete,
     ...notices,
   ];
   return (
@@ -50,7 +53,7 @@ export function HistoryCoverage({ run, onReadAgain }: { run: HistoryRun; onReadA
             {reading && ' so far'}
           </strong>{' '}
           <span className="muted">
-            in {phase.kind === 'done' && 'all '}
+            in {phase.kind === 'done' && shortfalls.length === 0 && 'all '}
             {counted(counts.read, 'record')}
             {partitions.length > 1 && ` of ${counted(partitions.length, 'partition')}`}
             {oldestTime !== undefined && `, from ${formatShortTime(oldestTime)}`}.
