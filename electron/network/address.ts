@@ -9,13 +9,14 @@ export interface Address {
 const HOST_AND_PORT = /^(?:\[(?<ipv6>[^\]]+)\]|(?<name>[\p{L}\p{N}_.-]+))(?::(?<port>\d{1,5}))?\/?$/u;
 
 export function formatAddress({ host, port }: Address): string {
-  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
 /** Undefined if `text` is not a host with an optional port. */
 export function parseHostAndPort(text: string, defaultPort: number): Address | undefined {
-  if (isIPv6(text)) return { host: text.toLowerCase(), port: defaultPort };
-  const { ipv6, name, port: digits } = HOST_AND_PORT.exec(text)?.groups ?? {};
+  const groups = HOST_AND_PORT.exec(text)?.groups;
+  if (!groups) return isIPv6(text) ? { host: text.toLowerCase(), port: defaultPort } : undefined;
+  const { ipv6, name, port: digits } = groups;
   const host = ipv6 !== undefined && isIPv6(ipv6) ? ipv6 : name;
   const port = Number(digits ?? defaultPort);
   if (host === undefined || /^\d+$/.test(host) || port < 1 || port > 65_535) return undefined;

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig, mergeConfig, type Rolldown } from 'vite';
 import manifest from '../../package.json' with { type: 'json' };
@@ -28,7 +28,17 @@ const COMMON: InlineConfig = {
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
-  cli: () => [forNode(['electron/cli/main.ts', ...THREADS])],
+  cli: () => [
+    forNode(
+      ['electron/cli/main.ts', ...THREADS],
+      chunksOf({
+        helping: ['electron/helpers/do-job.ts'],
+        reading: ['electron/cli/read.ts', 'electron/cli/query.ts'],
+        kafka: ['electron/kafka/source.ts'],
+        engine: ['electron/engine/run-query.ts'],
+      }),
+    ),
+  ],
   app: () => [
     forNode(['electron/app/main.ts', 'electron/app/run-process.ts', ...THREADS]),
     // A sandboxed preload is a single CommonJS file.
@@ -68,6 +78,18 @@ const CONFIGS: Record<Target, () => InlineConfig[]> = {
   // One by one, so that a peer shares no chunk with Riffle.
   bench: () => readdirSync(join(ROOT, 'bench/programs')).map((name) => forNode([`bench/programs/${name}`])),
 };
+
+/**
+ * Each name becomes one chunk, of those files and all that they import and no earlier chunk has. Left to itself, the
+ * bundler makes a hundred small ones, and Node spends longer finding them than running them.
+ */
+function chunksOf(roots: Record<string, readonly string[]>): Rolldown.OutputOptions {
+  const groups = Object.entries(roots).map(([name, files]) => ({
+    name,
+    test: (id: string) => files.some((file) => resolve(id) === join(ROOT, file)),
+  }));
+  return { codeSplitting: { groups } };
+}
 
 function forNode(entries: readonly string[], output: Rolldown.OutputOptions = {}): InlineConfig {
   return {
