@@ -21,17 +21,27 @@ function word(text: string): number {
   return Buffer.from(text, 'latin1').readInt32LE();
 }
 
+function tableOf(members: string): Uint8Array {
+  return Uint8Array.from({ length: 0x100 }, (_, byte) => Number(members.includes(String.fromCharCode(byte))));
+}
+
 const [TRUE, ALSE, NULL] = [word('true'), word('alse'), word('null')];
-const SIMPLE_ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
-const HEX_DIGITS = new Set(Buffer.from('0123456789abcdefABCDEF'));
-/** By a character's bytes in UTF-8, which allows only its shortest form. */
-const LEAST_CODES = [0, 0, 0x80, 0x800, 0x1_0000];
-const LAST_CODE = 0x10_ffff;
+const SIMPLE_ESCAPES = tableOf('"\\/bfnrt');
+const HEX_DIGITS = tableOf('0123456789abcdefABCDEF');
 const MAX_DEPTH = LIMITS.jsonDepth.max;
 
 export function isSurrogate(code: number): boolean {
   return code >> 11 === 0xd800 >> 11;
 }
+
+/** How many of these four bytes, lowest first, are a character beyond ASCII in its shortest form. Zero if none are. */
+const characterSize = (four: number): number => {
+  if ((four & 0xc0e0) === 0x80c0) return (four & 0x1e) === 0 ? 0 : 2;
+  // These bits tell one that needs no three bytes, and a surrogate.
+  if ((four & 0xc0c0f0) === 0x8080e0) return (four & 0x200f) === 0 || (four & 0x200f) === 0x200d ? 0 : 3;
+  const plane = ((four & 7) << 2) | ((four >> 12) & 3);
+  return (four & 0xc0c0c0f8) === (0x808080f0 | 0) && plane >= 1 && plane <= 16 ? 4 : 0;
+};
 
 /**
  * Past the closing quote of a string's plain text, four bytes at a time. Otherwise the complement of where to go on
@@ -126,19 +136,29 @@ export class JsonSyntax {
     return after >= 0 ? after : this.skipRestOfString(~after);
   }
 
+  /** It checks UTF-8 itself, as a call into Node for each record would cost more than scanning it. */
   skipRestOfString(start: number): number {
-    for (let position = start; position < this.end; ) {
-      const byte = this.bytes[position]!;
-      if (byte === QUOTE) return position + 1;
-      if (byte < SPACE) return ~position;
-      position =
-        byte === BACKSLASH ? this.skipEscape(position) : byte < 0x80 ? position + 1 : this.skipNonAscii(position);
-      if (position < 0) return position;
-      position = skipPlainText(this.view, position, this.end);
-      if (position >= 0) return position;
-      position = ~position;
+    const { view } = this;
+    const end = this.end | 0;
+    for (let position = start | 0; position < end; ) {
+      const four = position + 4 <= end ? view.getInt32(position, true) : this.lastBytes(position) | 0;
+      const byte = four & 0xff;
+      if (byte >= 0x80) {
+        const size = characterSize(four);
+        if (size === 0) this.sawInvalidText = true;
+        position = (position + (size || 1)) | 0;
+      } else if (byte === BACKSLASH) {
+        position = this.skipEscape(position, (four >> 8) & 0xff) | 0;
+        if (position < 0) return position;
+      } else if (byte === QUOTE) return (position + 1) | 0;
+      else if (byte < SPACE) return ~position;
+      else {
+        position = skipPlainText(view, (position + 1) | 0, end);
+        if (position >= 0) return position;
+        position = ~position;
+      }
     }
-    return ~this.end;
+    return ~end;
   }
 
   /** From a member's opening quote to the start of its value. */
@@ -149,26 +169,22 @@ export class JsonSyntax {
     return this.byteAt(colon) === COLON ? this.skipSpace(colon + 1) : ~colon;
   }
 
-  /** Checks one character here, as a call into Node for each record would cost more than scanning it. */
-  private skipNonAscii(start: number): number {
-    const first = this.bytes[start]!;
-    const size = Math.clz32(~first << 24);
-    let code = first & (0x7f >> size);
-    let position = start + 1;
-    for (; position < start + size && (this.byteAt(position) & 0xc0) === 0x80; position++)
-      code = (code << 6) | (this.bytes[position]! & 0x3f);
-    const isWhole = size >= 2 && size <= 4 && position === start + size;
-    if (!isWhole || code < LEAST_CODES[size]! || code > LAST_CODE || isSurrogate(code)) this.sawInvalidText = true;
-    return position;
+  /** The fewer than four that are left, as a word. */
+  private lastBytes(start: number): number {
+    return this.byteAt(start) | (this.byteAt(start + 1) << 8) | (this.byteAt(start + 2) << 16);
   }
 
-  private skipEscape(backslash: number): number {
-    const letter = this.byteAt(backslash + 1);
-    if (letter !== 0x75) return SIMPLE_ESCAPES.has(letter) ? backslash + 2 : ~(backslash + 1);
-    for (let position = backslash + 2; position < backslash + 6; position++) {
-      if (!HEX_DIGITS.has(this.byteAt(position))) return ~position;
-    }
-    return backslash + 6;
+  private skipEscape(backslash: number, letter: number): number {
+    if (letter !== 0x75) return SIMPLE_ESCAPES[letter] ? backslash + 2 : ~(backslash + 1);
+    const four = backslash + 6 <= this.end ? this.view.getInt32(backslash + 2, true) : 0;
+    const low = HEX_DIGITS[four & 0xff]! & HEX_DIGITS[(four >> 8) & 0xff]!;
+    return low & HEX_DIGITS[(four >> 16) & 0xff]! & HEX_DIGITS[four >>> 24]! ? backslash + 6 : this.notHex(backslash + 2);
+  }
+
+  private notHex(start: number): number {
+    let position = start;
+    while (HEX_DIGITS[this.byteAt(position)]) position++;
+    return ~position;
   }
 
   skipNumber(start: number): number {
