@@ -1,14 +1,15 @@
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 
-const HELD_CHARACTERS = 1024 * 1024;
+const HELD_LENGTH = 1024 * 1024;
 
 /** Holds back the start of the output, since a run can start over for as long as nothing has been written. */
 export class Output {
   private readonly stream: Writable;
   private readonly holdMs: number | undefined;
   private readonly beforeWrite: () => void;
-  private held = '';
+  private held: (string | Buffer)[] = [];
+  private heldLength = 0;
   private timer: NodeJS.Timeout | undefined;
   private written = false;
 
@@ -23,24 +24,26 @@ export class Output {
     return !this.written;
   }
 
-  write(text: string): void {
-    if (text === '') return;
-    this.held += text;
-    if (this.written || this.held.length >= HELD_CHARACTERS) this.flush();
+  write(text: string | Buffer): void {
+    if (text.length === 0) return;
+    this.held.push(text);
+    this.heldLength += text.length;
+    if (this.written || this.heldLength >= HELD_LENGTH) this.flush();
     else if (this.holdMs !== undefined) this.timer ??= setTimeout(() => this.flush(), this.holdMs);
   }
 
   discard(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.held = '';
+    this.held = [];
+    this.heldLength = 0;
   }
 
   flush(): void {
-    if (this.held === '') return;
+    if (this.heldLength === 0) return;
     this.beforeWrite();
     this.written = true;
-    this.stream.write(this.held);
+    for (const text of this.held) this.stream.write(text);
     this.discard();
   }
 

@@ -8,7 +8,7 @@ import type { TableChange } from '../results/sink.ts';
 /** Turns one result into text, piece by piece. */
 export interface RowFormat {
   setColumns(columns: readonly Column[]): void;
-  rows(rows: readonly Row[]): string;
+  rows(rows: readonly Row[]): string | Buffer;
   changes(changes: readonly TableChange[]): string;
   /** What a complete result still lacks, such as the header of one that had no rows. */
   end(): string;

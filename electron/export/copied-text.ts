@@ -31,7 +31,7 @@ function tsv(columns: readonly Column[], header: boolean): Layout {
 
 function json(columns: readonly Column[]): Layout {
   const write = jsonLinesWriter(withDistinctNames(columns));
-  return { head: '[\n', line: (row) => `  ${write([row]).trimEnd()}`, between: ',\n', tail: '\n]' };
+  return { head: '[\n', line: (row) => `  ${write([row]).toString().trimEnd()}`, between: ',\n', tail: '\n]' };
 }
 
 /** An underscore inside a word marks nothing. */

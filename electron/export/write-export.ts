@@ -42,7 +42,7 @@ async function* csvText({ columns, batches }: ResultSnapshot, dialect: CsvDialec
   for await (const rows of batches) yield write(rows);
 }
 
-async function* ndjsonText({ columns, batches }: ResultSnapshot): AsyncGenerator<string> {
+async function* ndjsonText({ columns, batches }: ResultSnapshot): AsyncGenerator<Buffer> {
   const write = jsonLinesWriter(withDistinctNames(columns));
   for await (const rows of batches) yield write(rows);
 }
@@ -59,7 +59,7 @@ export async function writeExport(
   }
   const counted = { ...snapshot, batches: reported(snapshot, exporting) };
   const rows = format.kind === 'excel' || format.timestamps ? withTimestamps(counted) : counted;
-  const writeText = (pieces: AsyncIterable<string>): Promise<void> =>
+  const writeText = (pieces: AsyncIterable<string | Buffer>): Promise<void> =>
     withFile(path, async (file) => {
       for await (const piece of pieces) await file.writeFile(piece);
     });

@@ -49,9 +49,8 @@ export function endOfKnownRecords(): RecordBatch {
   return batch;
 }
 
-/** `text` has a JSON value and a line feed for each of `offsets`. */
-export function batchOfLines(text: string, offsets: readonly number[]): RecordBatch {
-  const bytes = Buffer.from(text);
+/** `bytes` have a JSON value and a line feed for each of `offsets`. */
+export function batchOfLines(bytes: Buffer, offsets: readonly number[]): RecordBatch {
   const batch = new RecordBatch(0, bytes, 0n, offsets.length);
   let start = 0;
   for (const offset of offsets) {

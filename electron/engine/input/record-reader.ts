@@ -31,6 +31,7 @@ import type { Rows, SpreadReader } from '../operators/rows.ts';
 import type { Sample } from '../sample.ts';
 import type { Cursor } from './cursor.ts';
 import { originalOf, wholeValue } from './decoded-batch.ts';
+import { byMinutes } from './minute-clock.ts';
 import { spreadReader } from './spread.ts';
 import { timeCell, timeReader } from './time-reader.ts';
 import type { TopicDecoding } from './topic-decoding.ts';
@@ -88,8 +89,12 @@ export class RecordReader implements Rows<Cursor> {
     const read = (cursor: Cursor): Cell => timeCell(readValue(cursor), type);
     const timeOf = timeReader(type, definition.timestamp?.format, asServer, sample);
     this.timeField = { name, read };
-    this.eventTime = (cursor) =>
-      cursor.isTombstone && timeField.place.in !== 'key' ? recordTime(cursor) : timeOf(read(cursor));
+    const { place } = timeField;
+    const eventTime = (cursor: Cursor): number =>
+      cursor.isTombstone && place.in !== 'key' ? recordTime(cursor) : timeOf(read(cursor));
+    const isText = type.kind === 'JSON' || type.kind === 'STRING';
+    const mayBeIso = isText && place.in === 'value' && definition.timestamp?.format === undefined;
+    this.eventTime = mayBeIso ? byMinutes(this.fields.want(place.path), eventTime) : eventTime;
   }
 
   /** For records that have no keys. */

@@ -144,7 +144,7 @@ export function remainingRows(changes: Records, label: string, { keyColumn }: Fi
         await nextTurn(undefined, { signal: pass.signal });
         const some = rows.slice(first, first + BATCH_ROWS);
         yield batchOfLines(
-          `${some.join('\n')}\n`,
+          Buffer.from(`${some.join('\n')}\n`),
           some.map((_, index) => first + index),
         );
       }

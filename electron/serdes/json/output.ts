@@ -112,6 +112,21 @@ export class JsonOutput {
     this.length = length + text.length;
   }
 
+  /** Writes nothing, and says so, unless the text is ASCII that needs no escapes. */
+  quoted(text: string): boolean {
+    this.reserve(text.length + 2);
+    const { bytes, length: start } = this;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code < SPACE || code >= 0x80 || code === QUOTE || code === 0x5c) return false;
+      bytes[start + 1 + index] = code;
+    }
+    bytes[start] = QUOTE;
+    bytes[start + 1 + text.length] = QUOTE;
+    this.length = start + text.length + 2;
+    return true;
+  }
+
   /** A `number` must be a safe integer. */
   integer(value: number | bigint): void {
     if (typeof value === 'bigint') {

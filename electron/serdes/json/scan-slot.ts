@@ -5,21 +5,23 @@ import { type JsonScanner, SLOT_SIZE } from './scanner.ts';
 
 const TEXT_BYTES = 1024 * 1024;
 const TABLE_SIZE = 256 * 1024;
-/** Records are claimed 64 at a time. */
-const RUN_BITS = 6;
-const RUN_MASK = (1 << RUN_BITS) - 1;
+/** Records are claimed in runs of about this size. Where the two threads meet, both may scan the same one. */
+const RUN_BYTES = 16 * 1024;
+const MOST_RUNS = 4096;
 
 // The table opens with these, then has the state of each run, and then a row for each record.
 const BUSY = 0;
 const COUNT = 1;
 /** Where the lent bytes start in the batch's. */
 const SHIFT = 2;
-const STATES = 3;
+/** A run has two to this power of records. */
+const RUN_BITS = 3;
+const STATES = 4;
 /** A row's first slot holds the record's place, and the others those of its fields. */
 const SOUND = 0;
 const START = 1;
 const END = 2;
-const FIRST_ROW = Math.ceil((STATES + (TABLE_SIZE >> RUN_BITS)) / SLOT_SIZE);
+const FIRST_ROW = Math.ceil((STATES + MOST_RUNS) / SLOT_SIZE);
 
 /** Memory in which a helping thread checks the last records of a batch, and notes where their wanted fields lie. */
 export class ScanSlot {
@@ -29,6 +31,7 @@ export class ScanSlot {
   /** The reader's: the first record that was lent, the slots in a row, and the run that it has come to. */
   private first = 0;
   private width = 0;
+  private runBits = 0;
   private run = -1;
   private isRunDone = false;
 
@@ -57,10 +60,13 @@ export class ScanSlot {
       table[at + END] = start + length;
     }
     copyBytes(bytes.subarray(shift), this.text);
-    table.fill(UNCLAIMED, STATES, STATES + ((count - first) >> RUN_BITS) + 1);
+    const runs = Math.min(MOST_RUNS, Math.ceil(bytes.length / RUN_BYTES));
+    const runBits = Math.max(0, Math.ceil(Math.log2((count - first) / runs)));
+    table.fill(UNCLAIMED, STATES, STATES + runs);
+    table[RUN_BITS] = runBits;
     table[COUNT] = count - first;
     table[SHIFT] = shift;
-    [this.first, this.width, this.run] = [first, width, -1];
+    [this.first, this.width, this.runBits, this.run] = [first, width, runBits, -1];
     Atomics.store(table, BUSY, 1);
   }
 
@@ -69,8 +75,8 @@ export class ScanSlot {
     const { table } = this;
     const lent = index - this.first;
     if (lent < 0) return false;
-    if (lent >> RUN_BITS !== this.run) {
-      this.run = lent >> RUN_BITS;
+    if (lent >> this.runBits !== this.run) {
+      this.run = lent >> this.runBits;
       this.isRunDone = Atomics.compareExchange(table, STATES + this.run, UNCLAIMED, CLAIMED) === DONE;
     }
     const row = FIRST_ROW + lent * this.width;
@@ -84,9 +90,10 @@ export class ScanSlot {
     const { table } = this;
     try {
       const count = Atomics.load(table, COUNT);
-      for (let run = (count - 1) >> RUN_BITS; run >= 0; run--) {
+      const runBits = table[RUN_BITS]!;
+      for (let run = (count - 1) >> runBits; run >= 0; run--) {
         if (Atomics.compareExchange(table, STATES + run, UNCLAIMED, CLAIMED) !== UNCLAIMED) return;
-        this.scanRun(scanner, run << RUN_BITS, Math.min(count, ((run << RUN_BITS) | RUN_MASK) + 1));
+        this.scanRun(scanner, run << runBits, Math.min(count, (run + 1) << runBits));
         Atomics.store(table, STATES + run, DONE);
       }
     } finally {

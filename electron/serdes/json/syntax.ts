@@ -178,7 +178,9 @@ export class JsonSyntax {
     if (letter !== 0x75) return SIMPLE_ESCAPES[letter] ? backslash + 2 : ~(backslash + 1);
     const four = backslash + 6 <= this.end ? this.view.getInt32(backslash + 2, true) : 0;
     const low = HEX_DIGITS[four & 0xff]! & HEX_DIGITS[(four >> 8) & 0xff]!;
-    return low & HEX_DIGITS[(four >> 16) & 0xff]! & HEX_DIGITS[four >>> 24]! ? backslash + 6 : this.notHex(backslash + 2);
+    return low & HEX_DIGITS[(four >> 16) & 0xff]! & HEX_DIGITS[four >>> 24]!
+      ? backslash + 6
+      : this.notHex(backslash + 2);
   }
 
   private notHex(start: number): number {
