@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { build, type InlineConfig, mergeConfig, type Rolldown } from 'vite';
+import { build, type InlineConfig, mergeConfig, type Plugin, type Rolldown } from 'vite';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../root.mjs';
 import type { Target } from './freshness.mjs';
@@ -25,6 +25,18 @@ const COMMON: InlineConfig = {
   logLevel: 'warn',
   // One flat folder, so that `import.meta.url` means the same place in every chunk.
   build: { write: false, assetsDir: '', reportCompressedSize: false, license: { fileName: 'licenses.md' } },
+};
+
+/** Chromium keeps the code of only the functions that it compiles as a file loads. V8 heeds this on the first line alone. */
+const COMPILED_WHOLE: Plugin = {
+  name: 'compiled-whole',
+  generateBundle: {
+    order: 'post',
+    handler(_, files) {
+      for (const file of Object.values(files))
+        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
 };
 
 const CONFIGS: Record<Target, () => InlineConfig[]> = {
@@ -52,7 +64,7 @@ const CONFIGS: Record<Target, () => InlineConfig[]> = {
     {
       root: join(ROOT, 'renderer'),
       base: './',
-      plugins: [react()],
+      plugins: [react(), COMPILED_WHOLE],
       build: {
         target: 'esnext',
 

@@ -19,7 +19,7 @@ export interface Pattern {
 const OPENS_AS_HEX = /^\^?0x/i;
 const SETS_CASELESS = /\(\?[a-zA-Z]*i/;
 
-export function escapeForRegExp(text: string): string {
+function escapeForRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
