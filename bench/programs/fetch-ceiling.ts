@@ -9,7 +9,10 @@ const read = await source.read({ topic, range }, new AbortController().signal);
 const nonePaused = new Set<number>();
 let records = 0;
 for (let batches = await read.poll(nonePaused); batches; batches = await read.poll(nonePaused)) {
-  for (const batch of batches) records += batch.count;
+  for (const batch of batches) {
+    records += batch.count;
+    batch.release?.();
+  }
 }
 console.log(records);
 await source.close();

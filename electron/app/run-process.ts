@@ -15,8 +15,16 @@ allowHelperThreads(new URL('helper-thread.js', import.meta.url));
 allowPartThreads(new URL('part-thread.js', import.meta.url));
 
 const host = createRunHost({ openSource, runQuery, sampleFields, sampleTopic }, send);
-process.parentPort.on('message', async ({ data }) => send(await answer(host, data)));
+const waiting = new AbortController();
+process.parentPort.on('message', async ({ data }) => {
+  waiting.abort();
+  send(await answer(host, data));
+});
 
 // This process is started ahead of need, so the slowest modules load while nobody waits. Should one fail to, the run
 // that needs it says so.
-import('../kafka/source.ts').then(() => loadCodecs(ALL_CODECS)).catch(() => {});
+import('../kafka/source.ts')
+  .then(() => loadCodecs(ALL_CODECS))
+  .then(() => import('../runs/rehearsal.ts'))
+  .then(({ rehearse }) => (waiting.signal.aborted ? undefined : rehearse(waiting.signal)))
+  .catch(() => {});

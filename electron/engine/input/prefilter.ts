@@ -2,6 +2,7 @@ import type { Typed } from '../../../shared/ksql/check/typed.ts';
 import type { RunCounts } from '../../../shared/run.ts';
 import { CLOSE_OBJECT, OPEN_OBJECT, SPACE } from '../../serdes/json/syntax.ts';
 import type { RecordBatch } from '../../sources/record-batch.ts';
+import type { TopicRead } from '../../sources/source.ts';
 import type { Cursor } from './cursor.ts';
 import { fieldSifters } from './field-sifter.ts';
 import type { RecordReader } from './record-reader.ts';
@@ -10,6 +11,9 @@ import { type Sifter, textSifters } from './text-sifter.ts';
 /** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
 const TRIAL_RECORDS = 65_536;
 const TRIAL_BYTES = 16 * 1024 * 1024;
+/** A read that will go far beyond that is judged by its start. */
+const SHORT_TRIAL_BYTES = 1024 * 1024;
+const LONG_READ_BYTES = 256 * 1024 * 1024;
 const MOST_MATCHED = 1 / 8;
 /** A sifter is judged by this many bytes at a time, and gives way to the next if it lets through more than its share. */
 const JUDGED_BYTES = 4 * 1024 * 1024;
@@ -32,9 +36,10 @@ export class Prefilter {
     this.sifters = [...textSifters(conditions), ...fieldSifters(conditions, reader)];
   }
 
-  pays({ read, matched }: RunCounts, bytesRead: number): boolean {
-    const isTried = read >= TRIAL_RECORDS || bytesRead >= TRIAL_BYTES;
-    return this.sifters.length > 0 && isTried && matched < read * MOST_MATCHED;
+  pays({ read, matched }: RunCounts, bytesRead: number, whole: Pick<TopicRead, 'estimatedBytes'>): boolean {
+    if (this.sifters.length === 0 || matched >= read * MOST_MATCHED) return false;
+    if (read >= TRIAL_RECORDS || bytesRead >= TRIAL_BYTES) return true;
+    return bytesRead >= SHORT_TRIAL_BYTES && whole.estimatedBytes() >= LONG_READ_BYTES;
   }
 
   /** The indexes of those records of the cursor's batch that must be scanned, last first. */

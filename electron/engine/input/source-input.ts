@@ -221,8 +221,8 @@ export class SourceInput implements RecordConsumer {
         `${name} leaves out ${counted(this.keyless, 'record')} with no key, as a table must.`,
       );
     // A skipped record has no time to merge by, and shows no field that has yet to be seen.
-    const maySkip = this.attachment !== undefined && !this.mergesByField && this.missing.allFound;
-    this.skips = maySkip && this.prefilter.pays(report.counts, this.bytesRead);
+    const read = !this.mergesByField && this.missing.allFound ? this.attachment?.read : undefined;
+    this.skips = read !== undefined && this.prefilter.pays(report.counts, this.bytesRead, read);
   }
 
   /** Counts a skipped record, and with it all up to the next candidate if nothing depends on their times or faults. */
