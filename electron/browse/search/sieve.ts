@@ -1,19 +1,17 @@
 import { ByteSearch } from '../../serdes/search/byte-search.ts';
 import { caselessFinders, casesOf } from '../../serdes/search/cases.ts';
-import { escapeFinder, textFinders } from '../../serdes/search/finders.ts';
+import { escapeFinder, SURVEYED_BYTES, soughtPart, textFinders } from '../../serdes/search/finders.ts';
 import type { Pattern } from './pattern.ts';
 
 /** JSON has a short escape for these, or may have white space beside them. U+FFFD stands for any stray byte. */
 const UNSTEADY = /["\\/{}[\]:,\p{Cc}\p{Cs}\uFFFD]/u;
-const LONGEST_PIECE = 32;
-const SURVEYED_BYTES = 32 * 1024;
 
 /** Of the pieces that JSON can spell only as they are or with `\u`, the one that `surveyed` holds least often. */
 function rarestPiece(texts: readonly string[], surveyed: string): string | undefined {
   return texts
     .flatMap((text) => text.split(UNSTEADY))
     .filter((piece) => piece !== '')
-    .map((piece) => [...piece].slice(-LONGEST_PIECE).join(''))
+    .map(soughtPart)
     .map((piece) => ({ piece, count: surveyed.split(piece.toLowerCase()).length }))
     .sort((one, other) => one.count - other.count || other.piece.length - one.piece.length)[0]?.piece;
 }

@@ -1,6 +1,5 @@
-import type { FieldName } from '../../../shared/ksql/check/shape.ts';
-import { descendants, type Field, type Typed } from '../../../shared/ksql/check/typed.ts';
-import type { WantedField } from '../../serdes/json/fields.ts';
+import { descendants, type Typed } from '../../../shared/ksql/check/typed.ts';
+import type { FieldTree, WantedField } from '../../serdes/json/fields.ts';
 import { COLON, OPEN_ARRAY, OPEN_OBJECT } from '../../serdes/json/syntax.ts';
 import { ByteSearch } from '../../serdes/search/byte-search.ts';
 import { escapeFinder, nativeFinder } from '../../serdes/search/finders.ts';
@@ -8,7 +7,7 @@ import { Sampler } from '../../serdes/search/sampler.ts';
 import { compile, type Evaluator } from '../compile.ts';
 import type { Cursor } from './cursor.ts';
 import type { RecordReader } from './record-reader.ts';
-import type { Sifter } from './text-sifter.ts';
+import type { Sifter } from './sifter.ts';
 
 /** Looking for a shorter name takes as long as scanning the record. */
 const SOUGHT_NAME = /^[\w .@$-]{4,64}$/;
@@ -17,12 +16,17 @@ const CASE_BIT = 0x20;
 export const ASCII_IN_CAPITALS = 'ßıſﬀﬁﬂﬃﬄﬅﬆ';
 const SELF_CONTAINED = new Set<Typed['kind']>(['constant', 'field', 'expect', 'apply', 'and', 'or', 'not', 'case']);
 
-/** The one field that decides a condition. A function with no arguments, such as RANDOM(), has a say too. */
-function soleField(condition: Typed): Field | undefined {
+/**
+ * The one field of the value that decides a condition. A function with no arguments, such as RANDOM(), has a say too.
+ * `size` and `SIZE` have one id but are two fields here, since each prefers its own spelling in a record.
+ */
+function soleField(condition: Typed, fields: FieldTree): WantedField | undefined {
   const parts = [...descendants(condition)];
-  const [field, ...others] = parts.filter((part) => part.kind === 'field');
+  const [field, ...others] = parts
+    .filter((part) => part.kind === 'field')
+    .map(({ place }) => (place.in === 'value' ? fields.want(place.path) : undefined));
   const isSteady = parts.every(({ kind, args }) => SELF_CONTAINED.has(kind) && (kind !== 'apply' || args.length > 0));
-  return isSteady && others.every(({ id }) => id === field?.id) ? field : undefined;
+  return isSteady && others.every((other) => other === field) ? field : undefined;
 }
 
 /**
@@ -39,8 +43,8 @@ class FieldSifter implements Sifter {
   /** The name may be found only in other objects than the field's, so a record without the field must fail too. */
   private rejectsMissing: boolean | undefined = undefined;
 
-  constructor(path: readonly FieldName[], conditions: readonly Typed[], reader: RecordReader) {
-    const name = path.at(-1)!.text.toUpperCase();
+  constructor(field: WantedField, conditions: readonly Typed[], reader: RecordReader) {
+    const name = field.path.at(-1)!.text.toUpperCase();
     const letters = [...ASCII_IN_CAPITALS].filter((letter) => name.includes(letter.toUpperCase()));
     this.nameLength = name.length + 2;
     this.names = new Sampler([Buffer.from(`"${name}"`)], CASE_BIT);
@@ -48,7 +52,7 @@ class FieldSifter implements Sifter {
       escapeFinder([...name, ...name.toLowerCase(), ...letters]),
       ...letters.map((letter) => nativeFinder(Buffer.from(letter))),
     ]);
-    this.field = reader.fields.want(path);
+    this.field = field;
     const onFailure = (error: unknown): never => {
       throw error;
     };
@@ -92,13 +96,11 @@ class FieldSifter implements Sifter {
 
 /** One for each field that some conditions depend on alone. */
 export function fieldSifters(conditions: readonly Typed[], reader: RecordReader): Sifter[] {
-  const byField = new Map<string, { path: readonly FieldName[]; own: Typed[] }>();
+  const byField = new Map<WantedField, Typed[]>();
   for (const condition of conditions) {
-    const field = soleField(condition);
-    if (field?.place.in !== 'value' || !SOUGHT_NAME.test(field.place.path.at(-1)!.text)) continue;
-    const entry = byField.get(field.id) ?? { path: field.place.path, own: [] };
-    entry.own.push(condition);
-    byField.set(field.id, entry);
+    const field = soleField(condition, reader.fields);
+    if (!field || !SOUGHT_NAME.test(field.path.at(-1)!.text)) continue;
+    byField.set(field, [...(byField.get(field) ?? []), condition]);
   }
-  return Array.from(byField.values(), ({ path, own }) => new FieldSifter(path, own, reader));
+  return Array.from(byField, ([field, own]) => new FieldSifter(field, own, reader));
 }

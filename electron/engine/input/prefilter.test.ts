@@ -64,6 +64,11 @@ describe('a condition on one field', () => {
     expect((await find(where, [`{"n":1,${members}}`])).rows).toEqual([[1]]);
   });
 
+  it.each(['size > 5 AND SIZE > 6', 'size = 7 OR SIZE = 9'])('misses no match of %s', async (where) => {
+    const records = Array.from({ length: 80_000 }, (_, n) => `{"n":1,"size":${n % 1000 === 500 ? 9 : 1}}`);
+    expect((await query(`SELECT n FROM t WHERE ${where};`, records)).rows).toHaveLength(80);
+  });
+
   it('still stops at a value that cannot be compared', async () => {
     await expect(find('size > 5', ['{"n":1,"size":"large"}'])).rejects.toThrow(/large/);
   });

@@ -6,7 +6,8 @@ import type { TopicRead } from '../../sources/source.ts';
 import type { Cursor } from './cursor.ts';
 import { fieldSifters } from './field-sifter.ts';
 import type { RecordReader } from './record-reader.ts';
-import { type Sifter, textSifters } from './text-sifter.ts';
+import type { Sifter } from './sifter.ts';
+import { textSifters } from './text-sifter.ts';
 
 /** Until then every record is decoded: that costs little, and tells whether skipping would pay. */
 const TRIAL_RECORDS = 65_536;

@@ -1,17 +1,11 @@
 import type { Typed } from '../../../shared/ksql/check/typed.ts';
 import { ByteSearch } from '../../serdes/search/byte-search.ts';
-import { escapeFinder, textFinders } from '../../serdes/search/finders.ts';
+import { escapeFinder, soughtPart, textFinders } from '../../serdes/search/finders.ts';
 import type { Cursor } from './cursor.ts';
-
-export interface Sifter {
-  /** Whether WHERE is sure to reject the value that lies there in the cursor's batch. Ask in order. */
-  rulesOut(cursor: Cursor, start: number, end: number): boolean;
-}
+import type { Sifter } from './sifter.ts';
 
 /** JSON can spell this text in no other way than as it is, or with `\u` and `\/` escapes. */
 const PLAIN_TEXT = /^[^"\\\p{Cc}\p{Cs}{[][^"\\\p{Cc}\p{Cs}]+$/u;
-/** Any part of a text will do, and a short one bounds the work at each place. */
-const LONGEST_TEXT = 32;
 
 /** The text of `field = 'text'`, for a field that is read as it was written. */
 function requiredText(test: Typed): string | undefined {
@@ -28,7 +22,7 @@ class TextSifter implements Sifter {
   private search: ByteSearch | undefined = undefined;
 
   constructor(text: string) {
-    this.text = [...text].slice(-LONGEST_TEXT).join('');
+    this.text = soughtPart(text);
   }
 
   rulesOut({ batch: { bytes } }: Cursor, start: number, end: number): boolean {

@@ -1,12 +1,21 @@
 import type { Finder } from './byte-search.ts';
 import { Sampler } from './sampler.ts';
 
-const SURVEYED_BYTES = 32 * 1024;
+/** So many of a batch's bytes tell what is rare in it. */
+export const SURVEYED_BYTES = 32 * 1024;
 /** Node spends about as long on each byte that could open a needle as a sampler does on this many samples. */
 const SAMPLES_PER_OPENING = 10;
 const MIN_PART = 4;
 const MAX_PART = 7;
 const LEAST_STRETCH = 8;
+/** Escapes that lie closer than this come thick. */
+const THICK_BYTES = 512;
+const MOST_SOUGHT = 32;
+
+/** Any part of a text will do to rule records out, and a short one bounds the work at each place. */
+export function soughtPart(text: string): string {
+  return [...text].slice(-MOST_SOUGHT).join('');
+}
 
 /** Node finds fewer than eight bytes by their first one, with memchr, which nothing beats if that byte is rare. */
 export function nativeFinder(needle: Buffer): Finder {
@@ -64,7 +73,7 @@ export function escapeFinder(characters: Iterable<string>): Finder {
       const start = nextEscape(bytes, at);
       if (start === bytes.length) return start;
       // Where escapes come thick, a call into Node for each would cost more than sampling.
-      stretch = start - at < 512 ? stretch * 2 : LEAST_STRETCH;
+      stretch = start - at < THICK_BYTES ? stretch * 2 : LEAST_STRETCH;
       at = Math.min(start + stretch, bytes.length);
       const found = sampler.find(bytes, start, at);
       if (found < bytes.length) return found;
