@@ -151,6 +151,13 @@ it('requires no text that a match lacks', () => {
   fc.assert(property, { seed: 4, numRuns: 300 });
 });
 
+it('starts at once on a long list of ids in any case', async () => {
+  const ids = Array.from({ length: 250 }, (_, n) => `order-${n}-of-the-day-before-`);
+  const pattern = ids.map((id) => `${id}[0-9a-f]`).join('|');
+  const values = [`${ids[7]}x`, `${ids[249]}f`.toUpperCase()];
+  expect(await find(values, pattern, { regex: true, matchCase: false })).toEqual([1]);
+});
+
 it('refuses a pattern that is wrong, and says why', async () => {
   const { status } = await browseAll(memorySource([]).source, { search: searchFor('a(', { ...regex, ...caseless }) });
   expect(status().phase.error).toMatchObject({ code: 'SYNTAX', message: expect.stringContaining('"a("') });

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { POWERS_OF_TEN } from '../../../shared/values/exact.ts';
-import { MINUS, QUOTE, SPACE, ZERO } from './syntax.ts';
+import { BACKSLASH, MINUS, QUOTE, SPACE, ZERO } from './syntax.ts';
 
 const INITIAL_BYTES = 4096;
 const BILLION = 1e9;
 const ESCAPES = Array.from({ length: 0x100 }, (_, byte) =>
-  byte < SPACE || byte === QUOTE || byte === 0x5c ? JSON.stringify(String.fromCharCode(byte)).slice(1, -1) : '',
+  byte < SPACE || byte === QUOTE || byte === BACKSLASH ? JSON.stringify(String.fromCharCode(byte)).slice(1, -1) : '',
 );
 /** "00" to "99", as little-endian words. */
 const DIGIT_PAIRS = Uint16Array.from({ length: 100 }, (_, pair) => 0x3030 + Math.floor(pair / 10) + (pair % 10) * 256);
@@ -118,7 +118,7 @@ export class JsonOutput {
     const { bytes, length: start } = this;
     for (let index = 0; index < text.length; index++) {
       const code = text.charCodeAt(index);
-      if (code < SPACE || code >= 0x80 || code === QUOTE || code === 0x5c) return false;
+      if (code < SPACE || code >= 0x80 || code === QUOTE || code === BACKSLASH) return false;
       bytes[start + 1 + index] = code;
     }
     bytes[start] = QUOTE;
@@ -193,7 +193,7 @@ export class JsonOutput {
     for (let position = start; position < end; position++) {
       const byte = source[position]!;
       seen |= byte;
-      if (byte >= SPACE && byte !== QUOTE && byte !== 0x5c) bytes[length++] = byte;
+      if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) bytes[length++] = byte;
       else {
         this.length = length;
         this.ascii(ESCAPES[byte]!);
