@@ -127,6 +127,7 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     if (!grid) return;
     const { atEnd, topRow, rowsPerScreen } = grid.feed.viewport;
     const rowIndex = (atEnd ? grid.api.getDisplayedRowCount() : topRow + rowsPerScreen) - 1;
+    if (rowIndex < 0) return;
     const cell = { rowIndex, column: columns.shown[0]?.id ?? GUTTER };
     grid.selector.choose(cell);
     grid.selector.focus(cell);
