@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { fuzzing } from '../../../shared/testing/fuzz.ts';
 import { spellingOf } from '../../serdes/testing/json-texts.ts';
 import { query } from '../testing/query.ts';
+import { Prefilter } from './prefilter.ts';
 
 const FIRST = '{"n":-1,"mass":0.5,"text":"","part":{"mass":0.5}}';
 /** Only a scan notices its fault. */
@@ -53,4 +54,49 @@ it('gives the rows that it gives without skipping, however names and texts are s
     expect(skipping.rows).toEqual(scanning.rows);
   });
   await fc.assert(property, { ...fuzzing(12), endOnFailure: true });
+});
+
+const sizes = fc.constantFrom('size', 'SIZE', 'box->size', 'BOX->size');
+const sizeTests = fc.constantFrom('> 5', '/ 2 = 3', 'IS NULL', 'IN (7, 9)', 'IS DISTINCT FROM 1');
+const condition = fc.oneof(
+  { weight: 3, arbitrary: fc.tuple(sizes, sizeTests).map((parts) => parts.join(' ')) },
+  { weight: 1, arbitrary: fc.constantFrom("text = 'ab'", "TEXT = '77'", "text LIKE 'a%'", "ROWKEY = 'k'") },
+);
+const statements = fc
+  .tuple(
+    fc.constantFrom(
+      'SELECT n FROM t WHERE ?;',
+      'SELECT * FROM t WHERE ? LIMIT 9;',
+      'SELECT text, SUM(size) AS total FROM t WHERE ? GROUP BY text EMIT CHANGES;',
+      'CREATE STREAM u AS SELECT n, size FROM t WHERE ?; SELECT * FROM u;',
+      "CREATE STREAM t (n INT, size INT, text STRING, box STRUCT<size INT>) WITH (KAFKA_TOPIC='t', VALUE_FORMAT='JSON'); SELECT n FROM t WHERE ?;",
+    ),
+    fc.array(condition, { minLength: 1, maxLength: 3 }),
+    fc.constantFrom(' AND ', ' OR '),
+  )
+  .map(([statement, conditions, junction]) => statement.replace('?', conditions.join(junction)));
+const order = fc.record({
+  size: fc.constantFrom(1, 1, 7, 7, 9, 6.5, null, undefined),
+  text: fc.constantFrom('zz', 'ab', '77', 77, undefined),
+  box: fc.record({ size: fc.constantFrom(1, 7, 9) }),
+});
+const orders = fc
+  .array(fc.record({ partition: fc.nat(1), key: fc.constantFrom('j', 'k'), fields: fc.option(order) }), {
+    minLength: 40,
+    maxLength: 40,
+  })
+  .map((all) => all.map(({ fields, ...rest }, n) => ({ ...rest, value: fields && JSON.stringify({ n, ...fields }) })));
+
+it('gives the result that it gives without skipping, whatever the query', async () => {
+  const pays = vi.spyOn(Prefilter.prototype, 'pays');
+  const property = fc.asyncProperty(statements, orders, fc.boolean(), async (text, later, origins) => {
+    const run = async (skips) => {
+      pays.mockReturnValue(skips);
+      const all = ['{"n":-1,"size":1,"text":"zz","box":{"size":1}}', ...later];
+      const { rows, types, counts } = await query(text, all, { batchSize: 5, origins });
+      return { rows, types, matched: counts.matched };
+    };
+    expect(await run(true)).toEqual(await run(false));
+  });
+  await fc.assert(property, { ...fuzzing(80), endOnFailure: true });
 });
