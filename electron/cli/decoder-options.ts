@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { DecoderChoice, Decoders } from '../../shared/decoding.ts';
+import { entryOf } from '../../shared/entry-of.ts';
 
 export interface DecoderOptions {
   readonly keyFormat?: string;
@@ -36,7 +37,7 @@ function checkFormat(text: string): string {
 }
 
 async function choose(format = 'auto'): Promise<DecoderChoice> {
-  const kind = KINDS[format];
+  const kind = entryOf(KINDS, format);
   if (kind) return { kind };
   const [, path = format, message] = /^(.+\.proto)#([\w.]+)$/s.exec(format) ?? [];
   const { readSchemaFile } = await import('../decoding/files/schema-file.ts');

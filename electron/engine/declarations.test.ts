@@ -80,3 +80,10 @@ it('offers the fields of a topic, and marks those that hold times', async () => 
     ['ts', true],
   ]);
 });
+
+it.each([
+  [declared('a `__proto__`'), 'no type named __proto__'],
+  [declared('a INT', ", VALUE_FORMAT='DELIMITED', VALUE_DELIMITER='constructor'"), 'A delimiter is one character'],
+])('takes no name of JavaScript for a setting in %s', async (text, message) => {
+  await expect(query(text, ['1'])).rejects.toThrow(message);
+});

@@ -36,3 +36,13 @@ it('refuses a faulty pattern, and is not held up by one that would backtrack', a
   await expect(matching('(')).rejects.toMatchObject({ code: 'INVALID_QUERY' });
   expect((await matching('^(a+)+$'))(`${'a'.repeat(5000)}!`)).toBe(false);
 });
+
+it.each([
+  ['contains', 'ΣΊΣ', 'ΣΊΣΥΦΟΣ', true],
+  ['startsWith', 'ΣΊΣ', 'σίσυφος', true],
+  ['contains', 'MÜLLER', { kind: 'json', text: '{"name":"M\\u00fcller"}' }, true],
+  ['contains', 'a/b', { kind: 'json', text: '["a\\/b"]' }, true],
+  ['contains', 'ü', 'M\\u00fcller', false],
+])('%s %j of %j is %s', async (test, text, cell, holds) => {
+  expect((await conditionTest({ test, operand: { text } }))(cell)).toBe(holds);
+});

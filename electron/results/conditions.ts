@@ -1,8 +1,10 @@
 import type { Condition, Operand } from '../../shared/calls/profiles.ts';
 import { type Cell, cellNumber, cellText } from '../../shared/cell.ts';
 import { RiffleError } from '../../shared/errors.ts';
+import { folded } from '../../shared/folded.ts';
 import { parseIsoTime } from '../../shared/time.ts';
 import { ValueError } from '../../shared/values/value.ts';
+import { unescaped } from '../serdes/json/unescaped.ts';
 import { compareCells, quickToCompare } from './key-order.ts';
 
 export type CellTest = (cell: Cell) => boolean;
@@ -48,10 +50,14 @@ function ofText(holds: (text: string) => boolean): CellTest {
   return (cell) => cell !== null && cell !== undefined && holds(cellText(cell));
 }
 
-/** In any case. */
+/** In any case, and in JSON as it is written or as it reads. */
 export function containing(text: string): CellTest {
-  const wanted = text.toLowerCase();
-  return ofText((each) => each.toLowerCase().includes(wanted));
+  const wanted = folded(text);
+  const holds = (each: string): boolean => folded(each).includes(wanted);
+  const isWritten = ofText(holds);
+  return (cell) =>
+    isWritten(cell) ||
+    (typeof cell === 'object' && cell?.kind === 'json' && cell.text.includes('\\') && holds(unescaped(cell.text)));
 }
 
 /** Text that spells a number equals only itself, as "007" is likely an id. */
@@ -94,8 +100,8 @@ export async function conditionTest(condition: Condition): Promise<CellTest> {
     case 'contains':
       return containing(condition.operand.text);
     case 'startsWith': {
-      const start = condition.operand.text.toLowerCase();
-      return ofText((text) => text.toLowerCase().startsWith(start));
+      const start = folded(condition.operand.text);
+      return ofText((text) => folded(text).startsWith(start));
     }
     case 'matches':
       return matching(condition.operand.text);

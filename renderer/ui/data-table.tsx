@@ -2,6 +2,7 @@ import './data-table.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { folded } from '../../shared/folded.ts';
 import { afterClick, afterKey, type RowKey, type RowSelection } from './row-selection.ts';
 
 const ROW_HEIGHT = 28;
@@ -205,6 +206,6 @@ export function TableFilter({
 }
 
 export function matchesFilter(filter: string, ...texts: (string | null | undefined)[]): boolean {
-  const wanted = filter.trim().toLowerCase();
-  return texts.some((text) => text?.toLowerCase().includes(wanted));
+  const wanted = folded(filter.trim());
+  return texts.some((text) => folded(text ?? '').includes(wanted));
 }

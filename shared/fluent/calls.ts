@@ -1,4 +1,5 @@
 import type { TSType } from '@babel/types';
+import { entryOf } from '../entry-of.ts';
 import { invalid } from '../ksql/check/definitions.ts';
 import { applyArrow } from './functions.ts';
 import { callGlobal } from './globals.ts';
@@ -9,7 +10,7 @@ import { declaredType } from './names.ts';
 import type { TypeArgument } from './sources.ts';
 import { addStep, type ScriptContext, STARTER_TRANSLATIONS } from './statements.ts';
 import { spanOf, untranslatable } from './syntax.ts';
-import { argumentsOf, type Call, entryOf, expectKind, type Value } from './values.ts';
+import { argumentsOf, type Call, expectKind, type Value } from './values.ts';
 
 export interface Script extends ScriptContext {
   readonly interfaces: Interfaces;

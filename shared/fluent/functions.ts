@@ -1,3 +1,4 @@
+import { entryOf } from '../entry-of.ts';
 import { RiffleError, type Span } from '../errors.ts';
 import type { Expression, Identifier, WrittenType } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
@@ -8,7 +9,7 @@ import { AGGREGATE_ADVICE, FUNCTION_ADVICE } from './advice.ts';
 import { claimedType, isPlainName } from './names.ts';
 import { call, choose, integer, scalar, toScalar, UNKNOWN } from './scalars.ts';
 import { within } from './trees.ts';
-import { type Arrow, type Call, entryOf, type Group, misplaced, type Scalar, type Value } from './values.ts';
+import { type Arrow, type Call, type Group, misplaced, type Scalar, type Value } from './values.ts';
 import { fluentName } from './vocabulary.ts';
 
 function spelling(name: string): string {

@@ -1,4 +1,5 @@
 import type { RegExpLiteral } from '@babel/types';
+import { entryOf } from '../entry-of.ts';
 import type { Span } from '../errors.ts';
 import type { WrittenType } from '../ksql/ast.ts';
 import { didYouMean } from '../suggest.ts';
@@ -19,7 +20,7 @@ import {
   UNKNOWN,
 } from './scalars.ts';
 import { spanOf, untranslatable } from './syntax.ts';
-import { argumentsOf, type Call, entryOf, expectKind, misplaced, type Scalar, type Value } from './values.ts';
+import { argumentsOf, type Call, expectKind, misplaced, type Scalar, type Value } from './values.ts';
 
 type Global = (site: Call) => Scalar;
 

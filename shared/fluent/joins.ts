@@ -1,3 +1,4 @@
+import { entryOf } from '../entry-of.ts';
 import type { Identifier, Join, Relation } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
 import { JOIN_FORM } from './advice.ts';
@@ -5,7 +6,7 @@ import { applyArrow } from './functions.ts';
 import { durationOf } from './helpers.ts';
 import { compare, expressionOf } from './scalars.ts';
 import { nameOf } from './sources.ts';
-import { argumentsOf, type Call, entryOf, expectKind, optionsOf, type Query, type Row, type Value } from './values.ts';
+import { argumentsOf, type Call, expectKind, optionsOf, type Query, type Row, type Value } from './values.ts';
 
 const TYPES: Readonly<Record<string, Join['type']>> = {
   join: 'INNER',

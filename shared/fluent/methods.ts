@@ -1,3 +1,4 @@
+import { entryOf } from '../entry-of.ts';
 import type { Span } from '../errors.ts';
 import type { WrittenType } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
@@ -25,7 +26,7 @@ import {
   UNKNOWN,
 } from './scalars.ts';
 import { untranslatable } from './syntax.ts';
-import { argumentsOf, type Call, entryOf, expectKind, literalInteger, type Scalar, type Value } from './values.ts';
+import { argumentsOf, type Call, expectKind, literalInteger, type Scalar, type Value } from './values.ts';
 import { METHODS } from './vocabulary.ts';
 
 type Method = (subject: Scalar, site: Call) => Scalar;

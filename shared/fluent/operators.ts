@@ -1,4 +1,5 @@
 import type { BinaryExpression, LogicalExpression, UnaryExpression } from '@babel/types';
+import { entryOf } from '../entry-of.ts';
 import type { Span } from '../errors.ts';
 import type { ComparisonOperator, Expression, WrittenType } from '../ksql/ast.ts';
 import { childrenOf } from '../ksql/children.ts';
@@ -23,7 +24,7 @@ import {
   toScalar,
 } from './scalars.ts';
 import { untranslatable } from './syntax.ts';
-import { entryOf, type Scalar, type Value } from './values.ts';
+import type { Scalar, Value } from './values.ts';
 import { withoutWrapping } from './whole-numbers.ts';
 
 const COMPARISONS: Readonly<Record<string, ComparisonOperator>> = {

@@ -1,3 +1,4 @@
+import { entryOf } from '../entry-of.ts';
 import type { Identifier, InsertValues, SourceKind, Statement } from '../ksql/ast.ts';
 import { invalid } from '../ksql/check/definitions.ts';
 import { parseStatement } from '../ksql/parser.ts';
@@ -17,7 +18,6 @@ import { within } from './trees.ts';
 import {
   argumentsOf,
   type Call,
-  entryOf,
   expectFlag,
   expectKind,
   optionsOf,

@@ -178,8 +178,3 @@ export function optionsOf<Name extends string>(
   }
   return options;
 }
-
-/** A table's own entry, so that `constructor` or `toString` in a script finds nothing inherited. */
-export function entryOf<Entry>(table: Readonly<Record<string, Entry>>, name: string): Entry | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
-}

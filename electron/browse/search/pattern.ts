@@ -1,6 +1,7 @@
 import type { RecordSearch } from '../../../shared/browse.ts';
 import { RiffleError } from '../../../shared/errors.ts';
 import { LIMITS, limitError } from '../../../shared/limits.ts';
+import { escapeForRegExp } from '../../../shared/regexp.ts';
 import { requiredTexts } from './required-texts.ts';
 
 /** What is searched for. */
@@ -18,10 +19,6 @@ export interface Pattern {
 
 const OPENS_AS_HEX = /^\^?0x/i;
 const SETS_CASELESS = /\(\?[a-zA-Z]*i/;
-
-function escapeForRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
 
 export function textPattern(text: string, matchCase: boolean): Pattern {
   const common = {

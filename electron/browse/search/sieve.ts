@@ -1,6 +1,7 @@
 import { ByteSearch } from '../../serdes/search/byte-search.ts';
 import { caselessFinders, casesOf } from '../../serdes/search/cases.ts';
-import { escapeFinder, SURVEYED_BYTES, soughtPart, textFinders } from '../../serdes/search/finders.ts';
+import { escapedTextFinder } from '../../serdes/search/escapes.ts';
+import { SURVEYED_BYTES, soughtPart, textFinders } from '../../serdes/search/finders.ts';
 import type { Pattern } from './pattern.ts';
 
 /** JSON has a short escape for these, or may have white space beside them. U+FFFD stands for any stray byte. */
@@ -26,11 +27,10 @@ export class Sieve {
     const rarest = required.flatMap((texts) => rarestPiece(texts, surveyed) ?? []);
     if (rarest.length < required.length) return;
     const pieces = [...new Set(rarest)];
-    const characters = [...new Set(pieces.join(''))];
     this.search = new ByteSearch(
       caseless
-        ? [...caselessFinders(pieces), escapeFinder(characters.flatMap(casesOf))]
-        : [...textFinders(pieces, typicalBytes), escapeFinder(characters)],
+        ? [...caselessFinders(pieces), escapedTextFinder(pieces, casesOf)]
+        : [...textFinders(pieces, typicalBytes), escapedTextFinder(pieces)],
     );
   }
 

@@ -1,7 +1,7 @@
 import { faultOf } from '../../serdes/json/scanner.ts';
 import { QUOTE } from '../../serdes/json/syntax.ts';
 import { openJson, readCell } from '../../serdes/json/tokens.ts';
-import { unescaped } from '../json-text.ts';
+import { unescaped } from '../../serdes/json/unescaped.ts';
 import { ExactSearch } from './exact-search.ts';
 import type { Pattern } from './pattern.ts';
 import { Sieve } from './sieve.ts';

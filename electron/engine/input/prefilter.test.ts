@@ -69,6 +69,11 @@ describe('a condition on one field', () => {
     expect((await query(`SELECT n FROM t WHERE ${where};`, records)).rows).toHaveLength(80);
   });
 
+  it('still counts what lacks its braces, whatever white space is around it', async () => {
+    const { counts } = await find('size > 5', ['{"n":1, ', '\tat Shop.main\n', ' ', ' {"size":1,,}\n']);
+    expect(counts.undecodable).toBe(3);
+  });
+
   it('still stops at a value that cannot be compared', async () => {
     await expect(find('size > 5', ['{"n":1,"size":"large"}'])).rejects.toThrow(/large/);
   });

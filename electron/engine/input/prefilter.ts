@@ -22,9 +22,11 @@ const MOST_KEPT = 1 / 3;
 
 /** Anything else is left to the scanner, which counts it as undecodable. */
 function looksWhole(bytes: Buffer, start: number, end: number): boolean {
-  const first = bytes[start]!;
-  const last = bytes[end - 1]!;
-  return end > start && (first === OPEN_OBJECT || first <= SPACE) && (last === CLOSE_OBJECT || last <= SPACE);
+  let first = start;
+  let last = end - 1;
+  while (first < last && bytes[first]! <= SPACE) first++;
+  while (first < last && bytes[last]! <= SPACE) last--;
+  return first < last && bytes[first] === OPEN_OBJECT && bytes[last] === CLOSE_OBJECT;
 }
 
 /** Rules records out by their raw bytes, where these show that WHERE rejects them. */

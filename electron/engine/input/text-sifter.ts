@@ -1,6 +1,7 @@
 import type { Typed } from '../../../shared/ksql/check/typed.ts';
 import { ByteSearch } from '../../serdes/search/byte-search.ts';
-import { escapeFinder, soughtPart, textFinders } from '../../serdes/search/finders.ts';
+import { escapedTextFinder } from '../../serdes/search/escapes.ts';
+import { soughtPart, textFinders } from '../../serdes/search/finders.ts';
 import type { Cursor } from './cursor.ts';
 import type { Sifter } from './sifter.ts';
 
@@ -33,7 +34,7 @@ class TextSifter implements Sifter {
   private searchFor(typicalBytes: Buffer): ByteSearch {
     const { text } = this;
     const slashes = text.includes('/') ? textFinders(['\\/'], typicalBytes) : [];
-    return new ByteSearch([...textFinders([text], typicalBytes), ...slashes, escapeFinder(text)]);
+    return new ByteSearch([...textFinders([text], typicalBytes), ...slashes, escapedTextFinder([text])]);
   }
 }
 

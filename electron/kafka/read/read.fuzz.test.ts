@@ -17,6 +17,8 @@ const END = 6n;
 const BROKER = { nodeId: 1, address: { host: 'double.invalid', port: 9092 } };
 const VALUES = [0, 1].flatMap((partition) => [0, 1, 2, 3, 4, 5].map((offset) => `${partition}@${offset}`));
 const THROTTLE_BYTES = 4;
+/** How far a partition's high watermark lies before its first batch. */
+const END_BEFORE_BATCHES = 24;
 
 /** A Fetch v4 reply with all of both partitions, and where its batches' offsets lie. */
 function wholeLog() {
@@ -82,9 +84,11 @@ it('delivers every record once and unaltered after a damaged reply, or fails wit
 
   async function check(edits) {
     const damaged = edited(reply, edits).fill(0, 0, THROTTLE_BYTES);
-    // No checksum covers a batch's offset, and one that still lies within the log passes for compaction.
+    // No checksum covers a batch's offset, and one that lies within what the reply gives as the log passes for compaction.
     const offsetOf = (bytes: Buffer, at: number) => (at + 8 <= bytes.length ? bytes.readBigInt64BE(at) : END);
-    const isPlausible = (at) => offsetOf(damaged, at) !== offsetOf(reply, at) && offsetOf(damaged, at) <= END;
+    const endOf = (index) => offsetOf(damaged, offsetsAt[index - (index % 3)] - END_BEFORE_BATCHES);
+    const isPlausible = (at, index) =>
+      offsetOf(damaged, at) !== offsetOf(reply, at) && offsetOf(damaged, at) <= endOf(index);
     if (offsetsAt.some(isPlausible)) return;
 
     const { records, error } = await readThrough(damaged, reply);

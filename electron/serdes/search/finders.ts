@@ -7,9 +7,6 @@ export const SURVEYED_BYTES = 32 * 1024;
 const SAMPLES_PER_OPENING = 10;
 const MIN_PART = 4;
 const MAX_PART = 7;
-const LEAST_STRETCH = 8;
-/** Escapes that lie closer than this come thick. */
-const THICK_BYTES = 512;
 const MOST_SOUGHT = 32;
 
 /** Any part of a text will do to rule records out, and a short one bounds the work at each place. */
@@ -53,30 +50,4 @@ export function textFinders(texts: readonly string[], typicalBytes: Buffer): Fin
     else others.push(needle);
   }
   return others.length > 0 ? [...finders, sampledFinder(others)] : finders;
-}
-
-/** Hex digits may be in either case, each by itself. */
-function escapesOf(character: string): string[] {
-  return [...character.charCodeAt(0).toString(16).padStart(4, '0')].reduce(
-    (openings, digit) => openings.flatMap((opening) => [opening + digit, opening + digit.toUpperCase()]),
-    ['\\u'],
-  );
-}
-
-/** Finds the `\u` escapes of these characters. Most JSON has no escapes, so only what follows one is sampled. */
-export function escapeFinder(characters: Iterable<string>): Finder {
-  const escapes = new Set([...characters].flatMap(escapesOf));
-  const sampler = new Sampler([...escapes].map((escaped) => Buffer.from(escaped)));
-  const nextEscape = nativeFinder(Buffer.from('\\u'));
-  return (bytes, from) => {
-    for (let at = from, stretch = LEAST_STRETCH; ; ) {
-      const start = nextEscape(bytes, at);
-      if (start === bytes.length) return start;
-      // Where escapes come thick, a call into Node for each would cost more than sampling.
-      stretch = start - at < THICK_BYTES ? stretch * 2 : LEAST_STRETCH;
-      at = Math.min(start + stretch, bytes.length);
-      const found = sampler.find(bytes, start, at);
-      if (found < bytes.length) return found;
-    }
-  };
 }

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fuzzing } from '../../../shared/testing/fuzz.ts';
+import { spellingOf } from '../testing/json-texts.ts';
 import { ByteSearch } from './byte-search.ts';
-import { caselessFinders } from './cases.ts';
-import { escapeFinder, textFinders } from './finders.ts';
+import { caselessFinders, casesOf } from './cases.ts';
+import { escapedTextFinder, escapeFinder } from './escapes.ts';
+import { textFinders } from './finders.ts';
 import { Sampler } from './sampler.ts';
 
 const textOf = (units, minLength, maxLength) =>
@@ -77,4 +79,23 @@ it('finds a text in the record that holds it, as it is or in any case', () => {
     expect(finds(textFinders([text], Buffer.from(typical))) || !record.includes(text)).toBe(true);
   });
   fc.assert(property, fuzzing(100));
+});
+
+it('finds a text that has escapes in it, and no record that has only some of its letters', () => {
+  const units = ['k', 'K', '\u212a', 'р', 'Р', '😀', '😁'];
+  const cases = textOf(units, 1, 3).chain((text) =>
+    fc.tuple(
+      fc.constant(text),
+      among(fc.constant(text), textOf(units, 0, 2))
+        .map((each) => [...each].slice(0, 8).join(''))
+        .chain(spellingOf),
+    ),
+  );
+  const property = fc.property(cases, fc.boolean(), ([text, json], caseless) => {
+    const sought = new RegExp(text, caseless ? 'iu' : 'u');
+    const bytes = Buffer.from(json);
+    const isFound = escapedTextFinder([text], caseless ? casesOf : undefined)(bytes, 0) < bytes.length;
+    if (isFound || !sought.test(json)) expect(isFound).toBe(sought.test(JSON.parse(json)));
+  });
+  fc.assert(property, fuzzing(300));
 });

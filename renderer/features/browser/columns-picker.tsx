@@ -1,6 +1,7 @@
 import { Check, Columns3 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { fieldLabel, parseField } from '../../../shared/field-label.ts';
+import { folded } from '../../../shared/folded.ts';
 import type { TopicTab } from '../../../shared/workspace.ts';
 import { PickerButton } from '../../ui/button.tsx';
 import { Popover } from '../../ui/popover.tsx';
@@ -39,7 +40,7 @@ function FieldList({ tab }: { tab: TopicTab }): ReactNode {
   const seenFields = seen.map(({ field }) => field);
   const unseen = chosenBefore.filter((field) => !hasField(seenFields, field));
   const found = [...unseen.map((field): SeenField => ({ field, example: undefined })), ...seen].filter(({ field }) =>
-    fieldLabel(field).toLowerCase().includes(query.trim().toLowerCase()),
+    folded(fieldLabel(field)).includes(folded(query.trim())),
   );
   const typed = parseField(query);
   if (found.length === 0 && typed && canBeColumn(typed)) found.push({ field: typed, example: undefined });

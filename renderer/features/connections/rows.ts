@@ -1,6 +1,7 @@
 import type { ListedFile } from '../../../shared/calls/files.ts';
 import type { Connection, TopicInfo } from '../../../shared/connections.ts';
 import type { ErrorInfo } from '../../../shared/errors.ts';
+import { folded } from '../../../shared/folded.ts';
 import type { WorkspaceDeclaration } from '../../../shared/workspace.ts';
 import type { PipelineContent } from '../feldera/content.ts';
 import type { ServerContent } from '../ksqldb/content.ts';
@@ -73,13 +74,13 @@ export function topicContents(topics: readonly TopicInfo[]): Contents {
 
 /** A connection and all that shows under it, flat, so that only the rows in view need be drawn. */
 export function connectionRows(connection: Connection, { list, declarations, toggled, filter }: Sources): Row[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = folded(filter).split(/\s+/).filter(Boolean);
   const keyOf = (kind: Row['kind'], name = ''): string => `${connection.id} ${kind} ${name}`;
   const rows: Row[] = [];
   const branch: Branch = {
     filtered: words.length > 0,
     filter: filter.trim(),
-    matches: (name) => words.every((word) => name.toLowerCase().includes(word)),
+    matches: (name) => words.every((word) => folded(name).includes(word)),
     toggled: (kind, name) => toggled[keyOf(kind, name)],
     add: (content, level, name) => void rows.push({ key: keyOf(content.kind, name), level, connection, ...content }),
   };

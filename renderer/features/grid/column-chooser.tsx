@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp, Pin } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { folded } from '../../../shared/folded.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Modal } from '../../ui/modal.tsx';
 import type { PlacedColumn } from './arrange.ts';
@@ -7,7 +8,7 @@ import type { Columns } from './use-columns.ts';
 
 export function ColumnChooser({ columns, onClose }: { columns: Columns; onClose: () => void }): ReactNode {
   const [sought, setSought] = useState('');
-  const listed = columns.all.filter(({ name }) => name.toLowerCase().includes(sought.trim().toLowerCase()));
+  const listed = columns.all.filter(({ name }) => folded(name).includes(folded(sought.trim())));
   const showOnly = (isShown: (column: PlacedColumn) => boolean): void => {
     for (const column of columns.all) columns.change(column, { hidden: !isShown(column) });
   };

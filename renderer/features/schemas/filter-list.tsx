@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef, useState } from 'react';
+import { folded } from '../../../shared/folded.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 
 const ROW_HEIGHT = 26;
@@ -21,8 +22,8 @@ export function FilterList({ noun, items, chosen, onChoose, children }: FilterLi
   const [filter, setFilter] = useState('');
   const [pointedAt, setPointedAt] = useState<string>();
   const shown = useMemo(() => {
-    const words = filter.toLowerCase().split(/\s+/);
-    return items.filter((item) => words.every((word) => item.toLowerCase().includes(word)));
+    const words = folded(filter).split(/\s+/);
+    return items.filter((item) => words.every((word) => folded(item).includes(word)));
   }, [items, filter]);
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({

@@ -1,4 +1,5 @@
 import type { RecordSearch } from '../../../shared/browse.ts';
+import { escapeForRegExp } from '../../../shared/regexp.ts';
 
 /** Where JSON writers put white space: after a member's name and before it. */
 const JSON_GAP = /(?<=":)\s*(?=\S)|(?<=[,{])\s*(?=")/;
@@ -9,30 +10,25 @@ const LONGEST_RESPELT = 200;
 /** Finds a search's text for highlighting. A user's own pattern is never run here, where it could freeze the window. */
 export function markOf(search: RecordSearch | undefined, part: RecordSearch['within'][number]): RegExp | undefined {
   if (!search || search.regex || !search.within.includes(part)) return undefined;
-  const { text, matchCase } = search;
-  if (text.length > LONGEST_RESPELT) return textMark(text, matchCase);
-  const pieces = text.split(JSON_GAP).map((piece) => Array.from(piece, (each) => inJson(each, matchCase)).join(''));
-  return capturing(`${literal(text)}|${pieces.join('\\s*')}`, matchCase);
+  return textMark(search.text, search.matchCase);
 }
 
 export function textMark(text: string, matchCase = false): RegExp {
-  return capturing(literal(text), matchCase);
+  if (text.length > LONGEST_RESPELT) return capturing(escapeForRegExp(text), matchCase);
+  const pieces = text.split(JSON_GAP).map((piece) => Array.from(piece, (each) => inJson(each, matchCase)).join(''));
+  return capturing(`${escapeForRegExp(text)}|${pieces.join('\\s*')}`, matchCase);
 }
 
 function capturing(pattern: string, matchCase: boolean): RegExp {
   return new RegExp(`(${pattern})`, matchCase ? 'u' : 'iu');
 }
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
 /** Each way that JSON spells a character. None is the start of another, so matching never has to go back. */
 function inJson(character: string, matchCase: boolean): string {
   const cases = matchCase ? [character] : [character, character.toLowerCase(), character.toUpperCase()];
   const spellings = new Set(cases.map(unicodeEscapes));
-  if (character !== '\\') spellings.add(literal(character));
-  if (character in SHORT_ESCAPES) spellings.add(literal(`\\${SHORT_ESCAPES[character]}`));
+  if (character !== '\\') spellings.add(escapeForRegExp(character));
+  if (character in SHORT_ESCAPES) spellings.add(escapeForRegExp(`\\${SHORT_ESCAPES[character]}`));
   return `(?:${[...spellings].join('|')})`;
 }
 

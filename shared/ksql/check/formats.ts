@@ -1,3 +1,4 @@
+import { entryOf } from '../../entry-of.ts';
 import { RiffleError, type Span } from '../../errors.ts';
 import { containsType, type SqlType, typeName } from '../../types.ts';
 import { type Format, type FormatName, invalid, type SourceColumn } from './definitions.ts';
@@ -30,7 +31,7 @@ function formatNamed({ value, span }: Setting<string>): Format {
 
 function delimiterOf({ value, span }: Setting<string>, name: FormatName): string {
   if (name !== 'DELIMITED') throw invalid(`The ${name} format has no delimiter.`, span);
-  const delimiter = NAMED_DELIMITERS[value] ?? value.trim();
+  const delimiter = entryOf(NAMED_DELIMITERS, value) ?? value.trim();
   if (delimiter.length === 1 && delimiter !== '"') return delimiter;
   throw invalid("A delimiter is one character, 'TAB' or 'SPACE'.", span);
 }

@@ -1,4 +1,5 @@
 import { cellText } from '../../../../shared/cell.ts';
+import { entryOf } from '../../../../shared/entry-of.ts';
 import { RiffleError } from '../../../../shared/errors.ts';
 import { RunReport } from '../../../results/run-report.ts';
 import { ABSENT, RecordBatch } from '../../../sources/record-batch.ts';
@@ -27,7 +28,7 @@ export function contextOf(topics: Topics, signal = new AbortController().signal)
   const snapshots = {
     names: async () => Object.keys(topics),
     async open(name: string) {
-      const values = topics[name];
+      const values = entryOf(topics, name);
       if (!values) throw new RiffleError('UNKNOWN_TOPIC', `There is no topic ${name}.`);
       opened.push(name);
       async function* records() {
