@@ -88,7 +88,7 @@ it('delivers every record once and unaltered after a damaged reply, or fails wit
     const offsetOf = (bytes: Buffer, at: number) => (at + 8 <= bytes.length ? bytes.readBigInt64BE(at) : END);
     const endOf = (index) => offsetOf(damaged, offsetsAt[index - (index % 3)] - END_BEFORE_BATCHES);
     const isPlausible = (at, index) =>
-      offsetOf(damaged, at) !== offsetOf(reply, at) && offsetOf(damaged, at) <= endOf(index);
+      offsetOf(damaged, at) !== offsetOf(reply, at) && (offsetOf(damaged, at) <= endOf(index) || endOf(index) === -1n);
     if (offsetsAt.some(isPlausible)) return;
 
     const { records, error } = await readThrough(damaged, reply);
@@ -98,6 +98,10 @@ it('delivers every record once and unaltered after a damaged reply, or fails wit
     expect(values).toEqual(error ? [...new Set(values)] : VALUES);
     outcomes[error ? 'failed' : 'whole']++;
   }
+
+  // A negative end of the log, and then a last batch far beyond the true one.
+  const overwrite = (at, byte) => ({ at, patch: Buffer.from([byte]), kind: 'write' });
+  await check([overwrite(offsetsAt[3] - END_BEFORE_BATCHES, 0x80), overwrite(offsetsAt[5], 1)]);
 
   // Many at a time, as each waits before it asks again.
   const many = fc.array(anyEdits, { minLength: 1, maxLength: 200, size: 'max' });

@@ -15,6 +15,7 @@ import {
 } from './layout.ts';
 
 const MIN_MESSAGE_SIZE = 26;
+const UNKNOWN_END = -1n;
 
 export interface Survey {
   /** The whole entries, without the cut-off one that may end a reply. */
@@ -74,5 +75,6 @@ export function survey(records: Buffer, bounds?: Bounds): Survey | undefined {
  * that were written during the fetch may lie beyond the high watermark, but compaction leaves no gap there.
  */
 function checkGap(gapEnd: bigint, { from, highWatermark }: Bounds): void {
-  if (highWatermark >= 0n && gapEnd > from && gapEnd > highWatermark) throw new Damage('a batch lies past its end');
+  if (highWatermark !== UNKNOWN_END && gapEnd > from && gapEnd > highWatermark)
+    throw new Damage('a batch lies past its end');
 }
