@@ -47,7 +47,7 @@ async function tableOf(manifest, wanted = ALL_FIELDS) {
   const { columns, batches } = await database.query(`FROM (${table.select}) ORDER BY RIFFLE_ROW`, { signal });
   const write = jsonLinesWriter(columns.slice(0, -2));
   const rows = [];
-  for await (const batch of batches) rows.push(...batch.map((cells) => write([{ cells }]).trim()));
+  for await (const batch of batches) rows.push(...batch.map((cells) => write([{ cells }]).toString().trim()));
   return { types: Object.fromEntries(table.columns.map(({ name, type }) => [name, type])), rows };
 }
 
@@ -218,7 +218,7 @@ describe('a column', () => {
     const { columns, batches } = await database.query(sql, { signal: testSignal() });
     const rows = [];
     for await (const batch of batches) rows.push(...batch.map((cells) => ({ cells })));
-    return { columns, rowCount: rows.length, batches: [rows], json: jsonLinesWriter(columns)(rows).trim() };
+    return { columns, rowCount: rows.length, batches: [rows], json: jsonLinesWriter(columns)(rows).toString().trim() };
   }
 
   it("has a Parquet file's type", async () => {
