@@ -6,6 +6,7 @@ import type { SecretName } from '../../shared/kafka-secrets.ts';
 import type { Secrets } from '../../shared/kafka-settings.ts';
 import { withFullPaths } from './certificate-paths.ts';
 import type { Handlers } from './dispatcher.ts';
+import type { EditorKnowledge } from './editor-knowledge.ts';
 import { FileChooser } from './file-chooser.ts';
 import type { Services } from './services.ts';
 
@@ -16,7 +17,10 @@ function sameButForColour(earlier: Connection | undefined, saved: SavedConnectio
   return isDeepStrictEqual(settings(earlier), settings(saved));
 }
 
-export function connectionHandlers(services: Services): Pick<Handlers, keyof typeof connectionCalls> {
+export function connectionHandlers(
+  services: Services,
+  knowledge: EditorKnowledge,
+): Pick<Handlers, keyof typeof connectionCalls> {
   const { window, connections, writes, snapshots } = services;
   /** The secrets of the config that was imported into the open form, which the window never gets. */
   let imported: { connectionId: string; secrets: Secrets } | undefined;
@@ -76,6 +80,10 @@ export function connectionHandlers(services: Services): Pick<Handlers, keyof typ
     },
     'connection.closeForm': async () => closeForm(),
     'connection.chooseFile': ({ title }) => chooseFile(title),
-    'connection.topics': ({ connectionId }) => connections.topics(connectionId),
+    'connection.topics': async ({ connectionId }) => {
+      const topics = await connections.topics(connectionId);
+      knowledge.ofTopics(connectionId).keepTopics(topics);
+      return topics;
+    },
   };
 }

@@ -11,6 +11,7 @@ const LOOK_MS = 10_000;
 
 export interface EditorKnowledge {
   of(connectionId: string): Knowledge;
+  ofTopics(connectionId: string): TopicKnowledge;
   ofServer(connectionId: string): ServerKnowledge;
   /** Any connection may have named a file, whose columns are now others. */
   forgetFiles(): void;
@@ -68,6 +69,7 @@ export function editorKnowledge(connections: Connections, runs: RunManager, noti
   );
   return {
     of: (connectionId) => (connections.find(connectionId).kind === 'ksqldb' ? ofServer : ofTopics)(connectionId),
+    ofTopics,
     ofServer,
     forgetFiles() {
       const prefix = qualify(connections.files.name, '');

@@ -57,7 +57,7 @@ export function createHandlers(services: Services, workspace: WorkspaceWindow): 
   return {
     ...languageHandlers(knowledge, declarations, services.snapshots),
     ...testHandlers(connections, runs, testFiles(window)),
-    ...connectionHandlers(services),
+    ...connectionHandlers(services, knowledge),
     ...fileHandlers(services, files, knowledge),
     ...feedHandlers(services, files),
     ...ksqlDbHandlers(connections, knowledge),

@@ -62,6 +62,18 @@ it('does not doubt an event stream, which is never listed', async () => {
   expect(found.map(({ message }) => message)).toEqual(['There is no topic named "order-2".']);
 });
 
+it('stops doubting a new topic as soon as the sidebar has listed it', async () => {
+  const { access, context } = setUp();
+  const doubts = async () => (await check('SELECT * FROM refunds;', context)).length;
+  await context.knowledge.learn(['refunds']);
+  expect(await doubts()).toBe(1);
+  access.onLearned.mockClear();
+  context.knowledge.keepTopics([{ name: 'refunds' }]);
+  context.knowledge.keepTopics([{ name: 'refunds' }]);
+  expect(access.onLearned).toHaveBeenCalledOnce();
+  expect(await doubts()).toBe(0);
+});
+
 describe('completion', () => {
   it.each([
     ['SELECT * FROM |', ['USERS', 'ADULTS', 'orders', '`user-profiles`']],

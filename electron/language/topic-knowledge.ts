@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { TopicInfo } from '../../shared/connections.ts';
 import { TaskQueue } from '../system/task-queue.ts';
 import { type Knowledge, LIST_FRESH_MS, RETRY_MS, Remembered } from './knowledge.ts';
@@ -77,6 +78,13 @@ export class TopicKnowledge implements Knowledge {
         if (topic !== undefined) await this.sample(topic);
       }),
     );
+  }
+
+  /** For a list that the sidebar fetched, with which the editor must agree. */
+  keepTopics(topics: readonly TopicInfo[]): void {
+    const isNews = !isDeepStrictEqual(topics, this.topics);
+    this.list.keep(topics, LIST_FRESH_MS);
+    if (isNews) this.access.onLearned();
   }
 
   forget(isStale: (name: string) => boolean): void {
