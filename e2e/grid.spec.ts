@@ -42,3 +42,13 @@ test('columns are arranged and kept, and cells are selected and copied exactly',
   await expect(results.cell('1999964')).toBeFocused();
   await expect(results.cell('1999964')).toBeInViewport();
 });
+
+test('a column widens for a longer number than its first rows had', async ({ riffle }) => {
+  const { page, query, results } = riffle;
+  const long = '123456789012345678';
+  await page.getByRole('radio', { name: 'SQL', exact: true }).click();
+  await query.run(`SELECT if(i = 2000, ${long}, i) AS n FROM range(3000) t(i) ORDER BY i`);
+  await query.expectFigures('3,000 rows');
+  await results.goToRow('2001');
+  await expect.poll(() => results.cell(long).evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
+});

@@ -1,5 +1,8 @@
 import { BROKER, expect, test } from './fixtures.ts';
 
+/** Enough for a scrollbar, which comes after the rows do and takes room from them. */
+const WIDE = { first: 'a'.repeat(60), second: 'b'.repeat(60) };
+
 test('rows keep their numbers while a tail rushes by, and a click holds the view with every row in reach', async ({
   riffle,
   kafka,
@@ -10,7 +13,7 @@ test('rows keep their numbers while a tail rushes by, and a click holds the view
   const burst = () =>
     kafka.send(
       topic,
-      Array.from({ length: 100 }, () => ({ value: JSON.stringify({ name: `row-${++sent}` }) })),
+      Array.from({ length: 100 }, () => ({ value: JSON.stringify({ name: `row-${++sent}`, ...WIDE }) })),
     );
   const numbered = () =>
     results.grid.getByRole('rowheader').evaluateAll((headers) =>
@@ -26,7 +29,7 @@ test('rows keep their numbers while a tail rushes by, and a click holds the view
   await kafka.createTopic(topic, 1);
   await burst();
   await sidebar.connectAndQuery(BROKER, topic);
-  await expect(results.cell('row-100')).toBeVisible();
+  await expect(results.cell('row-100')).toBeInViewport({ ratio: 0.9 });
 
   let feeding = true;
   const fed = (async () => {

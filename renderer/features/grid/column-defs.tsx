@@ -55,7 +55,11 @@ function CellView({ value, colDef }: CustomCellRendererProps<LoadedRow, Shown>):
   );
 }
 
-/** Cells are set in a monospaced face, so their length gives their width. A header's is an estimate. */
+/** Cells are set in a monospaced face, so their length gives their width. */
+function widthOf(characters: number): number {
+  return Math.min(MAX_FITTED_WIDTH, Math.ceil(characters * CHARACTER_WIDTH) + CELL_PADDING);
+}
+
 export function fittedWidth(column: PlacedColumn, sample: readonly Row[]): number {
   const { name, detail, numeric, context } = column;
   const header = Math.max(
@@ -66,8 +70,7 @@ export function fittedWidth(column: PlacedColumn, sample: readonly Row[]): numbe
     (row) =>
       column.display(row).text.length + (numeric ? SPARE_DIGITS : 0) + (column.flags?.(row)[0]?.label.length ?? 0),
   );
-  const longest = Math.max(header, ...cells, numeric && !context ? MIN_DIGITS : 0, column.minLength ?? 0);
-  return Math.min(MAX_FITTED_WIDTH, Math.ceil(longest * CHARACTER_WIDTH) + CELL_PADDING);
+  return widthOf(Math.max(header, ...cells, numeric && !context ? MIN_DIGITS : 0, column.minLength ?? 0));
 }
 
 const ROW_NUMBERS = new Intl.NumberFormat('en');
@@ -103,7 +106,12 @@ function sizeOf(
   return { flex: null, minWidth: MIN_WIDTH, width: width ?? (fields ? Math.min(fitted, EXPANDED_WIDTH) : fitted) };
 }
 
-export function columnDef(column: PlacedColumn, fitted: number): ColDef<LoadedRow, Shown> {
+/** A number that is cut short reads as another, so `onOutgrown` is told of a row whose number needs more room. */
+export function columnDef(
+  column: PlacedColumn,
+  fitted: number,
+  onOutgrown?: (row: Row) => void,
+): ColDef<LoadedRow, Shown> {
   const { id, name, numeric, context, hidden = false, pinned } = column;
   const classes = [numeric ? 'numeric' : '', context ? 'context' : ''].filter(Boolean);
   return {
@@ -120,7 +128,12 @@ export function columnDef(column: PlacedColumn, fitted: number): ColDef<LoadedRo
     lockPinned: true,
     sortable: false,
     cellDataType: false,
-    valueGetter: ({ data }) => data && { ...column.display(data.row), flags: column.flags?.(data.row) },
+    valueGetter({ data }) {
+      if (!data) return undefined;
+      const shown = column.display(data.row);
+      if (shown.kind === 'number' && widthOf(shown.text.length) > fitted) onOutgrown?.(data.row);
+      return { ...shown, flags: column.flags?.(data.row) };
+    },
     equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
     cellRenderer: CellView,
   };

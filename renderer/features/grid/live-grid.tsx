@@ -221,7 +221,6 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
               onGridReady={onReady}
               onFirstDataRendered={restorePlace}
               onViewportChanged={grid?.feed.refresh}
-              onGridSizeChanged={() => grid?.feed.resized()}
               onCellFocused={({ rowIndex }) => rowIndex !== null && grid?.feed.select(rowIndex)}
               onCellClicked={({ rowIndex }) => rowIndex !== null && grid?.feed.select(rowIndex)}
               onColumnResized={onResized}

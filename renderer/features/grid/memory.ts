@@ -1,7 +1,7 @@
 /** What a run's grid passes on to the one that replaces it when the rows are sorted or filtered. */
 export interface GridMemory {
   readonly runId: string;
-  /** The width that each column was first given. */
+  /** The width that each column was first given, or has grown to. */
   readonly fitted: Map<string, number>;
   scrollLeft: number;
   /** The column whose header is to get the focus back. */

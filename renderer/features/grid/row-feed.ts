@@ -232,7 +232,7 @@ export class RowFeed implements IDatasource {
   private async pull(): Promise<void> {
     if (!this.visible || this.failed || this.api.isDestroyed()) return;
     if (this.fromTop && !this.sought && this.api.getFirstDisplayedRowIndex() > 0) this.park();
-    const { parked, following, sought, dragging } = this;
+    const { parked, following, sought, dragging, resizedSincePull: resized } = this;
     const { topRow: top, rowsPerScreen } = this.viewport;
     const { version } = this.status;
     const above = this.nextAbove();
@@ -240,7 +240,7 @@ export class RowFeed implements IDatasource {
     const added = above - this.above;
     const held = parked && !sought;
     const rowCount = Math.min(held ? this.shownCount + added : Number.POSITIVE_INFINITY, this.rowCountFrom(above));
-    const moved = rowCount !== this.shownCount || added !== 0 || this.resizedSincePull || this.isBehind || sought;
+    const moved = rowCount !== this.shownCount || added !== 0 || resized || this.isBehind || sought;
     if (!moved && !this.api.getRenderedNodes().some((node) => this.isStale(node))) return;
     this.resizedSincePull = false;
 
@@ -264,7 +264,7 @@ export class RowFeed implements IDatasource {
       if (added !== 0) this.renumber(above, keepsToEnd ? 0 : shift);
       if (soughtTop !== undefined) this.api.ensureIndexVisible(soughtTop, 'top');
       this.draw(start, rows, version);
-      if ((this.following || keepsToEnd) && added >= 0 && this.shownCount > 0)
+      if ((this.following || keepsToEnd) && (added >= 0 || resized) && this.shownCount > 0)
         this.api.ensureIndexVisible(this.shownCount - 1, 'bottom');
     });
     // This move is not the user's, so it does not set a held view following.

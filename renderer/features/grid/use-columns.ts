@@ -1,5 +1,5 @@
 import type { ColDef, GridApi } from 'ag-grid-community';
-import { useEffect, useEffectEvent, useMemo } from 'react';
+import { useEffect, useEffectEvent, useMemo, useReducer } from 'react';
 import type { ColumnRef } from '../../../shared/calls/profiles.ts';
 import type { ColumnSettings, GridSettings } from '../../../shared/grid-settings.ts';
 import type { Row } from '../../../shared/result.ts';
@@ -53,15 +53,21 @@ export function useColumns(props: ResultGridProps, layout: Layout, api: GridApi<
   useEffect(() => tell(shown.map(({ ref }) => ref)), [shown]);
   const gutter = gutterWidth(run.status.rowCount);
   const { fitted } = memoryOf(tabId, run.id);
+  const [widenings, widened] = useReducer((count: number) => count + 1, 0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `widenings` counts the changes to `fitted`
   const defs = useMemo(() => {
     const defOf = (column: PlacedColumn): ColDef<LoadedRow> => {
       const name = `${column.id} ${column.key}`;
       const width = fitted.get(name) ?? fittedWidth(column, sample.rows);
       fitted.set(name, width);
-      return columnDef(column, width);
+      return columnDef(column, width, (row) => {
+        fitted.set(name, Math.max(fitted.get(name) ?? 0, fittedWidth(column, [row])));
+        // React may be drawing the cell.
+        queueMicrotask(widened);
+      });
     };
     return [gutterDef(gutter), ...all.map(defOf)];
-  }, [all, gutter, fitted, sample]);
+  }, [all, gutter, fitted, sample, widenings]);
 
   const save = (change: (before: GridSettings) => GridSettings | undefined): void =>
     updateTab(tabId, { grid: change(settingsOf(useWorkspace.getState(), tabId) ?? {}) });

@@ -37,6 +37,14 @@ export function useFeed(props: ResultGridProps, layout: Layout): Feeding {
 
   useEffect(() => grid?.feed.update(status, inFront), [grid, status, inFront]);
 
+  // AG Grid tells of its own size, but not of the room that a scrollbar takes from the rows.
+  useEffect(() => {
+    if (!grid) return;
+    const observer = new ResizeObserver(() => grid.feed.resized());
+    observer.observe(grid.feed.viewport.element);
+    return () => observer.disconnect();
+  }, [grid]);
+
   // A listener that may cancel the wheel slows it, so shorter results have none.
   const isLong = status.rowCount > LONG_ROWS;
   useEffect(() => {
