@@ -42,6 +42,8 @@ it.each([
   ['startsWith', 'ΣΊΣ', 'σίσυφος', true],
   ['contains', 'MÜLLER', { kind: 'json', text: '{"name":"M\\u00fcller"}' }, true],
   ['contains', 'a/b', { kind: 'json', text: '["a\\/b"]' }, true],
+  ['contains', '"id": 1, "name": "Mü', { kind: 'json', text: '{"id":1,"name":"M\\u00fcller"}' }, true],
+  ['contains', 'a, b', { kind: 'json', text: '["a,b"]' }, false],
   ['contains', 'ü', 'M\\u00fcller', false],
 ])('%s %j of %j is %s', async (test, text, cell, holds) => {
   expect((await conditionTest({ test, operand: { text } }))(cell)).toBe(holds);

@@ -2,6 +2,7 @@ import type { Condition, Operand } from '../../shared/calls/profiles.ts';
 import { type Cell, cellNumber, cellText } from '../../shared/cell.ts';
 import { RiffleError } from '../../shared/errors.ts';
 import { folded } from '../../shared/folded.ts';
+import { splitAtJsonGaps } from '../../shared/json-gaps.ts';
 import { parseIsoTime } from '../../shared/time.ts';
 import { ValueError } from '../../shared/values/value.ts';
 import { unescaped } from '../serdes/json/unescaped.ts';
@@ -50,14 +51,19 @@ function ofText(holds: (text: string) => boolean): CellTest {
   return (cell) => cell !== null && cell !== undefined && holds(cellText(cell));
 }
 
-/** In any case, and in JSON as it is written or as it reads. */
+/** In any case, and in JSON as it is written or as it reads. A cell's JSON has lost the white space that its record had. */
 export function containing(text: string): CellTest {
   const wanted = folded(text);
-  const holds = (each: string): boolean => folded(each).includes(wanted);
-  const isWritten = ofText(holds);
+  const packed = splitAtJsonGaps(wanted).join('');
+  const isWritten = ofText((each) => folded(each).includes(wanted));
+  const holds = (json: string): boolean => {
+    const read = folded(json);
+    return read.includes(wanted) || (packed !== wanted && read.includes(packed));
+  };
   return (cell) =>
-    isWritten(cell) ||
-    (typeof cell === 'object' && cell?.kind === 'json' && cell.text.includes('\\') && holds(unescaped(cell.text)));
+    typeof cell === 'object' && cell?.kind === 'json'
+      ? holds(cell.text) || (cell.text.includes('\\') && holds(unescaped(cell.text)))
+      : isWritten(cell);
 }
 
 /** Text that spells a number equals only itself, as "007" is likely an id. */

@@ -1,8 +1,7 @@
 import type { RecordSearch } from '../../../shared/browse.ts';
+import { splitAtJsonGaps } from '../../../shared/json-gaps.ts';
 import { escapeForRegExp } from '../../../shared/regexp.ts';
 
-/** Where JSON writers put white space: after a member's name and before it. */
-const JSON_GAP = /(?<=":)\s*(?=\S)|(?<=[,{])\s*(?=")/;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '"': '"', '\\': '\\', '/': '/', '\t': 't' };
 /** The pattern for every spelling of a longer text could be too large to compile. */
 const LONGEST_RESPELT = 200;
@@ -15,7 +14,7 @@ export function markOf(search: RecordSearch | undefined, part: RecordSearch['wit
 
 export function textMark(text: string, matchCase = false): RegExp {
   if (text.length > LONGEST_RESPELT) return capturing(escapeForRegExp(text), matchCase);
-  const pieces = text.split(JSON_GAP).map((piece) => Array.from(piece, (each) => inJson(each, matchCase)).join(''));
+  const pieces = splitAtJsonGaps(text).map((piece) => Array.from(piece, (each) => inJson(each, matchCase)).join(''));
   return capturing(`${escapeForRegExp(text)}|${pieces.join('\\s*')}`, matchCase);
 }
 
