@@ -43,7 +43,7 @@ test('columns are arranged and kept, and cells are selected and copied exactly',
   await expect(results.cell('1999964')).toBeInViewport();
 });
 
-test('a column widens for a longer number than its first rows had', async ({ riffle }) => {
+test('a longer number, pinned columns and the inspector hide nothing', async ({ riffle }) => {
   const { page, query, results } = riffle;
   const long = '123456789012345678';
   await page.getByRole('radio', { name: 'SQL', exact: true }).click();
@@ -51,4 +51,15 @@ test('a column widens for a longer number than its first rows had', async ({ rif
   await query.expectFigures('3,000 rows');
   await results.goToRow('2001');
   await expect.poll(() => results.cell(long).evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
+
+  await page.getByRole('button', { name: 'New tab', exact: true }).click();
+  await page.getByRole('radio', { name: 'SQL', exact: true }).click();
+  await query.run(`SELECT repeat('a', 45) AS a, repeat('b', 45) AS b, repeat('c', 20) AS c, 'sought' AS d`);
+  await results.chooseForColumn('a', 'Pin');
+  await results.chooseForColumn('b', 'Pin');
+  await page.keyboard.press('ControlOrMeta+Shift+F');
+  await page.keyboard.insertText('sought');
+  await expect(results.inspector).toBeVisible();
+  await expect(results.grid.locator('mark')).toBeInViewport({ ratio: 1 });
+  await expect(results.rowNumber('1')).toBeInViewport();
 });

@@ -90,6 +90,7 @@ export function gutterDef(width: number): ColDef<LoadedRow> {
     width,
     minWidth: width,
     pinned: 'left',
+    lockPinned: true,
     lockPosition: 'left',
     resizable: false,
     sortable: false,

@@ -10,6 +10,7 @@ import {
   useEffectEvent,
   useMemo,
   useRef,
+  useState,
   type WheelEvent,
 } from 'react';
 import { counted } from '../../../shared/wording.ts';
@@ -39,7 +40,8 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
   const { tabId, run, sort = [], found, onSort, onInspect } = props;
   const feeding = useFeed(props, layout);
   const { grid, error, newRows, hasRange } = feeding;
-  const columns = useColumns(props, layout, grid?.api);
+  const [width, setWidth] = useState(Number.POSITIVE_INFINITY);
+  const columns = useColumns(props, layout, grid?.api, width);
   const selected = useSelection(props, feeding, columns.shown);
   const [overlay, open] = useOverlays(props, feeding, columns, selected);
   const memory = memoryOf(tabId, run.id);
@@ -85,13 +87,20 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     [],
   );
 
-  const showFound = useEffectEvent((key: number) => {
+  const showFoundColumn = (): void => {
     const column = columns.shown.find((each) => found?.column && each.key === keyOf(found.column));
-    grid?.feed.seek({ key, selected: true, onArrival: () => column && grid.api.ensureColumnVisible(column.id) });
-  });
+    if (column) grid?.api.ensureColumnVisible(column.id);
+  };
+  const showFound = useEffectEvent((key: number) =>
+    grid?.feed.seek({ key, selected: true, onArrival: showFoundColumn }),
+  );
   useEffect(() => {
     if (grid && found?.row !== undefined) showFound(found.row);
   }, [grid, found]);
+  // The first match opens the inspector, which would cover it.
+  const keepFoundInView = useEffectEvent(showFoundColumn);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the width is the cause
+  useEffect(() => keepFoundInView(), [width]);
 
   const onReady = ({ api }: GridReadyEvent<LoadedRow>): void => {
     const scroller = root.current?.querySelector('.ag-grid-viewport');
@@ -223,6 +232,7 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
               onViewportChanged={grid?.feed.refresh}
               onCellFocused={({ rowIndex }) => rowIndex !== null && grid?.feed.select(rowIndex)}
               onCellClicked={({ rowIndex }) => rowIndex !== null && grid?.feed.select(rowIndex)}
+              onGridSizeChanged={({ clientWidth }) => clientWidth > 0 && setWidth(clientWidth)}
               onColumnResized={onResized}
               onColumnMoved={({ finished, source }) => finished && source === 'uiColumnMoved' && columns.keepOrder()}
               onDisplayedColumnsChanged={() => grid?.selector.columnsChanged()}

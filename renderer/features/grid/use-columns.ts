@@ -12,6 +12,7 @@ import { columnDef, fittedWidth, gutterDef, gutterWidth } from './column-defs.ts
 import { gridColumns } from './columns.ts';
 import type { Layout, ResultGridProps } from './grid-props.ts';
 import { memoryOf } from './memory.ts';
+import { pinsThatFit } from './pinning.ts';
 import type { LoadedRow } from './row-pages.ts';
 
 /** A grid's columns, and the ways to change them. Each change is saved with the tab. */
@@ -37,7 +38,12 @@ function settingsOf({ tabs }: Tabs, tabId: string): GridSettings | undefined {
   return tab && 'grid' in tab ? tab.grid : undefined;
 }
 
-export function useColumns(props: ResultGridProps, layout: Layout, api: GridApi<LoadedRow> | undefined): Columns {
+export function useColumns(
+  props: ResultGridProps,
+  layout: Layout,
+  api: GridApi<LoadedRow> | undefined,
+  gridWidth: number,
+): Columns {
   const { tabId, run, columnsFor } = props;
   const { shape, columns, sample } = layout;
   const settings = useWorkspace((workspace) => settingsOf(workspace, tabId));
@@ -55,7 +61,7 @@ export function useColumns(props: ResultGridProps, layout: Layout, api: GridApi<
   const { fitted } = memoryOf(tabId, run.id);
   const [widenings, widened] = useReducer((count: number) => count + 1, 0);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `widenings` counts the changes to `fitted`
-  const defs = useMemo(() => {
+  const wanted = useMemo(() => {
     const defOf = (column: PlacedColumn): ColDef<LoadedRow> => {
       const name = `${column.id} ${column.key}`;
       const width = fitted.get(name) ?? fittedWidth(column, sample.rows);
@@ -68,6 +74,8 @@ export function useColumns(props: ResultGridProps, layout: Layout, api: GridApi<
     };
     return [gutterDef(gutter), ...all.map(defOf)];
   }, [all, gutter, fitted, sample, widenings]);
+  const pins = pinsThatFit(wanted, gridWidth);
+  const defs = useMemo(() => wanted.map((def, at) => (at < pins ? def : { ...def, pinned: null })), [wanted, pins]);
 
   const save = (change: (before: GridSettings) => GridSettings | undefined): void =>
     updateTab(tabId, { grid: change(settingsOf(useWorkspace.getState(), tabId) ?? {}) });
