@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { CutInMiddle } from '../../ui/cut-in-middle.tsx';
 import { colourToken, type Lines } from './series.ts';
 import type { Spot } from './spot.ts';
 import { timeText, valueText } from './wording.ts';
@@ -26,12 +27,15 @@ export function Legend({ lines, spot, hidden, onHide, notes = [] }: LegendProps)
               <button
                 type="button"
                 title={label}
+                aria-label={`${label} ${valueText(line, at)}`}
                 className={id === spot?.seriesId ? 'aimed' : undefined}
                 aria-pressed={isShown}
                 onClick={() => onHide(isShown ? [...hidden, id] : hidden.filter((other) => other !== id))}
               >
                 <span className="legend-swatch" style={{ color: `var(${colourToken(line)})` }} />
-                <span className="fill truncate">{label}</span>{' '}
+                <span className="fill">
+                  <CutInMiddle text={label} />
+                </span>{' '}
                 <span className="legend-value figures">{valueText(line, at)}</span>
               </button>
             </li>

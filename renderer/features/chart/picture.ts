@@ -2,7 +2,9 @@ import { colourToken, type Line, token } from './series.ts';
 
 const MARGIN = 16;
 const HEADING = 32;
-const LEGEND_WIDTH = 220;
+const LEAST_LEGEND_WIDTH = 220;
+const LONGEST_LABEL_WIDTH = 600;
+const FONT = '12px';
 const ROW = 20;
 const SWATCH = 9;
 
@@ -12,6 +14,13 @@ function fitted(context: OffscreenCanvasRenderingContext2D, text: string, width:
   const characters = [...text].slice(0, width);
   while (characters.length > 0 && context.measureText(`${characters.join('')}…`).width > width) characters.pop();
   return `${characters.join('')}…`;
+}
+
+function legendWidth(series: readonly Line[]): number {
+  const context = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.font = `${FONT} ${token('--font-ui')}`;
+  const widths = series.map(({ label }) => Math.min(LONGEST_LABEL_WIDTH, Math.ceil(context.measureText(label).width)));
+  return Math.max(LEAST_LEGEND_WIDTH, 2 * SWATCH + Math.max(0, ...widths));
 }
 
 /** The plot as it is on the screen, with its title, legend and notes, on the theme's background. */
@@ -25,10 +34,10 @@ export async function pictureOf(
   const ratio = plot.width / clientWidth;
   const top = MARGIN + HEADING;
   const bottom = top + Math.max(clientHeight, series.length * ROW);
-  const [width, height] = [clientWidth + LEGEND_WIDTH + MARGIN, bottom + notes.length * ROW + MARGIN];
+  const [width, height] = [clientWidth + legendWidth(series) + MARGIN, bottom + notes.length * ROW + MARGIN];
   const canvas = new OffscreenCanvas(Math.ceil(width * ratio), Math.ceil(height * ratio));
   const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
-  const write = (text: string, x: number, y: number, colour: string, font = '12px'): void => {
+  const write = (text: string, x: number, y: number, colour: string, font = FONT): void => {
     context.font = `${font} ${token('--font-ui')}`;
     context.fillStyle = token(colour);
     context.fillText(fitted(context, text, width - x - MARGIN), x, y + ROW / 2);

@@ -1,6 +1,14 @@
 import './chart.css';
 import { ImageDown, ZoomOut } from 'lucide-react';
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
+import {
+  type ComponentProps,
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactNode,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { ChartLayout } from '../../../shared/chart.ts';
 import type { ChartSettings } from '../../../shared/chart-settings.ts';
 import type { QueryTab, ViewTab } from '../../../shared/workspace.ts';
@@ -93,10 +101,11 @@ function DrawnChart({ tab, run, layout, chart }: ResultChartProps & { chart: Cha
   useCommand('saveChart', save, inFront);
   useCommand('resetChartZoom', resetZoom, inFront && zoom !== undefined);
 
+  const longestLabel = Math.max(0, ...chart.series.map(({ label }) => label.length));
   const pickers = { chart, layout, settings, onChange };
   const spoken = lines.series.filter(({ id }) => (spot?.seriesId ?? id) === id);
   return (
-    <figure className="chart" aria-label="Chart">
+    <figure className="chart" aria-label="Chart" style={{ '--longest-label': longestLabel } as CSSProperties}>
       <figcaption>
         <MeasurePicker {...pickers} />
         <span className="fill muted truncate">{axis}</span>

@@ -1,9 +1,10 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { createContext, type ReactNode, type SyntheticEvent, use, useState } from 'react';
+import { CutInMiddle } from '../../ui/cut-in-middle.tsx';
 import type { Point } from '../../ui/point-menu.tsx';
 import { RowMenu } from '../../ui/row-menu.tsx';
 
-const TAIL_LENGTH = 8;
+const LONG_NAME = /^[\w.-]{20,}$/;
 
 /** Tab stops only at the current row, since there may be thousands. */
 export const RowContext = createContext<{ level?: number; current: boolean }>({ current: false });
@@ -22,17 +23,6 @@ interface TreeItemProps {
   readonly menu?: ReactNode;
   /** Shown at the end of the row. */
   readonly children?: ReactNode;
-}
-
-/** Long names mostly differ at their ends, so they are cut in the middle. */
-function Label({ text }: { text: string }): ReactNode {
-  const cut = /^[\w.-]{20,}$/.test(text) ? -TAIL_LENGTH : text.length;
-  return (
-    <span className="tree-label">
-      <span className="truncate">{text.slice(0, cut)}</span>
-      {text.slice(cut)}
-    </span>
-  );
 }
 
 /** React also hands a row the events of its buttons, and of the menus and dialogs that it mounts elsewhere. */
@@ -78,7 +68,7 @@ export function TreeItem({
       <div className="tree-name">
         <ChevronRight className="tree-chevron" onClick={onToggle} onDoubleClick={(event) => event.stopPropagation()} />
         <Icon />
-        <Label text={label} />
+        {LONG_NAME.test(label) ? <CutInMiddle text={label} /> : <span className="truncate">{label}</span>}
       </div>
       {children}
       {menu && (

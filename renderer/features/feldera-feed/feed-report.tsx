@@ -4,11 +4,22 @@ import type { RejectedRow } from '../../../shared/feed.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { CopyButton } from '../../ui/copy-button.tsx';
+import { CutInMiddle } from '../../ui/cut-in-middle.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
 
 const whole = (text: string): ReactNode => <span title={text}>{text}</span>;
+
+/** A long name of a file gives way to the line's number, which follows it. */
+function Position({ text }: { text: string }): ReactNode {
+  return (
+    <div title={text}>
+      <CutInMiddle text={text} tail={/, \w+ \d+$/.exec(text)?.[0].length} />
+    </div>
+  );
+}
+
 const COLUMNS: readonly Column<[number, RejectedRow]>[] = [
-  { title: 'Where', width: 190, cell: ([, { position }]) => whole(position) },
+  { title: 'Where', width: 190, cell: ([, { position }]) => <Position text={position} /> },
   { title: 'Cause', cell: ([, { cause }]) => whole(cause) },
   { title: 'Row', width: 240, cell: ([, { text }]) => whole(text) },
 ];

@@ -2,11 +2,14 @@ import type { ReactNode } from 'react';
 import type { ColumnRef, Profile, RowFilter, ValueRef } from '../../../shared/calls/profiles.ts';
 import type { Cell } from '../../../shared/cell.ts';
 import { counted, groupDigits } from '../../../shared/wording.ts';
+import { CutInMiddle } from '../../ui/cut-in-middle.tsx';
+import type { Display } from '../values/display.ts';
 import { Value } from '../values/value.tsx';
 import { ProfileBars } from './profile-bars.tsx';
 import { shareText, valueDisplay } from './wording.ts';
 
 const KIND_NAMES = { number: 'Numbers', text: 'Text', boolean: 'Booleans', json: 'Objects, arrays', bytes: 'Bytes' };
+const LONG_VALUE = 20;
 
 interface ProfileFiguresProps {
   readonly profile: Profile;
@@ -29,12 +32,13 @@ export function ProfileFigures({ profile, column, isTime, onFilter }: ProfileFig
           type="button"
           className="profile-value"
           title={count > 0 ? `Show only rows with ${shown.text}` : undefined}
+          aria-label={`${shown.text} ${groupDigits(count)} ${shareText(count, rows)}`}
           disabled={count === 0}
           onClick={() => onFilter({ column, test: 'is', value })}
         >
           <span className="profile-share" style={{ width: `${(100 * count) / (rows || 1)}%` }} />
           <span className="truncate">
-            <Value {...shown} />
+            <WithItsEnd {...shown} />
           </span>{' '}
           <span className="figures">{groupDigits(count)}</span>{' '}
           <span className="figures muted">{shareText(count, rows)}</span>
@@ -46,7 +50,7 @@ export function ProfileFigures({ profile, column, isTime, onFilter }: ProfileFig
     const shown = valueDisplay({ cell }, isTime, isMixed);
     return (
       <Figure name={isMixed ? `${name} ${profile.kinds.number ? 'number' : 'text'}` : name} title={shown.text}>
-        <Value {...shown} />
+        <WithItsEnd {...shown} />
       </Figure>
     );
   };
@@ -93,6 +97,16 @@ export function ProfileFigures({ profile, column, isTime, onFilter }: ProfileFig
         </section>
       )}
     </>
+  );
+}
+
+/** Ids, paths and names that start alike would all be cut to the same text. */
+function WithItsEnd(shown: Display): ReactNode {
+  if (shown.text.length < LONG_VALUE || shown.omitted !== undefined) return <Value {...shown} />;
+  return (
+    <span className="value" data-kind={shown.kind}>
+      <CutInMiddle text={shown.text} />
+    </span>
   );
 }
 
