@@ -24,6 +24,17 @@ const TYPES: Record<ColumnType, string> = {
 };
 const PROBLEMS_SHOWN = 3;
 
+const CHARACTER_WIDTH = 7.25;
+const CELL_PADDING = 28;
+/** The choice of type, at its longest. */
+const LEAST_WIDTH = 144;
+const GREATEST_WIDTH = 320;
+
+function widthOf(name: string, cells: readonly Cell[]): number {
+  const characters = Math.max(name.length, ...cells.map((cell) => oneLine(cell).text.length));
+  return Math.min(GREATEST_WIDTH, Math.max(LEAST_WIDTH, Math.ceil(characters * CHARACTER_WIDTH) + CELL_PADDING));
+}
+
 interface PreviewProps {
   readonly file: FileSource;
   readonly onChange: (change: Partial<FileSource>) => void;
@@ -41,6 +52,10 @@ function PreviewTable({ file, preview, onChange }: PreviewProps & { preview: Fil
     ({ name, type }, index): Column<[number, readonly Cell[]]> => ({
       title: name,
       help: name,
+      width: widthOf(
+        name,
+        preview.rows.map((cells) => cells[index]),
+      ),
       numeric: type === 'number',
       heading: (
         <>
