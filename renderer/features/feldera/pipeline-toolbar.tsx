@@ -111,7 +111,7 @@ export function PipelineToolbar({ connectionId, pipeline, isNew, onSave, onConne
         Connector…
       </Button>
       {pipeline && <Rows connectionId={connectionId} pipeline={pipeline} />}
-      <span className="divider" />
+      <span className="divider when-roomy" />
       <span className="pipeline-server muted" title="Server">
         <Workflow />
         <span className="truncate">{useConnectionName(connectionId)}</span>

@@ -52,7 +52,7 @@ export function SnapshotCard({ snapshot, job, onClose }: SnapshotCardProps): Rea
   };
   return (
     <>
-      <h3 className="truncate">{name}</h3>
+      <h3>{name}</h3>
       <dl className="figures">
         {Object.entries(facts).map(
           ([label, value]) =>

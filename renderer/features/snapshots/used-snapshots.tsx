@@ -25,7 +25,10 @@ export function UsedSnapshots({ tabId, run }: { tabId: string; run: Run }): Reac
           return (
             <li key={name}>
               <Camera className="muted" />
-              <strong>{name}</strong> <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
+              <strong className="truncate" title={name}>
+                {name}
+              </strong>{' '}
+              <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
             </li>
           );
         })}

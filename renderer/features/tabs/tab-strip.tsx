@@ -104,7 +104,12 @@ function TabHandle({ tab, inFront }: { tab: Tab; inFront: boolean }): ReactNode 
   const trigger = useRef<HTMLButtonElement>(null);
   useCommand('renameTab', () => setRenaming(true), inFront);
   useEffect(() => {
-    if (inFront) trigger.current?.parentElement?.scrollIntoView({ inline: 'nearest' });
+    const handle = trigger.current?.parentElement;
+    if (!inFront || !handle?.parentElement) return;
+    // A longer title or a narrower strip can push it out of view again.
+    const observer = new ResizeObserver(() => handle.scrollIntoView({ inline: 'nearest' }));
+    for (const element of [handle, handle.parentElement]) observer.observe(element);
+    return () => observer.disconnect();
   }, [inFront]);
 
   return (
