@@ -1,6 +1,7 @@
 import { Bookmark, Play, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LoggedQuery } from '../../../shared/calls/query-log.ts';
+import { readsSnapshots } from '../../../shared/language.ts';
 import { shortcutLabel, useCommand } from '../../lib/commands.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -30,7 +31,8 @@ export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelet
   useCommand('run', () => runAgain(query), inFront && !obstacle);
   useCommand('save', save, inFront);
   const whole = preamble + text;
-  const range = describeRangeAndPartitions(settings.range) + (settings.range.to.kind === 'live' ? ', then live' : '');
+  const isLive = settings.range.to.kind === 'live' && !readsSnapshots(settings.language);
+  const range = describeRangeAndPartitions(settings.range) + (isLive ? ', then live' : '');
   const variables = Object.entries(settings.variables ?? {}).map((pair) => pair.join(' = '));
   return (
     <section className="logged-details" aria-label="Selected query">
