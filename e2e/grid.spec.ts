@@ -59,7 +59,7 @@ test('a longer number, pinned columns and the inspector hide nothing', async ({ 
   await results.chooseForColumn('b', 'Pin');
   await page.keyboard.press('ControlOrMeta+Shift+F');
   await page.keyboard.insertText('sought');
-  await expect(results.inspector).toBeVisible();
+  await expect(results.inspector.locator('mark')).toHaveText('sought');
   await expect(results.grid.locator('mark')).toBeInViewport({ ratio: 1 });
   await expect(results.rowNumber('1')).toBeInViewport();
 });

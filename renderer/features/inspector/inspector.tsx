@@ -40,6 +40,8 @@ interface InspectorProps {
   /** Another subject is on its way. */
   readonly busy?: boolean;
   readonly record?: RecordTools;
+  /** What is being found in the result. */
+  readonly found?: RegExp;
   readonly onHistory?: () => void;
   readonly onClose?: () => void;
 }
@@ -48,7 +50,12 @@ function areAlike(a: Subject, b: Subject): boolean {
   return a.parts.at(-1)?.title === b.parts.at(-1)?.title;
 }
 
-export function Inspector({ subject, busy, record, onHistory, onClose }: InspectorProps): ReactNode {
+function markIn(part: Subject['parts'][number], search: RecordSearch | undefined): RegExp | undefined {
+  if (part.kind === 'headers') return markOf(search, 'headers');
+  return part.kind === 'payload' && isSide(part.side) ? markOf(search, part.side) : undefined;
+}
+
+export function Inspector({ subject, busy, record, found, onHistory, onClose }: InspectorProps): ReactNode {
   const pinned = usePinned((state) =>
     state.pinned && subject && areAlike(state.pinned, subject) ? state.pinned : undefined,
   );
@@ -91,12 +98,7 @@ export function Inspector({ subject, busy, record, onHistory, onClose }: Inspect
               view={view}
               tombstone={subject.tombstone}
               tools={{
-                mark:
-                  part.kind === 'payload' && isSide(part.side)
-                    ? markOf(record?.search, part.side)
-                    : part.kind === 'headers'
-                      ? markOf(record?.search, 'headers')
-                      : undefined,
+                mark: found ?? markIn(part, record?.search),
                 button: record?.itemButton,
                 onMenu: (item, at) => setMenu({ item, at }),
               }}
