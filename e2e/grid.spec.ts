@@ -49,6 +49,7 @@ test('a longer number, pinned columns and the inspector hide nothing', async ({ 
   await page.getByRole('radio', { name: 'SQL', exact: true }).click();
   await query.run(`SELECT if(i = 2000, ${long}, i) AS n FROM range(3000) t(i) ORDER BY i`);
   await query.expectFigures('3,000 rows');
+  await expect(results.rowNumber('1')).toBeVisible();
   await results.goToRow('2001');
   await expect.poll(() => results.cell(long).evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
 

@@ -81,8 +81,10 @@ export function connectionHandlers(
     'connection.closeForm': async () => closeForm(),
     'connection.chooseFile': ({ title }) => chooseFile(title),
     'connection.topics': async ({ connectionId }) => {
+      // Taken first, so that an old address's topics are not filed under settings that were saved meanwhile.
+      const known = knowledge.ofTopics(connectionId);
       const topics = await connections.topics(connectionId);
-      knowledge.ofTopics(connectionId).keepTopics(topics);
+      known.keepTopics(topics);
       return topics;
     },
   };

@@ -43,6 +43,11 @@ it.each([
   ['contains', 'MÜLLER', { kind: 'json', text: '{"name":"M\\u00fcller"}' }, true],
   ['contains', 'a/b', { kind: 'json', text: '["a\\/b"]' }, true],
   ['contains', '"id": 1, "name": "Mü', { kind: 'json', text: '{"id":1,"name":"M\\u00fcller"}' }, true],
+  ['contains', '"tags": [1, 2]', { kind: 'json', text: '{"tags":[1,2]}' }, true],
+  ['contains', '{ "id": 1 }', { kind: 'json', text: '[{"id":1}]' }, true],
+  ['contains', 'id": ', { kind: 'json', text: '{"id":1}' }, true],
+  ['contains', 'h, 3", "b": "c, 4', { kind: 'json', text: '{"a":"Smith, 3","b":"c, 4"}' }, true],
+  ['contains', 'yes, "', { kind: 'json', text: '{"a":"yes,","b":1}' }, false],
   ['contains', 'a, b', { kind: 'json', text: '["a,b"]' }, false],
   ['contains', 'ü', 'M\\u00fcller', false],
 ])('%s %j of %j is %s', async (test, text, cell, holds) => {

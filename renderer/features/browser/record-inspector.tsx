@@ -78,6 +78,7 @@ export function RecordInspector({ tab, runId, row, onResend, onClose }: RecordIn
   };
   return (
     <Inspector
+      tabId={tab.id}
       onHistory={showHistory}
       subject={subject}
       busy={loaded?.question.row !== row}

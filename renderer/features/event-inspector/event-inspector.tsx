@@ -12,6 +12,7 @@ import { EventLinks } from './event-links.tsx';
 import { eventSubject, shownEvent } from './event-subject.ts';
 
 interface EventInspectorProps {
+  readonly tabId?: string;
   readonly connectionId: string;
   readonly read: ReadEvent;
   /** Another event is on its way. */
@@ -26,7 +27,7 @@ function askDecoded(read: ReadEvent): Promise<Reply<DecodedEvent>> {
   return window.riffle.call('event.decode', { isJson, data, metadata });
 }
 
-export function EventInspector({ connectionId, read, busy, actions, onClose }: EventInspectorProps): ReactNode {
+export function EventInspector({ tabId, connectionId, read, busy, actions, onClose }: EventInspectorProps): ReactNode {
   const loaded = useLatest(read, askDecoded);
   const shown = useMemo(() => {
     if (!loaded?.answer.ok) return undefined;
@@ -58,6 +59,7 @@ export function EventInspector({ connectionId, read, busy, actions, onClose }: E
   const changes = shown && <EventChanges connectionId={connectionId} event={shown.event} decoded={shown.decoded} />;
   return (
     <Inspector
+      tabId={tabId}
       subject={shown?.subject}
       busy={busy || loaded?.question !== read}
       record={{ actions, notice, changes, onSave }}

@@ -65,6 +65,7 @@ export function StreamTabView({ tab }: { tab: StreamTab }): ReactNode {
       selected !== undefined && (
         <SelectedEvent
           key={runId}
+          tabId={tab.id}
           {...{ connectionId, runId, selected }}
           onAppendCopy={append}
           onClose={() => setSide('closed')}
@@ -133,6 +134,7 @@ export function StreamTabView({ tab }: { tab: StreamTab }): ReactNode {
 }
 
 interface SelectedEventProps {
+  readonly tabId: string;
   readonly connectionId: string;
   readonly runId: string;
   readonly selected: number;
@@ -140,7 +142,7 @@ interface SelectedEventProps {
   readonly onClose: () => void;
 }
 
-function SelectedEvent({ connectionId, runId, selected, onAppendCopy, onClose }: SelectedEventProps): ReactNode {
+function SelectedEvent({ tabId, connectionId, runId, selected, onAppendCopy, onClose }: SelectedEventProps): ReactNode {
   const ask = useCallback((key: number) => window.riffle.call('events.event', { runId, key }), [runId]);
   const latest = useLatest(selected, ask);
   if (!latest) return null;
@@ -148,6 +150,7 @@ function SelectedEvent({ connectionId, runId, selected, onAppendCopy, onClose }:
   const { event } = latest.answer.value;
   return (
     <EventInspector
+      tabId={tabId}
       connectionId={connectionId}
       read={latest.answer.value}
       actions={event && <IconButton icon={CopyPlus} label="Append a copy…" onClick={() => onAppendCopy(event)} />}

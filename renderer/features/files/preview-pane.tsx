@@ -9,7 +9,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
 import { EmptyState, ErrorState, LoadingState, Spinner } from '../../ui/states.tsx';
-import { oneLine } from '../grid/columns.ts';
+import { CHARACTER_WIDTH, oneLine } from '../grid/columns.ts';
 import { Value } from '../values/value.tsx';
 import { SettingChoice } from './setting-choice.tsx';
 import type { Previewing } from './use-preview.ts';
@@ -24,7 +24,6 @@ const TYPES: Record<ColumnType, string> = {
 };
 const PROBLEMS_SHOWN = 3;
 
-const CHARACTER_WIDTH = 7.25;
 const CELL_PADDING = 28;
 /** The choice of type, at its longest. */
 const LEAST_WIDTH = 144;

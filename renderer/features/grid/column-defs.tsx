@@ -6,11 +6,10 @@ import type { Display } from '../values/display.ts';
 import { Value } from '../values/value.tsx';
 import type { PlacedColumn } from './arrange.ts';
 import { GUTTER } from './cell-blocks.ts';
-import type { Flag } from './columns.ts';
+import { CHARACTER_WIDTH, type Flag } from './columns.ts';
 import { GutterHeader, Header } from './header.tsx';
 import type { LoadedRow } from './row-pages.ts';
 
-const CHARACTER_WIDTH = 7.25;
 const CELL_PADDING = 24;
 const MAX_FITTED_WIDTH = 380;
 /** Counts and sums grow after their columns are sized. */

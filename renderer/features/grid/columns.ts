@@ -7,6 +7,8 @@ import { isNumeric, typeName } from '../../../shared/types.ts';
 import { formatShortTime, formatTime } from '../../lib/format.ts';
 import { type Display, display, TOMBSTONE, withSymbols } from '../values/display.ts';
 
+/** In pixels, of a cell's monospaced face. */
+export const CHARACTER_WIDTH = 7.25;
 const MAX_CELL_LENGTH = 400;
 const LONG_CELL_LENGTH = 48;
 

@@ -87,9 +87,12 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
     [],
   );
 
+  const foundAt = useRef<number>(undefined);
   const showFoundColumn = (): void => {
     const column = columns.shown.find((each) => found?.column && each.key === keyOf(found.column));
-    if (column) grid?.api.ensureColumnVisible(column.id);
+    if (!column || !grid) return;
+    grid.api.ensureColumnVisible(column.id);
+    foundAt.current = grid.feed.viewport.element.scrollLeft;
   };
   const showFound = useEffectEvent((key: number) =>
     grid?.feed.seek({ key, selected: true, onArrival: showFoundColumn }),
@@ -97,10 +100,12 @@ export function LiveGrid({ layout, ...props }: ResultGridProps & { layout: Layou
   useEffect(() => {
     if (grid && found?.row !== undefined) showFound(found.row);
   }, [grid, found]);
-  // The first match opens the inspector, which would cover it.
-  const keepFoundInView = useEffectEvent(showFoundColumn);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the width is the cause
-  useEffect(() => keepFoundInView(), [width]);
+  // The inspector that a match opens, or its column's widening, would hide it. A view that the user has moved stays.
+  const keepFoundInView = useEffectEvent(() => {
+    if (foundAt.current === grid?.feed.viewport.element.scrollLeft) showFoundColumn();
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these are the causes
+  useEffect(() => keepFoundInView(), [width, columns.defs]);
 
   const onReady = ({ api }: GridReadyEvent<LoadedRow>): void => {
     const scroller = root.current?.querySelector('.ag-grid-viewport');

@@ -13,3 +13,8 @@ export function pinsThatFit(defs: readonly ColDef[], gridWidth: number): number 
   });
   return unfit < 0 ? defs.length : unfit;
 }
+
+/** A pinned column that scrolls for now keeps its place, which it has by its pin and not by the saved order. */
+export function unpinned<Def extends ColDef>(def: Def): Def {
+  return def.pinned ? { ...def, pinned: null, lockPosition: 'left' } : def;
+}

@@ -12,7 +12,7 @@ import { columnDef, fittedWidth, gutterDef, gutterWidth } from './column-defs.ts
 import { gridColumns } from './columns.ts';
 import type { Layout, ResultGridProps } from './grid-props.ts';
 import { memoryOf } from './memory.ts';
-import { pinsThatFit } from './pinning.ts';
+import { pinsThatFit, unpinned } from './pinning.ts';
 import type { LoadedRow } from './row-pages.ts';
 
 /** A grid's columns, and the ways to change them. Each change is saved with the tab. */
@@ -75,7 +75,7 @@ export function useColumns(
     return [gutterDef(gutter), ...all.map(defOf)];
   }, [all, gutter, fitted, sample, widenings]);
   const pins = pinsThatFit(wanted, gridWidth);
-  const defs = useMemo(() => wanted.map((def, at) => (at < pins ? def : { ...def, pinned: null })), [wanted, pins]);
+  const defs = useMemo(() => wanted.map((def, at) => (at < pins ? def : unpinned(def))), [wanted, pins]);
 
   const save = (change: (before: GridSettings) => GridSettings | undefined): void =>
     updateTab(tabId, { grid: change(settingsOf(useWorkspace.getState(), tabId) ?? {}) });

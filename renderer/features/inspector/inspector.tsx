@@ -10,9 +10,10 @@ import { Scroller } from '../../ui/scroller.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { openPalette } from '../palette/store.ts';
+import { useRun } from '../runs/store.ts';
 import { clipboardText } from '../values/display.ts';
 import { ksqlOf, ksqlPath } from '../values/fields.ts';
-import { markOf } from '../values/mark.ts';
+import { markOf, textMark } from '../values/mark.ts';
 import { Comparison } from './comparison.tsx';
 import { PartView } from './part-view.tsx';
 import { type Item, isSide, type PayloadName, type Subject, soughtText } from './subject.ts';
@@ -40,8 +41,8 @@ interface InspectorProps {
   /** Another subject is on its way. */
   readonly busy?: boolean;
   readonly record?: RecordTools;
-  /** What is being found in the result. */
-  readonly found?: RegExp;
+  /** The tab whose result it inspects, if the user can find text there. */
+  readonly tabId?: string;
   readonly onHistory?: () => void;
   readonly onClose?: () => void;
 }
@@ -55,11 +56,12 @@ function markIn(part: Subject['parts'][number], search: RecordSearch | undefined
   return part.kind === 'payload' && isSide(part.side) ? markOf(search, part.side) : undefined;
 }
 
-export function Inspector({ subject, busy, record, found, onHistory, onClose }: InspectorProps): ReactNode {
+export function Inspector({ subject, busy, record, tabId = '', onHistory, onClose }: InspectorProps): ReactNode {
   const pinned = usePinned((state) =>
     state.pinned && subject && areAlike(state.pinned, subject) ? state.pinned : undefined,
   );
   const [chosenView, setView] = useState<View>(() => (usePinned.getState().pinned ? 'Compare' : 'Tree'));
+  const sought = useRun(tabId, ({ status }) => status.find?.text);
   const [menu, setMenu] = useState<{ item: Item; at: Point }>();
   // A query's row has values, but not the bytes that they came from.
   const views: View[] = record ? ['Tree', 'Raw', 'Hex'] : ['Tree', 'Raw'];
@@ -98,7 +100,7 @@ export function Inspector({ subject, busy, record, found, onHistory, onClose }: 
               view={view}
               tombstone={subject.tombstone}
               tools={{
-                mark: found ?? markIn(part, record?.search),
+                mark: sought ? textMark(sought) : markIn(part, record?.search),
                 button: record?.itemButton,
                 onMenu: (item, at) => setMenu({ item, at }),
               }}

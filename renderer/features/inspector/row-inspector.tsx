@@ -3,7 +3,6 @@ import type { Column, Row } from '../../../shared/result.ts';
 import type { Tab } from '../../../shared/workspace.ts';
 import { rowHistory } from '../history/store.ts';
 import { runOf, useRun } from '../runs/store.ts';
-import { textMark } from '../values/mark.ts';
 import { Inspector } from './inspector.tsx';
 import { rowSubject } from './subject.ts';
 
@@ -15,14 +14,6 @@ export function RowInspector({ tab, row, onClose }: { tab: Tab; row: Row; onClos
     () => rowSubject(tab.title, row, JSON.parse(columns) as Column[], windowed ?? false),
     [tab.title, row, columns, windowed],
   );
-  const sought = useRun(tab.id, ({ status }) => status.find?.text);
   const run = runOf(tab.id);
-  return (
-    <Inspector
-      subject={subject}
-      found={sought ? textMark(sought) : undefined}
-      onHistory={run && rowHistory(run, row)}
-      onClose={onClose}
-    />
-  );
+  return <Inspector subject={subject} tabId={tab.id} onHistory={run && rowHistory(run, row)} onClose={onClose} />;
 }
