@@ -53,6 +53,11 @@ test('a longer number, pinned columns and the inspector hide nothing', async ({ 
   await results.goToRow('2001');
   await expect.poll(() => results.cell(long).evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
 
+  // The message takes its room from the grid.
+  for (const key of ['End', 'Shift+ArrowUp', 'ControlOrMeta+C']) await page.keyboard.press(key);
+  await expect(riffle.message('Copied 2 rows')).toBeVisible();
+  await expect(results.rowNumber('2,999')).toBeInViewport({ ratio: 0.9 });
+
   await page.getByRole('button', { name: 'New tab', exact: true }).click();
   await page.getByRole('radio', { name: 'SQL', exact: true }).click();
   await query.run(`SELECT repeat('a', 45) AS a, repeat('b', 45) AS b, repeat('c', 20) AS c, 'sought' AS d`);

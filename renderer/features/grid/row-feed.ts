@@ -176,6 +176,11 @@ export class RowFeed implements IDatasource {
   }
 
   resized(): void {
+    const { viewport, current } = this;
+    const { scrollTop } = viewport.element;
+    viewport.resized(current.key === undefined || this.dragging ? undefined : current.key + this.above);
+    // This move is not the user's, so it does not set a held view following.
+    this.scrollTop += viewport.element.scrollTop - scrollTop;
     this.resizedSincePull = true;
     this.refresh();
   }

@@ -40,9 +40,16 @@ export function useFeed(props: ResultGridProps, layout: Layout): Feeding {
   // AG Grid tells of its own size, but not of the room that a scrollbar takes from the rows.
   useEffect(() => {
     if (!grid) return;
-    const observer = new ResizeObserver(() => grid.feed.resized());
+    let frame = 0;
+    const observer = new ResizeObserver(() => {
+      // The grid measures itself a frame late.
+      frame = requestAnimationFrame(() => grid.feed.resized());
+    });
     observer.observe(grid.feed.viewport.element);
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      cancelAnimationFrame(frame);
+    };
   }, [grid]);
 
   // A listener that may cancel the wheel slows it, so shorter results have none.

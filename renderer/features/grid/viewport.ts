@@ -15,6 +15,7 @@ export class Viewport {
   readonly element: Element;
   private readonly api: GridApi;
   private wheelRemainder = 0;
+  private lastHeight = 0;
 
   constructor(api: GridApi, element: Element) {
     this.api = api;
@@ -46,6 +47,16 @@ export class Viewport {
     const margin = Math.ceil(slack / ROW_HEIGHT);
     if (rowIndex * ROW_HEIGHT < this.top + slack) api.ensureIndexVisible(Math.max(0, rowIndex - margin), 'top');
     else api.ensureIndexVisible(Math.min(api.getDisplayedRowCount() - 1, rowIndex + margin), 'bottom');
+  }
+
+  /** Call after each resize. If `rowIndex` was in view, it stays so when a scrollbar or a message takes its room. */
+  resized(rowIndex: number | undefined): void {
+    const { clientHeight } = this.element;
+    const lost = this.lastHeight - clientHeight;
+    this.lastHeight = clientHeight;
+    if (rowIndex === undefined || lost <= 0 || clientHeight === 0) return;
+    const below = rowIndex * ROW_HEIGHT - this.top;
+    if (below > 0 && below < this.height + lost * this.scale) this.reveal(rowIndex);
   }
 
   /** Moves the rows as far as it would in a short result. */
