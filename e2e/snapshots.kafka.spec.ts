@@ -55,4 +55,7 @@ test('SQL loads a topic once, refreshes it, sees the latest, and joins a saved r
   await card.getByRole('button', { name: 'Drop' }).click();
   await expect(listed.getByRole('button')).toHaveCount(1);
   await expect.poll(() => readdir(join(folder, 'profile', 'snapshots'))).toHaveLength(1);
+
+  await page.keyboard.press('ControlOrMeta+Shift+H');
+  await expect(page.getByRole('region', { name: 'Selected query' })).toContainText('Set per source');
 });

@@ -13,6 +13,7 @@ import { QueryCode } from '../query/query-code.tsx';
 import { describeRangeAndPartitions } from '../query/range-text.ts';
 import { openQueryTab } from '../query/run-tab.ts';
 import { showDialog } from '../saved-queries/actions.ts';
+import { describeChoices } from '../snapshots/wording.ts';
 import { useInFront } from '../tabs/in-front.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { fieldsOf, runAgain } from './actions.ts';
@@ -31,7 +32,8 @@ export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelet
   useCommand('run', () => runAgain(query), inFront && !obstacle);
   useCommand('save', save, inFront);
   const whole = preamble + text;
-  const isLive = settings.range.to.kind === 'live' && !readsSnapshots(settings.language);
+  const onSnapshots = readsSnapshots(settings.language);
+  const isLive = settings.range.to.kind === 'live' && !onSnapshots;
   const range = describeRangeAndPartitions(settings.range) + (isLive ? ', then live' : '');
   const variables = Object.entries(settings.variables ?? {}).map((pair) => pair.join(' = '));
   return (
@@ -77,6 +79,7 @@ export function LoggedDetails({ query, onDelete }: { query: LoggedQuery; onDelet
             Language: LANGUAGE_LABELS[settings.language ?? 'ksql'],
             Pipeline: settings.pipeline,
             Range: settings.pipeline === undefined && connection?.kind !== 'ksqldb' ? range : undefined,
+            Records: onSnapshots && settings.snapshots ? describeChoices(settings.snapshots) : undefined,
             'Time field': settings.timeField,
             Variables: variables.join(', ') || undefined,
           }}
