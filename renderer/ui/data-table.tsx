@@ -6,7 +6,7 @@ import { folded } from '../../shared/folded.ts';
 import { afterClick, afterKey, type RowKey, type RowSelection } from './row-selection.ts';
 
 const ROW_HEIGHT = 28;
-const LEAST_SHARE = 120;
+const LEAST_SHARE = 112;
 
 export interface Column<Row> {
   readonly title: string;

@@ -93,6 +93,7 @@ interface ToolbarProps extends Pick<OnPipeline, 'connectionId'> {
 }
 
 export function PipelineToolbar({ connectionId, pipeline, isNew, onSave, onConnector }: ToolbarProps): ReactNode {
+  const server = useConnectionName(connectionId);
   useCommand('run', () => onSave?.(), useInFront() && (isNew || pipeline !== undefined));
   return (
     <div className="bar toolbar pipeline-toolbar">
@@ -112,9 +113,9 @@ export function PipelineToolbar({ connectionId, pipeline, isNew, onSave, onConne
       </Button>
       {pipeline && <Rows connectionId={connectionId} pipeline={pipeline} />}
       <span className="divider when-roomy" />
-      <span className="pipeline-server muted" title="Server">
+      <span className="pipeline-server muted" title={`Server: ${server}`}>
         <Workflow />
-        <span className="truncate">{useConnectionName(connectionId)}</span>
+        <span className="truncate">{server}</span>
       </span>
     </div>
   );

@@ -30,8 +30,13 @@ function faults(count: number): ReactNode {
   return <span className={count > 0 ? 'pipeline-fault' : 'muted'}>{groupDigits(count)}</span>;
 }
 
+/** The server puts the table or view first, and that has its own column. */
+function ownName({ name, relation }: ConnectorStats): string {
+  return name.startsWith(`${relation}.`) ? name.slice(relation.length + 1) : name;
+}
+
 const COLUMNS: readonly Column<ConnectorStats>[] = [
-  { title: 'Connector', cell: ({ name }) => name, sortBy: ({ name }) => name },
+  { title: 'Connector', cell: ownName, sortBy: ownName },
   {
     title: 'Table or view',
     cell: ({ direction, relation }) => (
@@ -42,8 +47,8 @@ const COLUMNS: readonly Column<ConnectorStats>[] = [
     sortBy: ({ relation }) => relation,
   },
   { title: 'State', width: 66, cell: stateOfConnector },
-  figure('Records', 96, ({ records }) => records),
-  figure('Size', 80, ({ bytes }) => bytes, formatBytes),
+  figure('Records', 92, ({ records }) => records),
+  figure('Size', 88, ({ bytes }) => bytes, formatBytes),
   figure('Buffered', 76, ({ buffered }) => buffered),
   figure('Format errors', 104, ({ formatErrors }) => formatErrors, faults),
   figure('Transport errors', 122, ({ transportErrors }) => transportErrors, faults),
