@@ -1,10 +1,8 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { createContext, type ReactNode, type SyntheticEvent, use, useState } from 'react';
-import { CutInMiddle } from '../../ui/cut-in-middle.tsx';
+import { ItemName } from '../../ui/cut-in-middle.tsx';
 import type { Point } from '../../ui/point-menu.tsx';
 import { RowMenu } from '../../ui/row-menu.tsx';
-
-const LONG_NAME = /^[\w.-]{20,}$/;
 
 /** Tab stops only at the current row, since there may be thousands. */
 export const RowContext = createContext<{ level?: number; current: boolean }>({ current: false });
@@ -68,7 +66,7 @@ export function TreeItem({
       <div className="tree-name">
         <ChevronRight className="tree-chevron" onClick={onToggle} onDoubleClick={(event) => event.stopPropagation()} />
         <Icon />
-        {LONG_NAME.test(label) ? <CutInMiddle text={label} /> : <span className="truncate">{label}</span>}
+        <ItemName name={label} />
       </div>
       {children}
       {menu && (

@@ -43,7 +43,11 @@ export function SnapshotCard({ snapshot, job, onClose }: SnapshotCardProps): Rea
     Records: groupDigits(records),
     Undecodable: undecodable > 0 ? groupDigits(undecodable) : undefined,
     Size: formatSize(bytes),
-    Timestamps: times && `${describeMoment(times.oldest)} to ${describeMoment(times.newest)}`,
+    Timestamps: times && (
+      <>
+        <time>{describeMoment(times.oldest)}</time> to <time>{describeMoment(times.newest)}</time>
+      </>
+    ),
     [scope ? 'Read at' : 'Saved at']: describeMoment(takenAt),
   };
   const query = (): void => {

@@ -3,6 +3,7 @@ import { Camera, CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ListedSnapshot } from '../../../shared/snapshots.ts';
 import { formatSize } from '../../lib/format.ts';
+import { ItemName } from '../../ui/cut-in-middle.tsx';
 import { Popover } from '../../ui/popover.tsx';
 import { SnapshotCard } from './snapshot-card.tsx';
 import { useJobs, useSnapshots } from './store.ts';
@@ -33,8 +34,8 @@ function SnapshotRow({ snapshot }: { snapshot: ListedSnapshot }): ReactNode {
   const trigger = (
     <button type="button" className="snapshot-row">
       {job?.kind === 'failed' ? <CircleAlert aria-label="Its refresh failed" /> : <Camera />}
-      <span className="fill truncate" title={narrowing}>
-        {snapshot.name} <span className="muted">{narrowing}</span>
+      <span className="fill snapshot-name" title={narrowing ? `${snapshot.name}: ${narrowing}` : snapshot.name}>
+        <ItemName name={snapshot.name} /> <span className="muted truncate">{narrowing}</span>
       </span>
       <span className="muted figures">
         {job?.kind === 'running' ? `${Math.floor(job.fraction * 100)}%` : formatSize(snapshot.summary.bytes)}
