@@ -82,12 +82,14 @@ function findHeader(rows: readonly CsvRow[]): CsvRow | undefined {
 }
 
 function namesOf(cells: readonly string[]): string[] {
-  const taken = new Set<string>();
+  /** Each name that is taken, and the number from which to look for a free copy of it. */
+  const taken = new Map<string, number>();
   return cells.map((cell, index) => {
     const wanted = unguarded(cell).trim() || `column${index + 1}`;
     let name = wanted;
-    for (let copy = 2; taken.has(name.toUpperCase()); copy++) name = `${wanted}_${copy}`;
-    taken.add(name.toUpperCase());
+    let copy = taken.get(wanted.toUpperCase()) ?? 2;
+    while (taken.has(name.toUpperCase())) name = `${wanted}_${copy++}`;
+    taken.set(name.toUpperCase(), 2).set(wanted.toUpperCase(), copy);
     return name;
   });
 }
