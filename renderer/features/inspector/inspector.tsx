@@ -62,6 +62,7 @@ export function Inspector({ subject, busy, record, tabId = '', onHistory, onClos
   );
   const [chosenView, setView] = useState<View>(() => (usePinned.getState().pinned ? 'Compare' : 'Tree'));
   const sought = useRun(tabId, ({ status }) => status.find?.text);
+  const found = sought ? textMark(sought) : undefined;
   const [menu, setMenu] = useState<{ item: Item; at: Point }>();
   // A query's row has values, but not the bytes that they came from.
   const views: View[] = record ? ['Tree', 'Raw', 'Hex'] : ['Tree', 'Raw'];
@@ -100,7 +101,7 @@ export function Inspector({ subject, busy, record, tabId = '', onHistory, onClos
               view={view}
               tombstone={subject.tombstone}
               tools={{
-                mark: sought ? textMark(sought) : markIn(part, record?.search),
+                mark: found ?? markIn(part, record?.search),
                 button: record?.itemButton,
                 onMenu: (item, at) => setMenu({ item, at }),
               }}
